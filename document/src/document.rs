@@ -1,0 +1,111 @@
+//! A parsed input, which can say where each of its values stands.
+
+use std::fmt;
+
+use serde::de::DeserializeOwned;
+
+use crate::{
+    Finding, Findings, Node, Path, Reading, Segment, Span, UnknownKeys, Value, json, limits,
+    position,
+};
+
+/// The text of an input, or a finding at the first byte that is not UTF-8.
+pub fn text(input: &[u8]) -> Result<&str, Findings> {
+    limits::check_size(input)?;
+    str::from_utf8(input).map_err(|error| {
+        let valid = error.valid_up_to();
+        let finding = Finding::error("not-utf8", Path::root(), "the input is not UTF-8 text")
+            .help("save it as UTF-8")
+            .at(Span::new(valid..valid + 1));
+        position::attach(&String::from_utf8_lossy(&input[..valid]), [finding])
+    })
+}
+
+pub(crate) fn without_bom(text: &str) -> &str {
+    text.strip_prefix('\u{feff}').unwrap_or(text)
+}
+
+/// One JSON or YAML document.
+#[derive(Clone)]
+pub struct Document<'a> {
+    pub(crate) text: &'a str,
+    pub(crate) root: Node<'a>,
+    /// What the parser objected to and could read past.
+    pub(crate) findings: Findings,
+    /// Whether a bare scalar is whatever its field needs, as `8080` is text in a string field.
+    pub(crate) typed_by_field: bool,
+}
+
+impl<'a> Document<'a> {
+    /// Parses JSON. A byte order mark is skipped; of a repeated key the last wins, with a warning.
+    pub fn json(text: &'a str) -> Result<Self, Findings> {
+        limits::check_size(text.as_bytes())?;
+        let (root, findings) =
+            json::parse(text).map_err(|error| position::attach(text, [error]))?;
+        Ok(Self { text, root, findings, typed_by_field: false })
+    }
+
+    /// The whole input that this document is part of.
+    pub fn text(&self) -> &'a str {
+        self.text
+    }
+
+    /// The top value.
+    pub fn root(&self) -> &Node<'a> {
+        &self.root
+    }
+
+    /// The top value, to be changed before it is read.
+    pub fn root_mut(&mut self) -> &mut Node<'a> {
+        &mut self.root
+    }
+
+    /// Reads the document as a `T`, going on after errors.
+    pub fn read<T: DeserializeOwned>(&self, unknown_keys: UnknownKeys) -> Reading<'_, T> {
+        self.read_at(&Path::root(), unknown_keys)
+    }
+
+    /// Reads the value at `path` as a `T`. One that is absent reads as null.
+    pub fn read_at<T: DeserializeOwned>(
+        &self,
+        path: &Path,
+        unknown_keys: UnknownKeys,
+    ) -> Reading<'_, T> {
+        Reading::new(self, path, unknown_keys)
+    }
+
+    /// Gives findings their line and column, and puts them in the order of the text. One whose
+    /// path leads nowhere points at the nearest value that exists.
+    pub fn locate(&self, findings: impl IntoIterator<Item = Finding>) -> Findings {
+        let spanned = findings.into_iter().map(|mut finding| {
+            if finding.span.is_none() && finding.code != crate::findings::TOO_MANY {
+                finding.span = Some(self.span_of(finding.path.segments()));
+            }
+            finding
+        });
+        position::attach(self.text, spanned)
+    }
+
+    fn span_of(&self, path: &[Segment]) -> Span {
+        let (mut node, mut span) = (&self.root, self.root.span);
+        for segment in path {
+            let Some(child) = node.child(segment) else { break };
+            span = match child.value {
+                // The key is a better mark than the first line of a block, or than nothing.
+                Value::List(_) | Value::Map(_) | Value::Null => {
+                    let entry = node.entries().iter().find(|(_, value)| std::ptr::eq(value, child));
+                    entry.map_or(child.span, |(key, _)| key.span)
+                }
+                _ => child.span,
+            };
+            node = child;
+        }
+        span
+    }
+}
+
+impl fmt::Debug for Document<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Document").field("root", &self.root).finish_non_exhaustive()
+    }
+}

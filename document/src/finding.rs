@@ -1,0 +1,137 @@
+//! What is wrong with an input, where, and what to do about it.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::ops::{Deref, DerefMut};
+use std::sync::Arc;
+
+use crate::{Path, Position, Span};
+
+/// Whether a finding refuses the input.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Severity {
+    /// The input is refused.
+    Error,
+    /// The input is accepted, but may not do what its author meant.
+    Warning,
+}
+
+/// One fault. Its text never repeats a value that could be a secret.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Finding(Box<Details>);
+
+/// The fields of a [`Finding`], which dereferences to them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Details {
+    /// Whether the input is refused.
+    pub severity: Severity,
+    /// A stable name for this kind of fault, such as `unknown-key`.
+    pub code: &'static str,
+    /// The value at fault.
+    pub path: Path,
+    /// What is wrong.
+    pub message: Cow<'static, str>,
+    /// What to do instead.
+    pub help: Option<Cow<'static, str>>,
+    /// The name that the caller gave the input.
+    pub file: Option<Arc<str>>,
+    /// The bytes at fault. Values that were built in code have none.
+    pub span: Option<Span>,
+    /// Where `span` starts.
+    pub position: Option<Position>,
+}
+
+impl Finding {
+    /// A finding of the given severity.
+    pub fn new(
+        severity: Severity,
+        code: &'static str,
+        path: Path,
+        message: impl Into<Cow<'static, str>>,
+    ) -> Self {
+        let message = message.into();
+        Self(Box::new(Details {
+            severity,
+            code,
+            path,
+            message,
+            help: None,
+            file: None,
+            span: None,
+            position: None,
+        }))
+    }
+
+    /// A fault that refuses the input.
+    pub fn error(code: &'static str, path: Path, message: impl Into<Cow<'static, str>>) -> Self {
+        Self::new(Severity::Error, code, path, message)
+    }
+
+    /// A fault that does not refuse the input.
+    pub fn warning(code: &'static str, path: Path, message: impl Into<Cow<'static, str>>) -> Self {
+        Self::new(Severity::Warning, code, path, message)
+    }
+
+    /// Adds the remedy.
+    #[must_use]
+    pub fn help(mut self, help: impl Into<Cow<'static, str>>) -> Self {
+        self.help = Some(help.into());
+        self
+    }
+
+    /// Points at these bytes, rather than at the value that the path leads to.
+    #[must_use]
+    pub fn at(mut self, span: Span) -> Self {
+        self.span = Some(span);
+        self
+    }
+
+    /// Whether this finding refuses the input.
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+}
+
+impl Deref for Finding {
+    type Target = Details;
+
+    fn deref(&self) -> &Details {
+        &self.0
+    }
+}
+
+impl DerefMut for Finding {
+    fn deref_mut(&mut self) -> &mut Details {
+        &mut self.0
+    }
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+        })
+    }
+}
+
+/// One line: `node.yaml:4:11: error[invalid-value]: files.0.path: message; help`.
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (&self.file, self.position) {
+            (Some(file), Some(position)) => write!(f, "{file}:{position}: ")?,
+            (Some(file), None) => write!(f, "{file}: ")?,
+            (None, Some(position)) => write!(f, "{position}: ")?,
+            (None, None) => {}
+        }
+        write!(f, "{}[{}]: ", self.severity, self.code)?;
+        if !self.path.segments().is_empty() {
+            write!(f, "{}: ", self.path)?;
+        }
+        f.write_str(&self.message)?;
+        self.help.iter().try_for_each(|help| write!(f, "; {help}"))
+    }
+}
+
+impl std::error::Error for Finding {}

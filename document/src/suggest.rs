@@ -1,0 +1,28 @@
+//! Guesses what a misspelt name was meant to be.
+
+/// No schema has a longer name, and comparing takes time in proportion to length.
+const LONGEST_NAME: usize = 64;
+
+/// "did you mean `x`?" for the known name closest to `written`, if any is close.
+pub fn did_you_mean<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    if written.len() > LONGEST_NAME {
+        return None;
+    }
+    let fold = |name: &str| name.replace(['_', '-'], "").to_lowercase();
+    let written = fold(written);
+    known
+        .into_iter()
+        .map(|name| (strsim::osa_distance(&written, &fold(name)), name))
+        .filter(|(distance, _)| *distance <= written.len().div_ceil(4))
+        .min_by_key(|(distance, _)| *distance)
+        .map(|(_, name)| format!("did you mean `{name}`?"))
+}
+
+/// "expected `a`, `b` or `c`".
+pub(crate) fn expected_one_of(names: &[&str]) -> String {
+    match names {
+        [] => "expected nothing here".into(),
+        [only] => format!("expected `{only}`"),
+        [rest @ .., last] => format!("expected `{}` or `{last}`", rest.join("`, `")),
+    }
+}

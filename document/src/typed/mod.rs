@@ -1,0 +1,157 @@
+//! Typed values from the tree, with every error in one run.
+//!
+//! Ordinary serde derives do the reading. When one fails, the error is recorded, the node at fault
+//! is left out, and only the value that holds it is read again. Lists go on with their next item,
+//! so the time stays linear however many errors there are.
+
+mod access;
+mod deserializer;
+mod error;
+
+use std::cell::RefCell;
+use std::collections::HashSet;
+use std::fmt;
+
+use serde::de::DeserializeOwned;
+
+use self::deserializer::{Place, Reader};
+use crate::{Document, Finding, Findings, Node, Outcome, Path, Segment, Span, Value};
+
+/// What to do about a key that a struct has no field for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum UnknownKeys {
+    /// Report an error, with the closest known key.
+    Refuse,
+    /// Report a warning, with the closest known key.
+    Warn,
+    /// Say nothing.
+    Ignore,
+}
+
+/// Nodes by their address, which is stable while the document is borrowed.
+#[derive(Default)]
+struct NodeSet(HashSet<usize>);
+
+impl NodeSet {
+    fn insert(&mut self, node: &Node<'_>) -> bool {
+        self.0.insert(std::ptr::from_ref(node).addr())
+    }
+
+    fn contains(&self, node: &Node<'_>) -> bool {
+        !self.0.is_empty() && self.0.contains(&std::ptr::from_ref(node).addr())
+    }
+}
+
+/// What one reading has learnt so far.
+struct Run {
+    unknown_keys: UnknownKeys,
+    typed_by_field: bool,
+    findings: RefCell<Findings>,
+    /// Nodes that have been reported, and are passed over from then on.
+    left_out: RefCell<NodeSet>,
+}
+
+/// As much of a value as could be read, and the findings so far.
+pub struct Reading<'d, T> {
+    document: &'d Document<'d>,
+    base: Path,
+    value: Option<T>,
+    findings: Findings,
+    left_out: NodeSet,
+}
+
+impl<'d, T: DeserializeOwned> Reading<'d, T> {
+    pub(crate) fn new(document: &'d Document<'d>, base: &Path, unknown_keys: UnknownKeys) -> Self {
+        let from_parser = document
+            .findings
+            .iter()
+            .filter(|found| found.path.segments().starts_with(base.segments()));
+        let run = Run {
+            unknown_keys,
+            typed_by_field: document.typed_by_field,
+            findings: RefCell::new(from_parser.cloned().collect()),
+            left_out: RefCell::default(),
+        };
+        let absent = Node::new(Value::Null, Span::default());
+        let node = document.root.find(base.segments()).unwrap_or(&absent);
+        let value = Reader { node, place: Place::Base(base), run: &run }.read().ok();
+        let (findings, left_out) = (run.findings.into_inner(), run.left_out.into_inner());
+        Self { document, base: base.clone(), value, findings, left_out }
+    }
+}
+
+impl<T> Reading<'_, T> {
+    /// The value, without the fields and list items that had errors.
+    pub fn partial(&self) -> Option<&T> {
+        self.value.as_ref()
+    }
+
+    /// Applies rules to what could be read, so that they are reported in the same run. They speak
+    /// in paths within `T`; what they say of a field that was left out is discarded.
+    #[must_use]
+    pub fn check(mut self, rules: impl FnOnce(&T) -> Findings) -> Self {
+        for finding in self.value.as_ref().map(rules).unwrap_or_default() {
+            self.report(finding);
+        }
+        self
+    }
+
+    /// Converts what could be read. The conversion's findings are treated as those of [`Self::check`].
+    pub fn convert<U>(mut self, convert: impl FnOnce(T, &mut Findings) -> U) -> Outcome<U> {
+        let mut found = Findings::new();
+        let value = self.value.take().map(|value| convert(value, &mut found));
+        found.into_iter().for_each(|finding| self.report(finding));
+        let findings = self.document.locate(self.findings);
+        match value {
+            Some(value) => findings.conclude(value),
+            None => Err(findings),
+        }
+    }
+
+    /// The whole value, or every finding with its position.
+    pub fn finish(self) -> Outcome<T> {
+        self.convert(|value, _| value)
+    }
+
+    fn report(&mut self, mut finding: Finding) {
+        if let Some(path) = self.as_written(finding.path.segments()) {
+            finding.path = path;
+            self.findings.push(finding);
+        }
+    }
+
+    /// Turns a path in the value into one in the document, whose lists still have every item.
+    fn as_written(&self, path: &[Segment]) -> Option<Path> {
+        if self.left_out.0.is_empty() {
+            return Some(self.base.concat(path));
+        }
+        let mut written = self.base.clone();
+        let mut node = self.document.root.find(self.base.segments());
+        for segment in path {
+            let segment = match (segment, node) {
+                (Segment::Index(index), Some(list)) => {
+                    let mut kept = list
+                        .items()
+                        .iter()
+                        .enumerate()
+                        .filter(|(_, item)| !self.left_out.contains(item));
+                    Segment::Index(kept.nth(*index).map_or(*index, |(place, _)| place))
+                }
+                _ => segment.clone(),
+            };
+            node = node.and_then(|node| node.child(&segment));
+            if node.is_some_and(|node| self.left_out.contains(node)) {
+                return None;
+            }
+            written = written.join(segment);
+        }
+        Some(written)
+    }
+}
+
+impl<T> fmt::Debug for Reading<'_, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Reading").field("findings", &self.findings).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,37 @@
+//! YAML, read as its consumer reads it and written so that no consumer can misread it.
+
+mod dialect;
+mod number;
+mod parse;
+mod quote;
+mod write;
+
+pub use dialect::Dialect;
+pub use write::{WriteError, Writer};
+
+use crate::{Document, Finding, Findings, Node, Path, Span, Value, limits, position};
+
+impl<'a> Document<'a> {
+    /// Parses a text that holds one YAML document. An empty text is a null document.
+    pub fn yaml(text: &'a str, dialect: Dialect) -> Result<Self, Findings> {
+        let mut documents = Self::yaml_stream(text, dialect)?.into_iter();
+        match (documents.next(), documents.next()) {
+            (Some(only), None) => Ok(only),
+            (None, _) => {
+                Ok(dialect.document(text, Node::new(Value::Null, Span::default()), Findings::new()))
+            }
+            (Some(_), Some(second)) => {
+                let finding =
+                    Finding::error("syntax", Path::root(), "a second YAML document starts here")
+                        .help("remove the `---` line before it");
+                Err(second.locate([finding]))
+            }
+        }
+    }
+
+    /// Parses every document of a YAML text.
+    pub fn yaml_stream(text: &'a str, dialect: Dialect) -> Result<Vec<Self>, Findings> {
+        limits::check_size(text.as_bytes())?;
+        parse::stream(text, dialect).map_err(|error| position::attach(text, [error]))
+    }
+}

@@ -1,0 +1,99 @@
+//! Drives `tests/rig`, which boots user-data under the real engines. It needs root.
+
+use std::fs;
+use std::process::{Command, Output};
+
+use serde_json::Value;
+use tempfile::NamedTempFile;
+
+use crate::repository;
+
+/// The program that provisions the machine.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Engine {
+    /// cloud-init, with its NoCloud source.
+    CloudInit,
+    /// Ignition, with its file provider.
+    Ignition,
+}
+
+/// What differs from an unprovisioned machine, after each boot.
+#[derive(Debug)]
+pub struct Snapshot {
+    /// The engine that made the machine.
+    pub engine: Engine,
+    state: Value,
+    file: NamedTempFile,
+}
+
+fn rig() -> Command {
+    Command::new(repository("tests/rig/rig"))
+}
+
+fn scratch(bytes: &[u8]) -> NamedTempFile {
+    let file = NamedTempFile::new().expect("a scratch file");
+    fs::write(&file, bytes).expect("space for a scratch file");
+    file
+}
+
+fn verdict(done: Output) -> Result<(), String> {
+    let said = String::from_utf8_lossy(&[done.stdout, done.stderr].concat()).into_owned();
+    if done.status.success() { Ok(()) } else { Err(said) }
+}
+
+/// Provisions a machine and boots it `boots` times. `settings` are the rig's `RIG_*` variables.
+pub fn boot(engine: Engine, user_data: &[u8], boots: usize, settings: &[(&str, &str)]) -> Snapshot {
+    let (input, file) = (scratch(user_data), scratch(b""));
+    let name = match engine {
+        Engine::CloudInit => "cloud-init",
+        Engine::Ignition => "ignition",
+    };
+    let done = rig()
+        .args(["boot", name])
+        .args([input.path(), file.path()])
+        .args(["--boots", &boots.to_string()])
+        .envs(settings.iter().copied())
+        .output();
+    verdict(done.expect("the rig")).unwrap_or_else(|said| panic!("the rig broke: {said}"));
+    let state = serde_json::from_slice(&fs::read(&file).expect("a snapshot")).expect("JSON");
+    Snapshot { engine, state, file }
+}
+
+/// The engine's own verdict on each config, in order. A warning counts against it.
+pub fn validate(engine: Engine, configs: &[Vec<u8>]) -> Vec<Result<(), String>> {
+    let folder = tempfile::tempdir().expect("a scratch folder");
+    for (index, config) in configs.iter().enumerate() {
+        fs::write(folder.path().join(format!("{index:06}")), config).expect("space for a config");
+    }
+    let name = if engine == Engine::Ignition { "ignition" } else { "cloud-init" };
+    let done = rig().args(["judge", name]).arg(folder.path()).output().expect("the rig");
+    assert!(done.status.success(), "the rig broke: {}", String::from_utf8_lossy(&done.stderr));
+    let objections: Vec<Option<String>> = serde_json::from_slice(&done.stdout).expect("JSON");
+    assert_eq!(objections.len(), configs.len());
+    objections.into_iter().map(|objection| objection.map_or(Ok(()), Err)).collect()
+}
+
+impl Snapshot {
+    /// A fact such as `file:/etc/motd` or `user:root` after boot number `boot`, counted from 1.
+    /// It is null where the fact is gone, or is as on an unprovisioned machine.
+    pub fn fact(&self, boot: usize, name: &str) -> &Value {
+        let facts = &self.state["boots"][boot - 1];
+        assert!(facts.is_object(), "{:?} has no boot {boot}: {:?}", self.engine, self.errors());
+        &facts[name]
+    }
+
+    /// The errors and warnings that the engine reported.
+    pub fn errors(&self) -> Vec<&str> {
+        self.state["errors"].as_array().into_iter().flatten().filter_map(Value::as_str).collect()
+    }
+
+    /// Succeeds when both machines are healthy and alike, apart from facts that match `ignored`.
+    pub fn same_machine(&self, other: &Snapshot, ignored: &[&str]) -> Result<(), String> {
+        let done = rig()
+            .arg("diff")
+            .args([self.file.path(), other.file.path()])
+            .args(ignored.iter().flat_map(|glob| ["--ignore", glob]))
+            .output();
+        verdict(done.expect("the rig"))
+    }
+}
