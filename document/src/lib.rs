@@ -44,4 +44,4 @@ pub use node::{Node, Span, Value};
 pub use path::{Path, Segment};
 pub use position::Position;
 pub use suggest::did_you_mean;
-pub use typed::{Reading, UnknownKeys};
+pub use typed::{Reading, TIMESTAMP, UnknownKeys};

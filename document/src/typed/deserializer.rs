@@ -3,9 +3,9 @@
 use serde::de::{self, Deserialize, Deserializer, Visitor};
 use serde::forward_to_deserialize_any;
 
-use super::Run;
 use super::access::{Entries, Items, Variant};
 use super::error::Error;
+use super::{Run, TIMESTAMP};
 use crate::{Finding, Node, Path, Severity, Value};
 
 /// Where a node stands. It lives on the stack, and becomes a [`Path`] only for a finding.
@@ -56,7 +56,7 @@ impl<'de> Reader<'de, '_> {
             Error::Missing(_) => {
                 Some(Finding::error("missing-key", Path::root(), error.to_string()))
             }
-            Error::Here(finding) => Some(finding),
+            Error::Here(finding) => Some(self.suggest_quotes(finding)),
         };
         if !self.run.left_out.borrow_mut().insert(self.node) {
             return Error::Reported;
@@ -81,20 +81,19 @@ impl<'de> Reader<'de, '_> {
         self.node.bare.filter(|_| self.run.typed_by_field && !self.node.is_null())
     }
 
-    #[cold]
-    fn not_text(self, expected: &dyn de::Expected) -> Error {
-        let help = match &self.node.value {
+    /// Adds the remedy where text was expected and missing quotes may have made it something else.
+    fn suggest_quotes(self, finding: Finding) -> Finding {
+        if finding.help.is_some() || !finding.message.starts_with("expected text") {
+            return finding;
+        }
+        match &self.node.value {
             Value::Map(entries) if entries.len() == 1 => {
-                "if this is text that holds `: `, put it in quotes"
+                finding.help("if this is text that holds `: `, put it in quotes")
             }
             Value::Bool(_) | Value::Integer(_) | Value::Float(_) | Value::Timestamp(_) => {
-                "put it in quotes"
+                finding.help("put it in quotes")
             }
-            _ => return Error::wrong_type(self.node.value.kind(), expected),
-        };
-        match Error::wrong_type(self.node.value.kind(), expected) {
-            Error::Here(finding) => Error::Here(finding.help(help)),
-            other => other,
+            _ => finding,
         }
     }
 
@@ -141,7 +140,7 @@ impl<'de> Deserializer<'de> for Reader<'de, '_> {
         match (&self.node.value, self.adaptable()) {
             (Value::String(_) | Value::Bytes(_), _) => self.deserialize_any(visitor),
             (_, Some(spelling)) => visitor.visit_borrowed_str(spelling),
-            _ => Err(self.not_text(&visitor)),
+            _ => Err(Error::wrong_type(self.node.value.kind(), &visitor)),
         }
     }
 
@@ -159,10 +158,13 @@ impl<'de> Deserializer<'de> for Reader<'de, '_> {
 
     fn deserialize_newtype_struct<V: Visitor<'de>>(
         self,
-        _: &'static str,
+        name: &'static str,
         visitor: V,
     ) -> Result<V::Value, Error> {
-        visitor.visit_newtype_struct(self)
+        match &self.node.value {
+            Value::Timestamp(date) if name == TIMESTAMP => visitor.visit_borrowed_str(date),
+            _ => visitor.visit_newtype_struct(self),
+        }
     }
 
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {

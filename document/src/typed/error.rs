@@ -69,6 +69,8 @@ impl de::Error for Error {
             Unexpected::Unit | Unexpected::Option => "nothing",
             Unexpected::Seq => "a list",
             Unexpected::Map => "a mapping",
+            // serde's own uses of `Other` put the value in backticks.
+            Unexpected::Other(kind) if !kind.contains('`') => kind,
             _ => "something else",
         };
         Self::wrong_type(found, expected)

@@ -17,6 +17,12 @@ use serde::de::DeserializeOwned;
 use self::deserializer::{Place, Reader};
 use crate::{Document, Finding, Findings, Node, Outcome, Path, Segment, Span, Value};
 
+/// The name of a newtype struct that carries a YAML 1.1 date through serde, which has no dates.
+///
+/// Asked for this struct, a document hands a date to `visit_str` and anything else to
+/// `visit_newtype_struct`. The YAML writer leaves a date inside it unquoted.
+pub const TIMESTAMP: &str = "$bootstrap_document::Timestamp";
+
 /// What to do about a key that a struct has no field for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -7,7 +7,8 @@ mod quote;
 mod write;
 
 pub use dialect::Dialect;
-pub use write::{WriteError, Writer};
+pub use number::is_timestamp;
+pub use write::{FindTag, WriteError, Writer};
 
 use crate::{Document, Finding, Findings, Node, Path, Span, Value, limits, position};
 

@@ -66,7 +66,7 @@ pub(super) fn python(text: &str) -> Number {
 }
 
 /// Whether YAML 1.1 takes this for a date, or a date and time.
-pub(super) fn is_timestamp(text: &str) -> bool {
+pub fn is_timestamp(text: &str) -> bool {
     let is_date = text.len() == 10 && fields(text, '-', &[(4, 4), (2, 2), (2, 2)]) == Some("");
     is_date || after_time(text).is_some_and(is_zone)
 }

@@ -2,14 +2,23 @@
 
 use std::fmt::Write;
 
-use super::Dialect;
+use super::{Dialect, Writer};
 
 /// Writes `text`. `block_indent` is the indentation for a block scalar, where one may be used.
-/// None of `hidden` appears in the output, whatever its case.
-pub(super) fn write(out: &mut String, text: &str, block_indent: Option<usize>, hidden: &[&str]) {
-    let is_hiding = !hidden.is_empty() && (0..text.len()).any(|at| starts_hidden(text, at, hidden));
-    if is_hiding || needs_escapes(text) {
-        return double_quoted(out, text, hidden);
+pub(super) fn write(
+    out: &mut String,
+    text: &str,
+    block_indent: Option<usize>,
+    writer: &Writer<'_>,
+) {
+    if holds_hidden(text, writer.hidden) || needs_escapes(text) {
+        return double_quoted(out, text, writer);
+    }
+    if writer.find_tag.is_some_and(|find_tag| find_tag(text).is_some()) {
+        return match block_indent {
+            Some(indent) => block(out, text, indent),
+            None => double_quoted(out, text, writer),
+        };
     }
     match (memchr::memchr(b'\n', text.as_bytes()), block_indent) {
         (Some(_), Some(indent)) if !text.trim_start().is_empty() => block(out, text, indent),
@@ -17,8 +26,19 @@ pub(super) fn write(out: &mut String, text: &str, block_indent: Option<usize>, h
         (None, _) if text.contains(['"', '\\']) && !text.contains(['\'', '\t']) => {
             out.extend(["'", text, "'"])
         }
-        _ => double_quoted(out, text, hidden),
+        _ => double_quoted(out, text, writer),
     }
+}
+
+fn holds_hidden(text: &str, hidden: &[&str]) -> bool {
+    hidden.iter().filter_map(|word| word.bytes().next()).any(|first| {
+        memchr::memchr2_iter(
+            first.to_ascii_lowercase(),
+            first.to_ascii_uppercase(),
+            text.as_bytes(),
+        )
+        .any(|at| starts_hidden(text, at, hidden))
+    })
 }
 
 fn starts_hidden(text: &str, at: usize, hidden: &[&str]) -> bool {
@@ -83,8 +103,22 @@ pub(super) fn new_line(out: &mut String, indent: usize) {
     }
 }
 
-fn double_quoted(out: &mut String, text: &str, hidden: &[&str]) {
+fn double_quoted(out: &mut String, mut text: &str, writer: &Writer<'_>) {
+    let split = |text| {
+        let tag = writer.find_tag?(text).filter(|tag| !tag.is_empty())?;
+        Some((text.get(..tag.start)?, text.get(tag.clone())?, text.get(tag.end..)?))
+    };
     out.push('"');
+    while let Some((before, tag, after)) = split(text) {
+        escaped(out, before, writer.hidden);
+        out.push_str(tag);
+        text = after;
+    }
+    escaped(out, text, writer.hidden);
+    out.push('"');
+}
+
+fn escaped(out: &mut String, text: &str, hidden: &[&str]) {
     for (at, character) in text.char_indices() {
         match character {
             '"' => out.push_str("\\\""),
@@ -102,5 +136,4 @@ fn double_quoted(out: &mut String, text: &str, hidden: &[&str]) {
             _ => out.push(character),
         }
     }
-    out.push('"');
 }

@@ -1,12 +1,14 @@
 //! Any serde value as block-style YAML.
 
 use std::fmt::{self, Write};
+use std::ops::Range;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde::ser::{self, Serialize};
 
-use super::quote;
+use super::{number, quote};
+use crate::TIMESTAMP;
 
 /// Parsers look no further than 1,024 characters for the colon after a key.
 const LONGEST_SIMPLE_KEY: usize = 1000;
@@ -33,8 +35,12 @@ impl ser::Error for WriteError {
 /// ```
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Writer<'h> {
-    hidden: &'h [&'h str],
+    pub(super) hidden: &'h [&'h str],
+    pub(super) find_tag: Option<FindTag>,
 }
+
+/// Gives the place of a text's first template tag.
+pub type FindTag = fn(&str) -> Option<Range<usize>>;
 
 impl<'h> Writer<'h> {
     /// A writer that escapes only what YAML needs it to.
@@ -46,7 +52,15 @@ impl<'h> Writer<'h> {
     /// the raw text, as Jinja does for `{{`, never sees them.
     #[must_use]
     pub fn hiding(self, hidden: &'h [&'h str]) -> Self {
-        Self { hidden }
+        Self { hidden, ..self }
+    }
+
+    /// Leaves the tags of a template unescaped, for a program that replaces them in the raw text
+    /// before the YAML is parsed. A string with a tag becomes a block scalar where it can, since no
+    /// one-line replacement can break out of that.
+    #[must_use]
+    pub fn keeping_tags(self, find_tag: FindTag) -> Self {
+        Self { find_tag: Some(find_tag), ..self }
     }
 
     /// The document for `value`.
@@ -61,7 +75,7 @@ impl<'h> Writer<'h> {
         out: &mut String,
         value: &T,
     ) -> Result<(), WriteError> {
-        value.serialize(Slot { out, hidden: self.hidden, after: After::Nothing, indent: 0 })?;
+        value.serialize(Slot { out, writer: &self, after: After::Nothing, indent: 0 })?;
         out.push('\n');
         Ok(())
     }
@@ -80,7 +94,7 @@ enum After {
 /// The place for one value, whose own lines are indented by `indent`.
 struct Slot<'o> {
     out: &'o mut String,
-    hidden: &'o [&'o str],
+    writer: &'o Writer<'o>,
     after: After,
     indent: usize,
 }
@@ -128,7 +142,7 @@ impl Collection<'_> {
     fn put<T: Serialize + ?Sized>(&mut self, after: After, value: &T) -> Result<(), WriteError> {
         value.serialize(Slot {
             out: self.slot.out,
-            hidden: self.slot.hidden,
+            writer: self.slot.writer,
             after,
             indent: self.slot.indent + 2,
         })
@@ -209,7 +223,7 @@ impl<'o> ser::Serializer for Slot<'o> {
     fn serialize_str(mut self, text: &str) -> Result<(), WriteError> {
         self.start_scalar();
         let block_indent = matches!(self.after, After::Dash | After::Colon).then_some(self.indent);
-        quote::write(self.out, text, block_indent, self.hidden);
+        quote::write(self.out, text, block_indent, self.writer);
         Ok(())
     }
 
@@ -243,10 +257,15 @@ impl<'o> ser::Serializer for Slot<'o> {
 
     fn serialize_newtype_struct<T: Serialize + ?Sized>(
         self,
-        _: &str,
+        name: &str,
         value: &T,
     ) -> Result<(), WriteError> {
-        value.serialize(self)
+        match (name == TIMESTAMP).then(|| serde_json::to_value(value)) {
+            Some(Ok(serde_json::Value::String(date))) if number::is_timestamp(&date) => {
+                self.scalar(date)
+            }
+            _ => value.serialize(self),
+        }
     }
 
     fn serialize_newtype_variant<T: Serialize + ?Sized>(

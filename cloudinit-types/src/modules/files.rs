@@ -1,0 +1,234 @@
+//! Files to write.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use bootstrap_document::{Finding, InvalidValue, Node, Path, gzip, limits};
+use serde::de::MapAccess;
+use serde::{Serialize, Serializer};
+
+use crate::Map;
+use crate::form::record::{Record, read_entries};
+use crate::form::{As, Binary, Worded, off_schema};
+
+record! {
+    /// One file. It replaces what is at its path, and is written through a symbolic link.
+    pub struct WriteFile(
+        /// Where to write. Missing directories are made, and given to the file's owner.
+        path: String,
+    ) {
+        /// `user` or `user:group`, by name. The default is `root:root`.
+        owner: Option<String>,
+        /// The mode, 0644 by default. It is also set on a file that is only appended to.
+        permissions: Option<Permissions>,
+        /// Whether to add to the end of the file rather than replace it.
+        append: Option<bool> as Option<Worded>,
+        /// Whether to wait until users exist and packages are installed.
+        defer: Option<bool> as Option<Worded>,
+        /// Where to download the contents. If that fails, `content` is used.
+        source: Option<Box<FileSource>>,
+        /// How `content` is encoded.
+        encoding: Option<Encoding>,
+        /// The contents, empty by default. `!!binary` data is read as base64 text, with `encoding`
+        /// changed to match, so that every serde format can carry it.
+        content: Option<String> [secret],
+    } via read_file
+}
+
+impl WriteFile {
+    /// A file that holds this text.
+    pub fn text(path: impl Into<String>, text: impl Into<String>) -> Self {
+        Self { content: Some(text.into()), ..Self::new(path) }
+    }
+
+    /// A file that holds these bytes, which are written in base64.
+    pub fn binary(path: impl Into<String>, bytes: &[u8]) -> Self {
+        Self { encoding: Some(Encoding::Base64), ..Self::text(path, STANDARD.encode(bytes)) }
+    }
+
+    /// The bytes that `content` stands for. Fails if it is not encoded as `encoding` says, or
+    /// decompresses to more than [`limits::DECOMPRESSED_BYTES`].
+    pub fn decoded(&self) -> Result<Cow<'_, [u8]>, InvalidValue> {
+        self.decoded_within(limits::DECOMPRESSED_BYTES)
+    }
+
+    pub(crate) fn decoded_within(&self, limit: usize) -> Result<Cow<'_, [u8]>, InvalidValue> {
+        let Some(content) = &self.content else { return Ok(Cow::Borrowed(&[])) };
+        match self.encoding {
+            None | Some(Encoding::Plain) => Ok(content.as_bytes().into()),
+            Some(Encoding::Base64) => decode_base64(content).map(Into::into),
+            Some(Encoding::Gzip) => gzip::decompress(content.as_bytes(), limit).map(Into::into),
+            Some(Encoding::GzipBase64) => {
+                gzip::decompress(&decode_base64(content)?, limit).map(Into::into)
+            }
+        }
+    }
+}
+
+/// Decodes base64 that may be broken into lines.
+pub(crate) fn decode_base64(text: &str) -> Result<Vec<u8>, InvalidValue> {
+    use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
+    // Python ignores the unused bits of the last digit.
+    const PYTHON: GeneralPurpose = GeneralPurpose::new(
+        &base64::alphabet::STANDARD,
+        GeneralPurposeConfig::new().with_decode_allow_trailing_bits(true),
+    );
+    let digits: String = text.split_ascii_whitespace().collect();
+    PYTHON.decode(digits).map_err(|_| InvalidValue::new("this is not valid base64"))
+}
+
+either! {
+    /// A file's `content`, and whether it was binary data that is now in base64.
+    struct Content: (String, bool) {
+        String => |text| Ok((text, false)),
+        Binary => |bytes| Ok((STANDARD.encode(bytes), true)),
+    }
+}
+
+fn read_file<'de, A: MapAccess<'de>>(entries: A) -> Result<WriteFile, A::Error> {
+    let mut was_binary = false;
+    let mut file = read_entries(entries, |file: &mut WriteFile, key, entries| {
+        if key.name != "content" {
+            return file.read_field(key, entries);
+        }
+        if let Some((content, is_binary)) = entries.next_value::<As<Option<Content>>>()?.0 {
+            (file.content, was_binary) = (Some(content), is_binary);
+        }
+        Ok(())
+    })?;
+    match file.encoding {
+        _ if !was_binary => {}
+        None | Some(Encoding::Plain) => file.encoding = Some(Encoding::Base64),
+        Some(Encoding::Gzip) => file.encoding = Some(Encoding::GzipBase64),
+        Some(Encoding::Base64 | Encoding::GzipBase64) => {
+            let digits = file.content.and_then(|twice| STANDARD.decode(twice).ok());
+            file.content = digits.map(|digits| String::from_utf8_lossy(&digits).into_owned());
+        }
+    }
+    Ok(file)
+}
+
+record! {
+    /// Where a file's contents are downloaded from. Nothing checks what arrives.
+    pub struct FileSource(
+        /// The address.
+        uri: String [secret],
+    ) {
+        /// HTTP headers to send.
+        headers: Map<String> [secret],
+    }
+}
+
+choice! {
+    /// How a file's `content` is encoded.
+    pub enum Encoding {
+        /// Not at all.
+        Plain = "text/plain",
+        /// In base64.
+        Base64 = "base64" | "b64",
+        /// Compressed. Only `!!binary` data can be, and that is read as [`Self::GzipBase64`].
+        Gzip = "gzip" | "gz",
+        /// Compressed, then in base64.
+        GzipBase64 = "gzip+base64" | "gzip+b64" | "gz+base64" | "gz+b64",
+    } also {
+        String [Tolerated(loose_encoding)] => |text| {
+            any_case(&text).ok_or("expected `text/plain`, `base64`, `gzip` or `gzip+base64`")
+        },
+    }
+}
+
+fn any_case(text: &str) -> Option<Encoding> {
+    match text.trim().to_lowercase().replace("b64", "base64").replace("gzip", "gz").as_str() {
+        "" | "text/plain" => Some(Encoding::Plain),
+        "base64" => Some(Encoding::Base64),
+        "gz" => Some(Encoding::Gzip),
+        "gz+base64" => Some(Encoding::GzipBase64),
+        _ => None,
+    }
+}
+
+fn loose_encoding(node: &Node<'_>) -> Option<Finding> {
+    any_case(node.as_str()?)?;
+    off_schema("cloud-init's schema does not know this spelling", "write it in lower case")
+}
+
+/// A file's mode, with the setuid, setgid and sticky bits. It is written as quoted octal.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Permissions(u16);
+
+const NOT_A_MODE: &str = "expected an octal mode from \"0000\" to \"7777\"";
+
+impl Permissions {
+    /// The mode with these bits, such as `0o644`. Fails above `0o7777`.
+    pub fn new(bits: u32) -> Result<Self, InvalidValue> {
+        Self::checked(bits).map_err(InvalidValue::new)
+    }
+
+    /// The bits.
+    pub fn bits(self) -> u32 {
+        self.0.into()
+    }
+
+    fn checked(bits: u32) -> Result<Self, &'static str> {
+        u16::try_from(bits).ok().filter(|&bits| bits <= 0o7777).map(Self).ok_or(NOT_A_MODE)
+    }
+
+    fn octal(text: &str) -> Result<Self, &'static str> {
+        let text = text.trim();
+        let digits = text.strip_prefix("0o").or_else(|| text.strip_prefix("0O")).unwrap_or(text);
+        Self::checked(u32::from_str_radix(digits, 8).map_err(|_| NOT_A_MODE)?)
+    }
+
+    /// Whether anyone would choose it: the owner reads, each class has no more than the one before,
+    /// and none writes without reading.
+    fn is_usual(self) -> bool {
+        let [owner, group, other] = [6, 3, 0].map(|shift| self.0 >> shift & 7);
+        self.0 <= 0o777
+            && owner >= 4
+            && group & !owner == 0
+            && other & !group == 0
+            && [group, other].iter().all(|class| !matches!(class, 2 | 3))
+    }
+}
+
+either!(impl Permissions: Permissions = Permissions(0o644); {
+    String => |text| Permissions::octal(&text),
+    u32 [Tolerated(unquoted_mode)] => Permissions::checked,
+});
+public_form!(Permissions);
+
+/// `0644` is octal to YAML and `644` is not. `420` is what a program writes for 0644.
+fn unquoted_mode(node: &Node<'_>) -> Option<Finding> {
+    let bootstrap_document::Value::Integer(bits) = node.value else { return None };
+    let mode = Permissions::checked(bits.try_into().ok()?).ok()?;
+    let spelling = node.bare.unwrap_or("0");
+    let is_meant = spelling.starts_with('0')
+        || mode.is_usual() && !Permissions::octal(spelling).is_ok_and(Permissions::is_usual);
+    if is_meant {
+        return off_schema("cloud-init's schema wants text here", "write it in octal, in quotes");
+    }
+    let message = format!("YAML reads this as a decimal number, so the mode would be {mode}");
+    let help = format!("write \"{spelling:0>4}\", in quotes");
+    Some(Finding::error("misread-value", Path::root(), message).help(help))
+}
+
+impl fmt::Display for Permissions {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:04o}", self.0)
+    }
+}
+
+impl fmt::Debug for Permissions {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl Serialize for Permissions {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        let digits = [9, 6, 3, 0].map(|shift| b'0' + (self.0 >> shift & 7) as u8);
+        to.serialize_str(str::from_utf8(&digits).unwrap_or_default())
+    }
+}
