@@ -39,9 +39,19 @@ pub struct Document<'a> {
 impl<'a> Document<'a> {
     /// Parses JSON. A byte order mark is skipped; of a repeated key the last wins, with a warning.
     pub fn json(text: &'a str) -> Result<Self, Findings> {
+        Self::parse_json(text, None)
+    }
+
+    /// Parses JSON as a Go program reads it into structs. A key that is one of `fields` but for
+    /// its case becomes that field, and the values of a repeated key add up; both are warned of.
+    pub fn json_for_go(text: &'a str, fields: &[&'static str]) -> Result<Self, Findings> {
+        Self::parse_json(text, Some(fields))
+    }
+
+    fn parse_json(text: &'a str, go_fields: Option<&[&'static str]>) -> Result<Self, Findings> {
         limits::check_size(text.as_bytes())?;
         let (root, findings) =
-            json::parse(text).map_err(|error| position::attach(text, [error]))?;
+            json::parse(text, go_fields).map_err(|error| position::attach(text, [error]))?;
         Ok(Self { text, root, findings, typed_by_field: false })
     }
 

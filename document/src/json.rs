@@ -1,15 +1,23 @@
 //! JSON to a tree. serde_json parses; it reports no positions, so a cursor follows it through the text.
 
+mod direct;
+mod go;
+
 use std::borrow::Cow;
 use std::fmt;
 
 use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 
+pub use self::direct::read_direct;
 use crate::document::without_bom;
 use crate::tree::{self, Usage};
 use crate::{Finding, Findings, Node, Path, Segment, Severity, Span, Value};
 
-pub(crate) fn parse(text: &str) -> Result<(Node<'_>, Findings), Finding> {
+/// With `go_fields`, keys are settled as Go would for structs with those fields.
+pub(crate) fn parse<'a>(
+    text: &'a str,
+    go_fields: Option<&[&'static str]>,
+) -> Result<(Node<'a>, Findings), Finding> {
     let json = without_bom(text);
     let skipped = text.len() - json.len();
     let mut builder = Builder {
@@ -18,11 +26,18 @@ pub(crate) fn parse(text: &str) -> Result<(Node<'_>, Findings), Finding> {
         trail: Vec::new(),
         usage: Usage::default(),
         over_limit: None,
+        keeps_repeats: go_fields.is_some(),
         findings: Findings::new(),
     };
     let mut parser = serde_json::Deserializer::from_str(json);
     match builder.deserialize(&mut parser).and_then(|root| parser.end().map(|()| root)) {
-        Ok(root) => Ok((root, builder.findings)),
+        Ok(mut root) => {
+            if let Some(fields) = go_fields {
+                let findings = &mut builder.findings;
+                go::Keys { fields, trail: Vec::new(), findings }.settle(&mut root);
+            }
+            Ok((root, builder.findings))
+        }
         Err(error) => {
             Err(builder.over_limit.unwrap_or_else(|| syntax_error(json, skipped, &error)))
         }
@@ -44,6 +59,14 @@ enum Step<'a> {
     Index(usize),
 }
 
+fn path_of(trail: &[Step<'_>]) -> Path {
+    let segment = |step: &Step<'_>| match step {
+        Step::Key(key) => Segment::from(key.to_string()),
+        Step::Index(index) => Segment::from(*index),
+    };
+    trail.iter().map(segment).collect()
+}
+
 struct Builder<'a> {
     text: &'a [u8],
     /// The end of the last token that serde_json has reported.
@@ -51,6 +74,7 @@ struct Builder<'a> {
     trail: Vec<Step<'a>>,
     usage: Usage,
     over_limit: Option<Finding>,
+    keeps_repeats: bool,
     findings: Findings,
 }
 
@@ -82,14 +106,6 @@ impl<'a> Builder<'a> {
         let result = read(self);
         self.trail.pop();
         result
-    }
-
-    fn path(&self) -> Path {
-        let segment = |step: &Step<'_>| match step {
-            Step::Key(key) => Segment::from(key.to_string()),
-            Step::Index(index) => Segment::from(*index),
-        };
-        self.trail.iter().map(segment).collect()
     }
 }
 
@@ -175,8 +191,11 @@ impl<'a> Visitor<'a> for &mut Builder<'a> {
             entries.push((key, value));
         }
         self.close();
+        if self.keeps_repeats {
+            return Ok(Value::Map(entries));
+        }
         Ok(Value::Map(tree::keep_last(entries, |key| {
-            self.findings.push(tree::repeated_key(Severity::Warning, self.path(), key));
+            self.findings.push(tree::repeated_key(Severity::Warning, path_of(&self.trail), key));
         })))
     }
 }

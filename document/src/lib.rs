@@ -40,6 +40,7 @@ pub use checked::InvalidValue;
 pub use document::{Document, text};
 pub use finding::{Details, Finding, Severity};
 pub use findings::{Accepted, Findings, Outcome};
+pub use json::read_direct;
 pub use node::{Node, Span, Value};
 pub use path::{Path, Segment};
 pub use position::Position;

@@ -1,11 +1,30 @@
-//! Typed Ignition configs, specs 3.0 to 3.6.
+#![doc = include_str!("../README.md")]
 
 #[macro_use]
 mod declare;
+
+mod added;
 mod contents;
+mod keyed;
+mod merge;
+mod place;
+mod read;
+mod resolve;
+mod retarget;
+mod rules;
 mod types;
 mod values;
 
-pub use bootstrap_document::{Accepted, Finding, Findings, InvalidValue, Outcome, Severity};
+pub use bootstrap_document::{
+    Accepted, Finding, Findings, InvalidValue, Outcome, Path, Position, Severity, limits,
+};
+pub use resolve::{NESTED_CONFIGS, NESTED_DEPTH};
 pub use types::*;
 pub use values::*;
+
+/// A JSON Schema for configs of the latest spec, which has every field of the earlier ones. The
+/// rules across fields are beyond it.
+#[cfg(feature = "schemars")]
+pub fn json_schema() -> serde_json::Value {
+    schemars::schema_for!(Config).to_value()
+}

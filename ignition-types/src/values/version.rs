@@ -49,7 +49,8 @@ impl FromStr for Version {
 
     fn from_str(text: &str) -> Result<Self, InvalidValue> {
         let (release, label) = text.split_once('-').unwrap_or((text, ""));
-        let mut numbers = release.split('.').map(|number| number.parse::<usize>().ok());
+        let number = |digits: &str| digits.parse::<usize>().ok().filter(|_| !digits.contains('+'));
+        let mut numbers = release.split('.').map(number);
         let reason = match [numbers.next(), numbers.next(), numbers.next(), numbers.next()] {
             [Some(Some(1 | 2)), ..] => {
                 "this is a spec from before 3.0, made for Container Linux and Ignition 0.x, and its \

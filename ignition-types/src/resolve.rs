@@ -1,0 +1,131 @@
+//! Inline children, taken into the config that holds them.
+
+use bootstrap_document::{Path, limits, path};
+
+use crate::{Config, Finding, Findings, Outcome, Resource};
+
+/// Levels of configs inside configs that [`Config::resolve_inline`] follows.
+pub const NESTED_DEPTH: usize = 16;
+/// Configs that one call of [`Config::resolve_inline`] unpacks.
+pub const NESTED_CONFIGS: usize = 256;
+
+impl Config {
+    /// The one config that Ignition would make of this and the children that it holds in data
+    /// URLs under `ignition.config`, and of theirs. Each child is validated, and so is the result.
+    ///
+    /// Nothing is fetched. A remote child stays in `ignition.config`, and so do a merged child that
+    /// has one and all merged after it, since their order matters. The meaning is the same either
+    /// way, and `ignition.config.is_empty()` tells whether anything is left.
+    ///
+    /// A finding about a child has the path of its source and then the path within it. The
+    /// children together may be as large as one input, within [`NESTED_DEPTH`] and
+    /// [`NESTED_CONFIGS`].
+    ///
+    /// ```
+    /// use ignition_types::{Config, Resource, User};
+    ///
+    /// let mut inner = Config::default();
+    /// inner.passwd.users.push(User::new("core"));
+    /// let mut outer = Config::default();
+    /// outer.ignition.config.replace = Resource::gzipped(inner.to_json().as_bytes());
+    /// assert_eq!(outer.resolve_inline()?.value, inner);
+    /// # Ok::<(), ignition_types::Findings>(())
+    /// ```
+    pub fn resolve_inline(self) -> Outcome<Self> {
+        let mut resolver = Resolver::default();
+        let resolved = resolver.resolve(self, &Path::root(), 0);
+        let mut findings = resolver.findings;
+        if !findings.has_errors() {
+            // Each part's warnings have been given at its own path.
+            findings.extend(resolved.validate().into_iter().filter(Finding::is_error));
+        }
+        findings.conclude(resolved)
+    }
+}
+
+#[derive(Default)]
+struct Resolver {
+    configs: usize,
+    bytes: usize,
+    values: usize,
+    /// Whether a limit or damaged data has ended the work.
+    stopped: bool,
+    findings: Findings,
+}
+
+impl Resolver {
+    fn resolve(&mut self, mut config: Config, base: &Path, depth: usize) -> Config {
+        let children = base.concat(path!["ignition", "config"].segments());
+        if config.ignition.config.replace.source.is_some() {
+            let at = children.join("replace");
+            return self.child(&config.ignition.config.replace, at, depth).unwrap_or(config);
+        }
+        let mut left = Vec::new();
+        for (index, reference) in
+            std::mem::take(&mut config.ignition.config.merge).into_iter().enumerate()
+        {
+            match self.child(&reference, children.clone().join("merge").join(index), depth) {
+                Some(child) if left.is_empty() && has_no_children(&child) => {
+                    config = config.merge(child)
+                }
+                _ => left.push(reference),
+            }
+        }
+        config.ignition.config.merge = left;
+        config
+    }
+
+    /// The child, resolved in turn, unless it is remote or at fault.
+    fn child(&mut self, reference: &Resource, at: Path, depth: usize) -> Option<Config> {
+        if self.stopped {
+            return None;
+        }
+        let at = at.join("source");
+        let json = self.unpack(reference, &at, depth).unwrap_or_else(|finding| {
+            self.findings.push(finding);
+            self.stopped = true;
+            None
+        })?;
+        let mut found = Findings::new();
+        let child = found.absorb(Config::parse_bytes(&json));
+        drop(json);
+        self.findings.extend(found.into_iter().map(|mut finding| {
+            // Its line and column are in a text that the author does not have at hand.
+            (finding.path, finding.span, finding.position) =
+                (at.concat(finding.path.segments()), None, None);
+            finding
+        }));
+        Some(self.resolve(child?, &at, depth + 1))
+    }
+
+    fn unpack(
+        &mut self,
+        reference: &Resource,
+        at: &Path,
+        depth: usize,
+    ) -> Result<Option<Vec<u8>>, Finding> {
+        let json = reference
+            .inline_bytes(limits::DECOMPRESSED_BYTES - self.bytes)
+            .map_err(|error| Finding::error("unreadable-config", at.clone(), error.to_string()))?;
+        let Some(json) = json else { return Ok(None) };
+        let count = |byte| memchr::memchr_iter(byte, &json).count();
+        self.configs += 1;
+        self.bytes += json.len();
+        // Only mappings and strings take up room in a config.
+        self.values += count(b'{') + count(b'"') / 2;
+        let message = if depth >= NESTED_DEPTH {
+            format!("configs are nested deeper than the limit of {NESTED_DEPTH} levels")
+        } else if self.configs > NESTED_CONFIGS {
+            format!("there are more nested configs than the limit of {NESTED_CONFIGS}")
+        } else if self.values > limits::VALUES {
+            format!("the nested configs hold more than the limit of {} values", limits::VALUES)
+        } else {
+            return Ok(Some(json));
+        };
+        Err(Finding::error("limit-exceeded", at.clone(), message))
+    }
+}
+
+fn has_no_children(config: &Config) -> bool {
+    config.ignition.config.merge.is_empty() && config.ignition.config.replace.source.is_none()
+}
