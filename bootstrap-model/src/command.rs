@@ -1,0 +1,108 @@
+//! Scripts that run at boot.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::setter::{is_default, setters};
+use crate::{
+    AccountName, CommandName, EnvName, EnvValue, Interpreter, IntoChecked, InvalidValue, Text,
+    UnitName,
+};
+
+/// A script that runs once the network is online, the files are written and the command before it
+/// has ended. It is one process, started in `/`, so `cd` and `export` carry over from line to line.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Command {
+    /// A name of its own among the machine's commands.
+    pub name: CommandName,
+    /// At which boots it runs.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub run: Run,
+    /// What a failure leads to.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub on_failure: OnFailure,
+    /// Units to wait for, as with systemd's `After=`. Naming one does not start it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub after: Vec<UnitName>,
+    /// Who runs it: root if not given.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub user: Option<AccountName>,
+    /// Variables for the script. Only root can read them on the machine.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub environment: BTreeMap<EnvName, EnvValue>,
+    /// The program that is given the script's file: that of its `#!` line if not given, or else `sh`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub interpreter: Option<Interpreter>,
+    /// The script.
+    pub script: Text,
+}
+
+/// At which boots a command runs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum Run {
+    /// At the first boot, and never again once it has succeeded.
+    #[default]
+    Once,
+    /// At every boot.
+    EveryBoot,
+}
+
+/// What a command's failure leads to. It is reported either way.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum OnFailure {
+    /// A shell script stops at its first failing line, and later commands wait. The next boot tries again.
+    #[default]
+    Stop,
+    /// The script and later commands carry on. One that runs once is not tried again.
+    Continue,
+}
+
+impl Command {
+    /// A command that runs `script` once, as root.
+    pub fn new(
+        name: impl IntoChecked<CommandName>,
+        script: impl IntoChecked<Text>,
+    ) -> Result<Self, InvalidValue> {
+        Ok(Self {
+            name: name.into_checked()?,
+            run: Run::default(),
+            on_failure: OnFailure::default(),
+            after: Vec::new(),
+            user: None,
+            environment: BTreeMap::new(),
+            interpreter: None,
+            script: script.into_checked()?,
+        })
+    }
+
+    setters! {
+        set run(Run);
+        set on_failure(OnFailure);
+        check_add after(UnitName);
+        check user(AccountName);
+        check interpreter(Interpreter);
+    }
+
+    /// Checks a variable and adds it to [`environment`](Self::environment).
+    pub fn env(
+        mut self,
+        name: impl IntoChecked<EnvName>,
+        value: impl IntoChecked<EnvValue>,
+    ) -> Result<Self, InvalidValue> {
+        self.environment.insert(name.into_checked()?, value.into_checked()?);
+        Ok(self)
+    }
+
+    /// The interpreter that applies, with its options.
+    pub fn program(&self) -> &str {
+        let from_script = || self.script.strip_prefix("#!")?.lines().next();
+        self.interpreter.as_deref().or_else(from_script).unwrap_or("/bin/sh").trim()
+    }
+}

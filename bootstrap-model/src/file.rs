@@ -1,0 +1,150 @@
+//! Files, directories and links. Missing parents of any of them are made with mode 0755, for root.
+
+use serde::{Deserialize, Serialize};
+
+use crate::setter::{is_default, setters};
+use crate::{AbsolutePath, Content, Encoding, IntoChecked, InvalidValue, LinkTarget, Mode, Owner};
+
+/// A regular file. Unless it appends, it replaces whatever the image has at its path.
+///
+/// One under `/run`, `/tmp`, `/dev`, `/proc` or `/sys` is written once, during the first boot and
+/// before any command.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "WrittenFile", into = "WrittenFile")]
+#[non_exhaustive]
+pub struct File {
+    /// Where the file goes.
+    pub path: AbsolutePath,
+    /// What it holds, or what is added to it.
+    pub content: Content,
+    /// Its permissions: 0644 if not given, or what they were when appending.
+    pub mode: Option<Mode>,
+    /// Its user and group: root if not given, or what they were when appending.
+    pub owner: Option<Owner>,
+    /// Whether to add to the end of the image's file, which is created if it is missing.
+    pub append: bool,
+}
+
+impl File {
+    /// A file at `path` that holds this text or these bytes.
+    pub fn new(
+        path: impl IntoChecked<AbsolutePath>,
+        content: impl Into<Content>,
+    ) -> Result<Self, InvalidValue> {
+        Ok(Self {
+            path: path.into_checked()?,
+            content: content.into(),
+            mode: None,
+            owner: None,
+            append: false,
+        })
+    }
+
+    setters! {
+        check mode(Mode);
+        check owner(Owner);
+        set append(bool);
+    }
+}
+
+/// A file as a document spells it.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct WrittenFile {
+    path: AbsolutePath,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    mode: Option<Mode>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    owner: Option<Owner>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    append: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    encoding: Option<Encoding>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    content: Content,
+}
+
+impl TryFrom<WrittenFile> for File {
+    type Error = InvalidValue;
+
+    fn try_from(
+        WrittenFile { path, mode, owner, append, encoding, content }: WrittenFile,
+    ) -> Result<Self, InvalidValue> {
+        let content = match encoding {
+            Some(encoding) => content.decode(encoding)?,
+            None => content,
+        };
+        Ok(Self { path, content, mode, owner, append })
+    }
+}
+
+impl From<File> for WrittenFile {
+    fn from(File { path, content, mode, owner, append }: File) -> Self {
+        let (content, encoding) = content.encode();
+        Self { path, mode, owner, append, encoding, content }
+    }
+}
+
+/// A directory. One that the image has keeps what is in it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Directory {
+    /// Where the directory goes.
+    pub path: AbsolutePath,
+    /// Its permissions. If not given, a new one has 0755 and an existing one keeps its own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mode: Option<Mode>,
+    /// Its user and group. If not given, a new one is root's and an existing one keeps its own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub owner: Option<Owner>,
+}
+
+impl Directory {
+    /// A directory at `path`.
+    pub fn new(path: impl IntoChecked<AbsolutePath>) -> Result<Self, InvalidValue> {
+        Ok(Self { path: path.into_checked()?, mode: None, owner: None })
+    }
+
+    setters! {
+        check mode(Mode);
+        check owner(Owner);
+    }
+}
+
+/// A link. It replaces whatever the image has at its path.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Link {
+    /// Where the link goes.
+    pub path: AbsolutePath,
+    /// What it points at. A symbolic link's target may be relative, and need not exist.
+    pub target: LinkTarget,
+    /// Whether this is a second name for the file at `target`, rather than a symbolic link.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub hard: bool,
+    /// The user and group of a symbolic link itself: root if not given.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub owner: Option<Owner>,
+}
+
+impl Link {
+    /// A symbolic link at `path` that points at `target`.
+    pub fn new(
+        path: impl IntoChecked<AbsolutePath>,
+        target: impl IntoChecked<LinkTarget>,
+    ) -> Result<Self, InvalidValue> {
+        Ok(Self {
+            path: path.into_checked()?,
+            target: target.into_checked()?,
+            hard: false,
+            owner: None,
+        })
+    }
+
+    setters! {
+        set hard(bool);
+        check owner(Owner);
+    }
+}

@@ -1,0 +1,54 @@
+//! The `firstboot: v1` file: a [`Machine`] in YAML or JSON, under a line that names the format.
+
+use bootstrap_document::yaml::{Dialect, Writer};
+use bootstrap_document::{Document, Finding, Outcome, UnknownKeys, Value, path};
+
+use crate::Machine;
+
+const MARKER: &str = "firstboot";
+const VERSION: &str = "v1";
+
+impl Machine {
+    /// Reads a `firstboot: v1` file and applies every rule. All findings come in one run.
+    ///
+    /// ```
+    /// use bootstrap_model::Machine;
+    ///
+    /// let findings = Machine::from_yaml("firstboot: v1\nfile: []\n").unwrap_err();
+    /// assert_eq!(findings.to_string(), "2:1: error[unknown-key]: file: unknown key; did you mean `files`?");
+    /// ```
+    pub fn from_yaml(text: &str) -> Outcome<Self> {
+        Self::from_document(&mut Document::yaml(text, Dialect::Firstboot)?)
+    }
+
+    /// Like [`Self::from_yaml`], for a caller that keeps the document to locate later findings.
+    /// The `firstboot` key is taken out of it.
+    pub fn from_document(document: &mut Document<'_>) -> Outcome<Self> {
+        let message = match document.root().get(MARKER).map(|version| version.as_str()) {
+            Some(Some(VERSION)) => None,
+            Some(_) => Some("this release reads no such version of the format"),
+            None => Some("this is not marked as a model file"),
+        };
+        if let Some(message) = message {
+            let finding = Finding::error("unknown-version", path![MARKER], message);
+            return Err(document.locate([finding.help(format!("expected `{MARKER}: {VERSION}`"))]));
+        }
+        if let Value::Map(entries) = &mut document.root_mut().value {
+            entries.retain(|(key, _)| key.as_str() != Some(MARKER));
+        }
+        document.read(UnknownKeys::Refuse).check(Self::validate).finish()
+    }
+
+    /// The `firstboot: v1` file for this machine.
+    #[expect(
+        clippy::expect_used,
+        reason = "only a key that is not a scalar can fail, and a machine has none"
+    )]
+    pub fn to_yaml(&self) -> String {
+        let mut text = format!("{MARKER}: {VERSION}\n");
+        if *self != Self::default() {
+            Writer::new().append(&mut text, self).expect("a machine is valid YAML");
+        }
+        text
+    }
+}

@@ -1,0 +1,54 @@
+//! The rules that span several values. They speak in paths, and know no target.
+
+mod accounts;
+mod commands;
+mod filesystem;
+mod units;
+
+use std::collections::HashSet;
+use std::fmt::Display;
+use std::hash::Hash;
+
+use bootstrap_document::{Finding, Findings, Path, path};
+
+use crate::Machine;
+
+pub(crate) fn check(machine: &Machine) -> Findings {
+    let mut findings = Findings::new();
+    accounts::check(machine, &mut findings);
+    filesystem::check(machine, &mut findings);
+    units::check(machine, &mut findings);
+    commands::check(machine, &mut findings);
+    if machine.ntp.enabled == Some(false) && !machine.ntp.servers.is_empty() {
+        findings.push(contradiction(
+            path!["ntp", "servers"],
+            "servers are of no use while NTP is not enabled",
+        ));
+    }
+    findings
+}
+
+fn contradiction(at: Path, message: &'static str) -> Finding {
+    Finding::error("contradiction", at, message).help("remove one of the two")
+}
+
+/// Reports each key that an earlier entry has too. `at` gives the path for an entry's index.
+fn unique<K: Copy + Eq + Hash + Display>(
+    keys: impl ExactSizeIterator<Item = Option<K>>,
+    at: impl Fn(usize) -> Path,
+    findings: &mut Findings,
+) {
+    if keys.len() < 2 {
+        return;
+    }
+    let mut seen = HashSet::with_capacity(keys.len());
+    for (index, key) in keys.enumerate() {
+        if let Some(key) = key.filter(|&key| !seen.insert(key)) {
+            findings.push(Finding::error(
+                "duplicate",
+                at(index),
+                format!("an earlier entry has `{key}` too"),
+            ));
+        }
+    }
+}

@@ -1,0 +1,43 @@
+use bootstrap_document::{Finding, Findings, path};
+
+use super::{contradiction, unique};
+use crate::Machine;
+
+pub(super) fn check(machine: &Machine, findings: &mut Findings) {
+    unique(
+        machine.units.iter().map(|unit| Some(&unit.name)),
+        |index| path!["units", index, "name"],
+        findings,
+    );
+    for (index, unit) in machine.units.iter().enumerate() {
+        let at = |field: &'static str| path!["units", index, field];
+        if unit.masked == Some(true) && unit.contents.is_some() {
+            findings
+                .push(contradiction(at("masked"), "a mask takes the place of the unit's contents"));
+        }
+        if unit.masked == Some(true) && unit.enabled == Some(true) {
+            findings.push(contradiction(at("masked"), "a masked unit cannot be enabled"));
+        }
+        if unit.contents.as_ref().is_some_and(|contents| contents.is_empty()) {
+            let finding = Finding::error(
+                "invalid-value",
+                at("contents"),
+                "systemd takes an empty unit for a masked one",
+            );
+            findings.push(finding.help("leave `contents` out, or set `masked`"));
+        } else if unit.enabled == Some(true) && !unit.can_be_enabled() {
+            let help = match unit.name.is_template() {
+                true => "enable an instance of it, and give it an `[Install]` section",
+                false => "add `WantedBy=multi-user.target` under `[Install]`",
+            };
+            findings.push(
+                Finding::warning(
+                    "never-starts",
+                    at("enabled"),
+                    "enabling this unit does not start it",
+                )
+                .help(help),
+            );
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! systemd units.
+
+use serde::{Deserialize, Serialize};
+
+use crate::setter::setters;
+use crate::{DropinName, IntoChecked, InvalidValue, Text, UnitName};
+
+/// A systemd unit, new or of the image. Every change takes effect on the first boot.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Unit {
+    /// The name with its type: `app.service`, the template `app@.service`, its instance `app@one.service`.
+    pub name: UnitName,
+    /// Whether it starts at boot, as its `[Install]` section says. If not given, the image decides.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub enabled: Option<bool>,
+    /// Whether nothing may start it. `false` lifts a mask that the image has.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub masked: Option<bool>,
+    /// The unit file, which takes the place of any that the image has.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub contents: Option<Text>,
+    /// Files that add to the unit's settings.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub dropins: Vec<Dropin>,
+}
+
+/// A file in a unit's `.d` directory.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Dropin {
+    /// The file's name. Drop-ins apply in the order of their names.
+    pub name: DropinName,
+    /// The settings.
+    pub contents: Text,
+}
+
+impl Dropin {
+    /// A drop-in called `name`.
+    pub fn new(
+        name: impl IntoChecked<DropinName>,
+        contents: impl IntoChecked<Text>,
+    ) -> Result<Self, InvalidValue> {
+        Ok(Self { name: name.into_checked()?, contents: contents.into_checked()? })
+    }
+}
+
+impl Unit {
+    /// The directory that units and their drop-ins are written to.
+    pub const DIRECTORY: &str = "/etc/systemd/system";
+
+    /// The unit called `name`, unchanged so far.
+    pub fn new(name: impl IntoChecked<UnitName>) -> Result<Self, InvalidValue> {
+        Ok(Self {
+            name: name.into_checked()?,
+            enabled: None,
+            masked: None,
+            contents: None,
+            dropins: Vec::new(),
+        })
+    }
+
+    setters! {
+        set enabled(bool);
+        set masked(bool);
+        check contents(Text);
+        add dropin(Dropin) to dropins;
+    }
+
+    /// Where the unit file, or its mask, goes.
+    pub fn path(&self) -> String {
+        [Self::DIRECTORY, "/", &self.name].concat()
+    }
+
+    /// Where one of its drop-ins goes.
+    pub fn dropin_path(&self, dropin: &Dropin) -> String {
+        [Self::DIRECTORY, "/", &self.name, ".d/", &dropin.name].concat()
+    }
+
+    /// The words of every line that sets `key`, in the contents and then the drop-ins.
+    pub fn setting<'u>(&'u self, key: &'u str) -> impl Iterator<Item = &'u str> {
+        let texts = self.contents.iter().chain(self.dropins.iter().map(|dropin| &dropin.contents));
+        texts.filter(move |text| text.contains(key)).flat_map(move |text| {
+            let mut is_continued = false;
+            let values = text.lines().filter_map(move |line| {
+                let value = match is_continued {
+                    true => line,
+                    false => line.trim_start().strip_prefix(key)?.trim_start().strip_prefix('=')?,
+                };
+                is_continued = value.ends_with('\\');
+                Some(value.trim_end_matches('\\'))
+            });
+            values.flat_map(str::split_whitespace)
+        })
+    }
+
+    /// Whether enabling can have an effect, as far as the contents given here tell.
+    pub fn can_be_enabled(&self) -> bool {
+        let has = |key| self.setting(key).next().is_some();
+        let mut wanted_by =
+            ["WantedBy", "RequiredBy", "UpheldBy"].into_iter().flat_map(|key| self.setting(key));
+        let needs_instance = self.name.is_template() && !has("DefaultInstance");
+        self.contents.is_none()
+            || wanted_by.any(|by| !needs_instance || by.contains('@'))
+            || has("Alias")
+            || has("Also")
+    }
+}

@@ -1,0 +1,37 @@
+//! Values that check themselves. Whatever passes is safe to write where it is meant to go.
+
+mod account;
+mod command;
+mod host;
+mod mode;
+mod owner;
+mod path;
+mod ssh_key;
+mod unit;
+
+pub use account::{AccountName, Gecos, PasswordHash, SudoRule};
+pub use command::{CommandName, EnvName, EnvValue, Interpreter, Text};
+pub use host::Host;
+pub use mode::Mode;
+pub use owner::{Account, Owner};
+pub use path::{AbsolutePath, LinkTarget};
+pub use ssh_key::SshKey;
+pub use unit::{DropinName, UnitName};
+
+use crate::InvalidValue;
+
+/// Whether `text` is made of ASCII letters, digits and `others`, and is not empty.
+fn is_word(text: &str, others: &[u8]) -> bool {
+    !text.is_empty()
+        && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || others.contains(&byte))
+}
+
+/// Refuses whatever some reader of a line-based file would take for the end of the line.
+fn one_line(text: &str) -> Result<(), InvalidValue> {
+    let breaks =
+        |character: char| character.is_control() || matches!(character, '\u{2028}' | '\u{2029}');
+    InvalidValue::unless(
+        !text.contains(breaks),
+        "expected one line, without tabs or other control characters",
+    )
+}
