@@ -24,13 +24,17 @@ pub fn seeded(cases: u32) -> Config {
     }
 }
 
+/// A Python that has PyYAML: `FIRSTBOOT_PYTHON`, or else `python3`.
+pub fn python() -> std::ffi::OsString {
+    std::env::var_os("FIRSTBOOT_PYTHON").unwrap_or("python3".into())
+}
+
 /// Loads each text with PyYAML, the parser that cloud-init uses. A text that fails gives `{"$error": ...}`.
 pub fn pyyaml(texts: &[String]) -> Vec<serde_json::Value> {
     let mut input = tempfile::tempfile().expect("a scratch file");
     input.write_all(&serde_json::to_vec(texts).expect("JSON")).expect("space for the texts");
     input.rewind().expect("a seekable file");
-    let python = std::env::var_os("FIRSTBOOT_PYTHON").unwrap_or("python3".into());
-    let done = Command::new(python)
+    let done = Command::new(python())
         .arg(repository("tests/load_yaml.py"))
         .stdin(input)
         .output()

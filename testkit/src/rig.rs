@@ -82,9 +82,23 @@ impl Snapshot {
         &facts[name]
     }
 
+    /// Whether an unprovisioned machine has the fact, and this one does not.
+    pub fn is_gone(&self, boot: usize, name: &str) -> bool {
+        self.state["boots"][boot - 1].get(name).is_some_and(Value::is_null)
+    }
+
     /// The errors and warnings that the engine reported.
     pub fn errors(&self) -> Vec<&str> {
         self.state["errors"].as_array().into_iter().flatten().filter_map(Value::as_str).collect()
+    }
+
+    /// How two machines differ, whether or not something failed on them.
+    pub fn differences(&self, other: &Snapshot, ignored: &[&str]) -> String {
+        let report = self.same_machine(other, ignored).err().unwrap_or_default();
+        report
+            .find("\nboot ")
+            .or(report.starts_with("boot ").then_some(0))
+            .map_or(String::new(), |at| report[at..].into())
     }
 
     /// Succeeds when both machines are healthy and alike, apart from facts that match `ignored`.

@@ -141,3 +141,11 @@ impl<'a> Reader<'a> {
         line.strip_suffix(['\n', '\r']).unwrap_or(line)
     }
 }
+
+impl crate::Unit {
+    /// Whether Ignition takes `text` as the contents of a unit or drop-in. It refuses some that
+    /// systemd reads, such as a line of 2,048 bytes.
+    pub fn accepts_contents(text: &str) -> bool {
+        read(text).is_ok()
+    }
+}

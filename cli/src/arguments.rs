@@ -1,0 +1,93 @@
+//! The options that several commands share.
+
+use bootstrap_convert::ignition::Version;
+use bootstrap_convert::{Engine, Format, Os, ReadOptions, Target, kubeadm};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, ValueEnum};
+
+use crate::files::Source;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub(crate) enum To {
+    Ignition,
+    CloudConfig,
+    Model,
+}
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Target")]
+pub(crate) struct TargetArguments {
+    /// The format to write [default: that of --os]
+    #[arg(long, value_name = "FORMAT")]
+    pub(crate) to: Option<To>,
+    /// The system of the image
+    #[arg(long, value_parser = PossibleValuesParser::new(Os::ALL.iter().map(|os| os.name)).try_map(|name| name.parse::<Os>()))]
+    os: Option<Os>,
+    /// The Ignition spec to write [default: the lowest that suffices]
+    #[arg(long, value_name = "3.N", value_parser = spec)]
+    spec: Option<Version>,
+}
+
+impl TargetArguments {
+    /// The target, if an engine is named or implied.
+    pub(crate) fn target(&self) -> Option<Target> {
+        let mut target = Target::new(match self.to {
+            Some(To::Ignition) => Engine::Ignition,
+            Some(To::CloudConfig) => Engine::CloudInit,
+            Some(To::Model) => return None,
+            None => self.os.as_ref()?.engine,
+        });
+        target.os.clone_from(&self.os);
+        target.spec = self.spec;
+        Some(target)
+    }
+}
+
+fn spec(text: &str) -> Result<Version, bootstrap_convert::InvalidValue> {
+    if text.matches('.').count() == 1 { format!("{text}.0").parse() } else { text.parse() }
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum From {
+    Model,
+    Kubeadm,
+    CloudConfig,
+    Ignition,
+    Butane,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum Role {
+    /// Run no kubeadm; take only the files, users, NTP and commands
+    None,
+}
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Reading")]
+pub(crate) struct ReadArguments {
+    /// The format of the input [default: as its own marker says]
+    #[arg(long, value_name = "FORMAT")]
+    from: Option<From>,
+    /// What a Cluster API manifest's machine is to become
+    #[arg(long)]
+    role: Option<Role>,
+    /// Which manifest to read, where there are several
+    #[arg(long, value_name = "[KIND/]NAME")]
+    object: Option<String>,
+}
+
+impl ReadArguments {
+    pub(crate) fn options(&self, source: &Source) -> ReadOptions {
+        let mut options = ReadOptions::new().name(source.name.as_str());
+        options.format = self.from.map(|from| match from {
+            From::Model => Format::Model,
+            From::Kubeadm => Format::Kubernetes,
+            From::CloudConfig => Format::CloudInit,
+            From::Ignition => Format::Ignition,
+            From::Butane => Format::Butane,
+        });
+        options.kubeadm.role = self.role.map(|Role::None| kubeadm::Role::None);
+        options.kubeadm.object.clone_from(&self.object);
+        options
+    }
+}

@@ -1,0 +1,72 @@
+//! Reading inputs and writing results.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, IsTerminal, Read, Write};
+use std::path::Path;
+
+use bootstrap_convert::document::limits;
+use tempfile::NamedTempFile;
+
+use crate::Failure;
+
+/// An input, and what findings call it.
+pub(crate) struct Source {
+    pub(crate) name: String,
+    pub(crate) bytes: Vec<u8>,
+}
+
+impl Source {
+    /// Reads a file, or standard input for `-`.
+    pub(crate) fn read(path: &Path) -> Result<Self, Failure> {
+        let (name, bytes) = match path == Path::new("-") {
+            true => ("<stdin>".into(), within_limit(io::stdin())),
+            false => (path.display().to_string(), File::open(path).and_then(within_limit)),
+        };
+        let bytes =
+            bytes.map_err(|error| Failure::Io { what: format!("cannot read {name}"), error })?;
+        Ok(Self { name, bytes })
+    }
+}
+
+/// Stops one byte past the limit, which is enough for the library to refuse the input.
+fn within_limit(reader: impl Read) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    reader.take(limits::INPUT_BYTES as u64 + 1).read_to_end(&mut bytes).map(|_| bytes)
+}
+
+/// Writes a result to `path`, or else to standard output.
+pub(crate) fn write(path: Option<&Path>, bytes: &[u8]) -> Result<(), Failure> {
+    match path.filter(|path| *path != Path::new("-")) {
+        Some(path) => replace(path, bytes).map_err(|error| Failure::Io {
+            what: format!("cannot write {}", path.display()),
+            error,
+        }),
+        None => match print(bytes) {
+            Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+                Err(Failure::Io { what: "cannot write the result".into(), error })
+            }
+            _ => Ok(()),
+        },
+    }
+}
+
+fn print(bytes: &[u8]) -> io::Result<()> {
+    let mut out = io::stdout().lock();
+    out.write_all(bytes)?;
+    if out.is_terminal() && !bytes.ends_with(b"\n") {
+        writeln!(out)?;
+    }
+    out.flush()
+}
+
+/// Replaces the file in one step with one of mode 0600, since user-data holds secrets.
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    // A device or a pipe, such as /dev/null, is written to and must not be replaced.
+    if fs::metadata(path).is_ok_and(|found| !found.is_file()) {
+        return fs::write(path, bytes);
+    }
+    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    let mut file = NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
+    file.write_all(bytes)?;
+    file.persist(&path).map(drop).map_err(|failed| failed.error)
+}

@@ -1,0 +1,99 @@
+//! Telling an input's format from its own marker.
+
+use std::fmt;
+
+use bootstrap_document::yaml::Dialect;
+use bootstrap_document::{Document, Finding, Findings, Path, gzip};
+
+/// A kind of input.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Format {
+    /// A model file, marked `firstboot:`.
+    Model,
+    /// Kubernetes manifests, marked `apiVersion:`.
+    Kubernetes,
+    /// User-data for cloud-init: `#cloud-config` and its relatives, a script, MIME or gzip.
+    CloudInit,
+    /// An Ignition config, marked `ignition.version`.
+    Ignition,
+    /// A Butane config, marked `variant:`.
+    Butane,
+}
+
+const CLOUD_INIT_STARTS: [&str; 7] = [
+    "#cloud-",
+    "#!",
+    "## template:",
+    "#include",
+    "#part-handler",
+    "content-type:",
+    "mime-version:",
+];
+const TOP_LEVEL_KEYS: [(&str, Format); 3] =
+    [("firstboot", Format::Model), ("apiVersion", Format::Kubernetes), ("variant", Format::Butane)];
+
+impl Format {
+    /// The format that `input` says it has. Its file's name plays no part.
+    ///
+    /// # Errors
+    ///
+    /// If it has no marker, or is not text.
+    pub fn detect(input: &[u8]) -> Result<Self, Findings> {
+        if gzip::is_gzip(input) {
+            return Ok(Self::CloudInit);
+        }
+        let whole = bootstrap_document::text(input)?;
+        let text = whole.trim_start_matches('\u{feff}').trim_start();
+        let starts_with = |start: &&str| {
+            text.get(..start.len()).is_some_and(|found| found.eq_ignore_ascii_case(start))
+        };
+        if CLOUD_INIT_STARTS.iter().any(starts_with) {
+            return Ok(Self::CloudInit);
+        }
+        // A key at the start of a line settles it, even in a file that does not parse.
+        let by_line = |line: &str| {
+            TOP_LEVEL_KEYS
+                .iter()
+                .find(|(key, _)| line.strip_prefix(key).is_some_and(|rest| rest.starts_with(':')))
+        };
+        if let Some((_, format)) =
+            (!text.starts_with('{')).then(|| text.lines().find_map(by_line)).flatten()
+        {
+            return Ok(*format);
+        }
+        let documents = match text.starts_with('{') {
+            // Ignition configs are large, and nearly all of them start so.
+            true if text[1..].trim_start().starts_with("\"ignition\"") => {
+                return Ok(Self::Ignition);
+            }
+            true => Document::json(whole).map(|only| vec![only]).or_else(|as_json| {
+                Document::yaml_stream(whole, Dialect::Butane).or(Err(as_json))
+            })?,
+            false => Document::yaml_stream(whole, Dialect::CloudInit)?,
+        };
+        let marked = TOP_LEVEL_KEYS
+            .iter()
+            .chain([&("ignition", Self::Ignition)])
+            .find(|(key, _)| documents.iter().any(|document| document.root().get(key).is_some()));
+        marked.map(|(_, format)| *format).ok_or_else(|| {
+            let help =
+                "start a model file with `firstboot: v1`, and a cloud-config with `#cloud-config`";
+            Finding::error("unknown-format", Path::root(), "nothing marks the format of this input")
+                .help(help)
+                .into()
+        })
+    }
+}
+
+impl fmt::Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Model => "a model file",
+            Self::Kubernetes => "a Kubernetes manifest",
+            Self::CloudInit => "cloud-init user-data",
+            Self::Ignition => "an Ignition config",
+            Self::Butane => "a Butane config",
+        })
+    }
+}

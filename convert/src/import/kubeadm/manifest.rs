@@ -1,0 +1,117 @@
+//! Finding the kubeadm configuration among manifests.
+
+use bootstrap_document::{Document, Finding, Findings, Node, Path, path};
+
+const VERSIONS: [&str; 5] = ["v1alpha2", "v1alpha3", "v1alpha4", "v1beta1", "v1beta2"];
+const BOOTSTRAP: &str = "bootstrap.cluster.x-k8s.io";
+const CONTROL_PLANE: &str = "controlplane.cluster.x-k8s.io";
+
+/// Each kind, its API group, and where it keeps the configuration.
+const KINDS: [(&str, &str, &[&str]); 4] = [
+    ("KubeadmConfig", BOOTSTRAP, &["spec"]),
+    ("KubeadmConfigTemplate", BOOTSTRAP, &["spec", "template", "spec"]),
+    ("KubeadmControlPlane", CONTROL_PLANE, &["spec", "kubeadmConfigSpec"]),
+    (
+        "KubeadmControlPlaneTemplate",
+        CONTROL_PLANE,
+        &["spec", "template", "spec", "kubeadmConfigSpec"],
+    ),
+];
+
+struct Candidate<'a> {
+    document: Document<'a>,
+    kind: &'static str,
+    group: &'static str,
+    base: &'static [&'static str],
+    name: String,
+}
+
+impl<'a> Candidate<'a> {
+    fn of(document: Document<'a>) -> Option<Self> {
+        let root = document.root();
+        let &(kind, group, base) = KINDS
+            .iter()
+            .find(|(kind, ..)| root.get("kind").and_then(Node::as_str) == Some(kind))?;
+        let name = root
+            .find(path!["metadata", "name"].segments())
+            .map(|name| name.key_text().escape_debug().to_string());
+        Some(Self { kind, group, base, name: name.unwrap_or_default(), document })
+    }
+
+    fn label(&self) -> String {
+        format!("{}/{}", self.kind, self.name)
+    }
+
+    fn is_called(&self, wanted: &str) -> bool {
+        let (kind, name) = wanted.split_once('/').unwrap_or((self.kind, wanted));
+        kind.eq_ignore_ascii_case(self.kind) && name == self.name
+    }
+
+    fn check(self) -> Result<(Document<'a>, Path), Findings> {
+        let Self { document, group, base, .. } = self;
+        let mut findings = Vec::new();
+        let api = document
+            .root()
+            .get("apiVersion")
+            .and_then(Node::as_str)
+            .and_then(|api| api.split_once('/'));
+        if !api.is_some_and(|(found, version)| found == group && VERSIONS.contains(&version)) {
+            let message = format!("expected `{group}/` and one of {}", VERSIONS.join(", "));
+            findings.push(Finding::error("unknown-version", path!["apiVersion"], message));
+        }
+        // An absent configuration is an empty one, which must not hide one at the wrong level.
+        let (mut node, mut at) = (Some(document.root()), Path::root());
+        for &key in base {
+            let siblings = node.map_or(&[][..], Node::entries);
+            let is_misplaced = |name: &str| {
+                name.eq_ignore_ascii_case(key)
+                    || bootstrap_document::did_you_mean(name, [key]).is_some()
+                    || super::spec::is_field(name)
+            };
+            node = node.and_then(|node| node.get(key));
+            for (name, _) in siblings.iter().filter(|(name, _)| {
+                name.as_str().is_some_and(|name| name != key && is_misplaced(name))
+            }) {
+                let finding = Finding::error(
+                    "unknown-key",
+                    at.clone().join(name.key_text().into_owned()),
+                    "unknown key",
+                );
+                findings.push(
+                    finding
+                        .help(format!("the configuration belongs in `{}`", base.join(".")))
+                        .at(name.span),
+                );
+            }
+            at = at.join(key);
+        }
+        if findings.is_empty() { Ok((document, at)) } else { Err(document.locate(findings)) }
+    }
+}
+
+/// The one object that is meant, and the path of its configuration.
+pub(super) fn choose<'a>(
+    documents: Vec<Document<'a>>,
+    wanted: Option<&str>,
+) -> Result<(Document<'a>, Path), Findings> {
+    let mut candidates: Vec<_> = documents.into_iter().filter_map(Candidate::of).collect();
+    let labels: Vec<_> = candidates.iter().map(Candidate::label).collect();
+    candidates.retain(|candidate| wanted.is_none_or(|wanted| candidate.is_called(wanted)));
+    let message = match (candidates.pop(), candidates.is_empty()) {
+        (Some(only), true) => return only.check(),
+        (Some(_), false) => "several objects hold a kubeadm configuration",
+        (None, _) if !labels.is_empty() => "no object of that name holds a kubeadm configuration",
+        (None, _) => {
+            let kinds = KINDS.map(|(kind, ..)| kind).join(", ");
+            return Err(Finding::error(
+                "needs-object",
+                Path::root(),
+                format!("there is no object of the kinds {kinds}"),
+            )
+            .into());
+        }
+    };
+    Err(Finding::error("needs-object", Path::root(), message)
+        .help(format!("give `--object` one of {}", labels.join(", ")))
+        .into())
+}

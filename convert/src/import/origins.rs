@@ -1,0 +1,37 @@
+//! The way back from a part of the machine to the value that it was made from.
+
+use std::collections::HashMap;
+
+use bootstrap_document::{Finding, Path};
+
+/// Paths in the machine, and the paths in the input that they came from. What is not listed has
+/// the origin of the nearest listed path above it; without any, paths are the same in both.
+#[derive(Default)]
+pub(super) struct Origins(HashMap<Path, Path>);
+
+impl Origins {
+    #[cfg(feature = "kubernetes")]
+    pub(super) fn add(&mut self, in_machine: Path, in_input: Path) {
+        self.0.insert(in_machine, in_input);
+    }
+
+    /// These origins, for an input whose paths start at `base`.
+    #[cfg(feature = "kubernetes")]
+    pub(super) fn under(mut self, base: &Path) -> Self {
+        self.0.entry(Path::root()).or_default();
+        self.0.values_mut().for_each(|origin| *origin = base.concat(origin.segments()));
+        self
+    }
+
+    /// The same finding, about the input.
+    pub(super) fn trace(&self, mut finding: Finding) -> Finding {
+        let steps = finding.path.segments();
+        let origin = |length: usize| {
+            self.0.get(&Path::root().concat(&steps[..length])).map(|it| it.concat(&steps[length..]))
+        };
+        if let Some(path) = (0..=steps.len()).rev().find_map(origin) {
+            finding.path = path;
+        }
+        finding
+    }
+}

@@ -1,0 +1,124 @@
+//! A machine as cloud-config.
+//!
+//! cloud-init writes files, then creates users, and much later writes deferred files and runs
+//! `runcmd`. One script runs before all of that and one after it, to make up the difference.
+
+mod accounts;
+mod files;
+mod services;
+
+use bootstrap_document::{Findings, InvalidValue};
+use bootstrap_model::{Command, File, Machine, OnFailure, Run};
+use cloudinit_types::{self as cloud, CloudConfig};
+
+use self::services::Services;
+use super::plan::{PER_BOOT, Plan, commands, ntp};
+use super::script::{Helper, SETUP, Script};
+use crate::Target;
+
+/// `bootcmd` runs at every boot, and this directory is made anew for each instance.
+const ONCE_PER_INSTANCE: &str =
+    "[ -e /var/lib/cloud/instance/firstboot ] || (\n: >/var/lib/cloud/instance/firstboot\n";
+
+/// The two scripts.
+#[derive(Default)]
+struct Scripts {
+    /// Runs before files and users, and on most systems before any service.
+    early: Script,
+    /// Runs after them and after the image's services, but before the commands.
+    late: Script,
+}
+
+pub(super) fn render(
+    machine: &Machine,
+    target: &Target,
+    findings: &mut Findings,
+) -> Result<CloudConfig, InvalidValue> {
+    let mut plan = Plan::new(machine, target, findings)?;
+    let (mut config, mut scripts) = (CloudConfig::default(), Scripts::default());
+
+    accounts::add(&mut plan, &mut config, &mut scripts, findings)?;
+    if !machine.ntp.servers.is_empty() && target.os.as_ref().is_none_or(|os| os.has_ntp_module) {
+        config.ntp = Some(Box::new(ntp_module(machine)));
+    } else {
+        ntp::add(&mut plan, findings)?;
+    }
+
+    let mut services = Services::of(&plan);
+    let runcmd = as_runcmd(machine).filter(|_| services.is_idle());
+    let has_command_units = runcmd.is_none() && !machine.commands.is_empty();
+    // cloud-init runs it at every boot, which makes `cloud-init status` wait for the commands.
+    let waiter_path = format!("{PER_BOOT}/firstboot-commands");
+    if has_command_units {
+        let known = plan.units.len();
+        commands::add(
+            &mut plan,
+            &commands::Order { latecomers: &services.latecomers(), ..Default::default() },
+            findings,
+        )?;
+        services.add_own(&plan.units[known..]);
+        plan.add_private(File::new(waiter_path.as_str(), waiter(machine))?.mode(0o755)?);
+    }
+
+    files::add(&plan, &mut scripts, &mut config)?;
+    services.add_to(&plan, &mut scripts);
+    if has_command_units {
+        // An image that was made from another instance still has that one's marks.
+        scripts.early.run(
+            "rm -f",
+            machine.commands.iter().map(|command| commands::file_of(command, "done")),
+        );
+        scripts.late.run("sh", [waiter_path]);
+    }
+
+    if !scripts.early.is_empty() {
+        config.bootcmd.push(scripts.early.finish(ONCE_PER_INSTANCE, ")\n").into());
+    }
+    if !scripts.late.is_empty() {
+        // Last, so that it is missing if a file before it failed, and no command runs on half a machine.
+        let mut setup = cloud::WriteFile::text(SETUP, scripts.late.finish_as_setup());
+        setup.permissions = Some(cloud::Permissions::new(0o400)?);
+        setup.defer = config.write_files.iter().find_map(|file| file.defer);
+        config.write_files.push(setup);
+        config.runcmd.push(format!("sh {SETUP} || exit").into());
+    }
+    config.runcmd.extend(runcmd.map(|command| command.script.as_str().into()));
+    Ok(config)
+}
+
+/// The machine's only command, if it asks for just what `runcmd` does.
+fn as_runcmd(machine: &Machine) -> Option<&Command> {
+    let [command] = machine.commands.as_slice() else { return None };
+    let is_exact = (command.run, command.on_failure) == (Run::Once, OnFailure::Continue)
+        && matches!(command.program(), "sh" | "/bin/sh")
+        && command.user.is_none()
+        && command.environment.is_empty()
+        && command
+            .after
+            .iter()
+            .all(|unit| matches!(unit.as_str(), "multi-user.target" | "network-online.target"));
+    is_exact.then_some(command)
+}
+
+fn waiter(machine: &Machine) -> String {
+    let mut script = Script::default();
+    // Waiting for a command that in turn waits for cloud-init would never end.
+    if machine.commands.iter().any(|command| !command.after.is_empty())
+        || machine.units.iter().any(commands::is_own)
+    {
+        script
+            .text("! ")
+            .helper(Helper::FOLLOWS_CLOUD_INIT)
+            .word(commands::TARGET)
+            .text(" || exit 0\n");
+    }
+    script.call(Helper::WAIT_FOR_COMMANDS, [commands::TARGET]);
+    script.finish("#!/bin/sh\n", "")
+}
+
+fn ntp_module(machine: &Machine) -> cloud::Ntp {
+    let mut module = cloud::Ntp::default();
+    module.enabled = Some(true);
+    module.servers = ntp::servers(&machine.ntp);
+    module
+}

@@ -1,0 +1,182 @@
+//! Catching up with systemd, which has read its units and settings before cloud-init writes ours.
+
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+
+use bootstrap_model::{Unit, UnitName};
+
+use super::Scripts;
+use crate::render::plan::{CLOUD_INIT_END, Plan, commands};
+use crate::render::script::Helper;
+use crate::render::zone;
+
+const SETTINGS_ROOTS: [&str; 4] = ["/etc/", "/usr/lib/", "/usr/local/lib/", "/lib/"];
+
+/// Settings that are read early in the boot, by where they are under one of [`SETTINGS_ROOTS`], and
+/// what makes them count. They are applied in this order.
+const SETTINGS: [(&[&str], &str); 10] = [
+    (&["systemd/system.conf", "systemd/system.conf.d"], "systemctl daemon-reexec"),
+    (&["sysusers.d"], "systemd-sysusers"),
+    (&["modules-load.d", "modules"], "systemctl restart systemd-modules-load.service"),
+    (&["sysctl.d", "sysctl.conf"], "systemctl restart systemd-sysctl.service"),
+    (&["binfmt.d"], "systemctl restart systemd-binfmt.service"),
+    (&["udev/rules.d"], "udevadm control --reload && udevadm trigger"),
+    (
+        &["systemd/journald.conf", "systemd/journald.conf.d"],
+        "systemctl try-restart systemd-journald.service",
+    ),
+    (
+        &["systemd/logind.conf", "systemd/logind.conf.d"],
+        "systemctl try-restart systemd-logind.service",
+    ),
+    (
+        &["systemd/resolved.conf", "systemd/resolved.conf.d"],
+        "systemctl try-restart systemd-resolved.service",
+    ),
+    (
+        &["systemd/timesyncd.conf", "systemd/timesyncd.conf.d"],
+        "systemctl try-restart systemd-timesyncd.service",
+    ),
+];
+
+/// What the first boot has to do about the machine's units, whether they came as units or as files.
+#[derive(Default)]
+pub(super) struct Services {
+    settings: BTreeSet<usize>,
+    tmpfiles: Vec<String>,
+    /// Units that start if the boot wants them.
+    candidates: BTreeSet<String>,
+    /// Units with a new file or drop-in, which the image may have started already.
+    changed: BTreeSet<String>,
+    /// Units that wait for the end of the boot, or for a command.
+    followers: BTreeSet<String>,
+}
+
+impl Services {
+    pub(super) fn of(plan: &Plan<'_>) -> Self {
+        let mut services = Self::default();
+        let links = plan.machine.links.iter().map(|link| link.path.as_str());
+        for path in plan.files.iter().map(|file| file.path.as_str()).chain(links) {
+            services.note_path(path);
+        }
+        for unit in &plan.units {
+            services.note_unit(unit);
+        }
+        services
+    }
+
+    fn note_path(&mut self, path: &str) {
+        let Some(place) = SETTINGS_ROOTS.iter().find_map(|root| path.strip_prefix(root)) else {
+            return;
+        };
+        if let Some(rest) = place.strip_prefix("systemd/system/") {
+            let (first, inner) = rest.split_once('/').unwrap_or((rest, ""));
+            let (name, is_changed) = match first.rsplit_once('.') {
+                Some((_, "wants" | "requires" | "upholds")) => (inner, false),
+                Some((unit, "d")) => (unit, true),
+                _ => (first, true),
+            };
+            // Even a file that names no unit, such as a drop-in for every service, needs the reload.
+            self.candidates
+                .insert(UnitName::new(name).map_or("multi-user.target".into(), String::from));
+            self.changed.extend(UnitName::new(name).ok().filter(|_| is_changed).map(String::from));
+        } else if zone::parent(place) == Some("tmpfiles.d") {
+            self.tmpfiles.push(path.into());
+        } else {
+            self.settings.extend(
+                SETTINGS
+                    .iter()
+                    .position(|(places, _)| places.iter().any(|it| zone::is_within(place, it))),
+            );
+        }
+    }
+
+    fn note_unit(&mut self, unit: &Unit) {
+        if unit.masked == Some(true) {
+            self.changed.remove(unit.name.as_str());
+            return;
+        }
+        self.candidates.insert(unit.name.to_string());
+        // One that the image started and we stopped must stay stopped.
+        if (unit.contents.is_some() || !unit.dropins.is_empty()) && unit.enabled != Some(false) {
+            self.changed.insert(unit.name.to_string());
+        }
+        let is_end = |other: &str| {
+            other == "multi-user.target"
+                || CLOUD_INIT_END.contains(&other)
+                || commands::is_own_name(other)
+        };
+        if unit.setting("After").any(is_end) || commands::is_own(unit) {
+            self.followers.insert(unit.name.to_string());
+        }
+    }
+
+    /// Whether no unit is started or restarted.
+    pub(super) fn is_idle(&self) -> bool {
+        self.candidates.is_empty()
+    }
+
+    /// The units that `multi-user.target` would have waited for.
+    pub(super) fn latecomers(&self) -> Vec<&str> {
+        let units = self.candidates.difference(&self.followers).map(String::as_str);
+        units.filter(|name| !is_template(name) && !name.ends_with(".target")).collect()
+    }
+
+    /// Adds the units that were made for the commands.
+    pub(super) fn add_own(&mut self, units: &[Cow<'_, Unit>]) {
+        self.candidates.extend(units.iter().map(|unit| unit.name.to_string()));
+    }
+
+    pub(super) fn add_to(self, plan: &Plan<'_>, Scripts { early, late }: &mut Scripts) {
+        let units = |chosen: fn(&Unit) -> bool| {
+            plan.units.iter().filter(move |unit| chosen(unit)).map(|unit| unit.name.as_str())
+        };
+        early.call(Helper::DISABLE_UNITS, units(|unit| unit.enabled == Some(false)));
+        early.call(Helper::MASK_UNITS, units(|unit| unit.masked == Some(true)));
+
+        // Under Ignition a bad setting fails the unit that reads it, and the boot goes on.
+        for index in self.settings {
+            late.text(SETTINGS[index].1).text(" || true\n");
+        }
+        for path in &self.tmpfiles {
+            late.text("systemd-tmpfiles --create --boot").word(path).text(" || true\n");
+        }
+        if self.candidates.is_empty() {
+            return;
+        }
+        for name in units(|unit| unit.masked == Some(false)) {
+            late.run("systemctl unmask --no-reload --", [name]);
+        }
+        late.call(
+            Helper::ENABLE_UNITS,
+            units(|unit| unit.enabled == Some(true) && unit.can_be_enabled()),
+        );
+        late.text("systemctl daemon-reload\n");
+        let (templates, changed): (Vec<_>, Vec<_>) = self
+            .changed
+            .iter()
+            .map(String::as_str)
+            .filter(|name| may_restart(name))
+            .partition(|name| is_template(name));
+        for template in templates {
+            late.run("systemctl try-restart --no-block --", [template.replace("@.", "@*.")]);
+        }
+        if !changed.is_empty() {
+            late.assign("changed", &changed.join(" "));
+        }
+        late.helper(Helper::START_UNITS)
+            .run("", self.candidates.iter().filter(|name| !is_template(name)));
+    }
+}
+
+fn is_template(name: &str) -> bool {
+    UnitName::new(name).is_ok_and(|name| name.is_template())
+}
+
+/// Restarting a mount, a target, the bus or cloud-init itself would take the boot down with it.
+fn may_restart(name: &str) -> bool {
+    [".service", ".socket", ".timer", ".path"].iter().any(|kind| name.ends_with(kind))
+        && !["cloud-init", "cloud-config.", "cloud-final.", "dbus.", "dbus-broker."]
+            .iter()
+            .any(|start| name.starts_with(start))
+}

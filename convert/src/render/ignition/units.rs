@@ -1,0 +1,41 @@
+//! Units as Ignition's `systemd` section.
+
+use bootstrap_document::InvalidValue;
+use bootstrap_model::File;
+use ignition_types::{self as ign, Config};
+
+use super::storage::file_entry;
+use crate::render::plan::Plan;
+
+pub(super) fn add(plan: &Plan<'_>, config: &mut Config) -> Result<(), InvalidValue> {
+    for unit in &plan.units {
+        let mut entry = ign::Unit::new(ign::UnitName::new(unit.name.as_str())?);
+        entry.enabled = unit.enabled.filter(|&enabled| !enabled || unit.can_be_enabled());
+        entry.mask = unit.masked;
+        if let Some(contents) = &unit.contents {
+            entry.contents = inline(contents, || unit.path(), config)?;
+        }
+        for dropin in &unit.dropins {
+            if let Some(contents) = inline(&dropin.contents, || unit.dropin_path(dropin), config)? {
+                let mut dropin = ign::Dropin::new(ign::DropinName::new(dropin.name.as_str())?);
+                dropin.contents = Some(contents);
+                entry.dropins.push(dropin);
+            }
+        }
+        config.systemd.units.push(entry);
+    }
+    Ok(())
+}
+
+/// The text, if Ignition takes it as a unit. If not, it is written as a plain file instead.
+fn inline(
+    text: &str,
+    path: impl Fn() -> String,
+    config: &mut Config,
+) -> Result<Option<ign::Secret>, InvalidValue> {
+    if ign::Unit::accepts_contents(text) {
+        return Ok(Some(text.into()));
+    }
+    config.storage.files.push(file_entry(&File::new(path(), text)?)?);
+    Ok(None)
+}

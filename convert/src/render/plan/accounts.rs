@@ -1,0 +1,155 @@
+//! Which groups and users to create, and in what order, so that both engines give out the same numbers.
+
+use std::borrow::Cow;
+use std::collections::{HashMap, HashSet};
+
+use bootstrap_document::{Finding, Findings, InvalidValue, Path, path};
+use bootstrap_model::{AccountName, File, Group, Machine, SshKey, User};
+
+use super::{Plan, distinct};
+use crate::render::needs_os;
+use crate::{Engine, Target};
+
+/// The day after the epoch; day 0 means "never" to some programs.
+pub(in crate::render) const EXPIRED: &str = "1970-01-02";
+/// A password field that no password matches, and that sshd does not take for a locked account.
+pub(in crate::render) const NO_PASSWORD: &str = "*";
+
+pub(in crate::render) struct Accounts<'m> {
+    /// The groups to create: those declared, and then those that users name.
+    pub(in crate::render) groups: Vec<Cow<'m, Group>>,
+    pub(in crate::render) users: Vec<Cow<'m, User>>,
+}
+
+impl<'m> Accounts<'m> {
+    pub(super) fn of(machine: &'m Machine, target: &Target, findings: &mut Findings) -> Self {
+        let by_name: HashMap<_, _> = machine.users.iter().map(|user| (&user.name, user)).collect();
+        let mut seen = HashSet::new();
+        let mut groups = Vec::new();
+        for (index, group) in machine.groups.iter().enumerate() {
+            seen.insert(&group.name);
+            if group.existing {
+                continue;
+            }
+            if !is_in_image(&group.name, target, || path!["groups", index, "name"], findings) {
+                groups.push(Cow::Borrowed(group));
+            } else if group.gid.is_some() {
+                let message = format!(
+                    "the image has `{}` already, and its files belong to its number",
+                    group.name
+                );
+                findings.push(
+                    Finding::error("unsupported", path!["groups", index, "gid"], message)
+                        .help("leave `gid` out"),
+                );
+            }
+        }
+        for (index, user) in machine.users.iter().enumerate() {
+            let further = user.groups.iter().map(|name| (name, "groups"));
+            for (name, field) in
+                user.primary_group.iter().map(|name| (name, "primaryGroup")).chain(further)
+            {
+                if seen.insert(name)
+                    && !is_in_image(name, target, || path!["users", index, field], findings)
+                {
+                    let is_for_service = by_name.get(name).is_some_and(|namesake| namesake.system);
+                    groups.push(Cow::Owned(Group::from(name.clone()).system(is_for_service)));
+                }
+            }
+        }
+        let mut users: Vec<_> = machine
+            .users
+            .iter()
+            .map(|user| settled(user, seen.contains(&user.name), target))
+            .collect();
+        // cloud-init creates the default user last, and numbers are given out in order.
+        users.sort_by_key(|user| (!user.absent, may_be_default(&user.name, target)));
+        Self { groups, users }
+    }
+}
+
+/// Whether the image has the group, as far as its system tells. Ignition must know: a missing group
+/// stops the boot, and before 2.25 so does creating one that exists.
+fn is_in_image(
+    name: &AccountName,
+    target: &Target,
+    at: impl Fn() -> Path,
+    findings: &mut Findings,
+) -> bool {
+    // Under Ignition the default user, and with it its group, is part of the image.
+    let has_it = |os: &crate::Os| {
+        os.groups.contains(&name.as_str())
+            || (os.engine == Engine::Ignition && os.default_users.contains(&name.as_str()))
+    };
+    let everywhere = target.systems().all(has_it);
+    if target.engine == Engine::Ignition && !everywhere && target.systems().any(has_it) {
+        findings.push(needs_os(at(), format_args!("whether the group `{name}` exists")));
+    }
+    everywhere
+}
+
+fn settled<'m>(user: &'m User, group_exists: bool, target: &Target) -> Cow<'m, User> {
+    let mut user = Cow::Borrowed(user);
+    // A service's account may have no home. Unless told so, Ignition stops and cloud-init makes one.
+    let is_service = user.name.as_str() != "root"
+        && target.systems().all(|os| os.users.contains(&user.name.as_str()));
+    if is_service && user.ssh_authorized_keys.is_empty() {
+        user.to_mut().create_home = Some(false);
+    }
+    // `useradd` refuses to make a user's own group if a group of that name exists.
+    if group_exists && user.primary_group.is_none() && !user.absent {
+        user.to_mut().primary_group = Some(user.name.clone());
+    }
+    user
+}
+
+pub(in crate::render) fn may_be_default(name: &str, target: &Target) -> bool {
+    target.systems().any(|os| os.default_users.contains(&name))
+}
+
+/// The password field of `/etc/shadow`, where the user asks for one.
+pub(in crate::render) fn password_field(user: &User) -> Option<Cow<'_, str>> {
+    match (&user.password_hash, user.lock_password) {
+        (Some(hash), Some(true)) if !hash.starts_with('!') => Some(["!", hash].concat().into()),
+        (Some(hash), _) => Some(hash.as_str().into()),
+        (None, Some(true)) => Some(NO_PASSWORD.into()),
+        (None, _) => None,
+    }
+}
+
+/// Without repeats, which Ignition refuses.
+pub(in crate::render) fn key_lines(user: &User) -> Vec<String> {
+    distinct(user.ssh_authorized_keys.iter().map(SshKey::line))
+}
+
+/// Without repeats, which Ignition refuses.
+pub(in crate::render) fn group_names(user: &User) -> Vec<String> {
+    distinct(user.groups.iter().map(ToString::to_string))
+}
+
+/// Whether sudoers would take the bare name for an alias, a keyword or an address.
+pub(in crate::render) fn needs_sudoers_quotes(name: &str) -> bool {
+    name.starts_with(|first: char| first.is_ascii_uppercase() || first.is_ascii_digit())
+}
+
+/// Writes the sudo rules of the `chosen` users to one file. Its name has no dot, which sudo would
+/// skip, and sorts beside that of cloud-init's.
+pub(in crate::render) fn add_sudoers(
+    plan: &mut Plan<'_>,
+    chosen: impl Fn(&User) -> bool,
+    findings: &mut Findings,
+) -> Result<(), InvalidValue> {
+    let mut rules = String::new();
+    for user in plan.accounts.users.iter().filter(|user| chosen(user)) {
+        let quote = if needs_sudoers_quotes(&user.name) { "\"" } else { "" };
+        rules.extend(user.sudo.iter().flat_map(|rule| [quote, &user.name, quote, " ", rule, "\n"]));
+    }
+    if !rules.is_empty() {
+        plan.add_for(
+            "sudo",
+            File::new("/etc/sudoers.d/90-firstboot-users", rules)?.mode(0o440)?,
+            findings,
+        );
+    }
+    Ok(())
+}

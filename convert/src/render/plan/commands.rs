@@ -1,0 +1,199 @@
+//! Commands as scripts and systemd units, which are the same under both engines.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+
+use bootstrap_document::{Finding, Findings, InvalidValue, path};
+use bootstrap_model::{Command, File, OnFailure, Run, Unit};
+
+use super::{CLOUD_INIT_END, Plan, STATE};
+
+/// Wants every command. It has no default dependencies, so `multi-user.target` does not wait for
+/// it, and a command may follow any unit of the boot.
+pub(in crate::render) const TARGET: &str = "firstboot-commands.target";
+const UNIT_PREFIX: &str = "firstboot-command-";
+const SHELLS: [&str; 6] = ["sh", "bash", "dash", "ash", "ksh", "zsh"];
+
+/// What an engine adds to the order of commands.
+#[derive(Default)]
+pub(in crate::render) struct Order<'a> {
+    /// A unit without whose success no command runs.
+    pub(in crate::render) setup: Option<&'a str>,
+    /// Units that `multi-user.target` would wait for, had they been there when the boot began.
+    pub(in crate::render) latecomers: &'a [&'a str],
+}
+
+pub(in crate::render) fn add(
+    plan: &mut Plan<'_>,
+    order: &Order<'_>,
+    findings: &mut Findings,
+) -> Result<(), InvalidValue> {
+    let commands = &plan.machine.commands;
+    if commands.is_empty() {
+        return Ok(());
+    }
+    let names: Vec<_> =
+        commands.iter().map(|command| format!("{UNIT_PREFIX}{}.service", command.name)).collect();
+    check_order(commands, &names, findings);
+    // The machine may have drop-ins for these units.
+    let mentioned: HashMap<_, _> =
+        plan.machine.units.iter().enumerate().map(|(at, unit)| (unit.name.as_str(), at)).collect();
+    let mut add_unit = |name: &str, contents: String, enabled| -> Result<(), InvalidValue> {
+        let mut unit = Unit::new(name)?.contents(contents)?;
+        unit.enabled = enabled;
+        match mentioned.get(name) {
+            Some(&at) => {
+                unit.dropins = plan.units[at].dropins.clone();
+                plan.units[at] = Cow::Owned(unit);
+            }
+            None => plan.units.push(Cow::Owned(unit)),
+        }
+        Ok(())
+    };
+    let (mut previous, mut required) = (order.setup, order.setup);
+    for (command, name) in commands.iter().zip(&names) {
+        add_unit(
+            name,
+            unit_section(command, previous, required, order) + &service_section(command),
+            None,
+        )?;
+        previous = Some(name);
+        if command.on_failure == OnFailure::Stop {
+            required = previous;
+        }
+    }
+    add_unit(TARGET, target(&names), Some(true))?;
+    commands.iter().try_for_each(|command| add_files(plan, command))
+}
+
+/// Whether `name` is that of a unit that is made for the commands.
+pub(in crate::render) fn is_own_name(name: &str) -> bool {
+    name == TARGET || name.starts_with(UNIT_PREFIX)
+}
+
+/// Whether the machine adds a drop-in to such a unit.
+pub(in crate::render) fn is_own(unit: &Unit) -> bool {
+    is_own_name(&unit.name)
+}
+
+fn check_order(commands: &[Command], names: &[String], findings: &mut Findings) {
+    let places: HashMap<_, _> =
+        names.iter().enumerate().map(|(place, name)| (name.as_str(), place)).collect();
+    for (index, command) in commands.iter().enumerate() {
+        for (at, unit) in command.after.iter().enumerate() {
+            let is_later = places.get(unit.as_str()).is_some_and(|&place| place >= index);
+            if is_later || unit.as_str() == TARGET || CLOUD_INIT_END.contains(&unit.as_str()) {
+                let finding = Finding::error(
+                    "deadlock",
+                    path!["commands", index, "after", at],
+                    format!("`{unit}` waits for this command"),
+                );
+                findings.push(
+                    finding.help(
+                        "leave it out; `multi-user.target` is the end of the rest of the boot",
+                    ),
+                );
+            }
+        }
+    }
+}
+
+/// The path of one of a command's files: its `script`, its `environment`, or the mark that it is `done`.
+pub(in crate::render) fn file_of(command: &Command, part: &str) -> String {
+    format!("{STATE}/commands/{}.{part}", command.name)
+}
+
+fn add_files(plan: &mut Plan<'_>, command: &Command) -> Result<(), InvalidValue> {
+    let mut script = File::new(file_of(command, "script"), command.script.as_str())?.mode(0o400)?;
+    script.owner = command.user.as_deref().map(str::parse).transpose()?;
+    plan.add_private(script);
+    if !command.environment.is_empty() {
+        let mut lines = String::new();
+        for (name, value) in &command.environment {
+            let escaped = value
+                .chars()
+                .flat_map(|c| "\\\"$`".contains(c).then_some('\\').into_iter().chain([c]));
+            lines += &format!("{name}=\"{}\"\n", escaped.collect::<String>());
+        }
+        plan.add_private(File::new(file_of(command, "environment"), lines)?.mode(0o400)?);
+    }
+    Ok(())
+}
+
+fn unit_section(
+    command: &Command,
+    previous: Option<&str>,
+    required: Option<&str>,
+    order: &Order<'_>,
+) -> String {
+    let mut text = format!(
+        "[Unit]\nDescription=firstboot command {}\nWants=network-online.target\n",
+        command.name
+    );
+    text.extend(required.into_iter().flat_map(|unit| ["Requires=", unit, "\n"]));
+    let follows_boot = command.after.iter().any(|unit| unit.as_str() == "multi-user.target");
+    let stated = command.after.iter().map(|unit| unit.as_str());
+    // `Requires=` holds a unit back only together with `After=`.
+    let earlier = previous.into_iter().chain(required.filter(|_| required != previous));
+    let latecomers = order.latecomers.iter().copied().filter(|_| follows_boot);
+    text.extend(
+        ["network-online.target"]
+            .into_iter()
+            .chain(earlier)
+            .chain(stated)
+            .chain(latecomers)
+            .flat_map(|unit| ["After=", unit, "\n"]),
+    );
+    if command.run == Run::Once {
+        text += &format!("ConditionPathExists=!{}\n", file_of(command, "done"));
+    }
+    text
+}
+
+fn service_section(command: &Command) -> String {
+    // What a script leaves in the background lives on, as it does under cloud-init.
+    let mut text =
+        String::from("\n[Service]\nType=oneshot\nRemainAfterExit=yes\nKillMode=process\n");
+    text.extend(command.user.iter().flat_map(|user| ["User=", user, "\n"]));
+    if !command.environment.is_empty() {
+        text += &format!("EnvironmentFile={}\n", file_of(command, "environment"));
+    }
+    let start = format!("ExecStart={} {}\n", invocation(command), file_of(command, "script"));
+    let mark = format!("/bin/touch {}", file_of(command, "done"));
+    text + &match (command.run, command.on_failure) {
+        (Run::Once, OnFailure::Continue) => format!("ExecStartPre=+{mark}\n{start}"),
+        // A script that ends in `reboot` is being stopped when it succeeds. Unless it may finish
+        // and is marked then too, the machine reboots for ever.
+        (Run::Once, _) => format!(
+            "{start}ExecStartPost=+{mark}\nExecStopPost=+/bin/sh -c '[ \"$$EXIT_STATUS\" != 0 ] || {mark}'\n\
+             KillSignal=SIGCONT\nTimeoutStopSec=15\n"
+        ),
+        _ => start,
+    }
+}
+
+/// The interpreter and its options, with `-e` for a shell that is to stop at a failure.
+fn invocation(command: &Command) -> String {
+    let mut words: Vec<_> = command.program().split_ascii_whitespace().collect();
+    let names = words
+        .iter()
+        .filter(|word| !word.starts_with('-'))
+        .filter_map(|word| word.rsplit('/').next());
+    let is_shell = names
+        .clone()
+        .find(|name| *name != "env" && !name.contains('='))
+        .is_some_and(|name| SHELLS.contains(&name));
+    if is_shell && command.on_failure == OnFailure::Stop {
+        words.retain(|word| !matches!(*word, "-" | "--"));
+        words.push("-e");
+    }
+    words.join(" ")
+}
+
+fn target(names: &[String]) -> String {
+    let members: String =
+        names.iter().flat_map(|name| ["Wants=", name, "\nAfter=", name, "\n"]).collect();
+    format!(
+        "[Unit]\nDescription=firstboot commands\nDefaultDependencies=no\n{members}\n[Install]\nWantedBy=multi-user.target\n"
+    )
+}

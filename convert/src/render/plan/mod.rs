@@ -1,0 +1,163 @@
+//! A machine reduced to accounts, files and units, in the same way for both engines.
+
+pub(super) mod accounts;
+pub(super) mod commands;
+pub(super) mod ntp;
+
+use std::borrow::Cow;
+use std::collections::HashSet;
+
+use bootstrap_document::{Finding, Findings, InvalidValue, Path, path};
+use bootstrap_model::{Dropin, File, Machine, Unit};
+
+use self::accounts::Accounts;
+use super::zone;
+use crate::Target;
+
+/// Where our own scripts and records are kept.
+pub(super) const STATE: &str = "/var/lib/firstboot";
+/// What the names of our own units start with.
+const OWN_PREFIX: &str = "firstboot-";
+/// cloud-init runs the scripts in this directory at every boot.
+pub(super) const PER_BOOT: &str = "/var/lib/cloud/scripts/per-boot";
+/// Units that start only once everything else has, and that wait for our scripts.
+pub(super) const CLOUD_INIT_END: [&str; 2] = ["cloud-final.service", "cloud-init.target"];
+
+pub(super) struct Plan<'m> {
+    pub(super) machine: &'m Machine,
+    pub(super) target: &'m Target,
+    pub(super) accounts: Accounts<'m>,
+    /// The machine's files, in their places, and then our own.
+    pub(super) files: Vec<Cow<'m, File>>,
+    /// Likewise its units.
+    pub(super) units: Vec<Cow<'m, Unit>>,
+}
+
+impl<'m> Plan<'m> {
+    pub(super) fn new(
+        machine: &'m Machine,
+        target: &'m Target,
+        findings: &mut Findings,
+    ) -> Result<Self, InvalidValue> {
+        check_paths(machine, findings);
+        check_unit_names(machine, findings);
+        Ok(Self {
+            machine,
+            target,
+            accounts: Accounts::of(machine, target, findings),
+            files: machine.files.iter().map(Cow::Borrowed).collect(),
+            units: machine.units.iter().map(without_cycle).collect::<Result<_, _>>()?,
+        })
+    }
+
+    /// Adds a file under [`STATE`], where the machine can have none.
+    pub(super) fn add_private(&mut self, file: File) {
+        self.files.push(Cow::Owned(file));
+    }
+
+    /// Adds the file that carries out the machine's `setting`, unless the machine has its own there.
+    pub(super) fn add_for(&mut self, setting: &str, file: File, findings: &mut Findings) {
+        let is_in_the_way = |(list, _, path): &(_, _, &str)| match *list {
+            "directories" => *path == file.path.as_str(),
+            _ => zone::is_within(&file.path, path),
+        };
+        match paths(self.machine).find(is_in_the_way) {
+            Some((list, index, _)) => {
+                let message = format!("`{}` is also written for `{setting}`", file.path);
+                findings.push(
+                    Finding::error("duplicate", path![list, index, "path"], message)
+                        .help("keep one of the two"),
+                );
+            }
+            None => self.files.push(Cow::Owned(file)),
+        }
+    }
+
+    /// The unit called `name`, added if the machine does not mention it.
+    pub(super) fn unit_mut(&mut self, name: &str) -> Result<&mut Unit, InvalidValue> {
+        let index = self
+            .units
+            .iter()
+            .position(|unit| unit.name.as_str() == name)
+            .unwrap_or(self.units.len());
+        if index == self.units.len() {
+            self.units.push(Cow::Owned(Unit::new(name)?));
+        }
+        Ok(self.units[index].to_mut())
+    }
+}
+
+/// The path of each directory, file and link, with its list and its place there.
+pub(super) fn paths(machine: &Machine) -> impl Iterator<Item = (&'static str, usize, &str)> {
+    let directories = machine
+        .directories
+        .iter()
+        .enumerate()
+        .map(|(at, it)| ("directories", at, it.path.as_str()));
+    let files = machine.files.iter().enumerate().map(|(at, it)| ("files", at, it.path.as_str()));
+    let links = machine.links.iter().enumerate().map(|(at, it)| ("links", at, it.path.as_str()));
+    directories.chain(files).chain(links)
+}
+
+/// Whether only we write to `path`, so that no image has anything there.
+pub(super) fn is_own_path(path: &str) -> bool {
+    let is_own_in = |directory| {
+        path.strip_prefix(directory)
+            .and_then(|rest| rest.strip_prefix('/'))
+            .is_some_and(|name| name.starts_with(OWN_PREFIX))
+    };
+    zone::is_within(path, STATE) || is_own_in(Unit::DIRECTORY) || is_own_in(PER_BOOT)
+}
+
+/// The items in order, without repeats.
+pub(super) fn distinct(items: impl ExactSizeIterator<Item = String>) -> Vec<String> {
+    let (is_alone, mut seen) = (items.len() < 2, HashSet::new());
+    items.filter(|item| is_alone || seen.insert(item.clone())).collect()
+}
+
+fn reserved(at: Path, what: String) -> Finding {
+    Finding::error("reserved", at, format!("{what} kept for firstboot's own use"))
+        .help("choose another")
+}
+
+fn check_paths(machine: &Machine, findings: &mut Findings) {
+    for (list, index, path) in paths(machine) {
+        if zone::is_within(path, STATE) {
+            findings.push(reserved(path![list, index, "path"], format!("`{STATE}` is")));
+        } else if zone::is_kernel(path) {
+            let is_setting = list == "files"
+                && machine.files[index].mode.is_none()
+                && machine.files[index].owner.is_none();
+            if !is_setting {
+                let message = "under `/proc` and `/sys` only the content of a file can be set";
+                findings.push(Finding::error("unsupported", path![list, index], message));
+            }
+        }
+    }
+}
+
+fn check_unit_names(machine: &Machine, findings: &mut Findings) {
+    for (index, unit) in machine.units.iter().enumerate() {
+        if unit.name.starts_with(OWN_PREFIX)
+            && (unit.contents.is_some() || unit.enabled.is_some() || unit.masked.is_some())
+        {
+            findings.push(reserved(
+                path!["units", index, "name"],
+                format!("names that start with `{OWN_PREFIX}` are"),
+            ));
+        }
+    }
+}
+
+/// cloud-init ends after `multi-user.target`, which waits for the units that it wants unless they
+/// say that they follow it. Without this drop-in, systemd would drop a job at the second boot.
+fn without_cycle(unit: &Unit) -> Result<Cow<'_, Unit>, InvalidValue> {
+    let is_after = |others: &[&str]| unit.setting("After").any(|other| others.contains(&other));
+    if !is_after(&CLOUD_INIT_END) || is_after(&["multi-user.target"]) {
+        return Ok(Cow::Borrowed(unit));
+    }
+    Ok(Cow::Owned(
+        unit.clone()
+            .dropin(Dropin::new("firstboot-order.conf", "[Unit]\nAfter=multi-user.target\n")?),
+    ))
+}

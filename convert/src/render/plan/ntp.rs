@@ -1,0 +1,77 @@
+//! NTP as the files and units of the system's time daemons.
+
+use bootstrap_document::{Finding, Findings, InvalidValue, path};
+use bootstrap_model::{File, Ntp};
+
+use super::{Plan, distinct};
+use crate::TimeDaemon;
+use crate::render::needs_os;
+
+const CHRONY_SETTINGS: &str = "driftfile /var/lib/chrony/drift\nmakestep 1.0 3\nrtcsync\n";
+const NTPD_SETTINGS: &str = "restrict default nomodify nopeer noquery notrap limited kod\nrestrict 127.0.0.1\nrestrict ::1\n";
+
+pub(in crate::render) fn add(
+    plan: &mut Plan<'_>,
+    findings: &mut Findings,
+) -> Result<(), InvalidValue> {
+    let ntp = &plan.machine.ntp;
+    let is_off = ntp.enabled == Some(false);
+    if !is_off && ntp.servers.is_empty() {
+        return Ok(());
+    }
+    let Some(os) = &plan.target.os else {
+        findings.push(needs_os(path!["ntp"], "the time daemon"));
+        return Ok(());
+    };
+    let servers = servers(ntp);
+    for &daemon in os.time_daemons {
+        if is_off {
+            mask(plan, unit_of(daemon), findings)?;
+        } else {
+            plan.add_for("ntp", configuration(daemon, &servers)?, findings);
+        }
+    }
+    Ok(())
+}
+
+/// Without repeats, which cloud-init's schema refuses.
+pub(in crate::render) fn servers(ntp: &Ntp) -> Vec<String> {
+    distinct(ntp.servers.iter().map(ToString::to_string))
+}
+
+/// A mask, because some systems start their daemon whether or not it is enabled.
+fn mask(plan: &mut Plan<'_>, name: &str, findings: &mut Findings) -> Result<(), InvalidValue> {
+    let unit = plan.unit_mut(name)?;
+    if unit.contents.is_some() || unit.enabled == Some(true) || unit.masked == Some(false) {
+        let message = format!("this masks `{name}`, which `units` sets up");
+        findings.push(
+            Finding::error("contradiction", path!["ntp", "enabled"], message)
+                .help("remove one of the two"),
+        );
+    }
+    unit.masked = Some(true);
+    Ok(())
+}
+
+fn unit_of(daemon: TimeDaemon) -> &'static str {
+    match daemon {
+        TimeDaemon::Timesyncd => "systemd-timesyncd.service",
+        TimeDaemon::Chrony { unit, .. } => unit,
+        TimeDaemon::ChronySources => "chronyd.service",
+        TimeDaemon::Ntpd => "ntpd.service",
+    }
+}
+
+fn configuration(daemon: TimeDaemon, servers: &[String]) -> Result<File, InvalidValue> {
+    let lines: String =
+        servers.iter().flat_map(|server| ["server ", server, " iburst\n"]).collect();
+    match daemon {
+        TimeDaemon::Timesyncd => File::new(
+            "/etc/systemd/timesyncd.conf.d/firstboot.conf",
+            format!("[Time]\nNTP={}\n", servers.join(" ")),
+        ),
+        TimeDaemon::Chrony { config, .. } => File::new(config, lines + CHRONY_SETTINGS),
+        TimeDaemon::ChronySources => File::new("/etc/chrony/sources.d/firstboot.sources", lines),
+        TimeDaemon::Ntpd => File::new("/etc/ntp.conf", lines + NTPD_SETTINGS),
+    }
+}

@@ -1,0 +1,119 @@
+//! Files, directories and links by script.
+
+use std::collections::BTreeSet;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use bootstrap_document::{InvalidValue, limits};
+use bootstrap_model::{Directory, File, Link, Mode, Owner};
+
+use super::{Helper, Script};
+use crate::render::plan::is_own_path;
+use crate::render::zone;
+
+/// What one script is to do to the file system. The order of the fields is the order of the work.
+#[derive(Default)]
+pub(in crate::render) struct FileWork<'p> {
+    vacated: Vec<&'p str>,
+    parents: BTreeSet<&'p str>,
+    directories: Vec<&'p str>,
+    files: Vec<&'p File>,
+    links: Vec<&'p Link>,
+    owners: Vec<(&'p str, &'p Owner)>,
+    /// After owners, because a change of owner clears setuid and setgid.
+    modes: Vec<(&'p str, String)>,
+}
+
+impl<'p> FileWork<'p> {
+    /// Removes a symbolic link or directory at `path`, as Ignition does before it writes there.
+    pub(in crate::render) fn vacate(&mut self, path: &'p str) {
+        if !is_own_path(path) {
+            self.vacated.push(path);
+        }
+    }
+
+    pub(in crate::render) fn make_parent(&mut self, path: &'p str) {
+        self.parents.extend(zone::parent(path));
+    }
+
+    /// Creates the directory, without its owner or mode.
+    pub(in crate::render) fn make_directory(&mut self, directory: &'p Directory) {
+        self.directories.push(&directory.path);
+    }
+
+    /// Writes or appends to the file, without its owner or mode. One that is replaced is private until then.
+    pub(in crate::render) fn write(&mut self, file: &'p File) {
+        if !zone::is_kernel(&file.path) {
+            self.make_parent(&file.path);
+            if !file.append {
+                self.vacate(&file.path);
+            }
+        }
+        self.files.push(file);
+    }
+
+    /// Creates the link, without its owner.
+    pub(in crate::render) fn link(&mut self, link: &'p Link) {
+        self.make_parent(&link.path);
+        self.vacate(&link.path);
+        self.links.push(link);
+    }
+
+    pub(in crate::render) fn set_owner(&mut self, path: &'p str, owner: Option<&'p Owner>) {
+        self.owners.extend(owner.map(|owner| (path, owner)));
+    }
+
+    pub(in crate::render) fn set_file_mode(&mut self, path: &'p str, mode: Option<Mode>) {
+        self.modes.extend(mode.map(|mode| (path, mode.to_string())));
+    }
+
+    pub(in crate::render) fn set_directory_mode(&mut self, directory: &'p Directory) {
+        // With fewer than five digits, chmod keeps a directory's setgid bit.
+        self.modes.extend(directory.mode.map(|mode| (directory.path.as_str(), format!("0{mode}"))));
+    }
+
+    pub(in crate::render) fn add_to(mut self, script: &mut Script) -> Result<(), InvalidValue> {
+        script.call(Helper::VACATE, self.vacated);
+        script.call(Helper::REFUSE_LINKS, &self.directories);
+        self.parents.extend(self.directories);
+        for parent in self.parents {
+            script.run("mkdir -p", [parent]);
+        }
+        for file in self.files {
+            print(script, &file.content.bytes(limits::DECOMPRESSED_BYTES)?);
+            if zone::is_kernel(&file.path) {
+                script.run(" >", [file.path.as_str()]);
+            } else if file.append {
+                script.text(" | ").call(Helper::APPEND, [file.path.as_str()]);
+            } else {
+                script.run(" | install -m 0600 /dev/stdin", [file.path.as_str()]);
+            }
+        }
+        // A hard link's target may lie behind a symbolic one.
+        self.links.sort_by_key(|link| link.hard);
+        for link in self.links {
+            script.run(
+                if link.hard { "ln -fT --" } else { "ln -sfT --" },
+                [&*link.target, &*link.path],
+            );
+        }
+        for (path, owner) in self.owners {
+            script.run("chown -h", [&owner.to_string(), path]);
+        }
+        for (path, mode) in self.modes {
+            script.run("chmod", [&mode, path]);
+        }
+        Ok(())
+    }
+}
+
+/// Starts a command that prints `bytes`. `printf` is built into the shell, so no process shows them.
+fn print(script: &mut Script, bytes: &[u8]) {
+    script.text("printf %s");
+    match str::from_utf8(bytes) {
+        Ok(text) if !text.contains(|c: char| c.is_control() && !matches!(c, '\n' | '\t')) => {
+            script.word(text)
+        }
+        _ => script.word(&STANDARD.encode(bytes)).text(" | base64 -d"),
+    };
+}

@@ -1,0 +1,136 @@
+//! POSIX shell for what an engine cannot do itself. Every word that came from the author is quoted here.
+
+mod filesystem;
+
+use std::collections::BTreeSet;
+
+pub(super) use self::filesystem::FileWork;
+
+/// A shell function that a script defines if it calls it.
+#[derive(Clone, Copy)]
+pub(super) struct Helper {
+    name: &'static str,
+    source: &'static str,
+    needs: &'static [Helper],
+}
+
+macro_rules! helpers {
+    ($($constant:ident = $name:literal $(needs $($other:ident),+)?;)*) => {
+        impl Helper {
+            $(pub(super) const $constant: Self = Self {
+                name: $name,
+                source: include_str!(concat!("helpers/", $name, ".sh")),
+                needs: &[$($(Self::$other),+)?],
+            };)*
+        }
+    };
+}
+
+helpers! {
+    ADD_GROUP = "add_group";
+    APPEND = "append" needs REFUSE_LINKS;
+    CHANGE_USER = "change_user";
+    DISABLE_UNITS = "disable_units" needs IS_STARTED, IS_WANTED;
+    ENABLE_UNITS = "enable_units";
+    FOLLOWS_CLOUD_INIT = "follows_cloud_init";
+    IS_STARTED = "is_started";
+    IS_WANTED = "is_wanted";
+    KEEP_PASSWORD = "keep_password";
+    MASK_UNITS = "mask_units";
+    REFUSE_LINKS = "refuse_links";
+    START_UNITS = "start_units" needs IS_STARTED, IS_WANTED;
+    VACATE = "vacate";
+    WAIT_FOR_COMMANDS = "wait_for_commands";
+}
+
+/// A script under construction, one command a line.
+#[derive(Default)]
+pub(super) struct Script {
+    helpers: BTreeSet<&'static str>,
+    body: String,
+}
+
+impl Script {
+    pub(super) fn is_empty(&self) -> bool {
+        self.body.is_empty()
+    }
+
+    /// Adds shell text of our own.
+    pub(super) fn text(&mut self, text: &str) -> &mut Self {
+        self.body.push_str(text);
+        self
+    }
+
+    /// Adds one word, which stays text whatever it holds.
+    pub(super) fn word(&mut self, word: &str) -> &mut Self {
+        self.text(" ").quoted(word)
+    }
+
+    fn quoted(&mut self, word: &str) -> &mut Self {
+        let is_safe = |byte: u8| {
+            byte.is_ascii_alphanumeric()
+                || matches!(byte, b'/' | b'.' | b'-' | b'_' | b':' | b',' | b'@')
+        };
+        if !word.is_empty() && word.bytes().all(is_safe) {
+            self.body.push_str(word);
+        } else {
+            self.body.extend(["'", &word.replace('\'', r"'\''"), "'"]);
+        }
+        self
+    }
+
+    /// Adds a line that runs `program`, which is our own text, with these arguments.
+    pub(super) fn run<W: AsRef<str>>(
+        &mut self,
+        program: &str,
+        arguments: impl IntoIterator<Item = W>,
+    ) {
+        self.text(program);
+        for argument in arguments {
+            self.word(argument.as_ref());
+        }
+        self.text("\n");
+    }
+
+    /// Adds a line that sets a variable.
+    pub(super) fn assign(&mut self, variable: &str, value: &str) {
+        self.text(variable).text("=").quoted(value).text("\n");
+    }
+
+    /// Adds the name of a helper, which the script then defines.
+    pub(super) fn helper(&mut self, helper: Helper) -> &mut Self {
+        self.helpers.extend(helper.needs.iter().chain([&helper]).map(|helper| helper.source));
+        self.text(helper.name)
+    }
+
+    /// Adds a line that calls a helper, unless there are no arguments to work on.
+    pub(super) fn call<W: AsRef<str>>(
+        &mut self,
+        helper: Helper,
+        arguments: impl IntoIterator<Item = W>,
+    ) {
+        let mut arguments = arguments.into_iter().peekable();
+        if arguments.peek().is_some() {
+            self.helper(helper).run("", arguments);
+        }
+    }
+
+    /// The text between `start` and `end`. It stops at its first failure.
+    pub(super) fn finish(self, start: &str, end: &str) -> String {
+        let mut text = String::with_capacity(self.body.len() + 1024);
+        text.extend([start, "set -e\n"]);
+        // The helpers' comments are for this repository; user-data is limited in size.
+        let lines = self.helpers.iter().flat_map(|source| source.split_inclusive('\n'));
+        text.extend(lines.filter(|line| !line.trim_start().starts_with('#')));
+        text.extend([&self.body, end]);
+        text
+    }
+
+    /// The text of a file that removes itself, so that it runs once and leaves no secret behind.
+    pub(super) fn finish_as_setup(self) -> String {
+        self.finish("#!/bin/sh\nrm \"$0\"\n", "")
+    }
+}
+
+/// The script that completes an engine's work, before any command runs.
+pub(super) const SETUP: &str = "/var/lib/firstboot/setup.sh";

@@ -1,0 +1,70 @@
+//! Where a machine is to boot.
+
+mod os;
+mod systems;
+
+use std::fmt;
+
+use ignition_types::Version;
+
+pub use self::os::{Os, TimeDaemon};
+
+/// The program that reads user-data at first boot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Engine {
+    /// Ignition, which reads JSON of spec 3.
+    Ignition,
+    /// cloud-init, which reads cloud-config.
+    CloudInit,
+}
+
+impl fmt::Display for Engine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Ignition => "Ignition",
+            Self::CloudInit => "cloud-init",
+        })
+    }
+}
+
+/// What to render for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Target {
+    /// The program that will read the output.
+    pub engine: Engine,
+    /// The system of the image. Without it, whatever depends on the system is refused.
+    pub os: Option<Os>,
+    /// The Ignition spec to write. Without it, the lowest that suffices is written.
+    pub spec: Option<Version>,
+}
+
+impl Target {
+    /// Any image that has `engine`.
+    pub fn new(engine: Engine) -> Self {
+        Self { engine, os: None, spec: None }
+    }
+
+    /// An image of `os`, with that system's usual engine.
+    pub fn for_os(os: Os) -> Self {
+        Self::new(os.engine).os(os)
+    }
+
+    /// Sets [`os`](field@Self::os).
+    #[must_use]
+    pub fn os(self, os: Os) -> Self {
+        Self { os: Some(os), ..self }
+    }
+
+    /// Sets [`spec`](field@Self::spec).
+    #[must_use]
+    pub fn spec(self, spec: Version) -> Self {
+        Self { spec: Some(spec), ..self }
+    }
+
+    /// The systems that the image may be: the one that is named, or else all that have the engine.
+    pub(crate) fn systems(&self) -> impl Iterator<Item = &Os> + Clone {
+        let known = if self.os.is_some() { &[] } else { Os::ALL };
+        self.os.iter().chain(known.iter().filter(|os| os.has_engine(self.engine)))
+    }
+}

@@ -1,0 +1,108 @@
+use bootstrap_convert::Engine;
+use serde_json::json;
+
+use super::{Booted, expect};
+use crate::{for_debian, machine};
+
+/// At each boot, records what `cloud-init status --wait` returns and how far the commands had got.
+const WATCHER: &str = r#"
+    cat >/usr/local/bin/watch <<'END'
+cloud-init status --wait >/dev/null
+echo "status $? after $(tail -n 1 /var/lib/order)" >>/var/lib/watched
+END
+    printf '%s\n' '[Unit]' DefaultDependencies=no After=cloud-init-network.service '[Service]' Type=oneshot \
+        'ExecStart=/bin/sh /usr/local/bin/watch' >/usr/lib/systemd/system/watch.service
+    mkdir -p /usr/lib/systemd/system/cloud-init-network.service.wants
+    ln -s ../watch.service /usr/lib/systemd/system/cloud-init-network.service.wants/
+"#;
+
+/// Where cloud-init alone shows a failure.
+const REPORTS: [&str; 2] = ["file:/var/lib/watched", "unit:cloud-*"];
+
+#[test]
+#[ignore = "needs the rig"]
+fn commands_run_in_order_each_in_its_own_way() {
+    let booted = Booted::twice(include_str!("machines/commands.yaml"), &[("RIG_IMAGE", WATCHER)]);
+    booted.assert_same(&["file:/var/lib/watched"]);
+    let first = "slow\nfirst in /var/lib\nevery\npython\nfrom bash\n";
+    booted.expect_texts("/var/lib/order", [first, &format!("{first}slow\nevery\n")]);
+    booted.expect_texts("/home/app/seen", ["app|8080| $HOME %n \"a\" 'b' `c` \\n\\\n#é\t|"; 2]);
+    booted.expect_texts("/var/lib/background", ["survived\n"; 2]);
+    booted.expect_node("/var/lib/firstboot/commands/as-user.environment", "f 0400 root:root");
+    let watched = json!({"text": "status 0 after from bash\nstatus 0 after every\n"});
+    expect(&booted.cloud_init, 2, "file:/var/lib/watched", &watched);
+}
+
+#[test]
+#[ignore = "needs the rig"]
+fn a_failure_is_reported_and_tried_again_at_the_next_boot() {
+    let booted = Booted::twice(include_str!("machines/failures.yaml"), &[("RIG_IMAGE", WATCHER)]);
+    assert_eq!(booted.ignition.differences(&booted.cloud_init, &REPORTS), "");
+    let first = "succeeds\ncarries on\ntries\n";
+    booted.expect_texts(
+        "/var/lib/order",
+        [first, &format!("{first}tries\ngets through\nwaits\nwaits too\n")],
+    );
+    for failed in ["carries-on", "fails-once"] {
+        booted.expect_at(
+            1,
+            &format!("unit:firstboot-command-{failed}.service"),
+            json!({"active": "failed"}),
+        );
+    }
+    let watched = json!({"text": "status 1 after tries\nstatus 0 after waits too\n"});
+    expect(&booted.cloud_init, 2, "file:/var/lib/watched", &watched);
+}
+
+#[test]
+#[ignore = "needs the rig"]
+fn a_command_that_is_plain_runcmd_behaves_as_its_unit_does() {
+    let script = "false\\ncd /var/lib\\ncat /run/input >>order\\necho \\\"$PWD ${HOME-unset} $(umask)\\\" >>order\\nfalse";
+    let body = format!(
+        "files: [{{path: /run/input, mode: '0000', content: a}}]\ncommands: [{{name: a, onFailure: continue, script: \"{script}\"}}]"
+    );
+    let booted = Booted::new(&machine(&body), 2, &[("RIG_IMAGE", WATCHER)]);
+    assert_eq!(booted.ignition.differences(&booted.cloud_init, &REPORTS), "");
+    booted.expect_texts("/var/lib/order", ["a/var/lib unset 0022\n"; 2]);
+    expect(
+        &booted.cloud_init,
+        1,
+        "file:/var/lib/watched",
+        &json!({"text": "status 1 after a/var/lib unset 0022\n"}),
+    );
+}
+
+/// `reboot` stops the command's unit, as this script does.
+#[test]
+#[ignore = "needs the rig"]
+fn a_command_that_succeeds_while_being_stopped_is_not_run_again() {
+    let script =
+        "systemctl stop --no-block firstboot-command-a.service; sleep 1; echo ran >>/var/lib/order";
+    let booted =
+        Booted::new(&machine(&format!("commands: [{{name: a, script: '{script}'}}]")), 2, &[]);
+    booted.assert_same(&[]);
+    booted.expect_texts("/var/lib/order", ["ran\n"; 2]);
+}
+
+#[test]
+#[ignore = "needs the rig"]
+fn nothing_deadlocks_where_multi_user_waits_for_cloud_init() {
+    let image = "
+        cd /usr/lib/systemd/system
+        sed -i 's/^After=multi-user.target/Before=multi-user.target/' cloud-final.service
+    ";
+    let model =
+        bootstrap_convert::model::Machine::from_yaml(include_str!("machines/commands.yaml"))
+            .unwrap()
+            .value;
+    let settings = [("RIG_IMAGE", image), ("RIG_TIMEOUT", "60")];
+    let snapshot = testkit::rig::boot(
+        testkit::rig::Engine::CloudInit,
+        &for_debian(&model, Engine::CloudInit),
+        2,
+        &settings,
+    );
+    assert_eq!(snapshot.errors(), [""; 0]);
+    let order = "slow\nfirst in /var/lib\nevery\npython\nfrom bash\nslow\nevery\n";
+    expect(&snapshot, 2, "file:/var/lib/order", &json!({"text": order}));
+}

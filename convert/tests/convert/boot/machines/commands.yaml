@@ -1,0 +1,43 @@
+firstboot: v1
+users:
+  - name: app
+units:
+  - name: slow.service
+    enabled: true
+    contents: |
+      [Unit]
+      After=multi-user.target
+      [Service]
+      Type=oneshot
+      RemainAfterExit=yes
+      ExecStart=/bin/sh -c 'sleep 1; echo slow >>/var/lib/order'
+      [Install]
+      WantedBy=multi-user.target
+  - name: firstboot-command-every.service
+    dropins: [{name: a.conf, contents: "[Service]\nEnvironment=WORD=every\n"}]
+commands:
+  - name: z-first
+    after: [slow.service]
+    script: |
+      cd /var/lib
+      export WORD=first
+      sh -c 'echo "$WORD in $PWD"' >>order
+      setsid sh -c 'sleep 1; echo survived >/var/lib/background' &
+  - name: every
+    run: everyBoot
+    script: echo $WORD >>/var/lib/order
+  - name: as-user
+    user: app
+    environment:
+      PORT: 8080
+      AWKWARD: " $HOME %n \"a\" 'b' `c` \\n\\\n#é\t"
+    script: printf '%s|' "$(id -un)" "$PORT" "$AWKWARD" >>"$HOME/seen"
+  - name: python
+    interpreter: python3 -u
+    script: print("python", file=open("/var/lib/order", "a"))
+  - name: shebang
+    script: |
+      #!/usr/bin/env bash
+      words=(from bash)
+      sleep 2
+      echo "${words[@]}" >>/var/lib/order

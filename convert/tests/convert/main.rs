@@ -1,0 +1,49 @@
+//! The crate as its users see it.
+#![allow(clippy::unwrap_used, clippy::panic)]
+
+mod boot;
+mod decode;
+mod generate;
+mod kubeadm;
+mod kubeadm_corpus;
+mod output;
+mod properties;
+mod refusals;
+
+use bootstrap_convert::model::Machine;
+use bootstrap_convert::{Engine, Findings, Os, Target, render};
+
+const KEY: &str =
+    "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIPf+CxlxIMuzXfZ0fxWVTW6wozkXI7y5J+cPeiiYFxWb";
+
+/// Each engine, with the rig's name for it.
+const ENGINES: [(Engine, testkit::rig::Engine); 2] = [
+    (Engine::Ignition, testkit::rig::Engine::Ignition),
+    (Engine::CloudInit, testkit::rig::Engine::CloudInit),
+];
+
+/// The machine of a model file without its first line.
+fn machine(body: &str) -> Machine {
+    Machine::from_yaml(&format!("firstboot: v1\n{body}")).unwrap().value
+}
+
+/// The user-data for the rig's system.
+fn for_debian(machine: &Machine, engine: Engine) -> Vec<u8> {
+    render(machine, &Target::new(engine).os(Os::DEBIAN)).unwrap().value.into_bytes()
+}
+
+/// Each finding as `code path`.
+fn summary(findings: &Findings) -> Vec<String> {
+    findings.iter().map(|finding| format!("{} {}", finding.code, finding.path)).collect()
+}
+
+/// Has each engine's own validator judge its output for every machine.
+fn assert_engines_accept(machines: &[(String, Machine)]) {
+    for (engine, on_rig) in ENGINES {
+        let outputs: Vec<_> =
+            machines.iter().map(|(_, machine)| for_debian(machine, engine)).collect();
+        for ((name, _), verdict) in machines.iter().zip(testkit::rig::validate(on_rig, &outputs)) {
+            assert_eq!(verdict, Ok(()), "{engine} on {name}");
+        }
+    }
+}
