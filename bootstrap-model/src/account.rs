@@ -161,13 +161,16 @@ impl From<AccountName> for User {
 
 /// The account that the image provides for logging in, such as `ubuntu` or `core`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
 #[non_exhaustive]
 pub struct DefaultUser {
     /// With `false`, cloud-init does not create it, and the platform's SSH keys lead nowhere.
     /// Under Ignition it is part of the image and stays, unless a [`User`] names it as absent.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub keep: Option<bool>,
+    /// Public keys that may log in as this user, beside those of the platform.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub ssh_authorized_keys: Vec<SshKey>,
 }
 
 impl DefaultUser {
@@ -178,5 +181,6 @@ impl DefaultUser {
 
     setters! {
         set keep(bool);
+        check_add ssh_key(SshKey) to ssh_authorized_keys;
     }
 }

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::setter::{is_default, setters};
 use crate::{
-    AccountName, CommandName, EnvName, EnvValue, Interpreter, IntoChecked, InvalidValue, Text,
-    UnitName,
+    AccountName, CommandName, EnvName, EnvValue, Interpreter, IntoChecked, InvalidValue, Metadata,
+    References, Text, UnitName,
 };
 
 /// A script that runs once the network is online, the files are written and the command before it
@@ -36,6 +36,9 @@ pub struct Command {
     /// The program that is given the script's file: that of its `#!` line if not given, or else `sh`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub interpreter: Option<Interpreter>,
+    /// Placeholders in the script and in the values of its variables, and the facts about the instance that replace them at boot.
+    #[serde(default, skip_serializing_if = "References::is_empty")]
+    pub metadata: References,
     /// The script.
     pub script: Text,
 }
@@ -78,6 +81,7 @@ impl Command {
             user: None,
             environment: BTreeMap::new(),
             interpreter: None,
+            metadata: References::new(),
             script: script.into_checked()?,
         })
     }
@@ -88,6 +92,7 @@ impl Command {
         check_add after(UnitName);
         check user(AccountName);
         check interpreter(Interpreter);
+        refer metadata(Metadata);
     }
 
     /// Checks a variable and adds it to [`environment`](Self::environment).

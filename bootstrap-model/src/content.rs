@@ -8,9 +8,9 @@ use base64::engine::general_purpose::STANDARD;
 use bootstrap_document::gzip;
 use serde::{Deserialize, Serialize, de};
 
-use crate::InvalidValue;
+use crate::{InvalidValue, Remote};
 
-/// What a file holds. It arrives byte for byte: nothing in it is a placeholder.
+/// What a file holds. It arrives byte for byte, but for the placeholders that the file declares.
 #[derive(Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Content {
@@ -20,6 +20,8 @@ pub enum Content {
     Bytes(Vec<u8>),
     /// Gzip data, which the file gets decompressed.
     Gzip(Vec<u8>),
+    /// What the machine downloads.
+    Remote(Box<Remote>),
 }
 
 /// How a document spells a file's content.
@@ -43,6 +45,7 @@ impl Content {
         let mut bytes = match self {
             Self::Text(text) => text.into_bytes(),
             Self::Bytes(bytes) | Self::Gzip(bytes) => bytes,
+            Self::Remote(_) => return Err(not_here()),
         };
         if encoding != Encoding::Gzip {
             bytes.retain(|byte| !byte.is_ascii_whitespace());
@@ -61,21 +64,33 @@ impl Content {
     }
 
     /// The bytes of the file. Gzip data is refused if it is damaged, or gives more than `limit` bytes.
+    /// So is remote content.
     pub fn bytes(&self, limit: usize) -> Result<Cow<'_, [u8]>, InvalidValue> {
         match self {
             Self::Text(text) => Ok(text.as_bytes().into()),
             Self::Bytes(bytes) => Ok(bytes.into()),
             Self::Gzip(data) => gzip::decompress(data, limit).map(Cow::Owned),
+            Self::Remote(_) => Err(not_here()),
         }
     }
 
     /// The inverse of [`Self::decode`], as text that JSON can hold.
     pub(crate) fn encode(self) -> (Self, Option<Encoding>) {
         match self {
-            Self::Text(_) => (self, None),
+            Self::Text(_) | Self::Remote(_) => (self, None),
             Self::Bytes(bytes) => (Self::Text(STANDARD.encode(bytes)), Some(Encoding::Base64)),
             Self::Gzip(data) => (Self::Text(STANDARD.encode(data)), Some(Encoding::GzipBase64)),
         }
+    }
+}
+
+fn not_here() -> InvalidValue {
+    InvalidValue::new("remote content is known only once the machine has fetched it")
+}
+
+impl From<Remote> for Content {
+    fn from(remote: Remote) -> Self {
+        Self::Remote(Box::new(remote))
     }
 }
 
@@ -117,6 +132,7 @@ impl fmt::Debug for Content {
             Self::Text(text) => write!(f, "Text({} bytes)", text.len()),
             Self::Bytes(bytes) => write!(f, "Bytes({} bytes)", bytes.len()),
             Self::Gzip(data) => write!(f, "Gzip({} bytes)", data.len()),
+            Self::Remote(remote) => remote.fmt(f),
         }
     }
 }
@@ -127,6 +143,7 @@ impl Serialize for Content {
         match self {
             Self::Text(text) => serializer.serialize_str(text),
             Self::Bytes(bytes) | Self::Gzip(bytes) => serializer.serialize_bytes(bytes),
+            Self::Remote(remote) => remote.serialize(serializer),
         }
     }
 }

@@ -3,7 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use crate::setter::{is_default, setters};
-use crate::{AbsolutePath, Content, Encoding, IntoChecked, InvalidValue, LinkTarget, Mode, Owner};
+use crate::{
+    AbsolutePath, Content, Encoding, IntoChecked, InvalidValue, LinkTarget, Metadata, Mode, Owner,
+    References, Remote,
+};
 
 /// A regular file. Unless it appends, it replaces whatever the image has at its path.
 ///
@@ -23,6 +26,8 @@ pub struct File {
     pub owner: Option<Owner>,
     /// Whether to add to the end of the image's file, which is created if it is missing.
     pub append: bool,
+    /// Placeholders in the content, and the facts about the instance that replace them at boot.
+    pub metadata: References,
 }
 
 impl File {
@@ -37,6 +42,7 @@ impl File {
             mode: None,
             owner: None,
             append: false,
+            metadata: References::new(),
         })
     }
 
@@ -44,6 +50,7 @@ impl File {
         check mode(Mode);
         check owner(Owner);
         set append(bool);
+        refer metadata(Metadata);
     }
 }
 
@@ -58,6 +65,10 @@ struct WrittenFile {
     owner: Option<Owner>,
     #[serde(default, skip_serializing_if = "is_default")]
     append: bool,
+    #[serde(default, skip_serializing_if = "References::is_empty")]
+    metadata: References,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    source: Option<Box<Remote>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     encoding: Option<Encoding>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -68,20 +79,25 @@ impl TryFrom<WrittenFile> for File {
     type Error = InvalidValue;
 
     fn try_from(
-        WrittenFile { path, mode, owner, append, encoding, content }: WrittenFile,
+        WrittenFile { path, mode, owner, append, metadata, source, encoding, content }: WrittenFile,
     ) -> Result<Self, InvalidValue> {
-        let content = match encoding {
-            Some(encoding) => content.decode(encoding)?,
-            None => content,
+        let content = match (source, encoding) {
+            (Some(remote), None) if is_default(&content) => Content::Remote(remote),
+            (Some(_), _) => return Err(InvalidValue::new("give either `source` or `content`")),
+            (None, Some(encoding)) => content.decode(encoding)?,
+            (None, None) => content,
         };
-        Ok(Self { path, content, mode, owner, append })
+        Ok(Self { path, content, mode, owner, append, metadata })
     }
 }
 
 impl From<File> for WrittenFile {
-    fn from(File { path, content, mode, owner, append }: File) -> Self {
-        let (content, encoding) = content.encode();
-        Self { path, mode, owner, append, encoding, content }
+    fn from(File { path, content, mode, owner, append, metadata }: File) -> Self {
+        let (source, (content, encoding)) = match content {
+            Content::Remote(remote) => (Some(remote), Default::default()),
+            other => (None, other.encode()),
+        };
+        Self { path, mode, owner, append, metadata, source, encoding, content }
     }
 }
 

@@ -18,13 +18,17 @@
 mod account;
 mod command;
 mod content;
+mod disk;
 mod file;
 mod machine;
+mod metadata;
 #[cfg(feature = "yaml")]
 mod model_file;
 mod ntp;
+mod remote;
 mod rules;
 mod setter;
+mod software;
 mod unit;
 mod value;
 
@@ -32,9 +36,13 @@ pub use account::{DefaultUser, Group, User};
 pub use bootstrap_document::InvalidValue;
 pub use command::{Command, OnFailure, Run};
 pub use content::{Content, Encoding};
+pub use disk::{Disk, Filesystem, Format, Mount, Partition, Size, Swap, Table};
 pub use file::{Directory, File, Link};
 pub use machine::Machine;
+pub use metadata::{Metadata, Piece, References};
 pub use ntp::Ntp;
+pub use remote::Remote;
 pub use setter::IntoChecked;
+pub use software::{KernelArguments, Package, Packages};
 pub use unit::{Dropin, Unit};
 pub use value::*;

@@ -4,15 +4,46 @@ use bootstrap_document::Findings;
 use serde::{Deserialize, Serialize};
 
 use crate::setter::{is_default, setters};
-use crate::{Command, DefaultUser, Directory, File, Group, Link, Ntp, Unit, User, rules};
+use crate::{
+    Certificate, Command, DefaultUser, Directory, Disk, File, Filesystem, Group, Hostname,
+    KernelArguments, Link, Mount, Ntp, Packages, Swap, Timezone, Unit, User, rules,
+};
 
 /// What a machine should be after its first boot. The default leaves the image as it is.
 ///
-/// Groups and users come first, then directories, files and links, then units, then commands.
+/// Disks come first, then groups and users, then directories, files and links, then packages, then
+/// units, then commands.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Machine {
+    /// The machine's name, in place of the one that the platform gives.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hostname: Option<Hostname>,
+    /// The time zone.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub timezone: Option<Timezone>,
+    /// Certificate authorities that the system trusts, beside its own.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub ca_certificates: Vec<Certificate>,
+    /// Whether sshd takes passwords.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ssh_password_login: Option<bool>,
+    /// Changes to the kernel's command line. Only Ignition makes them.
+    #[serde(skip_serializing_if = "is_default")]
+    pub kernel_arguments: KernelArguments,
+    /// Disks to partition.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub disks: Vec<Disk>,
+    /// Filesystems and swap areas to create.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub filesystems: Vec<Filesystem>,
+    /// What is mounted at every boot.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub mounts: Vec<Mount>,
+    /// Swap that is turned on at every boot.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub swap: Vec<Swap>,
     /// Groups to create. Those that users name are created too, and need no entry.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub groups: Vec<Group>,
@@ -31,6 +62,9 @@ pub struct Machine {
     /// Symbolic and hard links.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub links: Vec<Link>,
+    /// Packages. Only cloud-init installs them.
+    #[serde(skip_serializing_if = "is_default")]
+    pub packages: Packages,
     /// Where the time comes from.
     #[serde(skip_serializing_if = "is_default")]
     pub ntp: Ntp,
@@ -49,12 +83,22 @@ impl Machine {
     }
 
     setters! {
+        check hostname(Hostname);
+        check timezone(Timezone);
+        check_add ca_certificate(Certificate) to ca_certificates;
+        set ssh_password_login(bool);
+        set kernel_arguments(KernelArguments);
+        add disk(Disk) to disks;
+        add filesystem(Filesystem) to filesystems;
+        add mount(Mount) to mounts;
+        add swap(Swap);
         add group(Group) to groups;
         add user(User) to users;
         set default_user(DefaultUser);
         add directory(Directory) to directories;
         add file(File) to files;
         add link(Link) to links;
+        set packages(Packages);
         set ntp(Ntp);
         add unit(Unit) to units;
         add command(Command) to commands;

@@ -14,7 +14,8 @@ impl<T, From: TryInto<T, Error: Into<InvalidValue>>> IntoChecked<T> for From {
     }
 }
 
-/// Declares setters. `set` stores a value, `check` checks it first, `add` and `check_add` extend a list.
+/// Declares setters. `set` stores a value, `check` checks it first, `add` and `check_add` extend a list,
+/// and `refer` adds a placeholder.
 macro_rules! setters {
     ($($kind:ident $name:ident($type:ty) $(to $field:ident)?;)*) => {
         $($crate::setter::setters!(@$kind $name $type, $($field)? $name);)*
@@ -40,6 +41,13 @@ macro_rules! setters {
         pub fn $name(mut self, value: $type) -> Self {
             self.$field.push(value);
             self
+        }
+    };
+    (@refer $name:ident $type:ty, $field:ident $($_:ident)?) => {
+        #[doc = concat!("Checks a placeholder and adds it to [`", stringify!($field), "`](field@Self::", stringify!($field), ").")]
+        pub fn $name(mut self, placeholder: impl $crate::IntoChecked<$crate::Placeholder>, value: $type) -> Result<Self, $crate::InvalidValue> {
+            self.$field.insert(placeholder.into_checked()?, value);
+            Ok(self)
         }
     };
     (@check_add $name:ident $type:ty, $field:ident $($_:ident)?) => {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::setter::setters;
-use crate::{DropinName, IntoChecked, InvalidValue, Text, UnitName};
+use crate::{DropinName, IntoChecked, InvalidValue, Metadata, References, Text, UnitName};
 
 /// A systemd unit, new or of the image. Every change takes effect on the first boot.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -21,6 +21,9 @@ pub struct Unit {
     /// The unit file, which takes the place of any that the image has.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub contents: Option<Text>,
+    /// Placeholders in the `Exec` lines of the contents, and the facts about the instance that replace them at boot.
+    #[serde(default, skip_serializing_if = "References::is_empty")]
+    pub metadata: References,
     /// Files that add to the unit's settings.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub dropins: Vec<Dropin>,
@@ -35,6 +38,9 @@ pub struct Dropin {
     pub name: DropinName,
     /// The settings.
     pub contents: Text,
+    /// Placeholders in its `Exec` lines, and the facts about the instance that replace them at boot.
+    #[serde(default, skip_serializing_if = "References::is_empty")]
+    pub metadata: References,
 }
 
 impl Dropin {
@@ -43,7 +49,15 @@ impl Dropin {
         name: impl IntoChecked<DropinName>,
         contents: impl IntoChecked<Text>,
     ) -> Result<Self, InvalidValue> {
-        Ok(Self { name: name.into_checked()?, contents: contents.into_checked()? })
+        Ok(Self {
+            name: name.into_checked()?,
+            contents: contents.into_checked()?,
+            metadata: References::new(),
+        })
+    }
+
+    setters! {
+        refer metadata(Metadata);
     }
 }
 
@@ -58,6 +72,7 @@ impl Unit {
             enabled: None,
             masked: None,
             contents: None,
+            metadata: References::new(),
             dropins: Vec::new(),
         })
     }
@@ -66,6 +81,7 @@ impl Unit {
         set enabled(bool);
         set masked(bool);
         check contents(Text);
+        refer metadata(Metadata);
         add dropin(Dropin) to dropins;
     }
 

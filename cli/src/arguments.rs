@@ -1,7 +1,7 @@
 //! The options that several commands share.
 
 use bootstrap_convert::ignition::Version;
-use bootstrap_convert::{Engine, Format, Os, ReadOptions, Target, kubeadm};
+use bootstrap_convert::{Engine, Format, Os, Platform, ReadOptions, Target, kubeadm};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 
@@ -23,6 +23,9 @@ pub(crate) struct TargetArguments {
     /// The system of the image
     #[arg(long, value_parser = PossibleValuesParser::new(Os::ALL.iter().map(|os| os.name)).try_map(|name| name.parse::<Os>()))]
     os: Option<Os>,
+    /// Where the instance runs, which decides its metadata and the limit on size
+    #[arg(long, value_parser = PossibleValuesParser::new(Platform::ALL.iter().map(|it| it.name)).try_map(|name| name.parse::<Platform>()))]
+    platform: Option<Platform>,
     /// The Ignition spec to write [default: the lowest that suffices]
     #[arg(long, value_name = "3.N", value_parser = spec)]
     spec: Option<Version>,
@@ -38,6 +41,7 @@ impl TargetArguments {
             None => self.os.as_ref()?.engine,
         });
         target.os.clone_from(&self.os);
+        target.platform.clone_from(&self.platform);
         target.spec = self.spec;
         Some(target)
     }

@@ -2,7 +2,9 @@
 
 mod accounts;
 mod commands;
+mod disks;
 mod filesystem;
+mod metadata;
 mod units;
 
 use std::collections::HashSet;
@@ -11,7 +13,7 @@ use std::hash::Hash;
 
 use bootstrap_document::{Finding, Findings, Path, path};
 
-use crate::Machine;
+use crate::{KernelArguments, Machine};
 
 pub(crate) fn check(machine: &Machine) -> Findings {
     let mut findings = Findings::new();
@@ -19,6 +21,24 @@ pub(crate) fn check(machine: &Machine) -> Findings {
     filesystem::check(machine, &mut findings);
     units::check(machine, &mut findings);
     commands::check(machine, &mut findings);
+    metadata::check(machine, &mut findings);
+    disks::check(machine, &mut findings);
+    let KernelArguments { present, absent } = &machine.kernel_arguments;
+    let present: HashSet<_> = present.iter().collect();
+    for (index, _) in absent.iter().enumerate().filter(|(_, it)| present.contains(it)) {
+        findings.push(contradiction(
+            path!["kernelArguments", "absent", index],
+            "this argument is also in `present`",
+        ));
+    }
+    if machine.default_user.keep == Some(false)
+        && !machine.default_user.ssh_authorized_keys.is_empty()
+    {
+        findings.push(contradiction(
+            path!["defaultUser", "sshAuthorizedKeys"],
+            "keys are of no use to a user that is not kept",
+        ));
+    }
     if machine.ntp.enabled == Some(false) && !machine.ntp.servers.is_empty() {
         findings.push(contradiction(
             path!["ntp", "servers"],

@@ -2,20 +2,26 @@
 
 mod account;
 mod command;
+mod disk;
 mod host;
 mod mode;
 mod owner;
 mod path;
+mod remote;
 mod ssh_key;
+mod system;
 mod unit;
 
 pub use account::{AccountName, Gecos, PasswordHash, SudoRule};
 pub use command::{CommandName, EnvName, EnvValue, Interpreter, Text};
+pub use disk::{Argument, Device, Guid, Label, MountOption, PartitionType};
 pub use host::Host;
 pub use mode::Mode;
 pub use owner::{Account, Owner};
 pub use path::{AbsolutePath, LinkTarget};
+pub use remote::{Hash, HeaderName, HeaderValue, Url};
 pub use ssh_key::SshKey;
+pub use system::{Certificate, Hostname, KernelArgument, PackageWord, Placeholder, Timezone};
 pub use unit::{DropinName, UnitName};
 
 use crate::InvalidValue;

@@ -1,6 +1,55 @@
 use bootstrap_model::{Content, Machine};
 
 const EVERYTHING: &str = r#"firstboot: v1
+hostname: node.example.net
+timezone: Europe/Paris
+caCertificates:
+  - |
+    -----BEGIN CERTIFICATE-----
+    MIIB
+    -----END CERTIFICATE-----
+sshPasswordLogin: false
+kernelArguments:
+  present:
+    - nosmt
+  absent:
+    - quiet
+disks:
+  - device: /dev/vdb
+    wipe: true
+    partitions:
+      - number: 1
+        label: data
+        startMiB: 8
+        size:
+          mib: 100
+        type: "83"
+        guid: A19D880F-05FC-4D3B-A006-743F0F84911E
+        resize: true
+  - device: /dev/vdc
+    table: mbr
+    partitions:
+      - size:
+          percent: 50
+filesystems:
+  - device: /dev/vdb1
+    format: ext4
+    label: data
+    uuid: a19d880f-05fc-4d3b-a006-743f0f84911e
+    wipe: true
+    options:
+      - discard
+mounts:
+  - device: LABEL=data
+    path: /var/data
+    type: ext4
+    options:
+      - password=SECRET
+swap:
+  - device: /var/swap
+    sizeMiB: 64
+    options:
+      - pri=1
 groups:
   - name: ops
     gid: 2000
@@ -28,7 +77,9 @@ users:
   - name: games
     absent: true
 defaultUser:
-  keep: false
+  keep: true
+  sshAuthorizedKeys:
+    - ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIPf+CxlxIMuzXfZ0fxWVTW6wozkXI7y5J+cPeiiYFxWb
 directories:
   - path: /srv
     mode: "2775"
@@ -38,15 +89,30 @@ files:
     mode: "0000"
     owner: "900:ops"
     append: true
+    metadata:
+      CRE: zone
     content: |
       SECRET
   - path: /b
     encoding: base64
     content: /wA=
+  - path: /d
+    source:
+      url: https://example.net/SECRET
+      hash: sha256-e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855
+      gzip: true
+      headers:
+        Authorization: SECRET
 links:
   - path: /c
     target: /a
     hard: true
+packages:
+  update: true
+  upgrade: false
+  install:
+    - name: jq
+      version: "1.7"
 ntp:
   enabled: true
   servers:
@@ -56,9 +122,13 @@ units:
     enabled: false
     masked: false
     contents: SECRET
+    metadata:
+      CRE: providerId
     dropins:
       - name: a.conf
         contents: SECRET
+        metadata:
+          CRE: privateIpv4
 commands:
   - name: a
     run: everyBoot
@@ -69,6 +139,8 @@ commands:
     environment:
       TOKEN: SECRET
     interpreter: bash
+    metadata:
+      CRE: shortHostname
     script: SECRET
 "#;
 

@@ -5,6 +5,7 @@
 
 mod cloud_init;
 mod ignition;
+mod pending;
 mod plan;
 mod script;
 mod zone;
@@ -63,6 +64,7 @@ pub(crate) fn render_checked(
     mut findings: Findings,
 ) -> Outcome<UserData> {
     check_target(target, &mut findings);
+    pending::refuse(machine, &mut findings);
     let rendered = match target.engine {
         Engine::Ignition => {
             ignition::render(machine, target, &mut findings).map(|config| config.to_json())

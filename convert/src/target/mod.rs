@@ -1,13 +1,16 @@
 //! Where a machine is to boot.
 
 mod os;
+mod platform;
 mod systems;
 
 use std::fmt;
 
+use bootstrap_document::InvalidValue;
 use ignition_types::Version;
 
 pub use self::os::{Os, TimeDaemon};
+pub use self::platform::Platform;
 
 /// The program that reads user-data at first boot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -35,6 +38,8 @@ pub struct Target {
     pub engine: Engine,
     /// The system of the image. Without it, whatever depends on the system is refused.
     pub os: Option<Os>,
+    /// Where the instance runs. Without it, whatever depends on the platform is refused.
+    pub platform: Option<Platform>,
     /// The Ignition spec to write. Without it, the lowest that suffices is written.
     pub spec: Option<Version>,
 }
@@ -42,7 +47,7 @@ pub struct Target {
 impl Target {
     /// Any image that has `engine`.
     pub fn new(engine: Engine) -> Self {
-        Self { engine, os: None, spec: None }
+        Self { engine, os: None, platform: None, spec: None }
     }
 
     /// An image of `os`, with that system's usual engine.
@@ -56,6 +61,12 @@ impl Target {
         Self { os: Some(os), ..self }
     }
 
+    /// Sets [`platform`](field@Self::platform).
+    #[must_use]
+    pub fn platform(self, platform: Platform) -> Self {
+        Self { platform: Some(platform), ..self }
+    }
+
     /// Sets [`spec`](field@Self::spec).
     #[must_use]
     pub fn spec(self, spec: Version) -> Self {
@@ -67,4 +78,11 @@ impl Target {
         let known = if self.os.is_some() { &[] } else { Os::ALL };
         self.os.iter().chain(known.iter().filter(|os| os.has_engine(self.engine)))
     }
+}
+
+fn by_name<T: Clone>(all: &[T], name_of: fn(&T) -> &str, name: &str) -> Result<T, InvalidValue> {
+    all.iter().find(|it| name_of(it) == name).cloned().ok_or_else(|| {
+        let names: Vec<_> = all.iter().map(name_of).collect();
+        InvalidValue::new(format!("expected one of {}", names.join(", ")))
+    })
 }

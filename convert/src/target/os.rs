@@ -59,9 +59,6 @@ impl FromStr for Os {
     type Err = InvalidValue;
 
     fn from_str(name: &str) -> Result<Self, InvalidValue> {
-        Self::ALL.iter().find(|os| os.name == name).cloned().ok_or_else(|| {
-            let names: Vec<_> = Self::ALL.iter().map(|os| os.name).collect();
-            InvalidValue::new(format!("expected one of {}", names.join(", ")))
-        })
+        super::by_name(Self::ALL, |os| os.name, name)
     }
 }
