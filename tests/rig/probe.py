@@ -21,7 +21,7 @@ IO = Path("/run/rig")
 
 def run(*argv: str) -> str:
     try:
-        return subprocess.run(argv, capture_output=True, text=True, errors="replace").stdout
+        return subprocess.run(argv, capture_output=True, text=True, errors="replace", check=False).stdout
     except FileNotFoundError:
         return ""
 
@@ -39,9 +39,9 @@ def settle() -> list[str]:
 def cloud_init() -> tuple[int, list[str]]:
     if Path("/etc/cloud/cloud-init.disabled").exists():
         return 0, []
-    done = subprocess.run(["cloud-init", "status", "--format=json"], capture_output=True)
+    done = subprocess.run(["cloud-init", "status", "--format=json"], capture_output=True, check=False)
     report = json.loads(done.stdout)
-    errors = report["errors"] + sum(report.get("recoverable_errors", {}).values(), [])
+    errors = report["errors"] + [text for texts in report.get("recoverable_errors", {}).values() for text in texts]
     return done.returncode, errors + ([] if report["status"] == "done" else [f"status: {report['status']}"])
 
 
