@@ -27,6 +27,9 @@ pub struct Command {
     /// Units to wait for, as with systemd's `After=`. Naming one does not start it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub after: Vec<UnitName>,
+    /// The service that runs it, for other units to refer to: `firstboot-command-NAME.service` if not given.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unit: Option<UnitName>,
     /// Who runs it: root if not given.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub user: Option<AccountName>,
@@ -78,6 +81,7 @@ impl Command {
             run: Run::default(),
             on_failure: OnFailure::default(),
             after: Vec::new(),
+            unit: None,
             user: None,
             environment: BTreeMap::new(),
             interpreter: None,
@@ -90,6 +94,7 @@ impl Command {
         set run(Run);
         set on_failure(OnFailure);
         check_add after(UnitName);
+        check unit(UnitName);
         check user(AccountName);
         check interpreter(Interpreter);
         refer metadata(Metadata);

@@ -2,7 +2,7 @@ use std::collections::HashSet;
 
 use bootstrap_document::{Finding, Findings, path};
 
-use super::unique;
+use super::{contradiction, unique};
 use crate::{Interpreter, Machine};
 
 pub(super) fn check(machine: &Machine, findings: &mut Findings) {
@@ -15,6 +15,7 @@ pub(super) fn check(machine: &Machine, findings: &mut Findings) {
         |index| path!["commands", index, "name"],
         findings,
     );
+    check_units(machine, findings);
     let masked: HashSet<_> = machine
         .units
         .iter()
@@ -44,6 +45,31 @@ pub(super) fn check(machine: &Machine, findings: &mut Findings) {
                     "this unit is masked, so there is nothing to wait for",
                 ));
             }
+        }
+    }
+}
+
+/// A unit that a command names is written for it, so the machine can only add drop-ins.
+fn check_units(machine: &Machine, findings: &mut Findings) {
+    let names = machine.commands.iter().map(|command| command.unit.as_ref());
+    let at = |index: usize| path!["commands", index, "unit"];
+    unique(names.clone(), at, findings);
+    for (index, name) in names.clone().enumerate() {
+        let is_fit = |name: &str| {
+            name.ends_with(".service") && !name.contains('@') && !name.starts_with("firstboot-")
+        };
+        if name.is_some_and(|name| !is_fit(name)) {
+            let message = "expected the name of a service, without `@` or `firstboot-`";
+            findings.push(Finding::error("invalid-value", at(index), message));
+        }
+    }
+    let named: HashSet<_> = names.flatten().collect();
+    for (index, unit) in machine.units.iter().enumerate() {
+        let is_replaced =
+            unit.contents.is_some() || unit.enabled == Some(false) || unit.masked == Some(true);
+        if is_replaced && named.contains(&unit.name) {
+            let message = "this unit runs a command, so it takes only drop-ins";
+            findings.push(contradiction(path!["units", index], message));
         }
     }
 }

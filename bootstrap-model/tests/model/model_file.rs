@@ -135,6 +135,7 @@ commands:
     onFailure: continue
     after:
       - a.service
+    unit: register.service
     user: app
     environment:
       TOKEN: SECRET

@@ -27,6 +27,11 @@ fn each_rule_names_its_place() {
             "files: [{path: /a/b/c}]\nlinks: [{path: /a, target: b}]",
             "error not-a-directory files.0.path",
         ),
+        ("commands: [{name: a, script: b, unit: a.timer}]", "error invalid-value commands.0.unit"),
+        (
+            "commands: [{name: a, script: b, unit: a.service}]\nunits: [{name: a.service, masked: true}]",
+            "error contradiction units.0",
+        ),
         ("files: [{path: /etc}]", "error system-directory files.0.path"),
         (
             "files: [{path: /etc/systemd/system/a.service}]\nunits: [{name: a.service, masked: true}]",

@@ -1,6 +1,8 @@
 //! Any readable format to a machine that remembers where its parts were written.
 
 mod format;
+#[allow(dead_code, reason = "the importers that use it are on their way")]
+mod jinja;
 #[cfg(feature = "kubernetes")]
 pub mod kubeadm;
 mod origins;

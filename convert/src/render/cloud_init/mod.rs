@@ -91,6 +91,7 @@ fn as_runcmd(machine: &Machine) -> Option<&Command> {
     let [command] = machine.commands.as_slice() else { return None };
     let is_exact = (command.run, command.on_failure) == (Run::Once, OnFailure::Continue)
         && matches!(command.program(), "sh" | "/bin/sh")
+        && command.unit.is_none()
         && command.user.is_none()
         && command.environment.is_empty()
         && command
@@ -104,7 +105,7 @@ fn waiter(machine: &Machine) -> String {
     let mut script = Script::default();
     // Waiting for a command that in turn waits for cloud-init would never end.
     if machine.commands.iter().any(|command| !command.after.is_empty())
-        || machine.units.iter().any(commands::is_own)
+        || machine.units.iter().map(|unit| unit.name.as_str()).any(commands::own_names(machine))
     {
         script
             .text("! ")

@@ -59,8 +59,9 @@ impl Services {
         for path in plan.files.iter().map(|file| file.path.as_str()).chain(links) {
             services.note_path(path);
         }
+        let is_own = commands::own_names(plan.machine);
         for unit in &plan.units {
-            services.note_unit(unit);
+            services.note_unit(unit, &is_own);
         }
         services
     }
@@ -91,7 +92,7 @@ impl Services {
         }
     }
 
-    fn note_unit(&mut self, unit: &Unit) {
+    fn note_unit(&mut self, unit: &Unit, is_own: impl Fn(&str) -> bool) {
         if unit.masked == Some(true) {
             self.changed.remove(unit.name.as_str());
             return;
@@ -102,11 +103,9 @@ impl Services {
             self.changed.insert(unit.name.to_string());
         }
         let is_end = |other: &str| {
-            other == "multi-user.target"
-                || CLOUD_INIT_END.contains(&other)
-                || commands::is_own_name(other)
+            other == "multi-user.target" || CLOUD_INIT_END.contains(&other) || is_own(other)
         };
-        if unit.setting("After").any(is_end) || commands::is_own(unit) {
+        if unit.setting("After").any(is_end) || is_own(&unit.name) {
             self.followers.insert(unit.name.to_string());
         }
     }

@@ -1,10 +1,10 @@
 //! Commands as scripts and systemd units, which are the same under both engines.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use bootstrap_document::{Finding, Findings, InvalidValue, path};
-use bootstrap_model::{Command, File, OnFailure, Run, Unit};
+use bootstrap_model::{Command, File, Machine, OnFailure, Run, Unit};
 
 use super::{CLOUD_INIT_END, Plan, STATE};
 
@@ -32,8 +32,7 @@ pub(in crate::render) fn add(
     if commands.is_empty() {
         return Ok(());
     }
-    let names: Vec<_> =
-        commands.iter().map(|command| format!("{UNIT_PREFIX}{}.service", command.name)).collect();
+    let names: Vec<_> = commands.iter().map(unit_name).collect();
     check_order(commands, &names, findings);
     // The machine may have drop-ins for these units.
     let mentioned: HashMap<_, _> =
@@ -52,11 +51,11 @@ pub(in crate::render) fn add(
     };
     let (mut previous, mut required) = (order.setup, order.setup);
     for (command, name) in commands.iter().zip(&names) {
-        add_unit(
-            name,
-            unit_section(command, previous, required, order) + &service_section(command),
-            None,
-        )?;
+        let mut text = unit_section(command, previous, required, order) + &service_section(command);
+        // Whoever knows a unit by name expects `systemctl is-enabled` to say yes.
+        let enabled = command.unit.is_some().then_some(true);
+        text.extend(enabled.iter().flat_map(|_| ["\n[Install]\nWantedBy=", TARGET, "\n"]));
+        add_unit(name, text, enabled)?;
         previous = Some(name);
         if command.on_failure == OnFailure::Stop {
             required = previous;
@@ -66,14 +65,15 @@ pub(in crate::render) fn add(
     commands.iter().try_for_each(|command| add_files(plan, command))
 }
 
-/// Whether `name` is that of a unit that is made for the commands.
-pub(in crate::render) fn is_own_name(name: &str) -> bool {
-    name == TARGET || name.starts_with(UNIT_PREFIX)
+fn unit_name(command: &Command) -> String {
+    let usual = || format!("{UNIT_PREFIX}{}.service", command.name);
+    command.unit.as_deref().map_or_else(usual, String::from)
 }
 
-/// Whether the machine adds a drop-in to such a unit.
-pub(in crate::render) fn is_own(unit: &Unit) -> bool {
-    is_own_name(&unit.name)
+/// Tells whether a name is that of a unit that is made for the commands.
+pub(in crate::render) fn own_names(machine: &Machine) -> impl Fn(&str) -> bool {
+    let named: HashSet<_> = machine.commands.iter().filter_map(|it| it.unit.as_deref()).collect();
+    move |name| name == TARGET || name.starts_with(UNIT_PREFIX) || named.contains(name)
 }
 
 fn check_order(commands: &[Command], names: &[String], findings: &mut Findings) {
