@@ -20,6 +20,9 @@ mod command;
 mod content;
 mod disk;
 mod file;
+mod layer;
+#[cfg(feature = "yaml")]
+mod layer_file;
 mod machine;
 mod metadata;
 #[cfg(feature = "yaml")]
@@ -38,6 +41,7 @@ pub use command::{Command, OnFailure, Run};
 pub use content::{Content, Encoding};
 pub use disk::{Disk, Filesystem, Format, Mount, Partition, Size, Swap, Table};
 pub use file::{Directory, File, Link};
+pub use layer::{Layer, Merged, Position, Selector};
 pub use machine::Machine;
 pub use metadata::{Metadata, Piece, References};
 pub use ntp::Ntp;

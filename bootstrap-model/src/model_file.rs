@@ -1,7 +1,7 @@
 //! The `firstboot: v1` file: a [`Machine`] in YAML or JSON, under a line that names the format.
 
 use bootstrap_document::yaml::{Dialect, Writer};
-use bootstrap_document::{Document, Finding, Outcome, UnknownKeys, Value, path};
+use bootstrap_document::{Document, Finding, Findings, Outcome, UnknownKeys, Value, path};
 
 use crate::Machine;
 
@@ -24,18 +24,7 @@ impl Machine {
     /// Like [`Self::from_yaml`], for a caller that keeps the document to locate later findings.
     /// The `firstboot` key is taken out of it.
     pub fn from_document(document: &mut Document<'_>) -> Outcome<Self> {
-        let message = match document.root().get(MARKER).map(|version| version.as_str()) {
-            Some(Some(VERSION)) => None,
-            Some(_) => Some("this release reads no such version of the format"),
-            None => Some("this is not marked as a model file"),
-        };
-        if let Some(message) = message {
-            let finding = Finding::error("unknown-version", path![MARKER], message);
-            return Err(document.locate([finding.help(format!("expected `{MARKER}: {VERSION}`"))]));
-        }
-        if let Value::Map(entries) = &mut document.root_mut().value {
-            entries.retain(|(key, _)| key.as_str() != Some(MARKER));
-        }
+        take_marker(document)?;
         document.read(UnknownKeys::Refuse).check(Self::validate).finish()
     }
 
@@ -51,4 +40,21 @@ impl Machine {
         }
         text
     }
+}
+
+/// Checks the line that names the format, and takes it out.
+pub(crate) fn take_marker(document: &mut Document<'_>) -> Result<(), Findings> {
+    let message = match document.root().get(MARKER).map(|version| version.as_str()) {
+        Some(Some(VERSION)) => None,
+        Some(_) => Some("this release reads no such version of the format"),
+        None => Some("this is not marked as a model file"),
+    };
+    if let Some(message) = message {
+        let finding = Finding::error("unknown-version", path![MARKER], message);
+        return Err(document.locate([finding.help(format!("expected `{MARKER}: {VERSION}`"))]));
+    }
+    if let Value::Map(entries) = &mut document.root_mut().value {
+        entries.retain(|(key, _)| key.as_str() != Some(MARKER));
+    }
+    Ok(())
 }

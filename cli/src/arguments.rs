@@ -5,8 +5,6 @@ use bootstrap_convert::{Engine, Format, Os, Platform, ReadOptions, Target, kubea
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 
-use crate::files::Source;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub(crate) enum To {
     Ignition,
@@ -69,7 +67,7 @@ enum Role {
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Reading")]
 pub(crate) struct ReadArguments {
-    /// The format of the input [default: as its own marker says]
+    /// The format of a lone input, or of layers without a marker [default: as the marker says]
     #[arg(long, value_name = "FORMAT")]
     from: Option<From>,
     /// What a Cluster API manifest's machine is to become
@@ -81,8 +79,8 @@ pub(crate) struct ReadArguments {
 }
 
 impl ReadArguments {
-    pub(crate) fn options(&self, source: &Source) -> ReadOptions {
-        let mut options = ReadOptions::new().name(source.name.as_str());
+    pub(crate) fn options(&self) -> ReadOptions {
+        let mut options = ReadOptions::new();
         options.format = self.from.map(|from| match from {
             From::Model => Format::Model,
             From::Kubeadm => Format::Kubernetes,

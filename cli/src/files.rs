@@ -26,6 +26,10 @@ impl Source {
             bytes.map_err(|error| Failure::Io { what: format!("cannot read {name}"), error })?;
         Ok(Self { name, bytes })
     }
+
+    pub(crate) fn borrowed(&self) -> bootstrap_convert::Source<'_> {
+        bootstrap_convert::Source::new(self.name.as_str(), &self.bytes)
+    }
 }
 
 /// Stops one byte past the limit, which is enough for the library to refuse the input.

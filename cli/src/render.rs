@@ -2,12 +2,11 @@
 
 use std::path::PathBuf;
 
-use bootstrap_convert::Input;
 use clap::Args;
 
 use crate::arguments::{ReadArguments, TargetArguments, To};
-use crate::files::{self, Source};
-use crate::{Failure, report};
+use crate::inputs::Inputs;
+use crate::{Failure, files, report};
 
 #[derive(Debug, Args)]
 #[command(after_help = "\
@@ -15,8 +14,9 @@ Examples:
   firstboot render --os fedora-coreos node.yaml -o node.ign
   firstboot render --to cloud-config --role none kubeadm-config.yaml")]
 pub(crate) struct Arguments {
-    /// A model file or a Cluster API manifest; - is standard input
-    input: PathBuf,
+    /// The layers, in order and in any readable format; - is standard input
+    #[arg(required = true, value_name = "INPUT")]
+    inputs: Vec<PathBuf>,
     /// Write to this file, atomically and with mode 0600
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -31,12 +31,10 @@ pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
     if target.is_none() && arguments.target.to != Some(To::Model) {
         return Err(Failure::Usage("say what to write with --to or --os".into()));
     }
-    let sources = [Source::read(&arguments.input)?];
-    let [source] = &sources;
-    let read = Input::read(&source.bytes, &arguments.reading.options(source));
-    let rendered = read.and_then(|input| match &target {
+    let inputs = Inputs::load(&arguments.inputs, &arguments.reading)?;
+    let rendered = inputs.read().and_then(|input| match &target {
         Some(target) => Ok(input.render(target)?.map(|user_data| user_data.into_bytes())),
         None => input.warnings().clone().conclude(input.machine().to_yaml().into_bytes()),
     });
-    files::write(arguments.output.as_deref(), &report::outcome(rendered, &sources)?)
+    files::write(arguments.output.as_deref(), &report::outcome(rendered, &inputs.sources)?)
 }

@@ -2,7 +2,7 @@
 
 use std::io::{BufWriter, IsTerminal, Write, stderr};
 
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Element, Group, Level, Renderer, Snippet};
 use bootstrap_convert::{Finding, Outcome};
 
 use crate::Failure;
@@ -33,31 +33,29 @@ pub(crate) fn failure(failure: &Failure) {
 
 fn with_excerpt(finding: &Finding, sources: &[Source]) -> String {
     let level = if finding.is_error() { Level::ERROR } else { Level::WARNING };
-    let mut group = Group::with_title(level.primary_title(&*finding.message).id(finding.code));
-    let path = finding.path.to_string();
-    let source = sources.iter().find(|source| finding.file.as_deref() == Some(&source.name));
-    match (source.and_then(|source| marked_line(finding, source)), finding.file.as_deref()) {
-        (Some((line, number, marked)), file) => {
-            let mark = AnnotationKind::Primary
-                .span(marked)
-                .label(Some(&path).filter(|path| !path.is_empty()));
-            group =
-                group.element(Snippet::source(line).line_start(number).path(file).annotation(mark));
-        }
-        (None, file) => {
-            let place = file
-                .into_iter()
-                .chain([path.as_str()])
-                .filter(|part| !part.is_empty())
-                .collect::<Vec<_>>();
-            group = group.elements(
-                (!place.is_empty())
-                    .then(|| Level::NOTE.message(format!("in {}", place.join(", at ")))),
-            );
-        }
+    let group = Group::with_title(level.primary_title(&*finding.message).id(finding.code))
+        .elements(place(finding, AnnotationKind::Primary, sources))
+        .elements(finding.other.iter().flat_map(|it| place(it, AnnotationKind::Context, sources)))
+        .elements(finding.help.as_deref().map(|help| Level::HELP.message(help)));
+    Renderer::styled().render(&[group])
+}
+
+/// The marked line of source or, where there is none to show, the place in words.
+fn place<'s>(
+    finding: &'s Finding,
+    kind: AnnotationKind,
+    sources: &'s [Source],
+) -> Option<Element<'s>> {
+    let (file, path) = (finding.file.as_deref(), finding.path.to_string());
+    let path = Some(path).filter(|path| !path.is_empty());
+    let source = sources.iter().find(|source| file == Some(&source.name));
+    if let Some((line, number, marked)) = source.and_then(|source| marked_line(finding, source)) {
+        let mark = kind.span(marked).label(path);
+        return Some(Snippet::source(line).line_start(number).path(file).annotation(mark).into());
     }
-    Renderer::styled()
-        .render(&[group.elements(finding.help.as_deref().map(|help| Level::HELP.message(help)))])
+    let file = file.map(|file| finding.position.map_or(file.into(), |at| format!("{file}:{at}")));
+    let place: Vec<_> = file.into_iter().chain(path).collect();
+    (!place.is_empty()).then(|| Level::NOTE.message(format!("in {}", place.join(", at "))).into())
 }
 
 /// The line where a finding starts, its number, and the finding's stretch of it.

@@ -40,6 +40,8 @@ pub struct Details {
     pub span: Option<Span>,
     /// Where `span` starts.
     pub position: Option<Position>,
+    /// The other place, where two layers disagree. Only its path, file, span and position count.
+    pub other: Option<Finding>,
 }
 
 impl Finding {
@@ -60,6 +62,7 @@ impl Finding {
             file: None,
             span: None,
             position: None,
+            other: None,
         }))
     }
 
@@ -84,6 +87,13 @@ impl Finding {
     #[must_use]
     pub fn at(mut self, span: Span) -> Self {
         self.span = Some(span);
+        self
+    }
+
+    /// Names the other place that takes part in the fault.
+    #[must_use]
+    pub fn other(mut self, path: Path) -> Self {
+        self.other = Some(Self::new(self.severity, self.code, path, ""));
         self
     }
 
@@ -130,6 +140,13 @@ impl fmt::Display for Finding {
             write!(f, "{}: ", self.path)?;
         }
         f.write_str(&self.message)?;
+        if let Some(other) = &self.other {
+            match (&other.file, other.position) {
+                (Some(file), Some(position)) => write!(f, " (see {file}:{position})")?,
+                (Some(file), None) => write!(f, " (see {} in {file})", other.path)?,
+                (None, _) => write!(f, " (see {})", other.path)?,
+            }
+        }
         self.help.iter().try_for_each(|help| write!(f, "; {help}"))
     }
 }

@@ -1,37 +1,26 @@
-//! The way back from a part of the machine to the value that it was made from.
+//! The way back from a path in an input to its line.
 
-use std::collections::HashMap;
+pub(super) use bootstrap_document::Origins;
+use bootstrap_document::{Document, Finding, Findings};
 
-use bootstrap_document::{Finding, Path};
+/// Gives findings their line and column. Their paths are those of the input.
+pub(super) struct Locator<'a>(Box<dyn Fn(Vec<Finding>) -> Findings + Send + Sync + 'a>);
 
-/// Paths in the machine, and the paths in the input that they came from. What is not listed has
-/// the origin of the nearest listed path above it; without any, paths are the same in both.
-#[derive(Default)]
-pub(super) struct Origins(HashMap<Path, Path>);
-
-impl Origins {
-    #[cfg(feature = "kubernetes")]
-    pub(super) fn add(&mut self, in_machine: Path, in_input: Path) {
-        self.0.insert(in_machine, in_input);
+impl<'a> Locator<'a> {
+    /// For text that is not the input's own bytes, such as a decompressed one. `locate` can own that
+    /// text and parse it again, since it runs only if there are findings. It must give each finding
+    /// back, and set a `file` of its own if the span is not one of the input's bytes.
+    pub(super) fn new(locate: impl Fn(Vec<Finding>) -> Findings + Send + Sync + 'a) -> Self {
+        Self(Box::new(locate))
     }
 
-    /// These origins, for an input whose paths start at `base`.
-    #[cfg(feature = "kubernetes")]
-    pub(super) fn under(mut self, base: &Path) -> Self {
-        self.0.entry(Path::root()).or_default();
-        self.0.values_mut().for_each(|origin| *origin = base.concat(origin.segments()));
-        self
+    pub(super) fn locate(&self, findings: Vec<Finding>) -> Findings {
+        if findings.is_empty() { Findings::new() } else { self.0(findings) }
     }
+}
 
-    /// The same finding, about the input.
-    pub(super) fn trace(&self, mut finding: Finding) -> Finding {
-        let steps = finding.path.segments();
-        let origin = |length: usize| {
-            self.0.get(&Path::root().concat(&steps[..length])).map(|it| it.concat(&steps[length..]))
-        };
-        if let Some(path) = (0..=steps.len()).rev().find_map(origin) {
-            finding.path = path;
-        }
-        finding
+impl<'a> From<Document<'a>> for Locator<'a> {
+    fn from(document: Document<'a>) -> Self {
+        Self::new(move |findings| document.locate(findings))
     }
 }

@@ -19,7 +19,7 @@ const KINDS: [(&str, &str, &[&str]); 4] = [
 ];
 
 struct Candidate<'a> {
-    document: Document<'a>,
+    document: &'a Document<'a>,
     kind: &'static str,
     group: &'static str,
     base: &'static [&'static str],
@@ -27,7 +27,7 @@ struct Candidate<'a> {
 }
 
 impl<'a> Candidate<'a> {
-    fn of(document: Document<'a>) -> Option<Self> {
+    fn of(document: &'a Document<'a>) -> Option<Self> {
         let root = document.root();
         let &(kind, group, base) = KINDS
             .iter()
@@ -47,7 +47,7 @@ impl<'a> Candidate<'a> {
         kind.eq_ignore_ascii_case(self.kind) && name == self.name
     }
 
-    fn check(self) -> Result<(Document<'a>, Path), Findings> {
+    fn check(self) -> Result<Path, Findings> {
         let Self { document, group, base, .. } = self;
         let mut findings = Vec::new();
         let api = document
@@ -85,20 +85,28 @@ impl<'a> Candidate<'a> {
             }
             at = at.join(key);
         }
-        if findings.is_empty() { Ok((document, at)) } else { Err(document.locate(findings)) }
+        if findings.is_empty() { Ok(at) } else { Err(document.locate(findings)) }
     }
 }
 
-/// The one object that is meant, and the path of its configuration.
+/// The path of an object's configuration.
+pub(super) fn base(document: &Document<'_>) -> Result<Path, Findings> {
+    let changed =
+        || Finding::error("needs-object", path!["kind"], "this kind has no kubeadm configuration");
+    Candidate::of(document).ok_or_else(|| document.locate([changed()]))?.check()
+}
+
+/// The index of the one object that is meant.
 pub(super) fn choose<'a>(
-    documents: Vec<Document<'a>>,
+    documents: impl Iterator<Item = &'a Document<'a>>,
     wanted: Option<&str>,
-) -> Result<(Document<'a>, Path), Findings> {
-    let mut candidates: Vec<_> = documents.into_iter().filter_map(Candidate::of).collect();
-    let labels: Vec<_> = candidates.iter().map(Candidate::label).collect();
-    candidates.retain(|candidate| wanted.is_none_or(|wanted| candidate.is_called(wanted)));
+) -> Result<usize, Findings> {
+    let mut candidates: Vec<_> =
+        documents.enumerate().filter_map(|(at, it)| Some((at, Candidate::of(it)?))).collect();
+    let labels: Vec<_> = candidates.iter().map(|(_, candidate)| candidate.label()).collect();
+    candidates.retain(|(_, candidate)| wanted.is_none_or(|wanted| candidate.is_called(wanted)));
     let message = match (candidates.pop(), candidates.is_empty()) {
-        (Some(only), true) => return only.check(),
+        (Some((only, _)), true) => return Ok(only),
         (Some(_), false) => "several objects hold a kubeadm configuration",
         (None, _) if !labels.is_empty() => "no object of that name holds a kubeadm configuration",
         (None, _) => {

@@ -5,10 +5,10 @@ mod manifest;
 mod spec;
 mod to_machine;
 
-use bootstrap_document::yaml::Dialect;
-use bootstrap_document::{Document, Finding, Outcome, UnknownKeys};
+use bootstrap_document::{Document, Finding, Findings, Outcome, UnknownKeys};
 
-use super::Imported;
+use super::manifests::Manifest;
+use super::{Context, Imported};
 
 /// What the machine is to become.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -35,9 +35,19 @@ impl Options {
     }
 }
 
-pub(super) fn import<'a>(text: &'a str, options: &Options) -> Outcome<Imported<'a>> {
-    let documents = Document::yaml_stream(text, Dialect::Kubernetes)?;
-    let (document, base) = manifest::choose(documents, options.object.as_deref())?;
+/// The index of the one object that is meant.
+pub(super) fn choose(manifests: &[Manifest<'_>], options: &Options) -> Result<usize, Findings> {
+    manifest::choose(manifests.iter().map(|it| &it.document), options.object.as_deref())
+}
+
+/// Imports the chosen object. `_others` are the remaining manifests of all inputs.
+pub(super) fn import<'a>(
+    document: Document<'a>,
+    _others: &[Manifest<'a>],
+    context: Context<'_>,
+) -> Outcome<Imported<'a>> {
+    let options = &context.options.kubeadm;
+    let base = manifest::base(&document)?;
     let read =
         document.read_at::<spec::Spec>(&base, UnknownKeys::Refuse).convert(|spec, findings| {
             if options.role.is_none() {
@@ -51,8 +61,13 @@ pub(super) fn import<'a>(text: &'a str, options: &Options) -> Outcome<Imported<'
                 ));
             }
             let (machine, origins) = to_machine::convert(spec, findings);
-            findings.extend(machine.validate().into_iter().map(|finding| origins.trace(finding)));
+            findings
+                .extend(context.check(&machine).into_iter().map(|finding| origins.trace(finding)));
             (machine, origins)
         })?;
-    Ok(read.map(|(machine, origins)| Imported { machine, document, origins: origins.under(&base) }))
+    Ok(read.map(|(machine, origins)| Imported {
+        machine,
+        locator: document.into(),
+        origins: origins.under(&base),
+    }))
 }

@@ -1,0 +1,148 @@
+//! How each type of the model merges. A record is built from all of its fields, so one that is
+//! missing here does not compile.
+
+use std::borrow::Cow;
+use std::collections::HashSet;
+
+use super::list::Entry;
+use super::merge::{Merge, Merger, Part, Way};
+use super::{Layer, Position};
+use crate::*;
+
+/// Records, which merge field by field. `by` names the field that is the key in a list, and
+/// `as` gives a spelling in files that is not simply camelCase.
+macro_rules! records {
+    ($($type:ident $(by $key:ident)? { $($field:ident $(as $name:literal)?),* $(,)? })*) => {$(
+        impl Merge for $type {
+            fn is_set(&self) -> bool {
+                let Self { $($field),* } = self;
+                $($field.is_set())||*
+            }
+
+            fn combine(parts: &[Part<'_, Self>], merger: &mut Merger) -> Option<Self> {
+                $(let $field = merger.field([$($name,)? stringify!($field)][0], parts, |it| &it.$field, &Way::OF_TYPE);)*
+                Some(Self { $($field: $field?),* })
+            }
+        }
+
+        $(impl Entry for $type {
+            fn key(&self, _: usize) -> Cow<'_, str> {
+                self.$key.as_str().into()
+            }
+        })?
+    )*};
+}
+
+/// Values that are always given, and on which layers must agree.
+macro_rules! required {
+    ($($type:ty),* $(,)?) => {$(
+        impl Merge for $type {
+            fn is_set(&self) -> bool {
+                true
+            }
+
+            fn combine(parts: &[Part<'_, Self>], merger: &mut Merger) -> Option<Self> {
+                merger.agreed(parts, |part, _| part.is_written() != Some(false)).cloned()
+            }
+        }
+    )*};
+}
+
+/// Required values that a list holds, where each is its own key.
+macro_rules! listed {
+    ($($type:ty),* $(,)?) => {$(
+        required!($type);
+
+        impl Entry for $type {
+            fn key(&self, _: usize) -> Cow<'_, str> {
+                self.as_str().into()
+            }
+        }
+    )*};
+}
+
+/// Values whose default says nothing, unless a file spells it out.
+macro_rules! choices {
+    ($($(<$inner:ident>)? for $type:ty),* $(,)?) => {$(
+        impl$(<$inner: Clone + PartialEq>)? Merge for $type {
+            fn is_set(&self) -> bool {
+                *self != Self::default()
+            }
+
+            fn combine(parts: &[Part<'_, Self>], merger: &mut Merger) -> Option<Self> {
+                let agreed = merger.agreed(parts, |part, it| it.is_set() || part.is_written() == Some(true));
+                Some(agreed.cloned().unwrap_or_default())
+            }
+        }
+    )*};
+}
+
+records! {
+    Machine {
+        hostname, timezone, ca_certificates, ssh_password_login, kernel_arguments, disks,
+        filesystems, mounts, swap, groups, users, default_user, directories, files, links, ntp,
+        packages, units, commands,
+    }
+    KernelArguments { present, absent }
+    Disk by device { device, table, wipe, partitions }
+    Partition { number, label, start_mib as "startMiB", size, kind as "type", guid, resize }
+    Filesystem by device { device, format, label, uuid, wipe, options }
+    Mount by path { device, path, kind as "type", options }
+    Swap by device { device, size_mib as "sizeMiB", options }
+    Packages { update, upgrade, install }
+    Package by name { name, version }
+    Group by name { name, gid, system, existing }
+    User by name {
+        name, gecos, uid, home_dir, create_home, shell, primary_group, groups, password_hash,
+        lock_password, inactive, system, sudo, ssh_authorized_keys, absent,
+    }
+    DefaultUser { keep, ssh_authorized_keys }
+    Directory by path { path, mode, owner }
+    Link by path { path, target, hard, owner }
+    Ntp { enabled, servers }
+    Unit by name { name, enabled, masked, contents, metadata, dropins }
+    Dropin by name { name, contents, metadata }
+    Command { name, unit, run, on_failure, after, user, environment, interpreter, metadata, script }
+}
+
+required!(AbsolutePath, CommandName, Device, DropinName, EnvValue, Format, LinkTarget, Metadata);
+required!(PackageWord, Text);
+listed!(AccountName, Certificate, Host, KernelArgument, MountOption, SshKey, SudoRule, UnitName);
+
+choices!(<T> for Option<T>, for bool, for Run, for Table, for OnFailure);
+
+impl Entry for File {
+    fn key(&self, _: usize) -> Cow<'_, str> {
+        self.path.as_str().into()
+    }
+}
+
+impl Entry for Command {
+    fn key(&self, _: usize) -> Cow<'_, str> {
+        self.name.as_str().into()
+    }
+
+    fn position<'l>(&self, layer: &'l Layer) -> Option<&'l Position> {
+        layer.positions.get(self.name.as_str())
+    }
+}
+
+impl Entry for Partition {
+    fn key(&self, index: usize) -> Cow<'_, str> {
+        let number = || self.number_at(index).unwrap_or_default().to_string().into();
+        self.label.as_deref().map_or_else(number, Cow::Borrowed)
+    }
+}
+
+/// A program's arguments mean something only together, so each layer's stay whole: `-E a`, `-E b`.
+impl Merge for Vec<Argument> {
+    fn is_set(&self) -> bool {
+        !self.is_empty()
+    }
+
+    fn combine(parts: &[Part<'_, Self>], _: &mut Merger) -> Option<Self> {
+        let mut seen = HashSet::new();
+        let lists = parts.iter().filter_map(|part| part.value).filter(|&list| seen.insert(list));
+        Some(lists.flatten().cloned().collect())
+    }
+}

@@ -1,0 +1,81 @@
+//! A file's content, which later layers can add to.
+
+use bootstrap_document::Finding;
+
+use super::merge::{Merge, Merger, Part, Way};
+use crate::{Content, File, InvalidValue};
+
+impl Merge for File {
+    fn is_set(&self) -> bool {
+        true
+    }
+
+    fn combine(parts: &[Part<'_, Self>], merger: &mut Merger) -> Option<Self> {
+        let path = merger.field("path", parts, |file| &file.path, &Way::OF_TYPE);
+        let mode = merger.field("mode", parts, |file| &file.mode, &Way::OF_TYPE);
+        let owner = merger.field("owner", parts, |file| &file.owner, &Way::OF_TYPE);
+        let metadata = merger.field("metadata", parts, |file| &file.metadata, &Way::OF_TYPE);
+        let (content, append) = merger.field("content", parts, |file| file, &CONTENT)?;
+        Some(Self { path: path?, content, mode: mode?, owner: owner?, append, metadata: metadata? })
+    }
+}
+
+/// The content, and whether it is still to be appended to the image's file.
+const CONTENT: Way<File, (Content, bool)> = Way {
+    is_set: |file| file.content != Content::default(),
+    is_there: |(content, _)| *content != Content::default(),
+    combine: content,
+};
+
+fn content(parts: &[Part<'_, File>], merger: &mut Merger) -> Option<(Content, bool)> {
+    let files = parts.iter().filter_map(|part| Some((part, part.value?)));
+    let append = files.clone().next().is_some_and(|(_, file)| file.append);
+    let mut given = files.clone().filter(|(part, file)| match file.append {
+        true => file.content != Content::default(),
+        false => file.content != Content::default() || part.is_written() != Some(false),
+    });
+    let Some((first, base)) = given.next() else { return Some((Content::default(), append)) };
+    merger.comes_from(first);
+    if matches!(base.content, Content::Remote(_)) {
+        merger.also_spelled("source", first);
+    }
+    let mut content = base.content.clone();
+    for (part, file) in given {
+        if file.append {
+            if let Err(error) = extend(&mut content, &file.content, &mut merger.room) {
+                let message = format!("this cannot be joined to an earlier layer's file: {error}");
+                let finding = Finding::error("conflict", part.at.clone(), message);
+                merger.report(finding.other(first.at.clone()));
+            }
+        } else if base.append || !is_same(&base.content, &file.content, &mut merger.room) {
+            merger.conflict(first, part);
+        }
+    }
+    if let Content::Bytes(bytes) = content {
+        content = bytes.into();
+    }
+    Some((content, append && base.append))
+}
+
+fn is_same(one: &Content, other: &Content, room: &mut usize) -> bool {
+    one == other
+        || matches!((plain(one, room), plain(other, room)), (Ok(one), Ok(other)) if one == other)
+}
+
+fn extend(content: &mut Content, more: &Content, room: &mut usize) -> Result<(), InvalidValue> {
+    let more = plain(more, room)?;
+    match content {
+        Content::Bytes(bytes) => bytes.extend(more),
+        other => *other = Content::Bytes([plain(other, room)?, more].concat()),
+    }
+    Ok(())
+}
+
+/// One limit covers all files, so that many small bombs do not add up to a large one.
+fn plain(content: &Content, room: &mut usize) -> Result<Vec<u8>, InvalidValue> {
+    let bytes = content.bytes(*room).map(Vec::from);
+    if matches!(content, Content::Gzip(_)) {
+        *room = bytes.as_ref().map_or(0, |bytes| room.saturating_sub(bytes.len()));
+    }
+    bytes
+}

@@ -1,0 +1,48 @@
+//! Naming a part of a machine by its keys, which stay the same whatever other layers add.
+
+use bootstrap_document::checked_string;
+
+use crate::InvalidValue;
+
+checked_string! {
+    /// A part of a machine: fields joined by dots, with an entry's path or name in brackets.
+    ///
+    /// `ntp.servers`, `files[/etc/motd]`, `users[ops].groups[docker]`,
+    /// `units[kubelet.service].dropins[10-gpu.conf]`. A `]` within brackets is written twice.
+    pub struct Selector: |text| steps(text).map(drop).ok_or(InvalidValue::new(
+        "expected a field, or an entry in brackets: `ntp.servers`, `files[/etc/motd]`, `users[ops].shell`"
+    ));
+}
+
+impl Selector {
+    /// The names of fields and the keys of entries, from the top.
+    pub(super) fn steps(&self) -> Vec<String> {
+        steps(self).unwrap_or_default()
+    }
+}
+
+fn steps(text: &str) -> Option<Vec<String>> {
+    let (mut steps, mut rest) = (Vec::new(), text);
+    loop {
+        let end = rest.find(|next: char| !next.is_ascii_alphanumeric()).unwrap_or(rest.len());
+        steps.push(Some(&rest[..end]).filter(|field| !field.is_empty())?.into());
+        rest = &rest[end..];
+        while let Some(inside) = rest.strip_prefix('[') {
+            let mut end = inside.find(']')?;
+            while inside[end..].starts_with("]]") {
+                end += 2 + inside[end + 2..].find(']')?;
+            }
+            steps.push(inside[..end].replace("]]", "]"));
+            rest = &inside[end + 1..];
+        }
+        if rest.is_empty() {
+            return Some(steps);
+        }
+        rest = rest.strip_prefix('.')?;
+    }
+}
+
+/// How an entry's key is written in a selector.
+pub(super) fn bracketed(key: &str) -> String {
+    format!("[{}]", key.replace(']', "]]"))
+}

@@ -1,0 +1,114 @@
+//! A `firstboot: v1` file as a layer: a partial machine, with `replace`, `remove` and `position`.
+
+use std::collections::HashSet;
+
+use bootstrap_document::yaml::Dialect;
+use bootstrap_document::{Document, Findings, Node, Outcome, Path, UnknownKeys, Value, path};
+
+use crate::model_file::take_marker;
+use crate::{Layer, Machine, Position};
+
+const SELECTORS: [&str; 2] = ["replace", "remove"];
+const POSITION: &str = "position";
+
+/// Lists whose entries have a required field that an earlier layer may give, and a stand-in for it.
+const STAND_INS: [(&str, &str, &str); 4] = [
+    ("commands", "script", "true"),
+    ("filesystems", "format", "ext4"),
+    ("links", "target", "/"),
+    ("mounts", "device", "none"),
+];
+
+impl Layer {
+    /// Reads a `firstboot: v1` file as a layer. The rules that span several values wait for the merge.
+    ///
+    /// # Errors
+    ///
+    /// Every unknown key and invalid value.
+    pub fn from_yaml(text: &str) -> Outcome<Self> {
+        Self::from_document(&mut Document::yaml(text, Dialect::Firstboot)?)
+    }
+
+    /// Like [`Self::from_yaml`], for a caller that keeps the document to locate later findings.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Self::from_yaml`].
+    pub fn from_document(document: &mut Document<'_>) -> Outcome<Self> {
+        take_marker(document)?;
+        let mut findings = Findings::new();
+        let [replace, remove] = SELECTORS.map(|key| {
+            let read = document.read_at(&path![key], UnknownKeys::Refuse).finish();
+            findings.absorb(read).unwrap_or_default()
+        });
+        let commands = document.root().get("commands").map_or(&[][..], Node::items);
+        let placed = commands.iter().enumerate().filter(|(_, it)| it.get(POSITION).is_some());
+        let positions = placed.filter_map(|(index, command)| {
+            let at = path!["commands", index, POSITION];
+            let read = document.read_at::<Option<Position>>(&at, UnknownKeys::Refuse).finish();
+            Some((findings.absorb(read)??, command.get("name")?.key_text().into_owned()))
+        });
+        let positions = positions.map(|(position, name)| (name, position)).collect();
+
+        let mut written = HashSet::new();
+        note_written(document.root(), &Path::root(), &mut written);
+        // The document itself keeps every key, so that findings can point at them.
+        let mut plain = document.clone();
+        let has_stand_ins = make_plain(plain.root_mut());
+        match findings.absorb(plain.read::<Machine>(UnknownKeys::Refuse).finish()) {
+            Some(machine) => {
+                let written = Some(written);
+                findings.conclude(Self {
+                    machine,
+                    replace,
+                    remove,
+                    positions,
+                    written,
+                    has_stand_ins,
+                })
+            }
+            None => Err(document.locate(findings)),
+        }
+    }
+
+    /// Whether a model file speaks of earlier layers, and so is more than a [`Machine`].
+    pub fn is_needed_for(document: &Document<'_>) -> bool {
+        let commands = document.root().get("commands").map_or(&[][..], Node::items);
+        SELECTORS.iter().any(|key| document.root().get(key).is_some())
+            || commands.iter().any(|command| command.get(POSITION).is_some())
+    }
+}
+
+fn note_written(node: &Node<'_>, at: &Path, written: &mut HashSet<Path>) {
+    let items = node.items().iter().enumerate().map(|(index, item)| (index.into(), item));
+    let entries = node.entries().iter().map(|(key, it)| (key.key_text().into_owned().into(), it));
+    for (step, child) in items.chain(entries).filter(|(_, child)| !child.is_null()) {
+        let at = at.concat(&[step]);
+        note_written(child, &at, written);
+        written.insert(at);
+    }
+}
+
+/// Leaves what a [`Machine`] has, and tells whether that took a stand-in.
+fn make_plain(root: &mut Node<'_>) -> bool {
+    let Value::Map(fields) = &mut root.value else { return false };
+    fields.retain(|(key, _)| !SELECTORS.contains(&&*key.key_text()));
+    let mut has_stand_ins = false;
+    for (name, list) in fields {
+        let stand_in = STAND_INS.iter().find(|(list, ..)| name.as_str() == Some(list));
+        let (Some(&(list, field, text)), Value::List(entries)) = (stand_in, &mut list.value) else {
+            continue;
+        };
+        for entry in entries {
+            let (is_given, span) = (entry.get(field).is_some(), entry.span);
+            let Value::Map(fields) = &mut entry.value else { continue };
+            fields.retain(|(key, _)| list != "commands" || key.as_str() != Some(POSITION));
+            if !is_given {
+                let node = |text: &'static str| Node::new(Value::String(text.into()), span);
+                fields.push((node(field), node(text)));
+                has_stand_ins = true;
+            }
+        }
+    }
+    has_stand_ins
+}
