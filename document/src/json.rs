@@ -13,6 +13,8 @@ use crate::document::without_bom;
 use crate::tree::{self, Usage};
 use crate::{Finding, Findings, Node, Path, Segment, Severity, Span, Value};
 
+const LONGEST_KEY: usize = 256;
+
 /// With `go_fields`, keys are settled as Go would for structs with those fields.
 pub(crate) fn parse<'a>(
     text: &'a str,
@@ -59,9 +61,10 @@ enum Step<'a> {
     Index(usize),
 }
 
+/// Every finding below a key has a copy of it, so one of absurd length is cut short.
 fn path_of(trail: &[Step<'_>]) -> Path {
     let segment = |step: &Step<'_>| match step {
-        Step::Key(key) => Segment::from(key.to_string()),
+        Step::Key(key) => Segment::from(key.chars().take(LONGEST_KEY).collect::<String>()),
         Step::Index(index) => Segment::from(*index),
     };
     trail.iter().map(segment).collect()
@@ -195,7 +198,13 @@ impl<'a> Visitor<'a> for &mut Builder<'a> {
             return Ok(Value::Map(entries));
         }
         Ok(Value::Map(tree::keep_last(entries, |key| {
-            self.findings.push(tree::repeated_key(Severity::Warning, path_of(&self.trail), key));
+            if self.findings.has_room_for(Severity::Warning) {
+                self.findings.push(tree::repeated_key(
+                    Severity::Warning,
+                    path_of(&self.trail),
+                    key,
+                ));
+            }
         })))
     }
 }

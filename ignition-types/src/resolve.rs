@@ -60,12 +60,14 @@ impl Resolver {
             let at = children.join("replace");
             return self.child(&config.ignition.config.replace, at, depth).unwrap_or(config);
         }
+        // Without a source, it means nothing.
+        config.ignition.config.replace = Resource::default();
         let mut left = Vec::new();
         for (index, reference) in
             std::mem::take(&mut config.ignition.config.merge).into_iter().enumerate()
         {
             match self.child(&reference, children.clone().join("merge").join(index), depth) {
-                Some(child) if left.is_empty() && has_no_children(&child) => {
+                Some(child) if left.is_empty() && child.ignition.config.is_empty() => {
                     config = config.merge(child)
                 }
                 _ => left.push(reference),
@@ -124,8 +126,4 @@ impl Resolver {
         };
         Err(Finding::error("limit-exceeded", at.clone(), message))
     }
-}
-
-fn has_no_children(config: &Config) -> bool {
-    config.ignition.config.merge.is_empty() && config.ignition.config.replace.source.is_none()
 }

@@ -12,19 +12,27 @@ use crate::limits;
 
 /// Reads JSON as a `T` at serde_json's own speed, showing `on_key` each key.
 ///
+/// `on_key` answers whether the key's value is text without control characters, such as a URL. The
+/// end of such text can be found several times faster.
+///
 /// `None` means only that the text needs a [`Document`](crate::Document), which can say what is
 /// wrong, if anything: nulls, derived enums and keys with escapes are left to it too. For unknown
 /// keys to be noticed, `T` must deny them.
-pub fn read_direct<T: DeserializeOwned>(text: &str, on_key: impl FnMut(&str)) -> Option<T> {
+pub fn read_direct<T: DeserializeOwned>(text: &str, on_key: impl FnMut(&str) -> bool) -> Option<T> {
     limits::check_size(text.as_bytes()).ok()?;
     let mut parser = serde_json::Deserializer::from_str(text);
-    let value = T::deserialize(Strict(&mut parser, &mut Run { values: 1, on_key })).ok()?;
+    let value = T::deserialize(Strict(
+        &mut parser,
+        &mut Run { values: 1, on_key, expects_one_line: false },
+    ))
+    .ok()?;
     parser.end().ok().map(|()| value)
 }
 
 struct Run<K> {
     values: usize,
     on_key: K,
+    expects_one_line: bool,
 }
 
 impl<K> Run<K> {
@@ -39,6 +47,26 @@ fn give_up<E: Error>() -> E {
     E::custom("this needs the tree")
 }
 
+/// serde_json finds the end of bytes with vector instructions, but then lets through the raw control
+/// characters that JSON forbids. Refusing escaped ones as well makes up for that.
+struct OneLine<V>(V);
+
+impl<'de, V: Visitor<'de>> Visitor<'de> for OneLine<V> {
+    type Value = V::Value;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.expecting(f)
+    }
+
+    fn visit_bytes<E: Error>(self, bytes: &[u8]) -> Result<V::Value, E> {
+        let lowest = bytes.iter().fold(u8::MAX, |lowest, &byte| lowest.min(byte));
+        match str::from_utf8(bytes) {
+            Ok(text) if lowest >= b' ' => self.0.visit_str(text),
+            _ => Err(give_up()),
+        }
+    }
+}
+
 /// Wraps each of serde's roles in turn, so that the rules reach every level.
 struct Strict<'r, T, K>(T, &'r mut Run<K>);
 
@@ -51,12 +79,21 @@ macro_rules! pass_on {
     )*};
 }
 
-impl<'de, D: Deserializer<'de>, K: FnMut(&str)> Deserializer<'de> for Strict<'_, D, K> {
+impl<'de, D: Deserializer<'de>, K: FnMut(&str) -> bool> Deserializer<'de> for Strict<'_, D, K> {
     type Error = D::Error;
 
     pass_on! {
-        deserialize_bool deserialize_str deserialize_string deserialize_i32 deserialize_i64
+        deserialize_bool deserialize_str deserialize_i32 deserialize_i64
         deserialize_u16 deserialize_u32 deserialize_u64
+    }
+
+    #[inline]
+    fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, D::Error> {
+        if self.1.expects_one_line {
+            self.0.deserialize_bytes(OneLine(visitor))
+        } else {
+            self.0.deserialize_string(visitor)
+        }
     }
 
     #[inline]
@@ -89,7 +126,7 @@ impl<'de, D: Deserializer<'de>, K: FnMut(&str)> Deserializer<'de> for Strict<'_,
     }
 }
 
-impl<'de, V: Visitor<'de>, K: FnMut(&str)> Visitor<'de> for Strict<'_, V, K> {
+impl<'de, V: Visitor<'de>, K: FnMut(&str) -> bool> Visitor<'de> for Strict<'_, V, K> {
     type Value = V::Value;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -112,7 +149,9 @@ impl<'de, V: Visitor<'de>, K: FnMut(&str)> Visitor<'de> for Strict<'_, V, K> {
     }
 }
 
-impl<'de, S: DeserializeSeed<'de>, K: FnMut(&str)> DeserializeSeed<'de> for Strict<'_, S, K> {
+impl<'de, S: DeserializeSeed<'de>, K: FnMut(&str) -> bool> DeserializeSeed<'de>
+    for Strict<'_, S, K>
+{
     type Value = S::Value;
 
     #[inline]
@@ -122,7 +161,7 @@ impl<'de, S: DeserializeSeed<'de>, K: FnMut(&str)> DeserializeSeed<'de> for Stri
     }
 }
 
-impl<'de, A: de::SeqAccess<'de>, K: FnMut(&str)> de::SeqAccess<'de> for Strict<'_, A, K> {
+impl<'de, A: de::SeqAccess<'de>, K: FnMut(&str) -> bool> de::SeqAccess<'de> for Strict<'_, A, K> {
     type Error = A::Error;
 
     #[inline]
@@ -134,7 +173,7 @@ impl<'de, A: de::SeqAccess<'de>, K: FnMut(&str)> de::SeqAccess<'de> for Strict<'
     }
 }
 
-impl<'de, A: de::MapAccess<'de>, K: FnMut(&str)> de::MapAccess<'de> for Strict<'_, A, K> {
+impl<'de, A: de::MapAccess<'de>, K: FnMut(&str) -> bool> de::MapAccess<'de> for Strict<'_, A, K> {
     type Error = A::Error;
 
     #[inline]
@@ -144,7 +183,7 @@ impl<'de, A: de::MapAccess<'de>, K: FnMut(&str)> de::MapAccess<'de> for Strict<'
     ) -> Result<Option<S::Value>, A::Error> {
         let Some(key) = self.0.next_key::<&str>()? else { return Ok(None) };
         self.1.count()?;
-        (self.1.on_key)(key);
+        self.1.expects_one_line = (self.1.on_key)(key);
         seed.deserialize(BorrowedStrDeserializer::new(key)).map(Some)
     }
 

@@ -52,3 +52,57 @@ fn bytes_that_are_not_utf8_are_pointed_at() {
         ["2:7 not-utf8 "]
     );
 }
+
+#[derive(Debug, PartialEq, serde::Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Entry {
+    url: Option<String>,
+    #[serde(default)]
+    more: Vec<Entry>,
+}
+
+#[test]
+fn the_direct_way_takes_only_what_the_tree_reads_alike() {
+    for one_line in [false, true] {
+        let direct = |text| bootstrap_document::read_direct::<Entry>(text, |_| one_line);
+        let text = r#"{"url": "a\/é", "more": [{}]}"#;
+        let by_tree =
+            Document::json(text).unwrap().read(bootstrap_document::UnknownKeys::Refuse).finish();
+        assert_eq!(direct(text), Some(by_tree.unwrap().value));
+        for text in [
+            r#"["a"]"#,
+            r#"{"more": [["a"]]}"#,
+            r#"{"url": [97]}"#,
+            r#"{"url": "a", "url": "b"}"#,
+            r#"{"url": "\ud800"}"#,
+            "{\"url\": \"a\tb\"}",
+            "{} x",
+        ] {
+            assert_eq!(direct(text), None, "{text}");
+        }
+    }
+}
+
+#[test]
+fn for_go_case_is_ignored_and_repeated_keys_add_up() {
+    let text = r#"{"more": [{"URL": "a"}, {}], "More": [{"more": [{}]}]}"#;
+    let document = Document::json_for_go(text, &["url", "more"]).unwrap();
+    let read = document.read::<Entry>(bootstrap_document::UnknownKeys::Refuse).finish().unwrap();
+    assert_eq!(
+        read.value,
+        serde_json::from_str(r#"{"more": [{"url": "a", "more": [{}]}]}"#).unwrap()
+    );
+    let warnings: Vec<_> =
+        read.warnings.iter().map(|it| format!("{} {}", it.code, it.path)).collect();
+    assert_eq!(warnings, ["key-case more.0.URL", "key-case More", "duplicate-key more"]);
+}
+
+#[test]
+fn a_huge_key_is_not_copied_into_every_finding_below_it() {
+    let text = format!(r#"{{"{}": {{"a": 1, "a": 2}}}}"#, "k".repeat(100_000));
+    for document in [Document::json(&text), Document::json_for_go(&text, &[])] {
+        let document = document.unwrap();
+        let read = document.read::<serde::de::IgnoredAny>(bootstrap_document::UnknownKeys::Ignore);
+        assert_eq!(read.finish().unwrap().warnings[0].path.to_string(), "k".repeat(256) + ".a");
+    }
+}

@@ -43,7 +43,10 @@ impl Config {
 fn read_faultless(json: &str) -> Option<Config> {
     // An empty list or mapping leaves no trace in the types, but its key may be too new.
     let mut newest_key = Version::V3_0;
-    let config: Config = read_direct(json, |key| newest_key = newest_key.max(key_since(key)))?;
+    let config: Config = read_direct(json, |key| {
+        newest_key = newest_key.max(key_since(key));
+        key == "source"
+    })?;
     (newest_key <= config.version() && config.validate().is_empty()).then_some(config)
 }
 

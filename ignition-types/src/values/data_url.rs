@@ -68,18 +68,31 @@ pub(super) fn base64_length(bytes: &[u8]) -> usize {
     BASE64_PREFIX.len() + bytes.len().div_ceil(3) * 4
 }
 
-/// `length` is the [`percent_length`] of `bytes`.
 #[expect(clippy::expect_used, reason = "every spelling is ASCII")]
-pub(super) fn percent(bytes: &[u8], length: usize) -> String {
-    let mut url = vec![0; length + 3];
-    let mut end = PERCENT_PREFIX.len();
-    url[..end].copy_from_slice(PERCENT_PREFIX.as_bytes());
-    for &byte in bytes {
-        let spelling = &SPELLINGS[usize::from(byte)];
-        url[end..end + 4].copy_from_slice(spelling);
-        end += usize::from(spelling[3]);
+pub(super) fn percent(bytes: &[u8]) -> String {
+    const CHUNK: usize = 16;
+    fn spell(chunk: &[u8], url: &mut Vec<u8>) {
+        let (mut spelt, mut length) = ([0; 64 + 3], 0);
+        for &byte in chunk {
+            let spelling = &SPELLINGS[usize::from(byte)];
+            // The remainder changes nothing, but spares a bounds check.
+            spelt[length % 64..][..4].copy_from_slice(spelling);
+            length += usize::from(spelling[3]);
+        }
+        url.extend_from_slice(&spelt[..length]);
     }
-    url.truncate(end);
+
+    let mut url = Vec::with_capacity(PERCENT_PREFIX.len() + bytes.len() * 3 / 2);
+    url.extend_from_slice(PERCENT_PREFIX.as_bytes());
+    let (chunks, rest) = bytes.as_chunks::<CHUNK>();
+    for chunk in chunks {
+        if every(chunk, |byte| !needs_escape(byte)) {
+            url.extend_from_slice(chunk);
+        } else {
+            spell(chunk, &mut url);
+        }
+    }
+    spell(rest, &mut url);
     String::from_utf8(url).expect("ASCII")
 }
 

@@ -51,16 +51,17 @@ checked_string! {
 impl Source {
     /// The shorter of [`Self::percent_encoded`] and [`Self::base64`]. Nothing is compressed.
     pub fn from_bytes(bytes: &[u8]) -> Self {
-        match data_url::percent_length(bytes) {
-            length if length > data_url::base64_length(bytes) => Self::base64(bytes),
-            length => Self(data_url::percent(bytes, length)),
+        if data_url::percent_length(bytes) > data_url::base64_length(bytes) {
+            Self::base64(bytes)
+        } else {
+            Self::percent_encoded(bytes)
         }
     }
 
     /// A data URL that escapes only what Ignition needs escaped. Text stays legible, and a config
     /// of such URLs compresses far better than one of base64.
     pub fn percent_encoded(bytes: &[u8]) -> Self {
-        Self(data_url::percent(bytes, data_url::percent_length(bytes)))
+        Self(data_url::percent(bytes))
     }
 
     /// A data URL in base64.
