@@ -14,6 +14,7 @@ mod retarget;
 mod rules;
 mod types;
 mod values;
+mod write;
 
 pub use bootstrap_document::{
     Accepted, Finding, Findings, InvalidValue, Outcome, Path, Position, Severity, limits,

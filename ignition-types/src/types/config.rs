@@ -25,12 +25,6 @@ impl Config {
     pub fn version(&self) -> Version {
         self.ignition.version
     }
-
-    /// The config as compact JSON, without what is unset. It is not validated.
-    #[expect(clippy::expect_used, reason = "every key is a string, and a Vec takes any write")]
-    pub fn to_json(&self) -> String {
-        serde_json::to_string(self).expect("a config can be written as JSON")
-    }
 }
 
 /// A config of the latest spec that changes nothing.
