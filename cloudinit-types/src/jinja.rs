@@ -9,6 +9,9 @@ pub const HEADER: &str = "## template: jinja";
 /// What opens an expression, a statement and a comment.
 pub(crate) const OPENERS: [&str; 3] = ["{{", "{%", "{#"];
 
+/// The expression for an opening brace.
+pub(crate) const BRACE: &str = "{{ '{' }}";
+
 /// Jinja that renders as `text`: for ordinary text in a config that is written with
 /// [`Jinja::Live`](crate::Jinja::Live). Text may follow it directly, and so may a tag.
 ///
@@ -20,7 +23,7 @@ pub fn escape(text: &str) -> Cow<'_, str> {
     let opens = |&at: &usize| bytes.get(at + 1).is_none_or(|next| b"{%#".contains(next));
     let (mut escaped, mut done) = (String::new(), 0);
     for at in memchr::memchr_iter(b'{', bytes).filter(opens) {
-        escaped.extend([&text[done..at], "{{ '{' }}"]);
+        escaped.extend([&text[done..at], BRACE]);
         done = at + 1;
     }
     if done == 0 { text.into() } else { (escaped + &text[done..]).into() }
@@ -36,7 +39,7 @@ pub fn find_tag(text: &str) -> Option<Range<usize>> {
 }
 
 /// The length of the tag that `text` starts with. Its end cannot be inside quotes or braces.
-fn tag_length(text: &[u8]) -> Option<usize> {
+pub(crate) fn tag_length(text: &[u8]) -> Option<usize> {
     let closer = match text.get(1)? {
         b'#' => return memchr::memmem::find(&text[2..], b"#}").map(|at| at + 4),
         b'%' => b"%}",

@@ -1,12 +1,16 @@
-//! Typed cloud-config.
-#![allow(dead_code)]
+#![doc = include_str!("../README.md")]
 
 #[macro_use]
 mod form;
 
 mod config;
 pub mod jinja;
+mod merge;
 mod modules;
+mod rules;
+mod source;
+mod template;
+pub mod user_data;
 mod value;
 mod write;
 
@@ -14,5 +18,13 @@ pub use bootstrap_document::yaml::WriteError;
 pub use bootstrap_document::{Accepted, Finding, Findings, InvalidValue, Outcome, Severity};
 pub use config::CloudConfig;
 pub use modules::*;
+pub use source::Source;
+pub use user_data::validate;
 pub use value::{Map, Mapping, Value};
 pub use write::Jinja;
+
+/// The JSON Schema of cloud-config, for editors and other validators.
+#[cfg(feature = "schemars")]
+pub fn json_schema() -> schemars::Schema {
+    schemars::schema_for!(CloudConfig)
+}

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
-use bootstrap_document::TIMESTAMP;
+use bootstrap_document::{Node, TIMESTAMP};
 use indexmap::{Equivalent, IndexMap};
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{Error, MapAccess, SeqAccess, Visitor};
@@ -196,5 +196,24 @@ impl<'de> Visitor<'de> for AnyValue {
 
     fn visit_map<A: MapAccess<'de>>(self, entries: A) -> Result<Value, A::Error> {
         Deserialize::deserialize(MapAccessDeserializer::new(entries)).map(Value::Mapping)
+    }
+}
+
+impl From<&Node<'_>> for Value {
+    fn from(node: &Node<'_>) -> Self {
+        use bootstrap_document::Value as Written;
+        match &node.value {
+            Written::Null => Self::Null,
+            Written::Bool(value) => Self::Bool(*value),
+            Written::Integer(value) => Self::Integer(*value),
+            Written::Float(value) => Self::Float(*value),
+            Written::String(text) => Self::Text(text.to_string()),
+            Written::Bytes(bytes) => Self::Bytes(bytes.clone()),
+            Written::Timestamp(date) => Self::Timestamp(date.to_string()),
+            Written::List(items) => Self::List(items.iter().map(Self::from).collect()),
+            Written::Map(entries) => Self::Mapping(Box::new(
+                entries.iter().map(|(key, value)| (key.into(), value.into())).collect(),
+            )),
+        }
     }
 }

@@ -45,6 +45,6 @@ pub use json::read_direct;
 pub use node::{Node, Span, Value};
 pub use origins::Origins;
 pub use path::{Path, Segment};
-pub use position::Position;
+pub use position::{Position, attach as locate};
 pub use suggest::did_you_mean;
 pub use typed::{Reading, TIMESTAMP, UnknownKeys};

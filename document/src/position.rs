@@ -20,7 +20,7 @@ impl fmt::Display for Position {
 }
 
 /// Puts findings in the order of the text, and gives each that has a span its position.
-pub(crate) fn attach(text: &str, findings: impl IntoIterator<Item = Finding>) -> Findings {
+pub fn attach(text: &str, findings: impl IntoIterator<Item = Finding>) -> Findings {
     let mut findings: Vec<_> = findings.into_iter().collect();
     // In order, one pass over the text serves them all, even if it is one long line.
     findings.sort_by_key(|finding| finding.span.map_or(usize::MAX, |span| span.range().start));

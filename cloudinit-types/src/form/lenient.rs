@@ -32,6 +32,11 @@ pub(crate) fn wants_text(_: &Node<'_>) -> Option<Finding> {
 
 /// cloud-init turns this scalar back into text, which is harmless if that gives what was written.
 pub(crate) fn printed(node: &Node<'_>) -> Option<Finding> {
+    respelled(node).or_else(|| wants_text(node))
+}
+
+/// The error for a scalar that cloud-init turns back into other text than was written.
+pub(crate) fn respelled(node: &Node<'_>) -> Option<Finding> {
     let text = match node.value {
         Value::Bool(value) => print_boolean(value),
         Value::Integer(value) => value.to_string(),
@@ -39,7 +44,7 @@ pub(crate) fn printed(node: &Node<'_>) -> Option<Finding> {
         _ => return None,
     };
     if node.bare.is_none_or(|spelling| spelling == text) {
-        return wants_text(node);
+        return None;
     }
     misread(format!(
         "YAML takes this for {}, which cloud-init spells another way",
@@ -98,6 +103,22 @@ either! {
 }
 
 either! {
+    /// Text or a whole number, both of which the schema allows.
+    pub(crate) struct Digits: String {
+        String => Ok,
+        i64 [Checked(respelled)] => |number| Ok(number.to_string()),
+    }
+}
+
+either! {
+    /// A flag for which words such as `"yes"` are deprecated.
+    pub(crate) struct OnceWorded: bool {
+        String [Old("write `true` or `false`, unquoted")] => |text| boolean_word(&text),
+        Worded => Ok,
+    }
+}
+
+either! {
     /// A count that the module also takes in quotes.
     pub(crate) struct Count: u32 {
         u32 => Ok,
@@ -120,4 +141,9 @@ pub(crate) fn whole_number(text: &str) -> Result<u32, &'static str> {
 /// Splits as cloud-init splits lists of names: spaces beside a comma stay in the name.
 pub(crate) fn split_names(text: &str) -> Vec<String> {
     text.trim().split(',').filter(|name| !name.is_empty()).map(Into::into).collect()
+}
+
+pub(crate) fn pair(node: &Node<'_>) -> Option<Finding> {
+    let is_pair = node.items().len() == 2;
+    off_schema("cloud-init's schema wants two items here", "write both").filter(|_| !is_pair)
 }

@@ -19,6 +19,21 @@ macro_rules! public_form {
                 <Self as $crate::form::Form>::read(from)
             }
         }
+
+        #[cfg(feature = "schemars")]
+        impl schemars::JsonSchema for $name {
+            fn schema_name() -> std::borrow::Cow<'static, str> {
+                stringify!($name).into()
+            }
+
+            fn schema_id() -> std::borrow::Cow<'static, str> {
+                concat!("cloudinit_types::", stringify!($name)).into()
+            }
+
+            fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+                $crate::form::json_schema::of(&<Self as $crate::form::Form>::SHAPE)
+            }
+        }
     };
 }
 
@@ -26,18 +41,23 @@ macro_rules! public_form {
 pub(crate) mod either;
 #[macro_use]
 pub(crate) mod record;
+#[cfg(feature = "schemars")]
+pub(crate) mod json_schema;
 mod lenient;
 mod shape;
+pub(crate) mod spelling;
 
+use std::fmt;
+use std::hash::Hash;
 use std::marker::PhantomData;
 
 use indexmap::IndexMap;
-use serde::de::IgnoredAny;
+use serde::de::{IgnoredAny, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
 pub(crate) use self::lenient::*;
 pub(crate) use self::shape::{Key, RecordShape, Seen, Shape};
-use crate::{Map, Mapping, Value};
+use crate::Value;
 
 pub(crate) trait Form {
     type Value;
@@ -47,6 +67,11 @@ pub(crate) trait Form {
 
     /// What a field holds until its key is read.
     fn blank() -> Self::Value;
+
+    /// What a field holds when its key has nothing after it.
+    fn null() -> Self::Value {
+        Self::blank()
+    }
 }
 
 /// A form's value, as serde sees it.
@@ -90,7 +115,6 @@ plain_forms! {
     (): () = Shape::Null;
     IgnoredAny: IgnoredAny = Shape::Any;
     Value: Value = Shape::Any;
-    Mapping: Mapping = Shape::Map(&Shape::Any);
 }
 
 /// `!!binary` data.
@@ -133,7 +157,11 @@ impl<F: Form> Form for Present<F> {
     const SHAPE: Shape = F::SHAPE;
 
     fn read<'de, D: Deserializer<'de>>(from: D) -> Result<Self::Value, D::Error> {
-        Ok(Some(Option::<F>::read(from)?.unwrap_or_else(F::blank)))
+        F::read(from).map(Some)
+    }
+
+    fn null() -> Self::Value {
+        Some(F::blank())
     }
 
     fn blank() -> Self::Value {
@@ -167,16 +195,33 @@ impl<F: Form> Form for Vec<F> {
     }
 }
 
-impl<F: Form> Form for Map<F> {
-    type Value = Map<F::Value>;
+impl<K: Form<Value: Eq + Hash>, F: Form> Form for IndexMap<K, F> {
+    type Value = IndexMap<K::Value, F::Value>;
     const SHAPE: Shape = Shape::Map(&F::SHAPE);
 
     fn read<'de, D: Deserializer<'de>>(from: D) -> Result<Self::Value, D::Error> {
-        let entries = IndexMap::<String, As<F>>::deserialize(from)?;
-        Ok(entries.into_iter().map(|(name, read)| (name, read.0)).collect())
+        from.deserialize_map(Entries::<K, F>(PhantomData))
     }
 
     fn blank() -> Self::Value {
-        Map::new()
+        IndexMap::new()
+    }
+}
+
+struct Entries<K, F>(PhantomData<(K, F)>);
+
+impl<'de, K: Form<Value: Eq + Hash>, F: Form> Visitor<'de> for Entries<K, F> {
+    type Value = IndexMap<K::Value, F::Value>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a mapping")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Self::Value, A::Error> {
+        let mut map = IndexMap::new();
+        while let Some((key, value)) = entries.next_entry::<As<K>, As<F>>()? {
+            map.insert(key.0, value.0);
+        }
+        Ok(map)
     }
 }

@@ -88,6 +88,10 @@ macro_rules! record {
                 }
             }
 
+            fn fields(&self) -> Vec<(&'static str, &dyn $crate::form::record::Field)> {
+                vec![$((stringify!($field), &self.$field)),*]
+            }
+
             fn extra(&mut self) -> &mut $crate::Mapping {
                 &mut self.extra
             }
@@ -132,9 +136,7 @@ macro_rules! record {
         impl std::fmt::Debug for $name {
             fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
                 use $crate::form::record::{Record, debug};
-                let fields: &[(_, &dyn $crate::form::record::Field)] =
-                    &[$((stringify!($field), &self.$field)),*];
-                debug(f, Self::RECORD, fields, &self.emptied, &self.extra)
+                debug(f, Self::RECORD, &self.fields(), &self.emptied, &self.extra)
             }
         }
 
@@ -145,7 +147,7 @@ macro_rules! record {
     (@key $field:ident $key:literal) => { $key };
 }
 
-/// The lists and mappings that were read as empty. They are written back, because an empty list
+/// The keys that were read with an empty value. They are written back, because an empty value
 /// replaces that of the image or of an earlier part, and an absent one does not.
 pub(crate) type Emptied = BTreeSet<&'static str>;
 
@@ -158,6 +160,9 @@ pub(crate) trait Record: Form<Value = Self> + Sized {
         entries: &mut A,
     ) -> Result<(), A::Error>;
 
+    /// Each field with its Rust name, in the order of the keys.
+    fn fields(&self) -> Vec<(&'static str, &dyn Field)>;
+
     fn extra(&mut self) -> &mut Mapping;
 
     fn read_all<'de, A: MapAccess<'de>>(entries: A) -> Result<Self, A::Error> {
@@ -166,35 +171,42 @@ pub(crate) trait Record: Form<Value = Self> + Sized {
 }
 
 pub(crate) trait Field: fmt::Debug {
-    /// Whether this is a list or mapping with nothing in it.
-    fn is_hollow(&self) -> bool {
-        false
+    fn is_set(&self) -> bool {
+        true
+    }
+
+    fn is_collection(&self) -> bool {
+        true
     }
 
     fn is_written(&self, key: &Key, emptied: &Emptied) -> bool {
-        !self.is_hollow() || key.is_required || emptied.contains(key.name)
+        self.is_set() || key.is_required || !emptied.is_empty() && emptied.contains(key.name)
     }
 }
 
 impl Field for String {}
 impl Field for bool {}
-impl Field for i64 {}
+impl Field for u32 {}
 
 impl<T: fmt::Debug> Field for Option<T> {
-    fn is_written(&self, _: &Key, _: &Emptied) -> bool {
+    fn is_set(&self) -> bool {
         self.is_some()
+    }
+
+    fn is_collection(&self) -> bool {
+        false
     }
 }
 
 impl<T: fmt::Debug> Field for Vec<T> {
-    fn is_hollow(&self) -> bool {
-        self.is_empty()
+    fn is_set(&self) -> bool {
+        !self.is_empty()
     }
 }
 
 impl<K: fmt::Debug, V: fmt::Debug> Field for IndexMap<K, V> {
-    fn is_hollow(&self) -> bool {
-        self.is_empty()
+    fn is_set(&self) -> bool {
+        !self.is_empty()
     }
 }
 
@@ -250,13 +262,13 @@ pub(crate) fn read_into<'de, F: Form<Value: Field>, A: MapAccess<'de>>(
     emptied: &mut Emptied,
     entries: &mut A,
 ) -> Result<(), A::Error> {
-    // A key with nothing after it is an empty list to a field that holds a list.
-    *field = if F::blank().is_hollow() {
-        entries.next_value::<As<Option<F>>>()?.0.unwrap_or_else(F::blank)
-    } else {
-        entries.next_value::<As<F>>()?.0
-    };
-    if field.is_hollow() && !key.is_required {
+    if key.is_required {
+        return entries.next_value::<As<F>>().map(|read| *field = read.0);
+    }
+    let read = entries.next_value::<As<Option<F>>>()?.0;
+    let is_null = read.is_none();
+    *field = read.unwrap_or_else(F::null);
+    if !field.is_set() && (is_null || field.is_collection()) {
         emptied.insert(key.name);
     }
     Ok(())

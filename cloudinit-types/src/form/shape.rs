@@ -13,6 +13,7 @@ pub(crate) enum Shape {
     Any,
     Null,
     Bool,
+    #[cfg_attr(not(feature = "schemars"), expect(dead_code))]
     Integer {
         min: i64,
         max: i64,
@@ -36,6 +37,7 @@ pub(crate) enum Shape {
 
 pub(crate) struct RecordShape {
     pub(crate) name: &'static str,
+    #[cfg_attr(not(feature = "schemars"), expect(dead_code))]
     pub(crate) doc: &'static str,
     pub(crate) keys: &'static [Key],
     /// Whether cloud-init passes other keys on, so that they are no mistake.
@@ -54,6 +56,7 @@ impl RecordShape {
 pub(crate) struct Key {
     pub(crate) name: &'static str,
     pub(crate) old_names: &'static [&'static str],
+    #[cfg_attr(not(feature = "schemars"), expect(dead_code))]
     pub(crate) doc: &'static str,
     pub(crate) shape: &'static Shape,
     pub(crate) is_required: bool,

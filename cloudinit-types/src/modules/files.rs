@@ -5,7 +5,7 @@ use std::fmt;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use bootstrap_document::{Finding, InvalidValue, Node, Path, gzip, limits};
+use bootstrap_document::{Finding, InvalidValue, Node, Path, gzip, limits, yaml};
 use serde::de::MapAccess;
 use serde::{Serialize, Serializer};
 
@@ -67,16 +67,9 @@ impl WriteFile {
     }
 }
 
-/// Decodes base64 that may be broken into lines.
-pub(crate) fn decode_base64(text: &str) -> Result<Vec<u8>, InvalidValue> {
-    use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
-    // Python ignores the unused bits of the last digit.
-    const PYTHON: GeneralPurpose = GeneralPurpose::new(
-        &base64::alphabet::STANDARD,
-        GeneralPurposeConfig::new().with_decode_allow_trailing_bits(true),
-    );
-    let digits: String = text.split_ascii_whitespace().collect();
-    PYTHON.decode(digits).map_err(|_| InvalidValue::new("this is not valid base64"))
+fn decode_base64(text: &str) -> Result<Vec<u8>, InvalidValue> {
+    let decoded = STANDARD.decode(text).ok().or_else(|| yaml::python_base64(text));
+    decoded.ok_or_else(|| InvalidValue::new("this is not valid base64"))
 }
 
 either! {

@@ -3,11 +3,13 @@
 mod dialect;
 mod number;
 mod parse;
+mod python;
 mod quote;
 mod write;
 
 pub use dialect::Dialect;
 pub use number::is_timestamp;
+pub use python::python_base64;
 pub use write::{FindTag, WriteError, Writer};
 
 use crate::{Document, Finding, Findings, Node, Path, Span, Value, limits, position};

@@ -7,7 +7,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use granit_parser::{Event, Marker, Parser, ScalarStyle, ScanError, Tag};
 
-use super::Dialect;
+use super::{Dialect, python};
 use crate::tree::{self, Usage};
 use crate::{Document, Finding, Findings, Node, Path, Segment, Span, Value};
 
@@ -30,11 +30,16 @@ pub(super) fn stream(text: &str, dialect: Dialect) -> Result<Vec<Document<'_>>, 
         usage: Usage::default(),
         findings: Findings::new(),
         documents: Vec::new(),
+        tabs_checked: (dialect == Dialect::CloudInit && text.contains('\t')).then_some(0),
     };
+    if dialect == Dialect::CloudInit {
+        builder.object(python::bad_character(text), 0)?;
+    }
     for event in Parser::new_from_str_with_options(text, options) {
         let (event, span) = event.map_err(|error| builder.syntax_error(&error))?;
         builder.take(event, Span::new(offset(&span.start)..offset(&span.end)))?;
     }
+    builder.check_tabs_before(Span::new(text.len()..text.len()))?;
     Ok(builder.documents)
 }
 
@@ -45,6 +50,7 @@ fn offset(marker: &Marker) -> usize {
 /// A list or mapping whose end has not come yet.
 struct Open {
     is_map: bool,
+    is_flow: bool,
     start: Span,
     anchor: usize,
     first_child: usize,
@@ -69,6 +75,8 @@ struct Builder<'a> {
     usage: Usage,
     findings: Findings,
     documents: Vec<Document<'a>>,
+    /// How far the text has been searched for tabs, if it has any that could matter.
+    tabs_checked: Option<usize>,
 }
 
 impl<'a> Builder<'a> {
@@ -78,6 +86,13 @@ impl<'a> Builder<'a> {
             Event::Scalar { value, style, anchor_id, tag, .. } => {
                 self.usage.add(1, value.len(), self.open.len(), span)?;
                 let node = self.scalar(value, style, tag.as_deref(), span)?;
+                self.check_tabs_before(span)?;
+                if self.dialect == Dialect::CloudInit && matches!(style, ScalarStyle::Plain { .. })
+                {
+                    let written = self.text.get(span.range()).unwrap_or_default();
+                    let objection = python::bad_plain(written, &node.value, self.in_flow());
+                    self.object(objection, span.range().start)?;
+                }
                 self.finish(node, anchor_id, usage_before, 0)
             }
             Event::SequenceStart { anchor_id, ref tag, .. }
@@ -91,6 +106,8 @@ impl<'a> Builder<'a> {
                 let first_child = self.children.len();
                 self.open.push(Open {
                     is_map,
+                    is_flow: self.in_flow()
+                        || matches!(self.text.get(span.range()), Some("[" | "{")),
                     start: span,
                     anchor: anchor_id,
                     first_child,
@@ -109,6 +126,22 @@ impl<'a> Builder<'a> {
             }
             _ => Ok(()),
         }
+    }
+
+    fn in_flow(&self) -> bool {
+        self.open.last().is_some_and(|open| open.is_flow)
+    }
+
+    /// Looks at the text between the last scalar and this one.
+    fn check_tabs_before(&mut self, scalar: Span) -> Result<(), Finding> {
+        let Some(from) = self.tabs_checked else { return Ok(()) };
+        self.tabs_checked = Some(from.max(scalar.range().end));
+        self.object(self.text.get(from..scalar.range().start).and_then(python::stray_tab), from)
+    }
+
+    fn object(&self, objection: Option<python::Objection>, from: usize) -> Result<(), Finding> {
+        let Some((reason, at)) = objection else { return Ok(()) };
+        Err(self.error(reason, Span::new(from + at..from + at)))
     }
 
     fn scalar(
@@ -141,10 +174,13 @@ impl<'a> Builder<'a> {
             ("str", _) => Ok(Value::String(text)),
             ("python/unicode", _) if self.dialect == Dialect::CloudInit => Ok(Value::String(text)),
             ("binary", _) => {
-                let decoded = STANDARD.decode(text.split_ascii_whitespace().collect::<String>());
+                let decoded = match self.dialect {
+                    Dialect::CloudInit => python::python_base64(&text),
+                    _ => STANDARD.decode(text.split_ascii_whitespace().collect::<String>()).ok(),
+                };
                 decoded
                     .map(Value::Bytes)
-                    .map_err(|_| self.error("`!!binary` needs base64 text", span))
+                    .ok_or_else(|| self.error("`!!binary` needs base64 text", span))
             }
             ("float", Some(Value::Integer(value))) => Ok(Value::Float(value as f64)),
             ("null", Some(value @ Value::Null))

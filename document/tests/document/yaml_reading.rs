@@ -99,3 +99,40 @@ fn number_like_scalars_are_typed_as_pyyaml_types_them() {
         }
     }
 }
+
+/// Texts, and whether PyYAML loads them.
+const PYYAML_VERDICTS: [(&str, bool); 17] = [
+    ("a:\tb", false),
+    ("a: b\tc", false),
+    ("a: b\t\n", false),
+    ("a: [b,\tc]", false),
+    ("a: \"b\tc\" # d\te\nf: |\n  g\th\n  \ti\n", true),
+    ("a: [http://b?c]", false),
+    ("a: http://b?c", true),
+    ("a: [:b]", false),
+    ("a: =", false),
+    ("a: 2023-02-29", false),
+    ("a: 2024-02-29 23:59:59", true),
+    ("a: \u{1b}[0m", false),
+    ("a: b\u{2028}c", false),
+    ("a: é", true),
+    ("a: !!binary aGk=...", true),
+    ("a: !!binary aG.k=", true),
+    ("a: !!binary aGk", false),
+];
+
+#[test]
+fn what_pyyaml_refuses_is_refused_for_cloud_init() {
+    for (text, loads) in PYYAML_VERDICTS {
+        assert_eq!(Document::yaml(text, Dialect::CloudInit).is_ok(), loads, "{text:?}");
+    }
+}
+
+#[test]
+#[ignore = "needs PyYAML"]
+fn those_verdicts_are_pyyamls() {
+    let loaded = testkit::pyyaml(&PYYAML_VERDICTS.map(|(text, _)| text.to_owned()));
+    for ((text, loads), value) in PYYAML_VERDICTS.iter().zip(loaded) {
+        assert_eq!(value.get("$error").is_none(), *loads, "{text:?}");
+    }
+}
