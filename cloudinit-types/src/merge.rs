@@ -2,7 +2,7 @@
 
 use bootstrap_document::yaml::{Dialect, Writer};
 use bootstrap_document::{
-    Document, Finding, Findings, InvalidValue, Outcome, Path, UnknownKeys, path,
+    Document, Finding, Findings, InvalidValue, Outcome, Path, UnknownKeys, limits, path,
 };
 use serde::de::IntoDeserializer;
 use serde::{Deserialize, Serialize};
@@ -61,11 +61,21 @@ fn retype<T: serde::de::DeserializeOwned>(value: &impl Serialize) -> Outcome<T> 
 
 /// The parts so far. They are merged untyped, as cloud-init merges them.
 #[derive(Default)]
-pub(crate) struct Merged(Mapping);
+pub(crate) struct Merged {
+    keys: Mapping,
+    /// What all parts have brought in, since aliases let a small part expand to the limits.
+    values: usize,
+    bytes: usize,
+}
 
 impl Merged {
     /// Merges in one part, which came with this `Merge-Type` header.
     pub(crate) fn add(&mut self, mut part: Mapping, header: Option<&str>) -> Findings {
+        part.keys().chain(part.values()).for_each(|value| self.count(value));
+        if self.values > limits::VALUES || self.bytes > limits::INPUT_BYTES {
+            let message = "together, the parts are past the limits on one input";
+            return Finding::error("limit-exceeded", Path::root(), message).into();
+        }
         let rules = match Rules::of_part(&mut part, header) {
             Ok(rules) => rules,
             Err(reason) => {
@@ -75,21 +85,34 @@ impl Merged {
         let mut findings = Findings::new();
         for key in part.keys().filter(|_| rules.is_default) {
             let is_collection = |old: &&Value| matches!(old, Value::List(_) | Value::Mapping(_));
-            if self.0.get(key).filter(is_collection).is_some_and(|old| *old != part[key]) {
+            if self.keys.get(key).filter(is_collection).is_some_and(|old| *old != part[key]) {
                 let path = path![key.as_str().unwrap_or_default().to_owned()];
                 let message = "this replaces all that an earlier part gave for this key";
                 let help = "say what is meant with `merge_how`";
                 findings.push(Finding::warning("replaced-key", path, message).help(help));
             }
         }
-        if let Err(reason) = rules.mappings(&mut self.0, part) {
+        if let Err(reason) = rules.mappings(&mut self.keys, part) {
             findings.push(Finding::error("merge-failed", Path::root(), reason));
         }
         findings
     }
 
+    fn count(&mut self, value: &Value) {
+        self.values += 1;
+        match value {
+            Value::Text(text) => self.bytes += text.len(),
+            Value::Bytes(bytes) => self.bytes += bytes.len(),
+            Value::List(items) => items.iter().for_each(|item| self.count(item)),
+            Value::Mapping(entries) => {
+                entries.keys().chain(entries.values()).for_each(|it| self.count(it));
+            }
+            _ => {}
+        }
+    }
+
     pub(crate) fn into_config(self) -> Result<CloudConfig, Findings> {
-        retype(&self.0).map(|read| read.value)
+        retype(&self.keys).map(|read| read.value)
     }
 }
 

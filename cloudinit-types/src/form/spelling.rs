@@ -72,6 +72,9 @@ impl<'n> Walk<'n> {
                     self.within(Step::Key(key), |walk| walk.value(value, inner));
                 }
             }
+            Shape::Record(_) if node.is_null() && !self.trail.is_empty() => {
+                self.report(off_schema("this has no value", "give it one, or remove it"));
+            }
             Shape::Record(record) => {
                 for entry in node.entries() {
                     self.within(Step::Key(&entry.0), |walk| walk.entry(node, entry, record));
@@ -150,7 +153,7 @@ fn old_name(map: &Node<'_>, value: &Node<'_>, key: &Key) -> Finding {
 fn null(key: &Key) -> Option<Finding> {
     const HELP: &str = "give it a value, or remove it";
     match key.when_null {
-        _ if key.is_required || matches!(key.shape, Shape::Any) => None,
+        _ if matches!(key.shape, Shape::Any) => None,
         WhenNull::Allowed => None,
         WhenNull::SchemaObjects => off_schema("this key has no value", HELP),
         WhenNull::ModuleFails => {

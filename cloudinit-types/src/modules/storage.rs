@@ -4,7 +4,7 @@ use bootstrap_document::{Finding, Node, Path};
 use serde::{Serialize, Serializer};
 
 use super::Command;
-use crate::form::{Boolean, Digits, Printed, Worded, off_schema, wants_number, whole_number};
+use crate::form::{Boolean, Digits, Printed, Worded, off_schema, whole_number};
 
 record! {
     /// How one disk is partitioned.
@@ -114,13 +114,17 @@ union! {
         /// On the disk itself.
         None = "none",;
         /// On this partition, counted from 1.
-        Number(u32),
+        Number(u32) [Checked(numbered)],
     } also {
-        String [Tolerated(|node| whole_number(node.as_str()?).ok().and(wants_number(node)))] => |text| {
+        String [Tolerated(numbered)] => |text| {
             let number = whole_number(&text).map(FsPartition::Number);
             number.map_err(|_| "expected `auto`, `any`, `none` or a whole number")
         },
     }
+}
+
+fn numbered(_: &Node<'_>) -> Option<Finding> {
+    off_schema("cloud-init's schema allows no number here", "it works all the same")
 }
 
 /// One line of /etc/fstab. Fields that are left out come from `mount_default_fields`.

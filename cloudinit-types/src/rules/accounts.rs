@@ -33,6 +33,9 @@ pub(super) fn check(config: &CloudConfig, findings: &mut Findings) {
     }
     if let Some(user) = &config.user {
         check_user(user, &|| path!["user"], findings);
+        if user.name.is_none() && user.snapuser.is_none() {
+            findings.push(off_schema(path!["user"], "cloud-init's schema wants `name` here"));
+        }
     }
     check_groups(config, findings);
     if let Some(chpasswd) = &config.chpasswd {

@@ -9,7 +9,7 @@ use bootstrap_document::{Finding, Findings, limits, path};
 use super::accounts::new_users;
 use super::{ignored, invalid, missing};
 use crate::modules::is_size;
-use crate::{CloudConfig, Command, SwapSize, WriteFile};
+use crate::{CloudConfig, Command, Encoding, SwapSize, WriteFile};
 
 pub(super) fn check(config: &CloudConfig, findings: &mut Findings) {
     let later = LazyCell::new(|| MadeLater::new(config));
@@ -35,9 +35,11 @@ pub(super) fn check(config: &CloudConfig, findings: &mut Findings) {
                 }
             }
             Ok(Cow::Borrowed(_)) => {}
-            // Nothing is known of what a failed attempt cost, so each may use half of what is left.
             Err(reason) => {
-                budget = (budget / 2).max(budget.min(1 << 16));
+                // A failed attempt may have used all that was left, so the next gets less.
+                if file.encoding == Some(Encoding::GzipBase64) {
+                    budget = (budget / 2).max(budget.min(1 << 16));
+                }
                 findings.push(invalid(at("content"), reason.to_string()));
             }
         }

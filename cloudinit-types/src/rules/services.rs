@@ -3,7 +3,10 @@
 use bootstrap_document::{Findings, Path, path};
 
 use super::{conflict, ignored, invalid, missing, off_schema};
-use crate::{AptPipelining, CloudConfig, Package, PackageEntry, Reporter, ReporterKind, Value};
+use crate::{
+    AptPipelining, AptSource, CloudConfig, Mapping, Package, PackageEntry, Reporter, ReporterKind,
+    Value,
+};
 
 pub(super) fn check(config: &CloudConfig, findings: &mut Findings) {
     check_packages(config, findings);
@@ -31,6 +34,9 @@ pub(super) fn check(config: &CloudConfig, findings: &mut Findings) {
         if pull.playbook_names.is_empty() {
             findings.push(missing(path!["ansible", "pull", index], "`playbook_names` is required"));
         }
+    }
+    for conf in config.mcollective.iter().flat_map(|module| &module.conf) {
+        check_settings(&conf.extra, &|| path!["mcollective", "conf"], findings);
     }
     for (name, reporter) in &config.reporting {
         let path = || path!["reporting", name.clone()];
@@ -68,11 +74,21 @@ fn check_packages(config: &CloudConfig, findings: &mut Findings) {
         if repo.baseurl.is_none() && repo.metalink.is_none() && repo.mirrorlist.is_none() {
             findings.push(missing(path(), "`baseurl`, `metalink` or `mirrorlist` is required"));
         }
-        for (key, value) in &repo.extra {
-            if !matches!(value, Value::Text(_) | Value::Integer(_) | Value::Bool(_)) {
-                let path = path().join(key.as_str().unwrap_or_default().to_owned());
-                findings.push(off_schema(path, "expected text, a whole number or a boolean"));
-            }
+        check_settings(&repo.extra, &path, findings);
+    }
+    for (name, source) in config.apt.iter().flat_map(|apt| &apt.sources) {
+        if *source == AptSource::default() {
+            findings.push(ignored(path!["apt", "sources", name.clone()], "this source is empty"));
+        }
+    }
+}
+
+/// Settings that are written to another program's file, one a line.
+fn check_settings(settings: &Mapping, path: &dyn Fn() -> Path, findings: &mut Findings) {
+    for (key, value) in settings {
+        if !matches!(value, Value::Text(_) | Value::Integer(_) | Value::Bool(_)) {
+            let path = path().join(key.as_str().unwrap_or_default().to_owned());
+            findings.push(off_schema(path, "expected text, a whole number or a boolean"));
         }
     }
 }

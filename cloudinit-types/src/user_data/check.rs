@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use bootstrap_document::{Finding, Findings, Path, Severity, Span, path};
 
 use super::combine::{self, is_config_template};
-use super::{Opened, Part, PartKind, archive, check_count, check_total, under};
+use super::{Opened, Part, PartKind, archive, check_count, check_total, is_past_limit, under};
 use crate::Source;
 use crate::merge::Merged;
 use crate::source::{after_first_line, byte_order_mark, is_template};
@@ -33,6 +33,9 @@ pub fn validate(user_data: &[u8]) -> Findings {
     let is_parsed_as_mime = passes_for_mime(&plain);
     let (mut in_input, mut elsewhere) = (Findings::new(), Findings::new());
     for (index, (part, offset)) in user_data.parts.iter().zip(offsets).enumerate() {
+        if is_past_limit(&in_input) || is_past_limit(&elsewhere) {
+            break;
+        }
         let mut found = checker.part(part);
         if is_parsed_as_mime && offset.is_some() {
             found.extend(damaged_text(&part.body, user_data.multipart));
@@ -103,13 +106,13 @@ impl Checker {
     }
 
     fn archive(&mut self, part: &Part) -> Findings {
-        if let Err(finding) = check_count(self.parts).and(check_total(self.bytes)) {
-            return finding.into();
-        }
         let mut findings = Findings::new();
         let entries = findings.absorb(archive::read(&part.body)).unwrap_or_default();
         self.is_alone = false;
         for (index, (entry, span)) in entries.iter().enumerate() {
+            if is_past_limit(&findings) {
+                break;
+            }
             let found = match entry.content_type {
                 Some(PartKind::Archive | PartKind::Include | PartKind::IncludeOnce) => {
                     error("unhandled-part", "cloud-init ignores this kind of part in an archive")

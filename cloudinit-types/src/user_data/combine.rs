@@ -2,7 +2,7 @@
 
 use bootstrap_document::{Finding, Findings, Outcome, Path};
 
-use super::{Part, PartKind, UserData};
+use super::{Part, PartKind, UserData, is_past_limit};
 use crate::merge::Merged;
 use crate::source::{after_first_line, is_template};
 use crate::{CloudConfig, Jinja, Mapping, Source, Value, jinja};
@@ -31,6 +31,9 @@ impl UserData {
                 source.read().map_or_else(|all| all, |read| read.warnings)
             });
             findings.extend(expanded.within(index, found));
+            if is_past_limit(&findings) {
+                break;
+            }
         }
         if findings.has_errors() {
             return Err(findings);
@@ -77,7 +80,7 @@ pub(super) fn add(
             *keys = escaped(*keys);
         }
         let found = merged.add(*keys, part.merge_type());
-        if !found.is_empty() && !findings.has_errors() {
+        if is_past_limit(&found) || !found.is_empty() && !findings.has_errors() {
             findings.extend(source.locate(found));
         }
     }

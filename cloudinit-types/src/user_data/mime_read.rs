@@ -23,9 +23,14 @@ const GZIP_TYPES: [&str; 8] = [
 /// Each part, and where its body starts in `message` if it is not encoded.
 pub(super) fn parts(message: &[u8]) -> Result<Vec<(Part, Option<usize>)>, Findings> {
     bootstrap_document::text(message)?;
-    if memchr::memmem::find_iter(message, b"\n--").nth(MAX_DASHED_LINES).is_some() {
-        let message = format!("more than the limit of {MAX_DASHED_LINES} lines start with `--`");
-        return Err(Finding::error("limit-exceeded", Path::root(), message).into());
+    for (start, limit) in [("\n--", MAX_DASHED_LINES), ("\n", limits::VALUES)] {
+        if memchr::memmem::find_iter(message, start).nth(limit).is_some() {
+            let message = format!(
+                "MIME is limited to {} lines, of which {MAX_DASHED_LINES} may start with `--`",
+                limits::VALUES
+            );
+            return Err(Finding::error("limit-exceeded", Path::root(), message).into());
+        }
     }
     let mail = mailparse::parse_mail(message)
         .map_err(|_| bad_mime(Path::root(), "this is not a valid MIME message"))?;

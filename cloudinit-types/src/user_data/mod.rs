@@ -31,7 +31,7 @@ pub use self::part::{Part, PartKind};
 use crate::write::passes_for_mime;
 
 /// The most parts in one user-data, those of its archives included.
-pub const MAX_PARTS: usize = 1_000;
+pub const MAX_PARTS: usize = 100;
 
 /// Everything that is handed to cloud-init.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -110,6 +110,11 @@ fn stands_alone(part: &Part) -> bool {
         && part.kind() == PartKind::of_body(&part.body)
         && (part.content_type.is_none() || !gzip::is_gzip(&part.body))
         && !passes_for_mime(&part.body)
+}
+
+/// Whether a limit was passed, after which no further part is read.
+fn is_past_limit(findings: &Findings) -> bool {
+    findings.iter().any(|finding| finding.code == "limit-exceeded")
 }
 
 fn check_count(parts: usize) -> Result<(), Finding> {

@@ -152,6 +152,12 @@ fn limits_are_kept() {
         brief(&validate(format!("MIME-Version: 1.0\n{nested}").as_bytes())),
         ["error bad-mime"]
     );
+    let expanding = format!("x: [&a [{}], {}]", "1,".repeat(400), "*a,".repeat(1_000));
+    let findings = validate(mime(&vec![("text/cloud-config", &*expanding); MAX_PARTS]).as_bytes());
+    assert_eq!(
+        brief(&findings).iter().filter(|line| line.starts_with("error")).collect::<Vec<_>>(),
+        ["error limit-exceeded parts.2"]
+    );
     let bomb = gzip::compress(&vec![b'#'; 1 << 20]).repeat(33);
     assert_eq!(brief(&validate(&bomb)), ["error bad-gzip"]);
 }

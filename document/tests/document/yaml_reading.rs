@@ -66,7 +66,7 @@ fn errors_point_at_their_cause() {
         ("é: {{ name }}\n", "1:5 syntax"),
         ("a: !Ref b\n", "1:9 syntax a"),
         ("a: &x [*x]\n", "1:8 syntax a.0"),
-        ("a: !!binary '*'\n", "1:13 syntax a"),
+        ("a: !!binary 'a'\n", "1:13 syntax a"),
         ("a: 1\n---\nb: 2\n", "3:1 syntax"),
     ];
     for (text, start) in table {

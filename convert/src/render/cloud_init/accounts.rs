@@ -58,7 +58,7 @@ pub(super) fn add(
         }
         if user.absent && is_overruled(user) {
             // The module that prints each user's keys runs after our script, and would miss this one.
-            config.extra.insert("no_ssh_fingerprints".into(), cloud::Value::Bool(true));
+            config.no_ssh_fingerprints = Some(true);
         }
     }
     let entries: Vec<_> =

@@ -49,7 +49,7 @@ pub(super) fn add(
 
     if plan.files.iter().any(|file| file.path.as_str() == HOSTNAME && !file.append) {
         // cloud-init would put the platform's name back, and the kernel has the image's by now.
-        config.extra.insert("preserve_hostname".into(), cloudinit_types::Value::Bool(true));
+        config.preserve_hostname = Some(true);
         scripts.late.run("hostname --file", [HOSTNAME]);
     }
     Ok(())
