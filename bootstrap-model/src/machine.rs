@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::setter::{is_default, setters};
 use crate::{
     Certificate, Command, DefaultUser, Directory, Disk, File, Filesystem, Group, Hostname,
-    KernelArguments, Link, Mount, Ntp, Packages, Swap, Timezone, Unit, User, rules,
+    KernelArguments, Link, Mount, Native, Ntp, Packages, Swap, Timezone, Unit, User, rules,
 };
 
 /// What a machine should be after its first boot. The default leaves the image as it is.
@@ -74,6 +74,9 @@ pub struct Machine {
     /// Scripts, which run one after another in this order.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub commands: Vec<Command>,
+    /// What only one engine can say, in its own terms.
+    #[serde(skip_serializing_if = "is_default")]
+    pub native: Native,
 }
 
 impl Machine {
@@ -102,6 +105,7 @@ impl Machine {
         set ntp(Ntp);
         add unit(Unit) to units;
         add command(Command) to commands;
+        set native(Native);
     }
 
     /// Everything that is wrong with this machine on any target, such as two files at one path.

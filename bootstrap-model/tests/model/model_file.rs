@@ -143,6 +143,25 @@ commands:
     metadata:
       CRE: shortHostname
     script: SECRET
+native:
+  ignitionSpec: "3.4.0"
+  ignition:
+    storage:
+      luks:
+        - name: SECRET
+          discard: true
+  cloudConfig:
+    chef:
+      SECRET: 1.5
+  jinjaConfig:
+    final_message: SECRET
+  parts:
+    - type: text/cloud-boothook
+      name: early
+      headers:
+        Launch-Index: SECRET
+      encoding: base64
+      content: SECRET
 "#;
 
 fn read(text: &str) -> Machine {

@@ -21,6 +21,7 @@ pub(super) fn refuse(machine: &Machine, findings: &mut Findings) {
         (!machine.filesystems.is_empty(), "filesystems"),
         (!machine.mounts.is_empty(), "mounts"),
         (!machine.swap.is_empty(), "swap"),
+        (machine.native != Default::default(), "native"),
     ] {
         refuse(is_set, &|| path![field]);
     }

@@ -1,0 +1,85 @@
+//! What only one engine can say, in that engine's own terms.
+
+use std::collections::BTreeMap;
+
+use bootstrap_document::checked_string;
+use serde::{Deserialize, Serialize};
+
+use crate::setter::{is_default, setters};
+use crate::{Content, Encoding, HeaderName, HeaderValue, InvalidValue, Section};
+
+/// Settings for which the model has no exact words. Their engine gets them as they are. For the
+/// other engine each is translated where that gives the same machine, and refused where it does not.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Native {
+    /// An Ignition spec that the image is known to read, even if older images of its system do not.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ignition_spec: Option<SpecVersion>,
+    /// Part of an Ignition config, as the latest spec writes it but without `ignition.version`.
+    #[serde(skip_serializing_if = "Section::is_empty")]
+    pub ignition: Section,
+    /// Keys of cloud-config.
+    #[serde(skip_serializing_if = "Section::is_empty")]
+    pub cloud_config: Section,
+    /// Keys of cloud-config whose text cloud-init renders with Jinja.
+    #[serde(skip_serializing_if = "Section::is_empty")]
+    pub jinja_config: Section,
+    /// Further parts of cloud-init's user-data, such as boothooks and includes.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub parts: Vec<Part>,
+}
+
+impl Native {
+    /// Nothing for either engine.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    setters! {
+        check ignition_spec(SpecVersion);
+        set ignition(Section);
+        set cloud_config(Section);
+        set jinja_config(Section);
+        add part(Part) to parts;
+    }
+}
+
+checked_string! {
+    /// A version of Ignition's spec, such as `3.4.0`.
+    pub struct SpecVersion: |text: &str| InvalidValue::unless(
+        matches!(text.as_bytes(), [b'3', b'.', b'0'..=b'6', b'.', b'0']),
+        "expected a spec from `3.0.0` to `3.6.0`",
+    );
+}
+
+/// One part of cloud-init's user-data.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Part {
+    /// Its MIME type. If not given, its first line tells.
+    #[serde(rename = "type", skip_serializing_if = "Option::is_none")]
+    pub kind: Option<String>,
+    /// The name under which a script is saved. Scripts run in the order of their names.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    /// Further MIME headers, such as `Merge-Type`.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub headers: BTreeMap<HeaderName, HeaderValue>,
+    /// How `content` is spelt, if it is not the text itself.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub encoding: Option<Encoding>,
+    /// What it holds.
+    #[serde(skip_serializing_if = "is_default")]
+    pub content: Content,
+}
+
+impl Part {
+    /// A part that holds this text or these bytes.
+    pub fn new(content: impl Into<Content>) -> Self {
+        let (content, encoding) = content.into().encode();
+        Self { content, encoding, ..Self::default() }
+    }
+}

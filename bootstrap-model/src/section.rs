@@ -1,0 +1,213 @@
+//! Keys and values whose meaning only an engine knows.
+
+use std::collections::HashMap;
+use std::fmt;
+
+use bootstrap_document::{Node, Path, Value};
+use serde::de::value::SeqAccessDeserializer;
+use serde::de::{Error, MapAccess, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+/// A mapping, in the order written. Any serde format gives one. `Debug` shows only its size.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub struct Section(pub Vec<(Data, Data)>);
+
+/// A value in a [`Section`]. `Debug` shows nothing of it, since any may be a secret.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Data {
+    /// `null`.
+    Null,
+    /// True or false.
+    Bool(bool),
+    /// A whole number.
+    Integer(i64),
+    /// Any other number, as [`f64::to_bits`] gives it.
+    Float(u64),
+    /// Text.
+    Text(String),
+    /// YAML's `!!binary`.
+    Bytes(Vec<u8>),
+    /// A list.
+    List(Vec<Data>),
+    /// A mapping.
+    Map(Section),
+}
+
+impl Section {
+    /// Whether it has no keys.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// The value under `key`.
+    pub fn get(&self, key: &str) -> Option<&Data> {
+        self.0.iter().find(|(name, _)| name.as_str() == Some(key)).map(|(_, value)| value)
+    }
+
+    /// Adds `later`: mappings merge by key and lists add up. Gives the paths at which the two have
+    /// different values; there `later` has won.
+    pub fn merge(&mut self, later: Self) -> Vec<Path> {
+        let mut conflicts = Vec::new();
+        self.merge_at(later, &Path::root(), &mut conflicts);
+        conflicts
+    }
+
+    fn merge_at(&mut self, later: Self, at: &Path, conflicts: &mut Vec<Path>) {
+        let places: HashMap<_, _> =
+            self.0.iter().enumerate().map(|(place, (key, _))| (key.clone(), place)).collect();
+        for (key, value) in later.0 {
+            let Some(&place) = places.get(&key) else {
+                self.0.push((key, value));
+                continue;
+            };
+            let here = || at.clone().join(key.key_text());
+            match (&mut self.0[place].1, value) {
+                (Data::Map(ours), Data::Map(theirs)) => ours.merge_at(theirs, &here(), conflicts),
+                (Data::List(ours), Data::List(theirs)) => ours.extend(theirs),
+                (ours, theirs) if *ours == theirs => {}
+                (_, Data::Null) => {}
+                (ours, theirs) => {
+                    conflicts.extend((*ours != Data::Null).then(here));
+                    *ours = theirs;
+                }
+            }
+        }
+    }
+}
+
+impl Data {
+    /// The text, if this is text.
+    pub fn as_str(&self) -> Option<&str> {
+        match self {
+            Self::Text(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    /// How this appears in a path when it is a key.
+    pub fn key_text(&self) -> String {
+        match self {
+            Self::Text(text) => text.clone(),
+            Self::Integer(number) => number.to_string(),
+            Self::Bool(value) => value.to_string(),
+            _ => "?".into(),
+        }
+    }
+}
+
+/// A date becomes text, and so does a number that takes more than 64 bits.
+impl From<&Node<'_>> for Data {
+    fn from(node: &Node<'_>) -> Self {
+        match &node.value {
+            Value::Null => Self::Null,
+            Value::Bool(value) => Self::Bool(*value),
+            Value::Integer(number) => whole(*number),
+            Value::Float(number) => Self::Float(number.to_bits()),
+            Value::String(text) | Value::Timestamp(text) => Self::Text(text.to_string()),
+            Value::Bytes(bytes) => Self::Bytes(bytes.clone()),
+            Value::List(items) => Self::List(items.iter().map(Self::from).collect()),
+            Value::Map(_) => Self::Map(node.into()),
+        }
+    }
+}
+
+/// The entries of a mapping. Anything else has none.
+impl From<&Node<'_>> for Section {
+    fn from(node: &Node<'_>) -> Self {
+        Self(node.entries().iter().map(|(key, value)| (key.into(), value.into())).collect())
+    }
+}
+
+fn whole(number: i128) -> Data {
+    number.try_into().map_or_else(|_| Data::Text(number.to_string()), Data::Integer)
+}
+
+impl fmt::Debug for Section {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Section({} keys)", self.0.len())
+    }
+}
+
+impl fmt::Debug for Data {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Data(..)")
+    }
+}
+
+impl Serialize for Section {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(key, value)| (key, value)))
+    }
+}
+
+impl Serialize for Data {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Null => serializer.serialize_unit(),
+            Self::Bool(value) => serializer.serialize_bool(*value),
+            Self::Integer(number) => serializer.serialize_i64(*number),
+            Self::Float(bits) => serializer.serialize_f64(f64::from_bits(*bits)),
+            Self::Text(text) => serializer.serialize_str(text),
+            Self::Bytes(bytes) => serializer.serialize_bytes(bytes),
+            Self::List(items) => items.serialize(serializer),
+            Self::Map(section) => section.serialize(serializer),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Section {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        match Data::deserialize(deserializer)? {
+            Data::Map(section) => Ok(section),
+            Data::Null => Ok(Self::default()),
+            _ => Err(Error::custom("expected a mapping")),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Data {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(AnyData)
+    }
+}
+
+struct AnyData;
+
+macro_rules! visits {
+    ($($method:ident($type:ty) => $make:expr;)*) => {
+        $(fn $method<E: Error>(self, value: $type) -> Result<Data, E> {
+            Ok($make(value.into()))
+        })*
+    };
+}
+
+impl<'de> Visitor<'de> for AnyData {
+    type Value = Data;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("any value")
+    }
+
+    visits! {
+        visit_bool(bool) => Data::Bool;
+        visit_i64(i64) => whole;
+        visit_u64(u64) => whole;
+        visit_i128(i128) => whole;
+        visit_f64(f64) => |number: f64| Data::Float(number.to_bits());
+        visit_str(&str) => Data::Text;
+        visit_bytes(&[u8]) => Data::Bytes;
+    }
+
+    fn visit_unit<E: Error>(self) -> Result<Data, E> {
+        Ok(Data::Null)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<Data, A::Error> {
+        Deserialize::deserialize(SeqAccessDeserializer::new(items)).map(Data::List)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Data, A::Error> {
+        let entries = std::iter::from_fn(|| entries.next_entry().transpose());
+        entries.collect::<Result<_, _>>().map(|entries| Data::Map(Section(entries)))
+    }
+}
