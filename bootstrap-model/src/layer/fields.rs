@@ -81,7 +81,7 @@ records! {
     Machine {
         hostname, timezone, ca_certificates, ssh_password_login, kernel_arguments, disks,
         filesystems, mounts, swap, groups, users, default_user, directories, files, links, ntp,
-        packages, units, commands,
+        packages, units, commands, native,
     }
     KernelArguments { present, absent }
     Disk by device { device, table, wipe, partitions }

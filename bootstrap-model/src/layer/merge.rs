@@ -231,6 +231,13 @@ impl Merger {
         }
     }
 
+    /// Notes the origin of something further inside the value that is being merged.
+    pub(super) fn inner_comes_from(&mut self, inner: &Path, origin: Path) {
+        if !self.is_discarded {
+            self.origins.add(Path::root().concat(&self.at).concat(inner.segments()), origin);
+        }
+    }
+
     pub(super) fn conflict<T>(&mut self, earlier: &Part<'_, T>, later: &Part<'_, T>) {
         let help = format!(
             "to override it, list `{}` under `replace` in a model file",

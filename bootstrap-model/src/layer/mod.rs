@@ -4,6 +4,7 @@ mod fields;
 mod file;
 mod list;
 mod merge;
+mod native;
 mod selector;
 
 use std::collections::{HashMap, HashSet};
