@@ -3,6 +3,8 @@
 //! An importer takes bytes and a [`Context`], and gives an [`Imported`]. It knows nothing of other
 //! layers, variables or patches.
 
+#[allow(dead_code, reason = "the importers that use it are on their way")]
+mod cloud_disks;
 mod format;
 mod input;
 #[allow(dead_code, reason = "the importers that use it are on their way")]
