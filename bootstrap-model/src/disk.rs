@@ -23,6 +23,10 @@ pub struct Disk {
     /// Whether the table that the disk has is erased first, and with it all partitions.
     #[serde(default, skip_serializing_if = "is_default")]
     pub wipe: bool,
+    /// Whether Ignition itself partitions it, before the system starts, as the boot disk and `/var`
+    /// need. Ignition takes a disk for empty even if a filesystem fills it whole.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub early: bool,
     /// Partitions, each created unless the disk has it. Others that the disk has stay.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub partitions: Vec<Partition>,
@@ -32,12 +36,13 @@ impl Disk {
     /// The disk at `device`, with no partitions so far.
     pub fn new(device: impl IntoChecked<Device>) -> Result<Self, InvalidValue> {
         let device = device.into_checked()?;
-        Ok(Self { device, table: Table::default(), wipe: false, partitions: Vec::new() })
+        Ok(Self { device, table: Table::default(), wipe: false, early: false, partitions: Vec::new() })
     }
 
     setters! {
         set table(Table);
         set wipe(bool);
+        set early(bool);
         add partition(Partition) to partitions;
     }
 }
@@ -135,6 +140,10 @@ pub struct Filesystem {
     /// Whether the device is formatted whatever it holds.
     #[serde(default, skip_serializing_if = "is_default")]
     pub wipe: bool,
+    /// Whether Ignition itself formats it, before the system starts, as `/var` and homes need.
+    /// Ignition takes a whole disk for empty even if it has partitions.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub early: bool,
     /// Further arguments for `mkfs` or `mkswap`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub options: Vec<Argument>,
@@ -144,13 +153,14 @@ impl Filesystem {
     /// A filesystem of `format` on `device`.
     pub fn new(device: impl IntoChecked<Device>, format: Format) -> Result<Self, InvalidValue> {
         let device = device.into_checked()?;
-        Ok(Self { device, format, label: None, uuid: None, wipe: false, options: Vec::new() })
+        Ok(Self { device, format, label: None, uuid: None, wipe: false, early: false, options: Vec::new() })
     }
 
     setters! {
         check label(Label);
         check uuid(Label);
         set wipe(bool);
+        set early(bool);
         check_add option(Argument) to options;
     }
 }

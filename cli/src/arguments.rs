@@ -12,6 +12,16 @@ pub(crate) enum To {
     Model,
 }
 
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum Pack {
+    /// If it does not fit the platform otherwise
+    Auto,
+    /// Whatever its size
+    Always,
+    /// Not at all
+    Never,
+}
+
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Target")]
 pub(crate) struct TargetArguments {
@@ -27,6 +37,9 @@ pub(crate) struct TargetArguments {
     /// The Ignition spec to write [default: the lowest that suffices]
     #[arg(long, value_name = "3.N", value_parser = spec)]
     spec: Option<Version>,
+    /// When to compress the output
+    #[arg(long, value_name = "WHEN", default_value = "auto")]
+    pack: Pack,
 }
 
 impl TargetArguments {
@@ -41,6 +54,11 @@ impl TargetArguments {
         target.os.clone_from(&self.os);
         target.platform.clone_from(&self.platform);
         target.spec = self.spec;
+        target.pack = match self.pack {
+            Pack::Auto => bootstrap_convert::Pack::Auto,
+            Pack::Always => bootstrap_convert::Pack::Always,
+            Pack::Never => bootstrap_convert::Pack::Never,
+        };
         Some(target)
     }
 }

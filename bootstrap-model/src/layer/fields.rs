@@ -84,9 +84,9 @@ records! {
         packages, units, commands, native,
     }
     KernelArguments { present, absent }
-    Disk by device { device, table, wipe, partitions }
+    Disk by device { device, table, wipe, early, partitions }
     Partition { number, label, start_mib as "startMiB", size, kind as "type", guid, resize }
-    Filesystem by device { device, format, label, uuid, wipe, options }
+    Filesystem by device { device, format, label, uuid, wipe, early, options }
     Mount by path { device, path, kind as "type", options }
     Swap by device { device, size_mib as "sizeMiB", options }
     Packages { update, upgrade, install }

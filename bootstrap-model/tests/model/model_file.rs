@@ -17,6 +17,7 @@ kernelArguments:
 disks:
   - device: /dev/vdb
     wipe: true
+    early: true
     partitions:
       - number: 1
         label: data
@@ -37,6 +38,7 @@ filesystems:
     label: data
     uuid: a19d880f-05fc-4d3b-a006-743f0f84911e
     wipe: true
+    early: true
     options:
       - discard
 mounts:

@@ -5,9 +5,12 @@
 
 mod cloud_init;
 mod ignition;
+mod pack;
 mod pending;
 mod plan;
 mod script;
+mod settings;
+mod user_data;
 mod zone;
 
 use std::fmt;
@@ -15,38 +18,8 @@ use std::fmt;
 use bootstrap_document::{Finding, Findings, InvalidValue, Outcome, Path};
 use bootstrap_model::Machine;
 
+pub use self::user_data::UserData;
 use crate::{Engine, Target};
-
-/// What to hand to the platform when creating the instance.
-#[derive(Clone, PartialEq, Eq)]
-pub struct UserData {
-    engine: Engine,
-    bytes: Vec<u8>,
-}
-
-impl UserData {
-    /// The engine that reads it.
-    pub fn engine(&self) -> Engine {
-        self.engine
-    }
-
-    /// The bytes, before any base64 that the platform's API asks for.
-    pub fn as_bytes(&self) -> &[u8] {
-        &self.bytes
-    }
-
-    /// Like [`Self::as_bytes`], by value.
-    pub fn into_bytes(self) -> Vec<u8> {
-        self.bytes
-    }
-}
-
-/// Only the size, since user-data holds secrets.
-impl fmt::Debug for UserData {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "UserData({} bytes for {})", self.bytes.len(), self.engine)
-    }
-}
 
 /// Checks `machine` and renders it for `target`.
 ///
@@ -67,16 +40,20 @@ pub(crate) fn render_checked(
     pending::refuse(machine, &mut findings);
     let rendered = match target.engine {
         Engine::Ignition => {
-            ignition::render(machine, target, &mut findings).map(|config| config.to_json())
+            ignition::render(machine, target, &mut findings).and_then(|config| pack::ignition(config, target))
         }
         Engine::CloudInit => {
             cloud_init::render(machine, target, &mut findings).and_then(|config| {
-                config.to_yaml().map_err(|error| InvalidValue::new(error.to_string()))
+                let text = config.to_yaml().map_err(|error| InvalidValue::new(error.to_string()))?;
+pack::cloud_init(text.into_bytes(), target)
             })
         }
     };
     match rendered {
-        Ok(text) => findings.conclude(UserData { engine: target.engine, bytes: text.into_bytes() }),
+        Ok(user_data) => {
+findings.extend(pack::check_size(&user_data, machine, target));
+findings.conclude(user_data)
+}
         Err(error) => {
             // A value that the model accepts fits the output too, so the cause is usually reported already.
             if !findings.has_errors() {

@@ -2,6 +2,7 @@
 
 mod os;
 mod platform;
+mod platforms;
 mod systems;
 
 use std::fmt;
@@ -9,7 +10,7 @@ use std::fmt;
 use bootstrap_document::InvalidValue;
 use ignition_types::Version;
 
-pub use self::os::{Os, TimeDaemon};
+pub use self::os::{Afterburn, CaStore, Os, TimeDaemon, Variant};
 pub use self::platform::Platform;
 
 /// The program that reads user-data at first boot.
@@ -30,6 +31,18 @@ impl fmt::Display for Engine {
     }
 }
 
+/// When user-data is compressed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Pack {
+    /// If it does not fit the platform otherwise.
+    #[default]
+    Auto,
+    /// Whatever its size.
+    Always,
+    /// Not at all, so that what does not fit is refused.
+    Never,
+}
+
 /// What to render for.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -42,12 +55,14 @@ pub struct Target {
     pub platform: Option<Platform>,
     /// The Ignition spec to write. Without it, the lowest that suffices is written.
     pub spec: Option<Version>,
+    /// When the output is compressed.
+    pub pack: Pack,
 }
 
 impl Target {
     /// Any image that has `engine`.
     pub fn new(engine: Engine) -> Self {
-        Self { engine, os: None, platform: None, spec: None }
+        Self { engine, os: None, platform: None, spec: None, pack: Pack::Auto }
     }
 
     /// An image of `os`, with that system's usual engine.
@@ -71,6 +86,19 @@ impl Target {
     #[must_use]
     pub fn spec(self, spec: Version) -> Self {
         Self { spec: Some(spec), ..self }
+    }
+
+    /// Sets [`pack`](field@Self::pack).
+    #[must_use]
+    pub fn pack(self, pack: Pack) -> Self {
+        Self { pack, ..self }
+    }
+
+    /// Lifts the platform's limit on size, for user-data that the platform gets only a
+    /// [pointer](crate::UserData::pointer) to.
+    #[must_use]
+    pub fn kept_elsewhere(self) -> Self {
+        Self { platform: self.platform.map(|platform| Platform { limit: None, ..platform }), ..self }
     }
 
     /// The systems that the image may be: the one that is named, or else all that have the engine.

@@ -3,6 +3,7 @@
 use std::str::FromStr;
 
 use bootstrap_document::InvalidValue;
+use bootstrap_model::Metadata;
 
 /// A cloud or hypervisor, as data. To describe one of your own, change a copy of the closest one.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -10,36 +11,16 @@ use bootstrap_document::InvalidValue;
 pub struct Platform {
     /// The name that `--platform` takes.
     pub name: &'static str,
-}
-
-impl Platform {
-    /// Every platform that is known by name.
-    pub const ALL: &[Self] = &[
-        Self::AWS,
-        Self::AZURE,
-        Self::GCP,
-        Self::OPENSTACK,
-        Self::DIGITALOCEAN,
-        Self::HETZNER,
-        Self::VSPHERE,
-        Self::PROXMOX,
-    ];
-    /// Amazon EC2.
-    pub const AWS: Self = Self { name: "aws" };
-    /// Microsoft Azure.
-    pub const AZURE: Self = Self { name: "azure" };
-    /// Google Compute Engine.
-    pub const GCP: Self = Self { name: "gcp" };
-    /// OpenStack.
-    pub const OPENSTACK: Self = Self { name: "openstack" };
-    /// DigitalOcean.
-    pub const DIGITALOCEAN: Self = Self { name: "digitalocean" };
-    /// Hetzner Cloud.
-    pub const HETZNER: Self = Self { name: "hetzner" };
-    /// VMware vSphere.
-    pub const VSPHERE: Self = Self { name: "vsphere" };
-    /// Proxmox VE.
-    pub const PROXMOX: Self = Self { name: "proxmox" };
+    /// The most bytes of user-data that it takes, before any base64.
+    pub limit: Option<usize>,
+    /// Whether user-data can be any bytes, and not only text.
+    pub takes_binary: bool,
+    /// Afterburn's name for each fact that it has, without the prefix: `AWS_REGION`.
+    pub afterburn: &'static [(Metadata, &'static str)],
+    /// The Jinja expression for each fact that cloud-init's instance data has: `v1.region`.
+    pub instance_data: &'static [(Metadata, &'static str)],
+    /// How the provider ID is made of other facts: its start, and the facts that follow it with `/` between them.
+    pub provider_id: Option<(&'static str, &'static [Metadata])>,
 }
 
 impl FromStr for Platform {

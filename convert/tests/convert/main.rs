@@ -6,9 +6,12 @@ mod decode;
 mod generate;
 mod kubeadm;
 mod kubeadm_corpus;
+mod metadata;
 mod output;
+mod packing;
 mod properties;
 mod refusals;
+mod systems;
 
 use bootstrap_convert::model::Machine;
 use bootstrap_convert::{Engine, Findings, Os, Target, render};

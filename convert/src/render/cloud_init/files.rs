@@ -44,8 +44,8 @@ pub(super) fn add(
         config.write_files.push(WriteFile::text(path, *text));
     }
     plan.machine.links.iter().for_each(|link| writer.link(link));
-    writer.early.add_to(&mut scripts.early)?;
-    writer.late.add_to(&mut scripts.late)?;
+    writer.early.add_to(&mut scripts.early, &plan.values)?;
+    writer.late.add_to(&mut scripts.late, &plan.values)?;
 
     if plan.files.iter().any(|file| file.path.as_str() == HOSTNAME && !file.append) {
         // cloud-init would put the platform's name back, and the kernel has the image's by now.
@@ -129,6 +129,12 @@ impl<'p> Writer<'p> {
     /// The entry for a file, unless a script writes it.
     fn file(&mut self, file: &'p File) -> Result<Option<WriteFile>, InvalidValue> {
         let (path, owner) = (file.path.as_str(), file.owner.as_ref());
+        // cloud-init's own download checks no hash, and its Jinja does not keep a value text.
+        if matches!(file.content, Content::Remote(_)) || !file.metadata.is_empty() {
+            self.late.fetch(file);
+            self.late.write_whole(file);
+            return Ok(None);
+        }
         // `append: true` would reset the mode and owner, and the kernel's files take neither.
         if file.append || zone::is_kernel(path) {
             self.work(path, None).write(file);

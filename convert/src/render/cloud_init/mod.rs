@@ -6,6 +6,7 @@
 mod accounts;
 mod files;
 mod services;
+mod settings;
 
 use bootstrap_document::{Findings, InvalidValue};
 use bootstrap_model::{Command, File, Machine, OnFailure, Run};
@@ -43,6 +44,9 @@ pub(super) fn render(
     } else {
         ntp::add(&mut plan, findings)?;
     }
+
+    settings::add(&mut plan, &mut config, &mut scripts, findings)?;
+    plan.values.save_instance_data(&mut scripts.early);
 
     let mut services = Services::of(&plan);
     let runcmd = as_runcmd(machine).filter(|_| services.is_idle());
@@ -92,6 +96,7 @@ fn as_runcmd(machine: &Machine) -> Option<&Command> {
     let is_exact = (command.run, command.on_failure) == (Run::Once, OnFailure::Continue)
         && matches!(command.program(), "sh" | "/bin/sh")
         && command.unit.is_none()
+        && command.metadata.is_empty()
         && command.user.is_none()
         && command.environment.is_empty()
         && command

@@ -8,42 +8,12 @@ use bootstrap_model::{Unit, UnitName};
 use super::Scripts;
 use crate::render::plan::{CLOUD_INIT_END, Plan, commands};
 use crate::render::script::Helper;
-use crate::render::zone;
-
-const SETTINGS_ROOTS: [&str; 4] = ["/etc/", "/usr/lib/", "/usr/local/lib/", "/lib/"];
-
-/// Settings that are read early in the boot, by where they are under one of [`SETTINGS_ROOTS`], and
-/// what makes them count. They are applied in this order.
-const SETTINGS: [(&[&str], &str); 10] = [
-    (&["systemd/system.conf", "systemd/system.conf.d"], "systemctl daemon-reexec"),
-    (&["sysusers.d"], "systemd-sysusers"),
-    (&["modules-load.d", "modules"], "systemctl restart systemd-modules-load.service"),
-    (&["sysctl.d", "sysctl.conf"], "systemctl restart systemd-sysctl.service"),
-    (&["binfmt.d"], "systemctl restart systemd-binfmt.service"),
-    (&["udev/rules.d"], "udevadm control --reload && udevadm trigger"),
-    (
-        &["systemd/journald.conf", "systemd/journald.conf.d"],
-        "systemctl try-restart systemd-journald.service",
-    ),
-    (
-        &["systemd/logind.conf", "systemd/logind.conf.d"],
-        "systemctl try-restart systemd-logind.service",
-    ),
-    (
-        &["systemd/resolved.conf", "systemd/resolved.conf.d"],
-        "systemctl try-restart systemd-resolved.service",
-    ),
-    (
-        &["systemd/timesyncd.conf", "systemd/timesyncd.conf.d"],
-        "systemctl try-restart systemd-timesyncd.service",
-    ),
-];
+use crate::render::settings::{Settings, UnitFile};
 
 /// What the first boot has to do about the machine's units, whether they came as units or as files.
 #[derive(Default)]
 pub(super) struct Services {
-    settings: BTreeSet<usize>,
-    tmpfiles: Vec<String>,
+    settings: Settings,
     /// Units that start if the boot wants them.
     candidates: BTreeSet<String>,
     /// Units with a new file or drop-in, which the image may have started already.
@@ -67,29 +37,10 @@ impl Services {
     }
 
     fn note_path(&mut self, path: &str) {
-        let Some(place) = SETTINGS_ROOTS.iter().find_map(|root| path.strip_prefix(root)) else {
-            return;
-        };
-        if let Some(rest) = place.strip_prefix("systemd/system/") {
-            let (first, inner) = rest.split_once('/').unwrap_or((rest, ""));
-            let (name, is_changed) = match first.rsplit_once('.') {
-                Some((_, "wants" | "requires" | "upholds")) => (inner, false),
-                Some((unit, "d")) => (unit, true),
-                _ => (first, true),
-            };
-            // Even a file that names no unit, such as a drop-in for every service, needs the reload.
-            self.candidates
-                .insert(UnitName::new(name).map_or("multi-user.target".into(), String::from));
-            self.changed.extend(UnitName::new(name).ok().filter(|_| is_changed).map(String::from));
-        } else if zone::parent(place) == Some("tmpfiles.d") {
-            self.tmpfiles.push(path.into());
-        } else {
-            self.settings.extend(
-                SETTINGS
-                    .iter()
-                    .position(|(places, _)| places.iter().any(|it| zone::is_within(place, it))),
-            );
-        }
+        let Some(UnitFile { name, is_changed }) = self.settings.note(path) else { return };
+        // Even a file that names no unit, such as a drop-in for every service, needs the reload.
+        self.candidates.insert(UnitName::new(name).map_or("multi-user.target".into(), String::from));
+        self.changed.extend(UnitName::new(name).ok().filter(|_| is_changed).map(String::from));
     }
 
     fn note_unit(&mut self, unit: &Unit, is_own: impl Fn(&str) -> bool) {
@@ -133,13 +84,11 @@ impl Services {
         early.call(Helper::DISABLE_UNITS, units(|unit| unit.enabled == Some(false)));
         early.call(Helper::MASK_UNITS, units(|unit| unit.masked == Some(true)));
 
-        // Under Ignition a bad setting fails the unit that reads it, and the boot goes on.
-        for index in self.settings {
-            late.text(SETTINGS[index].1).text(" || true\n");
+        if !plan.machine.packages.install.is_empty() || plan.machine.packages.upgrade == Some(true) {
+            // A package enables and starts its units. It leaves a mask alone.
+            late.call(Helper::DISABLE_UNITS, units(|unit| unit.enabled == Some(false)));
         }
-        for path in &self.tmpfiles {
-            late.text("systemd-tmpfiles --create --boot").word(path).text(" || true\n");
-        }
+        self.settings.add_to(late);
         if self.candidates.is_empty() {
             return;
         }

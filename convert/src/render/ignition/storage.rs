@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 
 use bootstrap_document::{InvalidValue, limits};
-use bootstrap_model::{Account, File, Link, Machine, Mode, Owner};
+use bootstrap_model::{Account, Content, File, Link, Machine, Mode, Owner, Remote};
 use ignition_types::{self as ign, Config, Resource, Source, Version};
 
 use crate::render::plan::Plan;
-use crate::render::script::FileWork;
+use crate::render::script::{DOWNLOADS, FileWork};
 use crate::render::zone;
 
 const SETGID: u16 = 0o2000;
@@ -17,49 +17,73 @@ fn loses_bits(mode: Option<Mode>, spec: Version) -> bool {
     spec < Version::V3_6 && mode.is_some_and(|mode| mode.bits() > 0o777)
 }
 
-fn is_volatile_link(link: &Link) -> bool {
-    zone::is_volatile(&link.path) || (link.hard && zone::is_volatile(&link.target))
+/// Who writes each of the machine's paths.
+pub(super) struct Storage<'m> {
+    machine: &'m Machine,
+    spec: Version,
+    /// The files with placeholders.
+    filled: HashSet<&'m str>,
 }
 
-/// What has to wait for the boot: places that are not mounted yet, and special mode bits.
-pub(super) fn leftovers(machine: &Machine, spec: Version) -> FileWork<'_> {
-    let mut work = FileWork::default();
-    for directory in &machine.directories {
-        let is_volatile = zone::is_volatile(&directory.path);
-        if is_volatile {
-            work.make_directory(directory);
-            work.set_owner(&directory.path, directory.owner.as_ref());
-        }
-        if is_volatile || loses_bits(directory.mode, spec) {
-            work.set_directory_mode(directory);
-        }
+impl<'m> Storage<'m> {
+    pub(super) fn of(machine: &'m Machine, spec: Version) -> Self {
+        let filled = machine.files.iter().filter(|file| !file.metadata.is_empty());
+        Self { machine, spec, filled: filled.map(|file| file.path.as_str()).collect() }
     }
-    for file in &machine.files {
-        if zone::is_volatile(&file.path) {
-            let is_private_so_far = !file.append && !zone::is_kernel(&file.path);
-            work.write(file);
-            work.set_owner(&file.path, file.owner.as_ref());
-            work.set_file_mode(&file.path, file.mode.or(is_private_so_far.then_some(Mode::FILE)));
-        } else if loses_bits(file.mode, spec) {
-            work.set_file_mode(&file.path, file.mode);
-        }
-    }
-    for link in machine.links.iter().filter(|link| is_volatile_link(link)) {
-        work.link(link);
-        work.set_owner(&link.path, link.owner.as_ref());
-    }
-    work
-}
 
-pub(super) fn add(plan: &Plan<'_>, config: &mut Config) -> Result<(), InvalidValue> {
-    let (machine, spec) = (plan.machine, config.version());
+    /// Whether what Ignition wrote at `path` would be hidden by a mount.
+    fn must_wait(&self, path: &str) -> bool {
+        zone::is_volatile(path)
+    }
+
+    fn is_filled(&self, link: &Link) -> bool {
+        link.hard && self.filled.contains(link.target.as_str())
+    }
+
+    fn link_must_wait(&self, link: &Link) -> bool {
+        self.must_wait(&link.path) || (link.hard && self.must_wait(&link.target)) || self.is_filled(link)
+    }
+
+    /// What has to wait for the boot: places that are not mounted yet, and special mode bits; and
+    /// then what has to wait for the instance's metadata.
+    pub(super) fn leftovers(&self) -> (FileWork<'m>, FileWork<'m>) {
+        let (mut work, mut to_fill) = (FileWork::default(), FileWork::default());
+        for directory in &self.machine.directories {
+            let must_wait = self.must_wait(&directory.path);
+            if must_wait {
+                work.make_directory(directory);
+                work.set_owner(&directory.path, directory.owner.as_ref());
+            }
+            if must_wait || loses_bits(directory.mode, self.spec) {
+                work.set_directory_mode(directory);
+            }
+        }
+        for file in &self.machine.files {
+            if !file.metadata.is_empty() {
+                to_fill.write_whole(file);
+            } else if self.must_wait(&file.path) {
+                work.write_whole(file);
+            } else if loses_bits(file.mode, self.spec) {
+                work.set_file_mode(&file.path, file.mode);
+            }
+        }
+        for link in self.machine.links.iter().filter(|link| self.link_must_wait(link)) {
+            let work = if self.is_filled(link) { &mut to_fill } else { &mut work };
+            work.link(link);
+            work.set_owner(&link.path, link.owner.as_ref());
+        }
+        (work, to_fill)
+    }
+
+pub(super) fn add(&self, plan: &Plan<'_>, config: &mut Config) -> Result<(), InvalidValue> {
+    let (machine, spec) = (self.machine, self.spec);
     let mode = |mode: Option<Mode>| {
         let bits =
             mode.map(|it| if loses_bits(mode, spec) { it.bits() & 0o777 } else { it.bits() });
         bits.map(|bits| ign::Mode::new(bits.into())).transpose()
     };
     for directory in
-        machine.directories.iter().filter(|directory| !zone::is_volatile(&directory.path))
+        machine.directories.iter().filter(|directory| !self.must_wait(&directory.path))
     {
         let mut entry = ign::Directory::new(ign::AbsolutePath::new(directory.path.as_str())?);
         (entry.user, entry.group) = owner(directory.owner.as_ref());
@@ -79,7 +103,16 @@ pub(super) fn add(plan: &Plan<'_>, config: &mut Config) -> Result<(), InvalidVal
             || (!setgid.is_empty() && zone::ancestors(path).any(|it| setgid.contains(it)))
     };
     config.storage.files.reserve(plan.files.len());
-    for file in plan.files.iter().filter(|file| !zone::is_volatile(&file.path)) {
+    for file in plan.files.iter().filter(|file| file.metadata.is_empty()) {
+        if self.must_wait(&file.path) {
+            if let Content::Remote(_) = file.content {
+                let staged = File::new([DOWNLOADS, &file.path].concat(), file.content.clone())?;
+                let mut entry = file_entry(&staged)?;
+                entry.mode = Some(ign::Mode::new(0o400)?);
+                config.storage.files.push(entry);
+            }
+            continue;
+        }
         let mut entry = file_entry(file)?;
         entry.mode = mode(file.mode)?;
         if !file.append && entry.group.is_empty() && inherits_group(&file.path) {
@@ -87,7 +120,7 @@ pub(super) fn add(plan: &Plan<'_>, config: &mut Config) -> Result<(), InvalidVal
         }
         config.storage.files.push(entry);
     }
-    for link in machine.links.iter().filter(|link| !is_volatile_link(link)) {
+    for link in machine.links.iter().filter(|link| !self.link_must_wait(link)) {
         let mut entry = ign::Link::new(ign::AbsolutePath::new(link.path.as_str())?);
         (entry.user, entry.group) = owner(link.owner.as_ref());
         entry.target = Some(link.target.to_string());
@@ -97,19 +130,34 @@ pub(super) fn add(plan: &Plan<'_>, config: &mut Config) -> Result<(), InvalidVal
     }
     Ok(())
 }
+}
 
 /// The entry for a file, without its mode.
 pub(super) fn file_entry(file: &File) -> Result<ign::File, InvalidValue> {
     let mut entry = ign::File::new(ign::AbsolutePath::new(file.path.as_str())?);
     (entry.user, entry.group) = owner(file.owner.as_ref());
-    let content =
-        Resource::from(Source::from_bytes(&file.content.bytes(limits::DECOMPRESSED_BYTES)?));
+    let content = match &file.content {
+        Content::Remote(remote) => resource(remote)?,
+        inline => Source::from_bytes(&inline.bytes(limits::DECOMPRESSED_BYTES)?).into(),
+    };
     if file.append {
         entry.append.push(content);
     } else {
         (entry.contents, entry.overwrite) = (content, Some(true));
     }
     Ok(entry)
+}
+
+fn resource(remote: &Remote) -> Result<Resource, InvalidValue> {
+    let mut resource = Resource::from(Source::new(remote.url.as_str())?);
+    resource.compression = remote.gzip.then_some(ign::Compression::Gzip);
+    resource.verification.hash = remote.hash.as_ref().map(|hash| hash.to_ascii_lowercase().parse()).transpose()?;
+    for (name, value) in &remote.headers {
+        let mut header = ign::HttpHeader::new(ign::HeaderName::new(name.as_str())?);
+        header.value = Some(value.parse()?);
+        resource.http_headers.push(header);
+    }
+    Ok(resource)
 }
 
 fn owner(owner: Option<&Owner>) -> (ign::Owner, ign::Owner) {

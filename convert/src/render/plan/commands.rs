@@ -6,7 +6,9 @@ use std::collections::{HashMap, HashSet};
 use bootstrap_document::{Finding, Findings, InvalidValue, path};
 use bootstrap_model::{Command, File, Machine, OnFailure, Run, Unit};
 
-use super::{CLOUD_INIT_END, Plan, STATE};
+use super::values::{Needs, Values};
+use super::{CLOUD_INIT_END, Plan, STATE, distinct};
+use crate::render::script::{Helper, Script, Word};
 
 /// Wants every command. It has no default dependencies, so `multi-user.target` does not wait for
 /// it, and a command may follow any unit of the boot.
@@ -17,8 +19,8 @@ const SHELLS: [&str; 6] = ["sh", "bash", "dash", "ash", "ksh", "zsh"];
 /// What an engine adds to the order of commands.
 #[derive(Default)]
 pub(in crate::render) struct Order<'a> {
-    /// A unit without whose success no command runs.
-    pub(in crate::render) setup: Option<&'a str>,
+    /// Units without whose success no command runs.
+    pub(in crate::render) setup: &'a [&'a str],
     /// Units that `multi-user.target` would wait for, had they been there when the boot began.
     pub(in crate::render) latecomers: &'a [&'a str],
 }
@@ -49,9 +51,12 @@ pub(in crate::render) fn add(
         }
         Ok(())
     };
-    let (mut previous, mut required) = (order.setup, order.setup);
+    let (mut previous, mut required) = (None, None);
     for (command, name) in commands.iter().zip(&names) {
-        let mut text = unit_section(command, previous, required, order) + &service_section(command);
+        let (needs, own_files) = files_of(command, &plan.values)?;
+        plan.files.extend(own_files.into_iter().map(Cow::Owned));
+        let (unit, service) = plan.values.wiring(&needs);
+        let mut text = unit_section(command, previous, required, order) + &unit + &service_section(command, &service);
         // Whoever knows a unit by name expects `systemctl is-enabled` to say yes.
         let enabled = command.unit.is_some().then_some(true);
         text.extend(enabled.iter().flat_map(|_| ["\n[Install]\nWantedBy=", TARGET, "\n"]));
@@ -61,8 +66,7 @@ pub(in crate::render) fn add(
             required = previous;
         }
     }
-    add_unit(TARGET, target(&names), Some(true))?;
-    commands.iter().try_for_each(|command| add_files(plan, command))
+    add_unit(TARGET, target(&names), Some(true))
 }
 
 fn unit_name(command: &Command) -> String {
@@ -98,26 +102,49 @@ fn check_order(commands: &[Command], names: &[String], findings: &mut Findings) 
     }
 }
 
-/// The path of one of a command's files: its `script`, its `environment`, or the mark that it is `done`.
+/// The path of one of a command's files: its `script`, its `environment`, what is to `fill` those
+/// two with metadata, or the mark that it is `done`.
 pub(in crate::render) fn file_of(command: &Command, part: &str) -> String {
     format!("{STATE}/commands/{}.{part}", command.name)
 }
 
-fn add_files(plan: &mut Plan<'_>, command: &Command) -> Result<(), InvalidValue> {
-    let mut script = File::new(file_of(command, "script"), command.script.as_str())?.mode(0o400)?;
-    script.owner = command.user.as_deref().map(str::parse).transpose()?;
-    plan.add_private(script);
-    if !command.environment.is_empty() {
-        let mut lines = String::new();
-        for (name, value) in &command.environment {
-            let escaped = value
-                .chars()
-                .flat_map(|c| "\\\"$`".contains(c).then_some('\\').into_iter().chain([c]));
-            lines += &format!("{name}=\"{}\"\n", escaped.collect::<String>());
-        }
-        plan.add_private(File::new(file_of(command, "environment"), lines)?.mode(0o400)?);
+/// The script and environment of a command or, if they have placeholders, the script that writes them.
+fn files_of(command: &Command, values: &Values<'_>) -> Result<(Needs, Vec<File>), InvalidValue> {
+    let private = |part, text: String| File::new(file_of(command, part), text)?.mode(0o400);
+    let mut needs = Needs::default();
+    let mut environment = Vec::new();
+    for (name, value) in &command.environment {
+        let words = values.resolve(value, &command.metadata, &mut needs).into_iter().map(escaped);
+        environment.push(Word::Text(format!("{name}=\"").into()));
+        environment.extend(words.chain([Word::Text("\"\n".into())]));
     }
-    Ok(())
+    if command.metadata.is_empty() {
+        let mut files = vec![private("script", command.script.as_str().into())?];
+        files[0].owner = command.user.as_deref().map(str::parse).transpose()?;
+        if !environment.is_empty() {
+            files.push(private("environment", environment.iter().filter_map(Word::text).collect())?);
+        }
+        return Ok((needs, files));
+    }
+    let script = values.resolve(&command.script, &command.metadata, &mut needs);
+    let variables = |words: &[Word<'_>]| distinct(words.iter().filter_map(Word::variable).map(String::from).collect::<Vec<_>>().into_iter());
+    let mut fill = Script::default();
+    values.check(&needs, &mut fill);
+    fill.call(Helper::NEED_PLAIN, variables(&script));
+    let owner = command.user.as_deref().unwrap_or("root");
+    fill.print(&script).run(" | install -m 0400 -o", [owner, "/dev/stdin", &file_of(command, "script")]);
+    if !environment.is_empty() {
+        fill.call(Helper::ESCAPE, variables(&environment));
+        fill.print(&environment).run(" | install -m 0400 /dev/stdin", [file_of(command, "environment")]);
+    }
+    Ok((needs, vec![private("fill", fill.finish("#!/bin/sh\n", ""))?]))
+}
+
+/// As systemd reads it between double quotes.
+fn escaped(word: Word<'_>) -> Word<'_> {
+    let Word::Text(text) = word else { return word };
+    let characters = text.chars().flat_map(|c| "\\\"$`".contains(c).then_some('\\').into_iter().chain([c]));
+    Word::Text(characters.collect())
 }
 
 fn unit_section(
@@ -130,11 +157,13 @@ fn unit_section(
         "[Unit]\nDescription=firstboot command {}\nWants=network-online.target\n",
         command.name
     );
-    text.extend(required.into_iter().flat_map(|unit| ["Requires=", unit, "\n"]));
+    // A command that is required has these requirements itself.
+    let required = required.as_ref().map_or(order.setup, std::slice::from_ref);
+    text.extend(required.iter().flat_map(|unit| ["Requires=", unit, "\n"]));
     let follows_boot = command.after.iter().any(|unit| unit.as_str() == "multi-user.target");
     let stated = command.after.iter().map(|unit| unit.as_str());
     // `Requires=` holds a unit back only together with `After=`.
-    let earlier = previous.into_iter().chain(required.filter(|_| required != previous));
+    let earlier = previous.into_iter().chain(required.iter().copied().filter(|&unit| Some(unit) != previous));
     let latecomers = order.latecomers.iter().copied().filter(|_| follows_boot);
     text.extend(
         ["network-online.target"]
@@ -150,13 +179,19 @@ fn unit_section(
     text
 }
 
-fn service_section(command: &Command) -> String {
+fn service_section(command: &Command, metadata: &str) -> String {
     // What a script leaves in the background lives on, as it does under cloud-init.
     let mut text =
         String::from("\n[Service]\nType=oneshot\nRemainAfterExit=yes\nKillMode=process\n");
     text.extend(command.user.iter().flat_map(|user| ["User=", user, "\n"]));
+    text += metadata;
+    let is_filled = !command.metadata.is_empty();
     if !command.environment.is_empty() {
-        text += &format!("EnvironmentFile={}\n", file_of(command, "environment"));
+        let optional = if is_filled { "-" } else { "" };
+        text += &format!("EnvironmentFile={optional}{}\n", file_of(command, "environment"));
+    }
+    if is_filled {
+        text += &format!("ExecStartPre=+/bin/sh {}\n", file_of(command, "fill"));
     }
     let start = format!("ExecStart={} {}\n", invocation(command), file_of(command, "script"));
     let mark = format!("/bin/touch {}", file_of(command, "done"));

@@ -1,8 +1,12 @@
 //! A machine reduced to accounts, files and units, in the same way for both engines.
 
 pub(super) mod accounts;
+pub(super) mod certificates;
 pub(super) mod commands;
 pub(super) mod ntp;
+pub(super) mod places;
+mod references;
+pub(super) mod values;
 
 use std::borrow::Cow;
 use std::collections::HashSet;
@@ -11,6 +15,7 @@ use bootstrap_document::{Finding, Findings, InvalidValue, Path, path};
 use bootstrap_model::{Dropin, File, Machine, Unit};
 
 use self::accounts::Accounts;
+use self::values::Values;
 use super::zone;
 use crate::Target;
 
@@ -27,6 +32,7 @@ pub(super) struct Plan<'m> {
     pub(super) machine: &'m Machine,
     pub(super) target: &'m Target,
     pub(super) accounts: Accounts<'m>,
+    pub(super) values: Values<'m>,
     /// The machine's files, in their places, and then our own.
     pub(super) files: Vec<Cow<'m, File>>,
     /// Likewise its units.
@@ -41,13 +47,19 @@ impl<'m> Plan<'m> {
     ) -> Result<Self, InvalidValue> {
         check_paths(machine, findings);
         check_unit_names(machine, findings);
-        Ok(Self {
+        if let Some(os) = &target.os {
+            places::check(machine, os, findings);
+        }
+        let mut plan = Self {
             machine,
             target,
             accounts: Accounts::of(machine, target, findings),
+            values: Values::of(machine, target, findings),
             files: machine.files.iter().map(Cow::Borrowed).collect(),
             units: machine.units.iter().map(without_cycle).collect::<Result<_, _>>()?,
-        })
+        };
+        references::resolve_units(&mut plan, findings)?;
+        Ok(plan)
     }
 
     /// Adds a file under [`STATE`], where the machine can have none.
@@ -57,20 +69,28 @@ impl<'m> Plan<'m> {
 
     /// Adds the file that carries out the machine's `setting`, unless the machine has its own there.
     pub(super) fn add_for(&mut self, setting: &str, file: File, findings: &mut Findings) {
-        let is_in_the_way = |(list, _, path): &(_, _, &str)| match *list {
-            "directories" => *path == file.path.as_str(),
-            _ => zone::is_within(&file.path, path),
-        };
-        match paths(self.machine).find(is_in_the_way) {
-            Some((list, index, _)) => {
-                let message = format!("`{}` is also written for `{setting}`", file.path);
-                findings.push(
-                    Finding::error("duplicate", path![list, index, "path"], message)
-                        .help("keep one of the two"),
-                );
-            }
-            None => self.files.push(Cow::Owned(file)),
+        if self.check_free(setting, &file.path, findings) {
+            self.files.push(Cow::Owned(file));
         }
+    }
+
+    /// Whether the machine leaves `wanted` to its `setting`. If not, that is reported.
+    pub(super) fn check_free(&self, setting: &str, wanted: &str, findings: &mut Findings) -> bool {
+        let is_in_the_way = |(list, _, path): &(_, _, &str)| match *list {
+            "directories" => *path == wanted,
+            _ => zone::is_within(wanted, path),
+        };
+        let Some((list, index, _)) = paths(self.machine).find(is_in_the_way) else { return true };
+        let message = format!("`{wanted}` is also written for `{setting}`");
+        findings.push(Finding::error("duplicate", path![list, index, "path"], message).help("keep one of the two"));
+        false
+    }
+
+    /// Adds a unit of our own that starts at boot.
+    pub(super) fn add_enabled(&mut self, name: &str, contents: String) -> Result<(), InvalidValue> {
+        let unit = self.unit_mut(name)?;
+        (unit.contents, unit.enabled) = (Some(contents.try_into()?), Some(true));
+        Ok(())
     }
 
     /// The unit called `name`, added if the machine does not mention it.

@@ -24,7 +24,7 @@ pub(in crate::render) fn add(
         return Ok(());
     };
     let servers = servers(ntp);
-    for &daemon in os.time_daemons {
+    for &daemon in os.time_daemons_on(plan.target.platform.as_ref()) {
         if is_off {
             mask(plan, unit_of(daemon), findings)?;
         } else {

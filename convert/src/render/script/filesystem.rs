@@ -5,15 +5,20 @@ use std::collections::BTreeSet;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use bootstrap_document::{InvalidValue, limits};
-use bootstrap_model::{Directory, File, Link, Mode, Owner};
+use bootstrap_model::{Content, Directory, File, Link, Mode, Owner, Remote};
 
 use super::{Helper, Script};
 use crate::render::plan::is_own_path;
+use crate::render::plan::values::{Needs, Values};
 use crate::render::zone;
+
+/// Where remote content waits, under its own path, for a script to put it in place.
+pub(in crate::render) const DOWNLOADS: &str = "/var/lib/firstboot/downloads";
 
 /// What one script is to do to the file system. The order of the fields is the order of the work.
 #[derive(Default)]
 pub(in crate::render) struct FileWork<'p> {
+    fetched: Vec<(&'p str, &'p Remote)>,
     vacated: Vec<&'p str>,
     parents: BTreeSet<&'p str>,
     directories: Vec<&'p str>,
@@ -39,6 +44,26 @@ impl<'p> FileWork<'p> {
     /// Creates the directory, without its owner or mode.
     pub(in crate::render) fn make_directory(&mut self, directory: &'p Directory) {
         self.directories.push(&directory.path);
+    }
+
+    /// Downloads a file's remote content to [`DOWNLOADS`].
+    pub(in crate::render) fn fetch(&mut self, file: &'p File) {
+        if let Content::Remote(remote) = &file.content {
+            self.fetched.push((&file.path, remote));
+        }
+    }
+
+    /// Writes or appends to the file, with its owner and mode.
+    pub(in crate::render) fn write_whole(&mut self, file: &'p File) {
+        let is_private_so_far = !file.append && !zone::is_kernel(&file.path);
+        self.write(file);
+        self.set_owner(&file.path, file.owner.as_ref());
+        self.set_file_mode(&file.path, file.mode.or(is_private_so_far.then_some(Mode::FILE)));
+    }
+
+    /// The paths of the files to write.
+    pub(in crate::render) fn written(&self) -> impl Iterator<Item = &'p str> {
+        self.files.iter().map(|file| file.path.as_str())
     }
 
     /// Writes or appends to the file, without its owner or mode. One that is replaced is private until then.
@@ -72,7 +97,20 @@ impl<'p> FileWork<'p> {
         self.modes.extend(directory.mode.map(|mode| (directory.path.as_str(), format!("0{mode}"))));
     }
 
-    pub(in crate::render) fn add_to(mut self, script: &mut Script) -> Result<(), InvalidValue> {
+    /// Adds the work to `script`, and tells what that needs of the instance's metadata.
+    pub(in crate::render) fn add_to(mut self, script: &mut Script, values: &Values<'_>) -> Result<Needs, InvalidValue> {
+        // Nothing is touched until every value and every download is there.
+        let mut needs = Needs::default();
+        for file in self.files.iter().filter(|file| !file.metadata.is_empty()) {
+            values.resolve(&text_of(file)?, &file.metadata, &mut needs);
+        }
+        values.check(&needs, script);
+        if !self.fetched.is_empty() {
+            script.run("install -d -m 0700", [DOWNLOADS]);
+        }
+        self.fetched.iter().for_each(|(path, remote)| download(script, path, remote));
+        let has_downloads = self.files.iter().any(|file| matches!(file.content, Content::Remote(_)));
+
         script.call(Helper::VACATE, self.vacated);
         script.call(Helper::REFUSE_LINKS, &self.directories);
         self.parents.extend(self.directories);
@@ -80,7 +118,13 @@ impl<'p> FileWork<'p> {
             script.run("mkdir -p", [parent]);
         }
         for file in self.files {
-            print(script, &file.content.bytes(limits::DECOMPRESSED_BYTES)?);
+            if let Content::Remote(_) = file.content {
+                script.text("cat").word(&[DOWNLOADS, &file.path].concat());
+            } else if file.metadata.is_empty() {
+                print(script, &file.content.bytes(limits::DECOMPRESSED_BYTES)?);
+            } else {
+                script.print(&values.resolve(&text_of(file)?, &file.metadata, &mut needs));
+            }
             if zone::is_kernel(&file.path) {
                 script.run(" >", [file.path.as_str()]);
             } else if file.append {
@@ -88,6 +132,9 @@ impl<'p> FileWork<'p> {
             } else {
                 script.run(" | install -m 0600 /dev/stdin", [file.path.as_str()]);
             }
+        }
+        if has_downloads {
+            script.run("rm -r", [DOWNLOADS]);
         }
         // A hard link's target may lie behind a symbolic one.
         self.links.sort_by_key(|link| link.hard);
@@ -103,7 +150,24 @@ impl<'p> FileWork<'p> {
         for (path, mode) in self.modes {
             script.run("chmod", [&mode, path]);
         }
-        Ok(())
+        Ok(needs)
+    }
+}
+
+fn text_of(file: &File) -> Result<String, InvalidValue> {
+    Ok(String::from_utf8_lossy(&file.content.bytes(limits::DECOMPRESSED_BYTES)?).into_owned())
+}
+
+/// The URL and headers go through a pipe, so that no process shows them.
+fn download(script: &mut Script, path: &str, remote: &Remote) {
+    let path = [DOWNLOADS, path].concat();
+    script.text(r"printf '%s\n'").word(&remote.url);
+    for (name, value) in &remote.headers {
+        script.word(&[name, ": ", value].concat());
+    }
+    script.text(" | ").call(Helper::DOWNLOAD, [path.as_str()].into_iter().chain(remote.gzip.then_some("gzip")));
+    if let Some((function, digest)) = remote.hash.as_ref().map(|hash| hash.parts()) {
+        script.call(Helper::VERIFY, [&path, function, &digest.to_ascii_lowercase()]);
     }
 }
 

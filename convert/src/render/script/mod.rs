@@ -2,9 +2,33 @@
 
 mod filesystem;
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 
-pub(super) use self::filesystem::FileWork;
+pub(super) use self::filesystem::{DOWNLOADS, FileWork};
+
+/// A part of a text that is put together at boot.
+pub(super) enum Word<'t> {
+    Text(Cow<'t, str>),
+    /// The name of an environment variable.
+    Variable(String),
+}
+
+impl Word<'_> {
+    pub(super) fn text(&self) -> Option<&str> {
+        match self {
+            Self::Text(text) => Some(text),
+            Self::Variable(_) => None,
+        }
+    }
+
+    pub(super) fn variable(&self) -> Option<&str> {
+        match self {
+            Self::Text(_) => None,
+            Self::Variable(name) => Some(name),
+        }
+    }
+}
 
 /// A shell function that a script defines if it calls it.
 #[derive(Clone, Copy)]
@@ -31,15 +55,22 @@ helpers! {
     APPEND = "append" needs REFUSE_LINKS;
     CHANGE_USER = "change_user";
     DISABLE_UNITS = "disable_units" needs IS_STARTED, IS_WANTED;
+    DOWNLOAD = "download";
     ENABLE_UNITS = "enable_units";
+    ESCAPE = "escape";
     FOLLOWS_CLOUD_INIT = "follows_cloud_init";
     IS_STARTED = "is_started";
     IS_WANTED = "is_wanted";
     KEEP_PASSWORD = "keep_password";
     MASK_UNITS = "mask_units";
+    NEED = "need";
+    NEED_PLAIN = "need_plain";
+    QUERY = "query" needs ESCAPE;
     REFUSE_LINKS = "refuse_links";
+    SAVE = "save" needs ESCAPE;
     START_UNITS = "start_units" needs IS_STARTED, IS_WANTED;
     VACATE = "vacate";
+    VERIFY = "verify";
     WAIT_FOR_COMMANDS = "wait_for_commands";
 }
 
@@ -92,6 +123,18 @@ impl Script {
         self.text("\n");
     }
 
+    /// Starts a command that prints `words`. `printf` is built into the shell, so no process shows them.
+    pub(super) fn print(&mut self, words: &[Word<'_>]) -> &mut Self {
+        self.text("printf %s");
+        for word in words {
+            match word {
+                Word::Text(text) => self.word(text),
+                Word::Variable(name) => self.text(" \"$").text(name).text("\""),
+            };
+        }
+        self
+    }
+
     /// Adds a line that sets a variable.
     pub(super) fn assign(&mut self, variable: &str, value: &str) {
         self.text(variable).text("=").quoted(value).text("\n");
@@ -129,6 +172,11 @@ impl Script {
     /// The text of a file that removes itself, so that it runs once and leaves no secret behind.
     pub(super) fn finish_as_setup(self) -> String {
         self.finish("#!/bin/sh\nrm \"$0\"\n", "")
+    }
+
+    /// The text of a file that removes itself once it has succeeded, and is run at each boot until then.
+    pub(super) fn finish_as_retried(self) -> String {
+        self.finish("#!/bin/sh\n", "rm \"$0\"\n")
     }
 }
 

@@ -6,10 +6,13 @@ mod commands;
 mod files;
 mod generated;
 mod kubeadm;
+mod metadata;
 mod ntp;
+mod settings;
 mod units;
 
 use bootstrap_convert::model::Machine;
+use bootstrap_convert::{Os, Platform, Target, render};
 use serde_json::{Value, json};
 use testkit::rig::{self, Snapshot};
 
@@ -27,6 +30,15 @@ impl Booted {
     fn new(machine: &Machine, boots: usize, settings: &[(&str, &str)]) -> Self {
         let [ignition, cloud_init] = ENGINES.map(|(engine, on_rig)| {
             rig::boot(on_rig, &for_debian(machine, engine), boots, settings)
+        });
+        Self { ignition, cloud_init, boots }
+    }
+
+    /// Like [`Self::new`], on AWS.
+    fn on_aws(machine: &Machine, boots: usize, settings: &[(&str, &str)]) -> Self {
+        let [ignition, cloud_init] = ENGINES.map(|(engine, on_rig)| {
+            let target = Target::new(engine).os(Os::DEBIAN).platform(Platform::AWS);
+            rig::boot(on_rig, render(machine, &target).unwrap().value.as_bytes(), boots, settings)
         });
         Self { ignition, cloud_init, boots }
     }

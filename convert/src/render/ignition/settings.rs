@@ -1,0 +1,61 @@
+//! The machine's settings, for most of which Ignition has only files.
+
+use bootstrap_document::{Finding, Findings, InvalidValue, path};
+use bootstrap_model::{Content, File};
+use ignition_types::{self as ign, Config, Source};
+
+use crate::render::plan::{Plan, certificates, distinct};
+use crate::render::script::Script;
+
+const LOCALTIME: &str = "/etc/localtime";
+
+pub(super) fn add(
+    plan: &mut Plan<'_>,
+    config: &mut Config,
+    setup: &mut Script,
+    findings: &mut Findings,
+) -> Result<(), InvalidValue> {
+    let (machine, os) = (plan.machine, plan.target.os.as_ref());
+    if let Some(hostname) = &machine.hostname {
+        plan.add_for("hostname", File::new("/etc/hostname", format!("{hostname}\n"))?, findings);
+    }
+    if let Some(timezone) = &machine.timezone {
+        plan.check_free("timezone", LOCALTIME, findings);
+        let mut link = ign::Link::new(ign::AbsolutePath::new(LOCALTIME)?);
+        (link.target, link.overwrite) = (Some(format!("/usr/share/zoneinfo/{timezone}")), Some(true));
+        config.storage.links.push(link);
+        if let Some(path) = os.and_then(|os| os.timezone_file) {
+            plan.add_for("timezone", File::new(path, format!("{timezone}\n"))?, findings);
+        }
+    }
+    if let Some(is_allowed) = machine.ssh_password_login {
+        // sshd keeps the first value that it reads. PAM would ask for the password by the second method.
+        let text = match is_allowed {
+            true => "PasswordAuthentication yes\n",
+            false => "PasswordAuthentication no\nChallengeResponseAuthentication no\n",
+        };
+        let directory = os.map_or("/etc/ssh/sshd_config.d", |os| os.sshd_dropins);
+        let file = File::new(format!("{directory}/20-firstboot.conf"), text)?.mode(0o600)?;
+        plan.add_for("sshPasswordLogin", file, findings);
+    }
+    certificates::add(plan, setup, findings)?;
+    if !machine.ca_certificates.is_empty() && machine.files.iter().any(|file| matches!(file.content, Content::Remote(_))) {
+        // Ignition downloads before there is a store.
+        let each = certificates::certificates(machine).into_iter();
+        config.ignition.security.tls.certificate_authorities = each.map(|pem| Source::from_bytes(pem.as_bytes()).into()).collect();
+    }
+
+    let arguments = &machine.kernel_arguments;
+    config.kernel_arguments.should_exist = distinct(arguments.present.iter().map(ToString::to_string));
+    config.kernel_arguments.should_not_exist = distinct(arguments.absent.iter().map(ToString::to_string));
+    if let Some(os) = os.filter(|os| !os.has_kernel_arguments && !config.kernel_arguments.is_empty()) {
+        let message = format!("the Ignition of {} cannot change the kernel's arguments", os.name);
+        findings.push(Finding::error("unsupported", path!["kernelArguments"], message).help("build them into the image"));
+    }
+    let packages = &machine.packages;
+    if !packages.install.is_empty() || packages.upgrade == Some(true) || packages.update == Some(true) {
+        let finding = Finding::error("unsupported", path!["packages"], "Ignition installs no packages");
+        findings.push(finding.help(os.map_or("run the software as a container, or build it into the image", |os| os.instead_of_packages)));
+    }
+    Ok(())
+}

@@ -1,0 +1,49 @@
+//! Which spec to write.
+
+use bootstrap_document::{Finding, Findings, Path, path};
+use bootstrap_model::Machine;
+use ignition_types::Config;
+
+use crate::Target;
+
+/// Gives `config` the spec that was asked for, or else the lowest that suffices, and refuses what
+/// the target would not read.
+pub(super) fn settle(config: &mut Config, machine: &Machine, target: &Target, findings: &mut Findings) {
+    let lowest = config.lowest_version();
+    let newest = target.spec.or(target.os.as_ref().and_then(|os| os.ignition));
+    config.ignition.version = target.spec.unwrap_or(lowest).max(lowest);
+    let Some(newest) = newest.filter(|&newest| newest < lowest) else { return };
+    let refused = config.clone().retarget(newest).err().unwrap_or_default();
+    for finding in refused.iter().filter(|finding| finding.severity == crate::Severity::Error) {
+        let at = origin(&finding.path.to_string(), config, machine).unwrap_or_else(Path::root);
+        let help = format!("the target reads spec {}; if the image reads a newer one, say so with `--spec`", newest.as_str());
+        findings.push(Finding::error("unsupported", at, finding.message.clone()).help(help));
+    }
+}
+
+/// The part of the machine that a path in the config came from.
+fn origin(path: &str, config: &Config, machine: &Machine) -> Option<Path> {
+    let steps: Vec<_> = path.split('.').collect();
+    let index = steps.get(2).and_then(|step| step.parse::<usize>().ok()).unwrap_or_default();
+    Some(match steps[..] {
+        ["kernelArguments", ..] => path!["kernelArguments"],
+        ["passwd", "users", ..] => {
+            let name = &config.passwd.users.get(index)?.name;
+            path!["users", machine.users.iter().position(|it| it.name.as_str() == name)?, "absent"]
+        }
+        ["storage", "files", ..] => {
+            let path = config.storage.files.get(index)?.path.as_str();
+            let path = path.strip_prefix(crate::render::script::DOWNLOADS).unwrap_or(path);
+            path!["files", machine.files.iter().position(|it| it.path.as_str() == path)?, "source"]
+        }
+        ["storage", "disks", ..] => {
+            let device = config.storage.disks.get(index)?.device.as_str();
+            path!["disks", machine.disks.iter().position(|it| it.device.path() == device)?]
+        }
+        ["storage", "filesystems", ..] => {
+            let path = config.storage.filesystems.get(index)?.path.as_deref()?;
+            path!["mounts", machine.mounts.iter().position(|it| it.path.as_str() == path)?, "options"]
+        }
+        _ => return None,
+    })
+}

@@ -1,0 +1,115 @@
+//! Typed output to bytes that fit the platform.
+
+use std::cmp::Reverse;
+
+use bootstrap_document::{Finding, Findings, InvalidValue, Path, gzip, limits};
+use bootstrap_model::{Machine, SshKey};
+use cloudinit_types::user_data::{self, Part, PartKind};
+use ignition_types::{Config, Resource, Source, Version};
+
+use super::UserData;
+use super::plan::certificates::certificates;
+use crate::{Engine, Pack, Target};
+
+/// The first spec in which the config that replaces another can be compressed.
+const PACKED_SPEC: Version = Version::V3_1;
+
+pub(super) fn ignition(mut config: Config, target: &Target) -> Result<UserData, InvalidValue> {
+    let user_data = |json: String| UserData { engine: Engine::Ignition, bytes: json.into_bytes() };
+    let can_pack = target.spec.is_none_or(|spec| spec >= PACKED_SPEC);
+    let plain = (target.pack != Pack::Always).then(|| user_data(config.to_json()));
+    match plain {
+        Some(plain) if !can_pack || !must_shrink(&plain, target) => return Ok(plain),
+        _ => InvalidValue::unless(can_pack, "packing needs spec 3.1.0; raise `--spec`")?,
+    }
+    // gzip finds far more to save in text than in its base64.
+    let resources = config.storage.files.iter_mut().flat_map(|file| [&mut file.contents].into_iter().chain(&mut file.append));
+    for source in resources.filter_map(|resource| resource.source.as_mut()) {
+        let bytes = source.starts_with("data:;base64,").then(|| source.inline_bytes()).flatten();
+        if let Some(text) = bytes.filter(|bytes| str::from_utf8(bytes).is_ok()) {
+            *source = Source::percent_encoded(&text);
+        }
+    }
+    let mut wrapper = Config::new(config.version().max(PACKED_SPEC));
+    wrapper.ignition.config.replace = Resource::gzipped(config.to_json().as_bytes());
+    Ok(smaller(plain, user_data(wrapper.to_json())))
+}
+
+pub(super) fn cloud_init(bytes: Vec<u8>, target: &Target) -> Result<UserData, InvalidValue> {
+    let user_data = |bytes| UserData { engine: Engine::CloudInit, bytes };
+    let plain = user_data(bytes);
+    if target.pack != Pack::Always && !must_shrink(&plain, target) {
+        return Ok(plain);
+    }
+    let packed = match target.platform.as_ref().is_none_or(|platform| platform.takes_binary) {
+        true => gzip::compress(&plain.bytes),
+        false => as_text(&plain.bytes).map_err(|findings| InvalidValue::new(findings.to_string()))?,
+    };
+    Ok(smaller((target.pack != Pack::Always).then_some(plain), user_data(packed)))
+}
+
+/// MIME whose parts are gzip data in base64. cloud-init tells what such a part is by its first line.
+fn as_text(plain: &[u8]) -> Result<Vec<u8>, Findings> {
+    let mut message = user_data::UserData::parse(plain)?;
+    for part in message.parts.iter_mut().filter(|part| PartKind::of_body(&part.body).is_some_and(|it| part.kind() == Some(it))) {
+        let Part { body, content_type, .. } = part;
+        (*body, *content_type) = (gzip::compress(body), Some(PartKind::from_mime_type("application/x-gzip")));
+    }
+    message.multipart = true;
+    message.to_bytes()
+}
+
+fn limit(target: &Target) -> Option<usize> {
+    target.platform.as_ref()?.limit
+}
+
+fn must_shrink(plain: &UserData, target: &Target) -> bool {
+    target.pack == Pack::Auto && limit(target).is_some_and(|limit| plain.bytes.len() > limit)
+}
+
+fn smaller(plain: Option<UserData>, packed: UserData) -> UserData {
+    plain.filter(|plain| plain.bytes.len() <= packed.bytes.len()).unwrap_or(packed)
+}
+
+/// The refusal of user-data that the platform would not take.
+pub(super) fn check_size(user_data: &UserData, machine: &Machine, target: &Target) -> Option<Finding> {
+    let (platform, size) = (target.platform.as_ref()?, user_data.bytes.len());
+    let limit = platform.limit.filter(|&limit| size > limit)?;
+    let mut message = format!("the user-data is {size} bytes, and {} takes {limit}", platform.name);
+    let largest = largest(machine, target.pack != Pack::Never);
+    if !largest.is_empty() {
+        message += &format!("; the largest items are {}", largest.join(", "));
+    }
+    let help = match (target.pack, target.engine, target.spec) {
+        (Pack::Never, ..) => "leave out `--pack never`",
+        (_, Engine::Ignition, Some(Version::V3_0)) => "raise `--spec` to 3.1, so that it can be packed",
+        _ => "let the machine fetch large files with `source`, or keep the user-data elsewhere and point to it",
+    };
+    Some(Finding::error("too-large", Path::root(), message).help(help))
+}
+
+/// The three items that take the most room, in the form in which they are sent.
+fn largest(machine: &Machine, is_packed: bool) -> Vec<String> {
+    let mut items = Vec::new();
+    let mut add = |kind: &str, name: &str, bytes: &[u8]| {
+        // Compressing each of very many small items would take long, and they are not the largest.
+        let weight = if is_packed && bytes.len() > 1024 { gzip::compress(bytes).len() } else { bytes.len() };
+        items.extend((weight > 0).then(|| (weight, format!("{kind} `{name}` ({} bytes)", bytes.len()))));
+    };
+    for file in &machine.files {
+        add("the file", &file.path, &file.content.bytes(limits::DECOMPRESSED_BYTES).unwrap_or_default());
+    }
+    for unit in &machine.units {
+        let texts = unit.contents.iter().chain(unit.dropins.iter().map(|it| &it.contents));
+        add("the unit", &unit.name, texts.map(|text| text.as_str()).collect::<String>().as_bytes());
+    }
+    for command in &machine.commands {
+        add("the command", &command.name, command.script.as_bytes());
+    }
+    for user in &machine.users {
+        add("the keys of", &user.name, user.ssh_authorized_keys.iter().map(SshKey::line).collect::<String>().as_bytes());
+    }
+    add("the list", "caCertificates", certificates(machine).concat().as_bytes());
+    items.sort_by_key(|(weight, _)| Reverse(*weight));
+    items.into_iter().take(3).map(|(_, item)| item).collect()
+}

@@ -1,0 +1,11 @@
+# shellcheck shell=sh
+# save PATH VARIABLE...: writes an environment file, which other units may be reading.
+save() {
+  path=$1 && shift
+  escape "$@"
+  for name; do
+    eval "value=\$$name"
+    printf '%s="%s"\n' "$name" "$value"
+  done | install -D -m 0644 /dev/stdin "$path.$$"
+  mv "$path.$$" "$path"
+}

@@ -1,0 +1,76 @@
+//! The finished bytes.
+
+use std::fmt;
+
+use bootstrap_document::InvalidValue;
+use bootstrap_model::{IntoChecked, Url};
+use ignition_types::{Config, HashFunction, Resource, Source, Version};
+
+use crate::Engine;
+
+/// What to hand to the platform when creating the instance.
+#[derive(Clone, PartialEq, Eq)]
+pub struct UserData {
+    pub(super) engine: Engine,
+    pub(super) bytes: Vec<u8>,
+}
+
+impl UserData {
+    /// The engine that reads it.
+    pub fn engine(&self) -> Engine {
+        self.engine
+    }
+
+    /// The bytes, before any base64 that the platform's API asks for.
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// Like [`Self::as_bytes`], by value.
+    pub fn into_bytes(self) -> Vec<u8> {
+        self.bytes
+    }
+
+    /// Small user-data that makes the machine fetch this one from `url`, where the caller is to put it.
+    /// Ignition checks what it fetches against a hash; cloud-init has no such check.
+    ///
+    /// ```
+    /// use bootstrap_convert::model::{File, Machine};
+    /// use bootstrap_convert::{Os, Platform, Target, render};
+    ///
+    /// let machine = Machine::new().file(File::new("/etc/large", "x".repeat(100_000))?);
+    /// let target = Target::for_os(Os::UBUNTU).platform(Platform::AWS).kept_elsewhere();
+    /// let stored = render(&machine, &target)?.value;
+    /// let pointer = stored.pointer("https://example.net/node")?;
+    /// assert_eq!(pointer.as_bytes(), b"#include\nhttps://example.net/node\n");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the engine cannot fetch from `url`.
+    pub fn pointer(&self, url: impl IntoChecked<Url>) -> Result<Self, InvalidValue> {
+        let url = url.into_checked()?;
+        let text = match self.engine {
+            Engine::CloudInit => {
+                InvalidValue::unless(url.is_http(), "cloud-init fetches only `https` and `http` URLs")?;
+                ["#include\n", &url, "\n"].concat()
+            }
+            Engine::Ignition => {
+                let mut config = Config::new(Version::V3_0);
+                config.ignition.config.replace =
+                    Resource::from(Source::new(url.as_str())?).verified(HashFunction::Sha512, &self.bytes);
+                config.ignition.version = config.lowest_version();
+                config.to_json()
+            }
+        };
+        Ok(Self { engine: self.engine, bytes: text.into_bytes() })
+    }
+}
+
+/// Only the size, since user-data holds secrets.
+impl fmt::Debug for UserData {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "UserData({} bytes for {})", self.bytes.len(), self.engine)
+    }
+}

@@ -1,0 +1,54 @@
+firstboot: v1
+users:
+  - name: app
+directories:
+  - {path: /srv/out, mode: "0777"}
+files:
+  - path: /etc/node.conf
+    mode: "0640"
+    owner: root:app
+    metadata: {"@ID@": providerId, "@HOST@": hostname, "@HOST@S": shortHostname, "@REGION@": region}
+    content: |
+      @ID@ @HOST@ @HOST@S $HOME {{ it's }}
+      @REGION@
+  - path: /etc/systemd/system/reader.service.d/address.conf
+    metadata: {"@IP@": privateIpv4}
+    content: |
+      [Service]
+      Environment=ADDRESS=@IP@
+links:
+  - {path: /etc/node.link, target: /etc/node.conf, hard: true}
+units:
+  - name: user.service
+    enabled: true
+    metadata: {"@ID@": providerId, "@REGION@": region}
+    contents: |
+      [Service]
+      Type=oneshot
+      User=app
+      ExecStart=/bin/sh -c 'printf "%%s\n" "$$@" >>/srv/out/unit' sh \
+        --id=@ID@ @REGION@
+      [Install]
+      WantedBy=multi-user.target
+    dropins:
+      - name: short.conf
+        metadata: {"@SHORT@": shortHostname}
+        contents: |
+          [Service]
+          ExecStartPost=/bin/sh -c 'echo "$$1" >>/srv/out/unit' sh $@SHORT@
+  - name: reader.service
+    enabled: true
+    contents: |
+      [Service]
+      Type=oneshot
+      ExecStart=/bin/sh -c 'echo "$$ADDRESS $$(wc -l </etc/node.conf)" >>/srv/out/reader'
+      [Install]
+      WantedBy=multi-user.target
+commands:
+  - name: each
+    run: everyBoot
+    user: app
+    metadata: {"@ID@": providerId, "@REGION@": region, "@SHORT@": shortHostname}
+    environment: {REGION: '"@REGION@'}
+    script: |
+      printf '%s\n' @ID@ '@SHORT@' "$REGION" >>/srv/out/command

@@ -1,0 +1,77 @@
+use bootstrap_convert::model::Machine;
+use serde_json::{Value, json};
+
+use super::{Booted, expect};
+use crate::machine;
+
+/// No platform has such a region. It shows that a value stays text.
+const REGION: &str = "a b$(touch /srv/out/ran)`id`'\"%n;${HOME}";
+const ID: &str = "aws:///mars-1a/i-0123";
+
+/// Boots with made-up metadata: in cloud-init's seed, and from a stand-in for Afterburn.
+fn boot(machine: &Machine, boots: usize) -> Booted {
+    let seed = json!({
+        "instance-id": "i-0123", "placement": {"availability-zone": "mars-1a"}, "region": REGION,
+        "hostname": "ip-1.mars.internal", "local-hostname": "rig", "local-ipv4": "192.0.2.7",
+    });
+    let image = format!(
+        "cat >/usr/lib/afterburn.env <<'END'\n\
+         AFTERBURN_AWS_INSTANCE_ID=i-0123\nAFTERBURN_AWS_AVAILABILITY_ZONE=mars-1a\nAFTERBURN_AWS_REGION={REGION}\n\
+         AFTERBURN_AWS_HOSTNAME=ip-1.mars.internal\nAFTERBURN_AWS_IPV4_LOCAL=192.0.2.7\nEND\n\
+         printf '%s\\n' '[Service]' Type=oneshot RemainAfterExit=yes 'ExecStartPre=/bin/sleep 0.5' \
+         'ExecStart=/usr/bin/install -D /usr/lib/afterburn.env /run/metadata/afterburn' \
+         >/usr/lib/systemd/system/afterburn.service"
+    );
+    Booted::on_aws(machine, boots, &[("RIG_IMAGE", &image), ("RIG_META_DATA", &seed.to_string())])
+}
+
+#[test]
+#[ignore = "needs the rig"]
+fn a_value_arrives_in_a_unit_a_command_and_a_file() {
+    let booted = boot(&Machine::from_yaml(include_str!("machines/metadata.yaml")).unwrap().value, 2);
+    let twice = |path, text: &str| booted.expect_texts(path, [text, &text.repeat(2)]);
+    twice("/srv/out/unit", &format!("--id={ID}\n{REGION}\n$ip-1\n"));
+    twice("/srv/out/command", &format!("{ID}\nip-1\n\"{REGION}\n"));
+    twice("/srv/out/reader", "192.0.2.7 2\n");
+    let text = format!("{ID} ip-1.mars.internal ip-1 $HOME {{{{ it's }}}}\n{REGION}\n");
+    booted.expect("file:/etc/node.conf", json!({"text": text, "links": 2}));
+    booted.expect_node("/etc/node.conf", "f 0640 root:app");
+    booted.expect("file:/srv/out/ran", Value::Null);
+    // The units name each engine's own source of the values.
+    booted.assert_same(&["unit:afterburn.service", "file:/etc/systemd/system/user.service*#[st][he]*"]);
+}
+
+#[test]
+#[ignore = "needs the rig"]
+fn a_unit_or_command_fails_for_a_value_that_is_missing_or_would_be_code() {
+    let model = "
+units:
+  - name: user.service
+    enabled: true
+    metadata: {IP: publicIpv4}
+    contents: \"[Service]\\nExecStart=/bin/touch /srv/unitIP\\n[Install]\\nWantedBy=multi-user.target\\n\"
+commands:
+  - {name: missing, onFailure: continue, metadata: {IP: publicIpv4}, script: touch /srv/commandIP}
+  - {name: code, onFailure: continue, metadata: {REGION: region}, script: touch /srv/code; echo REGION}
+  - {name: fine, metadata: {ZONE: zone}, script: touch /srv/ZONE}";
+    let booted = boot(&machine(model), 1);
+    for unit in ["user", "firstboot-command-missing", "firstboot-command-code"] {
+        booted.expect(&format!("unit:{unit}.service"), json!({"active": "failed"}));
+    }
+    for path in ["unit", "command", "code"] {
+        booted.expect(&format!("file:/srv/{path}"), Value::Null);
+    }
+    booted.expect("file:/srv/mars-1a", json!({"type": "f"}));
+}
+
+#[test]
+#[ignore = "needs the rig"]
+fn a_file_is_never_written_with_a_blank() {
+    let model = "files: [{path: /etc/address, metadata: {IP: publicIpv4}, content: at IP}]
+commands: [{name: later, script: touch /srv/later}]";
+    let booted = boot(&machine(model), 1);
+    booted.expect("file:/etc/address", Value::Null);
+    booted.expect("file:/srv/later", Value::Null);
+    expect(&booted.ignition, 1, "unit:firstboot-metadata.service", &json!({"active": "failed"}));
+    assert_ne!(booted.cloud_init.errors(), [""; 0]);
+}
