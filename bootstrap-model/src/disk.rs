@@ -36,7 +36,13 @@ impl Disk {
     /// The disk at `device`, with no partitions so far.
     pub fn new(device: impl IntoChecked<Device>) -> Result<Self, InvalidValue> {
         let device = device.into_checked()?;
-        Ok(Self { device, table: Table::default(), wipe: false, early: false, partitions: Vec::new() })
+        Ok(Self {
+            device,
+            table: Table::default(),
+            wipe: false,
+            early: false,
+            partitions: Vec::new(),
+        })
     }
 
     setters! {
@@ -153,7 +159,15 @@ impl Filesystem {
     /// A filesystem of `format` on `device`.
     pub fn new(device: impl IntoChecked<Device>, format: Format) -> Result<Self, InvalidValue> {
         let device = device.into_checked()?;
-        Ok(Self { device, format, label: None, uuid: None, wipe: false, early: false, options: Vec::new() })
+        Ok(Self {
+            device,
+            format,
+            label: None,
+            uuid: None,
+            wipe: false,
+            early: false,
+            options: Vec::new(),
+        })
     }
 
     setters! {

@@ -33,7 +33,9 @@ pub use {bootstrap_model as model, cloudinit_types as cloud_init, ignition_types
 pub use self::import::kubeadm;
 pub use self::import::{Format, Input, ReadOptions, Source};
 pub use self::render::{UserData, render};
-pub use self::target::{Afterburn, CaStore, Engine, Os, Pack, Platform, Target, TimeDaemon, Variant};
+pub use self::target::{
+    Afterburn, CaStore, Engine, Os, Pack, Platform, Target, TimeDaemon, Variant,
+};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../README.md")]

@@ -39,21 +39,21 @@ pub(crate) fn render_checked(
     check_target(target, &mut findings);
     pending::refuse(machine, &mut findings);
     let rendered = match target.engine {
-        Engine::Ignition => {
-            ignition::render(machine, target, &mut findings).and_then(|config| pack::ignition(config, target))
-        }
+        Engine::Ignition => ignition::render(machine, target, &mut findings)
+            .and_then(|config| pack::ignition(config, target)),
         Engine::CloudInit => {
             cloud_init::render(machine, target, &mut findings).and_then(|config| {
-                let text = config.to_yaml().map_err(|error| InvalidValue::new(error.to_string()))?;
-pack::cloud_init(text.into_bytes(), target)
+                let text =
+                    config.to_yaml().map_err(|error| InvalidValue::new(error.to_string()))?;
+                pack::cloud_init(text.into_bytes(), target)
             })
         }
     };
     match rendered {
         Ok(user_data) => {
-findings.extend(pack::check_size(&user_data, machine, target));
-findings.conclude(user_data)
-}
+            findings.extend(pack::check_size(&user_data, machine, target));
+            findings.conclude(user_data)
+        }
         Err(error) => {
             // A value that the model accepts fits the output too, so the cause is usually reported already.
             if !findings.has_errors() {

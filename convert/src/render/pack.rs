@@ -23,7 +23,11 @@ pub(super) fn ignition(mut config: Config, target: &Target) -> Result<UserData, 
         _ => InvalidValue::unless(can_pack, "packing needs spec 3.1.0; raise `--spec`")?,
     }
     // gzip finds far more to save in text than in its base64.
-    let resources = config.storage.files.iter_mut().flat_map(|file| [&mut file.contents].into_iter().chain(&mut file.append));
+    let resources = config
+        .storage
+        .files
+        .iter_mut()
+        .flat_map(|file| [&mut file.contents].into_iter().chain(&mut file.append));
     for source in resources.filter_map(|resource| resource.source.as_mut()) {
         let bytes = source.starts_with("data:;base64,").then(|| source.inline_bytes()).flatten();
         if let Some(text) = bytes.filter(|bytes| str::from_utf8(bytes).is_ok()) {
@@ -43,7 +47,9 @@ pub(super) fn cloud_init(bytes: Vec<u8>, target: &Target) -> Result<UserData, In
     }
     let packed = match target.platform.as_ref().is_none_or(|platform| platform.takes_binary) {
         true => gzip::compress(&plain.bytes),
-        false => as_text(&plain.bytes).map_err(|findings| InvalidValue::new(findings.to_string()))?,
+        false => {
+            as_text(&plain.bytes).map_err(|findings| InvalidValue::new(findings.to_string()))?
+        }
     };
     Ok(smaller((target.pack != Pack::Always).then_some(plain), user_data(packed)))
 }
@@ -51,9 +57,14 @@ pub(super) fn cloud_init(bytes: Vec<u8>, target: &Target) -> Result<UserData, In
 /// MIME whose parts are gzip data in base64. cloud-init tells what such a part is by its first line.
 fn as_text(plain: &[u8]) -> Result<Vec<u8>, Findings> {
     let mut message = user_data::UserData::parse(plain)?;
-    for part in message.parts.iter_mut().filter(|part| PartKind::of_body(&part.body).is_some_and(|it| part.kind() == Some(it))) {
+    for part in message
+        .parts
+        .iter_mut()
+        .filter(|part| PartKind::of_body(&part.body).is_some_and(|it| part.kind() == Some(it)))
+    {
         let Part { body, content_type, .. } = part;
-        (*body, *content_type) = (gzip::compress(body), Some(PartKind::from_mime_type("application/x-gzip")));
+        (*body, *content_type) =
+            (gzip::compress(body), Some(PartKind::from_mime_type("application/x-gzip")));
     }
     message.multipart = true;
     message.to_bytes()
@@ -72,7 +83,11 @@ fn smaller(plain: Option<UserData>, packed: UserData) -> UserData {
 }
 
 /// The refusal of user-data that the platform would not take.
-pub(super) fn check_size(user_data: &UserData, machine: &Machine, target: &Target) -> Option<Finding> {
+pub(super) fn check_size(
+    user_data: &UserData,
+    machine: &Machine,
+    target: &Target,
+) -> Option<Finding> {
     let (platform, size) = (target.platform.as_ref()?, user_data.bytes.len());
     let limit = platform.limit.filter(|&limit| size > limit)?;
     let mut message = format!("the user-data is {size} bytes, and {} takes {limit}", platform.name);
@@ -82,8 +97,12 @@ pub(super) fn check_size(user_data: &UserData, machine: &Machine, target: &Targe
     }
     let help = match (target.pack, target.engine, target.spec) {
         (Pack::Never, ..) => "leave out `--pack never`",
-        (_, Engine::Ignition, Some(Version::V3_0)) => "raise `--spec` to 3.1, so that it can be packed",
-        _ => "let the machine fetch large files with `source`, or keep the user-data elsewhere and point to it",
+        (_, Engine::Ignition, Some(Version::V3_0)) => {
+            "raise `--spec` to 3.1, so that it can be packed"
+        }
+        _ => {
+            "let the machine fetch large files with `source`, or keep the user-data elsewhere and point to it"
+        }
     };
     Some(Finding::error("too-large", Path::root(), message).help(help))
 }
@@ -93,11 +112,18 @@ fn largest(machine: &Machine, is_packed: bool) -> Vec<String> {
     let mut items = Vec::new();
     let mut add = |kind: &str, name: &str, bytes: &[u8]| {
         // Compressing each of very many small items would take long, and they are not the largest.
-        let weight = if is_packed && bytes.len() > 1024 { gzip::compress(bytes).len() } else { bytes.len() };
-        items.extend((weight > 0).then(|| (weight, format!("{kind} `{name}` ({} bytes)", bytes.len()))));
+        let weight =
+            if is_packed && bytes.len() > 1024 { gzip::compress(bytes).len() } else { bytes.len() };
+        items.extend(
+            (weight > 0).then(|| (weight, format!("{kind} `{name}` ({} bytes)", bytes.len()))),
+        );
     };
     for file in &machine.files {
-        add("the file", &file.path, &file.content.bytes(limits::DECOMPRESSED_BYTES).unwrap_or_default());
+        add(
+            "the file",
+            &file.path,
+            &file.content.bytes(limits::DECOMPRESSED_BYTES).unwrap_or_default(),
+        );
     }
     for unit in &machine.units {
         let texts = unit.contents.iter().chain(unit.dropins.iter().map(|it| &it.contents));
@@ -107,7 +133,11 @@ fn largest(machine: &Machine, is_packed: bool) -> Vec<String> {
         add("the command", &command.name, command.script.as_bytes());
     }
     for user in &machine.users {
-        add("the keys of", &user.name, user.ssh_authorized_keys.iter().map(SshKey::line).collect::<String>().as_bytes());
+        add(
+            "the keys of",
+            &user.name,
+            user.ssh_authorized_keys.iter().map(SshKey::line).collect::<String>().as_bytes(),
+        );
     }
     add("the list", "caCertificates", certificates(machine).concat().as_bytes());
     items.sort_by_key(|(weight, _)| Reverse(*weight));

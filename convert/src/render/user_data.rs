@@ -53,13 +53,16 @@ impl UserData {
         let url = url.into_checked()?;
         let text = match self.engine {
             Engine::CloudInit => {
-                InvalidValue::unless(url.is_http(), "cloud-init fetches only `https` and `http` URLs")?;
+                InvalidValue::unless(
+                    url.is_http(),
+                    "cloud-init fetches only `https` and `http` URLs",
+                )?;
                 ["#include\n", &url, "\n"].concat()
             }
             Engine::Ignition => {
                 let mut config = Config::new(Version::V3_0);
-                config.ignition.config.replace =
-                    Resource::from(Source::new(url.as_str())?).verified(HashFunction::Sha512, &self.bytes);
+                config.ignition.config.replace = Resource::from(Source::new(url.as_str())?)
+                    .verified(HashFunction::Sha512, &self.bytes);
                 config.ignition.version = config.lowest_version();
                 config.to_json()
             }

@@ -98,7 +98,10 @@ impl Target {
     /// [pointer](crate::UserData::pointer) to.
     #[must_use]
     pub fn kept_elsewhere(self) -> Self {
-        Self { platform: self.platform.map(|platform| Platform { limit: None, ..platform }), ..self }
+        Self {
+            platform: self.platform.map(|platform| Platform { limit: None, ..platform }),
+            ..self
+        }
     }
 
     /// The systems that the image may be: the one that is named, or else all that have the engine.

@@ -94,7 +94,8 @@ pub struct Afterburn {
 
 impl Afterburn {
     pub(crate) fn variable(&self, name: &str) -> String {
-        let renamed = self.renames.iter().find_map(|(from, to)| Some((*to, name.strip_prefix(from)?)));
+        let renamed =
+            self.renames.iter().find_map(|(from, to)| Some((*to, name.strip_prefix(from)?)));
         let (start, rest) = renamed.unwrap_or(("", name));
         [self.prefix, start, rest].concat()
     }

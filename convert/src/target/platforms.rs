@@ -73,8 +73,14 @@ impl Platform {
             (Zone, "ds.meta_data.imds.compute.zone"),
             (Region, "v1.region"),
             (Hostname, LOCAL_HOSTNAME),
-            (PrivateIpv4, "ds.meta_data.imds.network.interface[0].ipv4.ipAddress[0].privateIpAddress"),
-            (PublicIpv4, "ds.meta_data.imds.network.interface[0].ipv4.ipAddress[0].publicIpAddress"),
+            (
+                PrivateIpv4,
+                "ds.meta_data.imds.network.interface[0].ipv4.ipAddress[0].privateIpAddress",
+            ),
+            (
+                PublicIpv4,
+                "ds.meta_data.imds.network.interface[0].ipv4.ipAddress[0].publicIpAddress",
+            ),
             (ProviderId, AZURE_PROVIDER_ID),
         ],
         provider_id: None,

@@ -8,12 +8,24 @@ use super::{Afterburn, CaStore, Engine, Os, Variant};
 const CHRONYD: TimeDaemon =
     TimeDaemon::Chrony { unit: "chronyd.service", config: "/etc/chrony.conf" };
 
-const DEBIAN_TIME_DAEMONS: &[TimeDaemon] = &[TimeDaemon::Chrony { unit: "chrony.service", config: "/etc/chrony/chrony.conf" }, Timesyncd];
-const RED_HAT_CA_STORE: CaStore = CaStore { directory: "/etc/pki/ca-trust/source/anchors", extension: "crt", refresh: Some("update-ca-trust") };
-const AFTERBURN: Afterburn = Afterburn { unit: "afterburn.service", file: "/run/metadata/afterburn", prefix: "AFTERBURN_", renames: &[] };
+const DEBIAN_TIME_DAEMONS: &[TimeDaemon] =
+    &[TimeDaemon::Chrony { unit: "chrony.service", config: "/etc/chrony/chrony.conf" }, Timesyncd];
+const RED_HAT_CA_STORE: CaStore = CaStore {
+    directory: "/etc/pki/ca-trust/source/anchors",
+    extension: "crt",
+    refresh: Some("update-ca-trust"),
+};
+const AFTERBURN: Afterburn = Afterburn {
+    unit: "afterburn.service",
+    file: "/run/metadata/afterburn",
+    prefix: "AFTERBURN_",
+    renames: &[],
+};
 const SSHD_DROPINS: &str = "/etc/ssh/sshd_config.d";
-const MERGED_USR: &[(&str, &str)] = &[("/bin", "/usr/bin"), ("/sbin", "/usr/sbin"), ("/lib", "/usr/lib"), ("/lib64", "/usr/lib64")];
-const BESIDE_AWS: &[&str] = &["azure", "gcp", "openstack", "digitalocean", "hetzner", "vsphere", "proxmox"];
+const MERGED_USR: &[(&str, &str)] =
+    &[("/bin", "/usr/bin"), ("/sbin", "/usr/sbin"), ("/lib", "/usr/lib"), ("/lib64", "/usr/lib64")];
+const BESIDE_AWS: &[&str] =
+    &["azure", "gcp", "openstack", "digitalocean", "hetzner", "vsphere", "proxmox"];
 const SMALLER_PLATFORMS: &[&str] = BESIDE_AWS.split_at(2).1;
 
 #[rustfmt::skip]
@@ -110,11 +122,27 @@ impl Os {
         time_daemons: &[Timesyncd, Ntpd, ChronySources],
         // Releases before 3975 run timesyncd everywhere.
         variants: &[
-            Variant { platforms: &["aws", "gcp"], default_users: &["core"], time_daemons: &[Timesyncd, Ntpd] },
-            Variant { platforms: &["azure"], default_users: &["core"], time_daemons: &[Timesyncd, ChronySources] },
-            Variant { platforms: SMALLER_PLATFORMS, default_users: &["core"], time_daemons: &[Timesyncd] },
+            Variant {
+                platforms: &["aws", "gcp"],
+                default_users: &["core"],
+                time_daemons: &[Timesyncd, Ntpd],
+            },
+            Variant {
+                platforms: &["azure"],
+                default_users: &["core"],
+                time_daemons: &[Timesyncd, ChronySources],
+            },
+            Variant {
+                platforms: SMALLER_PLATFORMS,
+                default_users: &["core"],
+                time_daemons: &[Timesyncd],
+            },
         ],
-        ca_store: CaStore { directory: "/etc/ssl/certs", extension: "pem", refresh: Some("update-ca-certificates") },
+        ca_store: CaStore {
+            directory: "/etc/ssl/certs",
+            extension: "pem",
+            refresh: Some("update-ca-certificates"),
+        },
         read_only: &["/usr"],
         writable: &["/usr/share/oem"],
         links: MERGED_USR,
@@ -130,7 +158,14 @@ impl Os {
     };
 
     /// Ubuntu.
-    pub const UBUNTU: Self = Self { name: "ubuntu", ignition: None, default_users: &["ubuntu"], variants: &[], afterburn: None, ..Self::DEBIAN };
+    pub const UBUNTU: Self = Self {
+        name: "ubuntu",
+        ignition: None,
+        default_users: &["ubuntu"],
+        variants: &[],
+        afterburn: None,
+        ..Self::DEBIAN
+    };
 
     /// Debian, which packages Ignition and Afterburn too.
     pub const DEBIAN: Self = Self {
@@ -145,10 +180,22 @@ impl Os {
         time_daemons: DEBIAN_TIME_DAEMONS,
         has_ntp_module: true,
         variants: &[
-            Variant { platforms: &["aws"], default_users: &["admin"], time_daemons: DEBIAN_TIME_DAEMONS },
-            Variant { platforms: BESIDE_AWS, default_users: &["debian"], time_daemons: DEBIAN_TIME_DAEMONS },
+            Variant {
+                platforms: &["aws"],
+                default_users: &["admin"],
+                time_daemons: DEBIAN_TIME_DAEMONS,
+            },
+            Variant {
+                platforms: BESIDE_AWS,
+                default_users: &["debian"],
+                time_daemons: DEBIAN_TIME_DAEMONS,
+            },
         ],
-        ca_store: CaStore { directory: "/usr/local/share/ca-certificates", extension: "crt", refresh: Some("update-ca-certificates") },
+        ca_store: CaStore {
+            directory: "/usr/local/share/ca-certificates",
+            extension: "crt",
+            refresh: Some("update-ca-certificates"),
+        },
         has_ca_module: true,
         sshd_dropins: SSHD_DROPINS,
         timezone_file: Some("/etc/timezone"),
@@ -169,8 +216,16 @@ impl Os {
         groups: &["root", "adm", "wheel", "systemd-journal", "users"],
         time_daemons: &[CHRONYD],
         variants: &[
-            Variant { platforms: &["aws"], default_users: &["ec2-user", "rocky", "centos", "fedora"], time_daemons: &[CHRONYD] },
-            Variant { platforms: BESIDE_AWS, default_users: &["cloud-user", "rocky", "almalinux", "centos", "fedora"], time_daemons: &[CHRONYD] },
+            Variant {
+                platforms: &["aws"],
+                default_users: &["ec2-user", "rocky", "centos", "fedora"],
+                time_daemons: &[CHRONYD],
+            },
+            Variant {
+                platforms: BESIDE_AWS,
+                default_users: &["cloud-user", "rocky", "almalinux", "centos", "fedora"],
+                time_daemons: &[CHRONYD],
+            },
         ],
         ca_store: RED_HAT_CA_STORE,
         timezone_file: None,

@@ -13,7 +13,14 @@ fn unit(machine: &Machine, target: &Target, name: &str) -> String {
         return String::from_utf8(file.unwrap().bytes).unwrap();
     }
     let units = Config::parse(str::from_utf8(&bytes).unwrap()).unwrap().value.systemd.units;
-    units.iter().find(|unit| unit.name.as_str() == name).unwrap().contents.as_deref().unwrap().into()
+    units
+        .iter()
+        .find(|unit| unit.name.as_str() == name)
+        .unwrap()
+        .contents
+        .as_deref()
+        .unwrap()
+        .into()
 }
 
 #[test]
@@ -21,20 +28,40 @@ fn the_kubelet_gets_its_provider_id_on_aws() {
     let text = std::fs::read_to_string(testkit::repository("examples/kubelet.yaml")).unwrap();
     let example = Machine::from_yaml(&text).unwrap().value;
     let table = [
-        (Os::FEDORA_COREOS, Some("afterburn.service"), "/run/metadata/afterburn", "${AFTERBURN_AWS_AVAILABILITY_ZONE}/${AFTERBURN_AWS_INSTANCE_ID}"),
-        (Os::FLATCAR, Some("coreos-metadata.service"), "/run/metadata/coreos", "${COREOS_EC2_AVAILABILITY_ZONE}/${COREOS_EC2_INSTANCE_ID}"),
-        (Os::UBUNTU, None, "/var/lib/firstboot/metadata", "${METADATA_ZONE}/${METADATA_INSTANCE_ID}"),
+        (
+            Os::FEDORA_COREOS,
+            Some("afterburn.service"),
+            "/run/metadata/afterburn",
+            "${AFTERBURN_AWS_AVAILABILITY_ZONE}/${AFTERBURN_AWS_INSTANCE_ID}",
+        ),
+        (
+            Os::FLATCAR,
+            Some("coreos-metadata.service"),
+            "/run/metadata/coreos",
+            "${COREOS_EC2_AVAILABILITY_ZONE}/${COREOS_EC2_INSTANCE_ID}",
+        ),
+        (
+            Os::UBUNTU,
+            None,
+            "/var/lib/firstboot/metadata",
+            "${METADATA_ZONE}/${METADATA_INSTANCE_ID}",
+        ),
     ];
     for (os, agent, file, id) in table {
         let target = Target::for_os(os).platform(Platform::AWS);
         let kubelet = unit(&example, &target, "kubelet.service");
-        let mut lines = vec![format!("EnvironmentFile={file}"), format!("  --provider-id=aws:///{id}")];
-        lines.extend(agent.into_iter().flat_map(|it| [format!("Requires={it}"), format!("After={it}")]));
+        let mut lines =
+            vec![format!("EnvironmentFile={file}"), format!("  --provider-id=aws:///{id}")];
+        lines.extend(
+            agent.into_iter().flat_map(|it| [format!("Requires={it}"), format!("After={it}")]),
+        );
         for line in lines {
             assert!(kubelet.lines().any(|it| it == line), "{line} in {kubelet}");
         }
         if agent.is_some() {
-            let config: serde_json::Value = serde_json::from_slice(render(&example, &target).unwrap().value.as_bytes()).unwrap();
+            let config: serde_json::Value =
+                serde_json::from_slice(render(&example, &target).unwrap().value.as_bytes())
+                    .unwrap();
             assert_eq!(config["systemd"]["units"].as_array().unwrap().len(), 1);
         }
     }
@@ -42,16 +69,21 @@ fn the_kubelet_gets_its_provider_id_on_aws() {
 
 #[test]
 fn a_machine_without_references_is_the_same_on_every_platform() {
-    let plain = machine("files: [{path: /etc/a, content: '@ZONE@'}]\ncommands: [{name: a, script: x}]");
+    let plain =
+        machine("files: [{path: /etc/a, content: '@ZONE@'}]\ncommands: [{name: a, script: x}]");
     for os in [Os::FLATCAR, Os::UBUNTU] {
         let target = Target::for_os(os);
-        assert_eq!(render(&plain, &target.clone().platform(Platform::AWS)).unwrap().value, render(&plain, &target).unwrap().value);
+        assert_eq!(
+            render(&plain, &target.clone().platform(Platform::AWS)).unwrap().value,
+            render(&plain, &target).unwrap().value
+        );
     }
 }
 
 #[test]
 fn what_cannot_be_filled_is_refused() {
-    let file = |fact: Metadata| format!("files: [{{path: /etc/a, content: X, metadata: {{X: {fact}}}}}]");
+    let file =
+        |fact: Metadata| format!("files: [{{path: /etc/a, content: X, metadata: {{X: {fact}}}}}]");
     let flatcar = Target::for_os(Os::FLATCAR);
     let table = [
         (Metadata::Zone, flatcar.clone(), "needs-platform"),
@@ -61,7 +93,10 @@ fn what_cannot_be_filled_is_refused() {
         (Metadata::ProviderId, flatcar.platform(Platform::DIGITALOCEAN), "unsupported"),
     ];
     for (fact, target, code) in table {
-        assert_eq!(summary(&render(&machine(&file(fact)), &target).unwrap_err()), [format!("{code} files.0.metadata.X")]);
+        assert_eq!(
+            summary(&render(&machine(&file(fact)), &target).unwrap_err()),
+            [format!("{code} files.0.metadata.X")]
+        );
     }
 }
 
@@ -77,15 +112,22 @@ fn a_placeholder_that_systemd_would_not_expand_is_refused() {
         ("a.socket", "ExecStartPre=/bin/a @Z@"),
     ];
     for (name, line) in table {
-        let body = format!("units: [{{name: {name}, metadata: {{'@Z@': zone}}, contents: \"[Service]\\n{line}\"}}]");
-        assert_eq!(summary(&render(&machine(&body), &target).unwrap_err()), ["unsupported units.0.contents"], "{line}");
+        let body = format!(
+            "units: [{{name: {name}, metadata: {{'@Z@': zone}}, contents: \"[Service]\\n{line}\"}}]"
+        );
+        assert_eq!(
+            summary(&render(&machine(&body), &target).unwrap_err()),
+            ["unsupported units.0.contents"],
+            "{line}"
+        );
     }
 }
 
 #[test]
 fn the_check_outlasts_a_reset_and_survives_crlf() {
     let body = r#"units: [{name: a.service, metadata: {'@Z@': zone}, contents: "[Service]\r\nExecStartPre =\r\nExecStart=/bin/a \\\r\n# b\r\n @Z@"}]"#;
-    let text = unit(&machine(body), &Target::for_os(Os::UBUNTU).platform(Platform::AWS), "a.service");
+    let text =
+        unit(&machine(body), &Target::for_os(Os::UBUNTU).platform(Platform::AWS), "a.service");
     let expected = "[Service]\r\nExecStartPre =\r\nEnvironmentFile=/var/lib/firstboot/metadata\n\
         ExecStartPre=+/bin/sh -c ': \"$${METADATA_ZONE:?}\"'\nExecStart=/bin/a \\\r\n# b\r\n ${METADATA_ZONE}";
     assert_eq!(text, expected);
@@ -100,6 +142,13 @@ units:
   - {name: second.service, contents: "[Unit]\nBefore=network-pre.target"}
   - {name: raw.service, contents: "[Unit]\nDefaultDependencies=no"}
   - {name: systemd-networkd.service, enabled: true}"#;
-    let text = unit(&machine(body), &Target::for_os(Os::FLATCAR).platform(Platform::AWS), "firstboot-metadata.service");
-    assert_eq!(text.lines().filter(|line| line.starts_with("Before=")).collect::<Vec<_>>(), ["Before=late.service"]);
+    let text = unit(
+        &machine(body),
+        &Target::for_os(Os::FLATCAR).platform(Platform::AWS),
+        "firstboot-metadata.service",
+    );
+    assert_eq!(
+        text.lines().filter(|line| line.starts_with("Before=")).collect::<Vec<_>>(),
+        ["Before=late.service"]
+    );
 }

@@ -26,7 +26,10 @@ fn what_does_not_fit_is_packed_and_holds_the_same() {
     let wrapper = Config::parse(str::from_utf8(&packed).unwrap()).unwrap().value;
     assert_eq!(wrapper.version(), Version::V3_1);
     let inner = wrapper.ignition.config.replace.inline_bytes(usize::MAX).unwrap().unwrap();
-    assert_eq!(decode::from_ignition(&inner), decode::from_ignition(&bytes(&repetitive(), &coreos)));
+    assert_eq!(
+        decode::from_ignition(&inner),
+        decode::from_ignition(&bytes(&repetitive(), &coreos))
+    );
 }
 
 #[test]

@@ -14,7 +14,11 @@ fn config(body: &str, target: &Target) -> Value {
 fn a_path_that_would_stop_the_boot_is_refused_with_one_that_works() {
     let table = [
         (Os::FLATCAR, "files: [{path: /usr/local/bin/a}]", "/opt/bin/a"),
-        (Os::FLATCAR, "files: [{path: /lib/systemd/system/a.service}]", "/etc/systemd/system/a.service"),
+        (
+            Os::FLATCAR,
+            "files: [{path: /lib/systemd/system/a.service}]",
+            "/etc/systemd/system/a.service",
+        ),
         (Os::FLATCAR, "directories: [{path: /usr/share/a}]", "/opt/share/a"),
         (Os::FEDORA_COREOS, "files: [{path: /usr/bin/a}]", "/usr/local/bin/a"),
         (Os::FEDORA_COREOS, "links: [{path: /data/a, target: b}]", "/var/data/a"),
@@ -25,14 +29,18 @@ fn a_path_that_would_stop_the_boot_is_refused_with_one_that_works() {
         let target = Target::for_os(os);
         let findings = render(&machine(body), &target).unwrap_err();
         assert!(findings.to_string().contains(&format!("use `{instead}`")), "{findings}");
-        assert!(render(&machine(&format!("files: [{{path: {instead}/b}}]")), &target).is_ok(), "{instead}");
+        assert!(
+            render(&machine(&format!("files: [{{path: {instead}/b}}]")), &target).is_ok(),
+            "{instead}"
+        );
     }
 }
 
 #[test]
 fn what_a_system_or_its_engine_lacks_is_refused() {
     let (coreos, flatcar) = (Target::for_os(Os::FEDORA_COREOS), Target::for_os(Os::FLATCAR));
-    let (ubuntu, debian) = (Target::for_os(Os::UBUNTU), Target::new(Engine::Ignition).os(Os::DEBIAN));
+    let (ubuntu, debian) =
+        (Target::for_os(Os::UBUNTU), Target::new(Engine::Ignition).os(Os::DEBIAN));
     let keys = format!("defaultUser: {{sshAuthorizedKeys: [{KEY}]}}");
     let arn = "files: [{path: /run/a, source: {url: 'arn:aws:s3:::bucket/a'}}]";
     let table = [
@@ -42,13 +50,21 @@ fn what_a_system_or_its_engine_lacks_is_refused() {
         ("packages: {install: [{name: jq}]}", &flatcar, "unsupported packages"),
         ("kernelArguments: {present: [nosmt]}", &ubuntu, "unsupported kernelArguments"),
         ("kernelArguments: {present: [nosmt]}", &debian, "unsupported kernelArguments"),
-        ("kernelArguments: {present: [nosmt]}", &Target::for_os(Os::RHCOS), "unsupported kernelArguments"),
+        (
+            "kernelArguments: {present: [nosmt]}",
+            &Target::for_os(Os::RHCOS),
+            "unsupported kernelArguments",
+        ),
         (arn, &flatcar, "unsupported files.0.source"),
         (arn, &ubuntu, "unsupported files.0.source.url"),
         (&keys, &debian, "unsupported defaultUser.sshAuthorizedKeys"),
         (&keys, &Target::new(Engine::Ignition), "needs-os defaultUser.sshAuthorizedKeys"),
         ("hostname: a\nfiles: [{path: /etc/hostname}]", &ubuntu, "duplicate files.0.path"),
-        ("timezone: UTC\nlinks: [{path: /etc/localtime, target: a}]", &coreos, "duplicate links.0.path"),
+        (
+            "timezone: UTC\nlinks: [{path: /etc/localtime, target: a}]",
+            &coreos,
+            "duplicate links.0.path",
+        ),
     ];
     for (body, target, expected) in table {
         assert_eq!(summary(&render(&machine(body), target).unwrap_err()), [expected], "{body}");
@@ -65,9 +81,12 @@ fn kernel_arguments_raise_the_spec() {
 
 #[test]
 fn core_gets_the_default_users_keys_and_keeps_its_groups() {
-    let body = format!("defaultUser: {{sshAuthorizedKeys: [{KEY}]}}\nusers: [{{name: core, groups: [docker, ops]}}]");
+    let body = format!(
+        "defaultUser: {{sshAuthorizedKeys: [{KEY}]}}\nusers: [{{name: core, groups: [docker, ops]}}]"
+    );
     let users = |os| config(&body, &Target::for_os(os))["passwd"]["users"].clone();
-    let core = |groups: &[&str]| json!([{"name": "core", "sshAuthorizedKeys": [KEY], "groups": groups}]);
+    let core =
+        |groups: &[&str]| json!([{"name": "core", "sshAuthorizedKeys": [KEY], "groups": groups}]);
     assert_eq!(users(Os::FLATCAR), core(&["docker", "ops", "wheel", "systemd-journal"]));
     assert_eq!(users(Os::FEDORA_COREOS), core(&["docker", "ops"]));
 }
@@ -80,7 +99,11 @@ fn the_platform_narrows_the_time_daemon_and_the_default_user() {
         let bytes = render(&machine("ntp: {servers: [a]}"), &target).unwrap().value.into_bytes();
         decode::from_ignition(&bytes).into_keys().collect::<Vec<_>>()
     };
-    let [chrony, ntpd, timesyncd] = ["/etc/chrony/sources.d/firstboot.sources", "/etc/ntp.conf", "/etc/systemd/timesyncd.conf.d/firstboot.conf"];
+    let [chrony, ntpd, timesyncd] = [
+        "/etc/chrony/sources.d/firstboot.sources",
+        "/etc/ntp.conf",
+        "/etc/systemd/timesyncd.conf.d/firstboot.conf",
+    ];
     assert_eq!(paths(None), [chrony, ntpd, timesyncd]);
     assert_eq!(paths(Some(Platform::AWS)), [ntpd, timesyncd]);
     assert_eq!(paths(Some(Platform::AZURE)), [chrony, timesyncd]);

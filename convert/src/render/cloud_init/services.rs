@@ -39,7 +39,8 @@ impl Services {
     fn note_path(&mut self, path: &str) {
         let Some(UnitFile { name, is_changed }) = self.settings.note(path) else { return };
         // Even a file that names no unit, such as a drop-in for every service, needs the reload.
-        self.candidates.insert(UnitName::new(name).map_or("multi-user.target".into(), String::from));
+        self.candidates
+            .insert(UnitName::new(name).map_or("multi-user.target".into(), String::from));
         self.changed.extend(UnitName::new(name).ok().filter(|_| is_changed).map(String::from));
     }
 
@@ -84,7 +85,8 @@ impl Services {
         early.call(Helper::DISABLE_UNITS, units(|unit| unit.enabled == Some(false)));
         early.call(Helper::MASK_UNITS, units(|unit| unit.masked == Some(true)));
 
-        if !plan.machine.packages.install.is_empty() || plan.machine.packages.upgrade == Some(true) {
+        if !plan.machine.packages.install.is_empty() || plan.machine.packages.upgrade == Some(true)
+        {
             // A package enables and starts its units. It leaves a mask alone.
             late.call(Helper::DISABLE_UNITS, units(|unit| unit.enabled == Some(false)));
         }

@@ -27,7 +27,9 @@ pub(super) fn add(
         config.timezone = Some(timezone.to_string());
         plan.check_free("timezone", "/etc/localtime", findings);
     }
-    if !machine.ca_certificates.is_empty() && plan.target.os.as_ref().is_none_or(|os| os.has_ca_module) {
+    if !machine.ca_certificates.is_empty()
+        && plan.target.os.as_ref().is_none_or(|os| os.has_ca_module)
+    {
         let mut module = CaCerts::default();
         module.trusted = certificates::certificates(machine);
         config.ca_certs = Some(Box::new(module));
@@ -35,18 +37,27 @@ pub(super) fn add(
         certificates::add(plan, &mut scripts.late, findings)?;
     }
     config.ssh_pwauth = machine.ssh_password_login;
-    config.ssh_authorized_keys = distinct(machine.default_user.ssh_authorized_keys.iter().map(SshKey::line));
+    config.ssh_authorized_keys =
+        distinct(machine.default_user.ssh_authorized_keys.iter().map(SshKey::line));
     config.package_update = machine.packages.update;
     config.package_upgrade = machine.packages.upgrade;
     config.packages = machine.packages.install.iter().map(package).collect();
 
     if machine.kernel_arguments != KernelArguments::default() {
-        let finding = Finding::error("unsupported", path!["kernelArguments"], "cloud-init cannot change the kernel's arguments");
+        let finding = Finding::error(
+            "unsupported",
+            path!["kernelArguments"],
+            "cloud-init cannot change the kernel's arguments",
+        );
         findings.push(finding.help("build them into the image, or change the boot loader in a command that ends in `reboot`"));
     }
     for (index, file) in machine.files.iter().enumerate() {
         if matches!(&file.content, Content::Remote(remote) if !remote.url.is_http()) {
-            let finding = Finding::error("unsupported", path!["files", index, "source", "url"], "only Ignition fetches this kind of URL");
+            let finding = Finding::error(
+                "unsupported",
+                path!["files", index, "source", "url"],
+                "only Ignition fetches this kind of URL",
+            );
             findings.push(finding.help("use `https`, with a signed URL if the object is private"));
         }
     }
@@ -55,7 +66,9 @@ pub(super) fn add(
 
 fn package(package: &Package) -> PackageEntry {
     match &package.version {
-        Some(version) => PackageEntry::Versioned(vec![package.name.to_string(), version.to_string()]),
+        Some(version) => {
+            PackageEntry::Versioned(vec![package.name.to_string(), version.to_string()])
+        }
         None => package.name.as_str().into(),
     }
 }

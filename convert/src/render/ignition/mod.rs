@@ -45,7 +45,11 @@ pub(super) fn render(
 
     add_sudoers(&mut plan, |_| true, findings)?;
     ntp::add(&mut plan, findings)?;
-    commands::add(&mut plan, &commands::Order { setup: &required, ..Default::default() }, findings)?;
+    commands::add(
+        &mut plan,
+        &commands::Order { setup: &required, ..Default::default() },
+        findings,
+    )?;
     storage.add(&plan, &mut config)?;
     units::add(&plan, &mut config)?;
     spec::settle(&mut config, machine, target, findings);

@@ -22,7 +22,8 @@ pub(super) fn add(
     if let Some(timezone) = &machine.timezone {
         plan.check_free("timezone", LOCALTIME, findings);
         let mut link = ign::Link::new(ign::AbsolutePath::new(LOCALTIME)?);
-        (link.target, link.overwrite) = (Some(format!("/usr/share/zoneinfo/{timezone}")), Some(true));
+        (link.target, link.overwrite) =
+            (Some(format!("/usr/share/zoneinfo/{timezone}")), Some(true));
         config.storage.links.push(link);
         if let Some(path) = os.and_then(|os| os.timezone_file) {
             plan.add_for("timezone", File::new(path, format!("{timezone}\n"))?, findings);
@@ -39,23 +40,41 @@ pub(super) fn add(
         plan.add_for("sshPasswordLogin", file, findings);
     }
     certificates::add(plan, setup, findings)?;
-    if !machine.ca_certificates.is_empty() && machine.files.iter().any(|file| matches!(file.content, Content::Remote(_))) {
+    if !machine.ca_certificates.is_empty()
+        && machine.files.iter().any(|file| matches!(file.content, Content::Remote(_)))
+    {
         // Ignition downloads before there is a store.
         let each = certificates::certificates(machine).into_iter();
-        config.ignition.security.tls.certificate_authorities = each.map(|pem| Source::from_bytes(pem.as_bytes()).into()).collect();
+        config.ignition.security.tls.certificate_authorities =
+            each.map(|pem| Source::from_bytes(pem.as_bytes()).into()).collect();
     }
 
     let arguments = &machine.kernel_arguments;
-    config.kernel_arguments.should_exist = distinct(arguments.present.iter().map(ToString::to_string));
-    config.kernel_arguments.should_not_exist = distinct(arguments.absent.iter().map(ToString::to_string));
-    if let Some(os) = os.filter(|os| !os.has_kernel_arguments && !config.kernel_arguments.is_empty()) {
+    config.kernel_arguments.should_exist =
+        distinct(arguments.present.iter().map(ToString::to_string));
+    config.kernel_arguments.should_not_exist =
+        distinct(arguments.absent.iter().map(ToString::to_string));
+    if let Some(os) =
+        os.filter(|os| !os.has_kernel_arguments && !config.kernel_arguments.is_empty())
+    {
         let message = format!("the Ignition of {} cannot change the kernel's arguments", os.name);
-        findings.push(Finding::error("unsupported", path!["kernelArguments"], message).help("build them into the image"));
+        findings.push(
+            Finding::error("unsupported", path!["kernelArguments"], message)
+                .help("build them into the image"),
+        );
     }
     let packages = &machine.packages;
-    if !packages.install.is_empty() || packages.upgrade == Some(true) || packages.update == Some(true) {
-        let finding = Finding::error("unsupported", path!["packages"], "Ignition installs no packages");
-        findings.push(finding.help(os.map_or("run the software as a container, or build it into the image", |os| os.instead_of_packages)));
+    if !packages.install.is_empty()
+        || packages.upgrade == Some(true)
+        || packages.update == Some(true)
+    {
+        let finding =
+            Finding::error("unsupported", path!["packages"], "Ignition installs no packages");
+        findings.push(finding.help(
+            os.map_or("run the software as a container, or build it into the image", |os| {
+                os.instead_of_packages
+            }),
+        ));
     }
     Ok(())
 }

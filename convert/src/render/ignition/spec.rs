@@ -8,7 +8,12 @@ use crate::Target;
 
 /// Gives `config` the spec that was asked for, or else the lowest that suffices, and refuses what
 /// the target would not read.
-pub(super) fn settle(config: &mut Config, machine: &Machine, target: &Target, findings: &mut Findings) {
+pub(super) fn settle(
+    config: &mut Config,
+    machine: &Machine,
+    target: &Target,
+    findings: &mut Findings,
+) {
     let lowest = config.lowest_version();
     let newest = target.spec.or(target.os.as_ref().and_then(|os| os.ignition));
     config.ignition.version = target.spec.unwrap_or(lowest).max(lowest);
@@ -16,7 +21,10 @@ pub(super) fn settle(config: &mut Config, machine: &Machine, target: &Target, fi
     let refused = config.clone().retarget(newest).err().unwrap_or_default();
     for finding in refused.iter().filter(|finding| finding.severity == crate::Severity::Error) {
         let at = origin(&finding.path.to_string(), config, machine).unwrap_or_else(Path::root);
-        let help = format!("the target reads spec {}; if the image reads a newer one, say so with `--spec`", newest.as_str());
+        let help = format!(
+            "the target reads spec {}; if the image reads a newer one, say so with `--spec`",
+            newest.as_str()
+        );
         findings.push(Finding::error("unsupported", at, finding.message.clone()).help(help));
     }
 }
@@ -42,7 +50,11 @@ fn origin(path: &str, config: &Config, machine: &Machine) -> Option<Path> {
         }
         ["storage", "filesystems", ..] => {
             let path = config.storage.filesystems.get(index)?.path.as_deref()?;
-            path!["mounts", machine.mounts.iter().position(|it| it.path.as_str() == path)?, "options"]
+            path![
+                "mounts",
+                machine.mounts.iter().position(|it| it.path.as_str() == path)?,
+                "options"
+            ]
         }
         _ => return None,
     })

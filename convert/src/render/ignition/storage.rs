@@ -41,7 +41,9 @@ impl<'m> Storage<'m> {
     }
 
     fn link_must_wait(&self, link: &Link) -> bool {
-        self.must_wait(&link.path) || (link.hard && self.must_wait(&link.target)) || self.is_filled(link)
+        self.must_wait(&link.path)
+            || (link.hard && self.must_wait(&link.target))
+            || self.is_filled(link)
     }
 
     /// What has to wait for the boot: places that are not mounted yet, and special mode bits; and
@@ -75,61 +77,62 @@ impl<'m> Storage<'m> {
         (work, to_fill)
     }
 
-pub(super) fn add(&self, plan: &Plan<'_>, config: &mut Config) -> Result<(), InvalidValue> {
-    let (machine, spec) = (self.machine, self.spec);
-    let mode = |mode: Option<Mode>| {
-        let bits =
-            mode.map(|it| if loses_bits(mode, spec) { it.bits() & 0o777 } else { it.bits() });
-        bits.map(|bits| ign::Mode::new(bits.into())).transpose()
-    };
-    for directory in
-        machine.directories.iter().filter(|directory| !self.must_wait(&directory.path))
-    {
-        let mut entry = ign::Directory::new(ign::AbsolutePath::new(directory.path.as_str())?);
-        (entry.user, entry.group) = owner(directory.owner.as_ref());
-        entry.mode = mode(directory.mode)?;
-        config.storage.directories.push(entry);
-    }
-    let setgid: HashSet<_> = machine
-        .directories
-        .iter()
-        .filter(|directory| {
-            spec >= Version::V3_6 && directory.mode.is_some_and(|mode| mode.bits() & SETGID != 0)
-        })
-        .map(|directory| directory.path.as_str())
-        .collect();
-    let inherits_group = |path: &str| {
-        zone::inherits_group(path)
-            || (!setgid.is_empty() && zone::ancestors(path).any(|it| setgid.contains(it)))
-    };
-    config.storage.files.reserve(plan.files.len());
-    for file in plan.files.iter().filter(|file| file.metadata.is_empty()) {
-        if self.must_wait(&file.path) {
-            if let Content::Remote(_) = file.content {
-                let staged = File::new([DOWNLOADS, &file.path].concat(), file.content.clone())?;
-                let mut entry = file_entry(&staged)?;
-                entry.mode = Some(ign::Mode::new(0o400)?);
-                config.storage.files.push(entry);
+    pub(super) fn add(&self, plan: &Plan<'_>, config: &mut Config) -> Result<(), InvalidValue> {
+        let (machine, spec) = (self.machine, self.spec);
+        let mode = |mode: Option<Mode>| {
+            let bits =
+                mode.map(|it| if loses_bits(mode, spec) { it.bits() & 0o777 } else { it.bits() });
+            bits.map(|bits| ign::Mode::new(bits.into())).transpose()
+        };
+        for directory in
+            machine.directories.iter().filter(|directory| !self.must_wait(&directory.path))
+        {
+            let mut entry = ign::Directory::new(ign::AbsolutePath::new(directory.path.as_str())?);
+            (entry.user, entry.group) = owner(directory.owner.as_ref());
+            entry.mode = mode(directory.mode)?;
+            config.storage.directories.push(entry);
+        }
+        let setgid: HashSet<_> = machine
+            .directories
+            .iter()
+            .filter(|directory| {
+                spec >= Version::V3_6
+                    && directory.mode.is_some_and(|mode| mode.bits() & SETGID != 0)
+            })
+            .map(|directory| directory.path.as_str())
+            .collect();
+        let inherits_group = |path: &str| {
+            zone::inherits_group(path)
+                || (!setgid.is_empty() && zone::ancestors(path).any(|it| setgid.contains(it)))
+        };
+        config.storage.files.reserve(plan.files.len());
+        for file in plan.files.iter().filter(|file| file.metadata.is_empty()) {
+            if self.must_wait(&file.path) {
+                if let Content::Remote(_) = file.content {
+                    let staged = File::new([DOWNLOADS, &file.path].concat(), file.content.clone())?;
+                    let mut entry = file_entry(&staged)?;
+                    entry.mode = Some(ign::Mode::new(0o400)?);
+                    config.storage.files.push(entry);
+                }
+                continue;
             }
-            continue;
+            let mut entry = file_entry(file)?;
+            entry.mode = mode(file.mode)?;
+            if !file.append && entry.group.is_empty() && inherits_group(&file.path) {
+                entry.group = ign::Owner::with_id(0);
+            }
+            config.storage.files.push(entry);
         }
-        let mut entry = file_entry(file)?;
-        entry.mode = mode(file.mode)?;
-        if !file.append && entry.group.is_empty() && inherits_group(&file.path) {
-            entry.group = ign::Owner::with_id(0);
+        for link in machine.links.iter().filter(|link| !self.link_must_wait(link)) {
+            let mut entry = ign::Link::new(ign::AbsolutePath::new(link.path.as_str())?);
+            (entry.user, entry.group) = owner(link.owner.as_ref());
+            entry.target = Some(link.target.to_string());
+            entry.hard = link.hard.then_some(true);
+            entry.overwrite = Some(true);
+            config.storage.links.push(entry);
         }
-        config.storage.files.push(entry);
+        Ok(())
     }
-    for link in machine.links.iter().filter(|link| !self.link_must_wait(link)) {
-        let mut entry = ign::Link::new(ign::AbsolutePath::new(link.path.as_str())?);
-        (entry.user, entry.group) = owner(link.owner.as_ref());
-        entry.target = Some(link.target.to_string());
-        entry.hard = link.hard.then_some(true);
-        entry.overwrite = Some(true);
-        config.storage.links.push(entry);
-    }
-    Ok(())
-}
 }
 
 /// The entry for a file, without its mode.
@@ -151,7 +154,8 @@ pub(super) fn file_entry(file: &File) -> Result<ign::File, InvalidValue> {
 fn resource(remote: &Remote) -> Result<Resource, InvalidValue> {
     let mut resource = Resource::from(Source::new(remote.url.as_str())?);
     resource.compression = remote.gzip.then_some(ign::Compression::Gzip);
-    resource.verification.hash = remote.hash.as_ref().map(|hash| hash.to_ascii_lowercase().parse()).transpose()?;
+    resource.verification.hash =
+        remote.hash.as_ref().map(|hash| hash.to_ascii_lowercase().parse()).transpose()?;
     for (name, value) in &remote.headers {
         let mut header = ign::HttpHeader::new(ign::HeaderName::new(name.as_str())?);
         header.value = Some(value.parse()?);

@@ -85,7 +85,10 @@ fn is_in_image(
             || (os.engine == Engine::Ignition && os.default_users.contains(&name.as_str()))
     };
     if let Some(os) = target.os.as_ref().filter(|os| os.fixed_groups.contains(&name.as_str())) {
-        let message = format!("{} keeps the group `{name}` under `/usr`, where Ignition can neither create nor join it", os.name);
+        let message = format!(
+            "{} keeps the group `{name}` under `/usr`, where Ignition can neither create nor join it",
+            os.name
+        );
         let help = format!("use a group of your own, or one of {}", os.groups.join(", "));
         findings.push(Finding::error("unsupported", at(), message).help(help));
     }
@@ -105,8 +108,12 @@ fn settled<'m>(user: &'m User, group_exists: bool, target: &Target) -> Cow<'m, U
         user.to_mut().create_home = Some(false);
     }
     // Ignition's `usermod --groups` would take these away.
-    if let Some(os) = target.os.as_ref().filter(|_| !user.groups.is_empty() && may_be_default(&user.name, target)) {
-        user.to_mut().groups.extend(os.default_user_groups.iter().filter_map(|name| name.parse().ok()));
+    if let Some(os) =
+        target.os.as_ref().filter(|_| !user.groups.is_empty() && may_be_default(&user.name, target))
+    {
+        user.to_mut()
+            .groups
+            .extend(os.default_user_groups.iter().filter_map(|name| name.parse().ok()));
     }
     // `useradd` refuses to make a user's own group if a group of that name exists.
     if group_exists && user.primary_group.is_none() && !user.absent {
@@ -120,17 +127,32 @@ pub(in crate::render) fn may_be_default(name: &str, target: &Target) -> bool {
 }
 
 /// Under Ignition the default user is an account like any other, known by its name.
-fn add_default_keys(machine: &Machine, target: &Target, users: &mut Vec<Cow<'_, User>>, findings: &mut Findings) {
-    let (keys, at) = (&machine.default_user.ssh_authorized_keys, || path!["defaultUser", "sshAuthorizedKeys"]);
+fn add_default_keys(
+    machine: &Machine,
+    target: &Target,
+    users: &mut Vec<Cow<'_, User>>,
+    findings: &mut Findings,
+) {
+    let (keys, at) =
+        (&machine.default_user.ssh_authorized_keys, || path!["defaultUser", "sshAuthorizedKeys"]);
     if keys.is_empty() {
         return;
     }
-    let Some(os) = &target.os else { return findings.push(needs_os(at(), "the default user's name")) };
-    let name = os.default_users_on(target.platform.as_ref()).first().filter(|_| os.engine == Engine::Ignition);
+    let Some(os) = &target.os else {
+        return findings.push(needs_os(at(), "the default user's name"));
+    };
+    let name = os
+        .default_users_on(target.platform.as_ref())
+        .first()
+        .filter(|_| os.engine == Engine::Ignition);
     let named = name.and_then(|name| User::new(*name).ok());
-    let Some(default) = named.filter(|it| !users.iter().any(|user| user.absent && user.name == it.name)) else {
+    let Some(default) =
+        named.filter(|it| !users.iter().any(|user| user.absent && user.name == it.name))
+    else {
         let message = format!("under Ignition this {} has no default user", os.name);
-        return findings.push(Finding::error("unsupported", at(), message).help("give the keys to one of `users`"));
+        return findings.push(
+            Finding::error("unsupported", at(), message).help("give the keys to one of `users`"),
+        );
     };
     let index = users.iter().position(|user| user.name == default.name).unwrap_or_else(|| {
         users.push(Cow::Owned(default));

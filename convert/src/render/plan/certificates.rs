@@ -14,7 +14,11 @@ pub(in crate::render) fn certificates(machine: &Machine) -> Vec<String> {
 }
 
 /// Adds the files, and to `script` what makes them count.
-pub(in crate::render) fn add(plan: &mut Plan<'_>, script: &mut Script, findings: &mut Findings) -> Result<(), InvalidValue> {
+pub(in crate::render) fn add(
+    plan: &mut Plan<'_>,
+    script: &mut Script,
+    findings: &mut Findings,
+) -> Result<(), InvalidValue> {
     if plan.machine.ca_certificates.is_empty() {
         return Ok(());
     }
@@ -23,7 +27,8 @@ pub(in crate::render) fn add(plan: &mut Plan<'_>, script: &mut Script, findings:
         return Ok(());
     };
     for (number, certificate) in (1..).zip(certificates(plan.machine)) {
-        let path = format!("{}/firstboot-{number}.{}", os.ca_store.directory, os.ca_store.extension);
+        let path =
+            format!("{}/firstboot-{number}.{}", os.ca_store.directory, os.ca_store.extension);
         plan.add_for("caCertificates", File::new(path, certificate)?, findings);
     }
     if let Some(refresh) = os.ca_store.refresh {

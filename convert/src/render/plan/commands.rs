@@ -56,7 +56,9 @@ pub(in crate::render) fn add(
         let (needs, own_files) = files_of(command, &plan.values)?;
         plan.files.extend(own_files.into_iter().map(Cow::Owned));
         let (unit, service) = plan.values.wiring(&needs);
-        let mut text = unit_section(command, previous, required, order) + &unit + &service_section(command, &service);
+        let mut text = unit_section(command, previous, required, order)
+            + &unit
+            + &service_section(command, &service);
         // Whoever knows a unit by name expects `systemctl is-enabled` to say yes.
         let enabled = command.unit.is_some().then_some(true);
         text.extend(enabled.iter().flat_map(|_| ["\n[Install]\nWantedBy=", TARGET, "\n"]));
@@ -122,20 +124,32 @@ fn files_of(command: &Command, values: &Values<'_>) -> Result<(Needs, Vec<File>)
         let mut files = vec![private("script", command.script.as_str().into())?];
         files[0].owner = command.user.as_deref().map(str::parse).transpose()?;
         if !environment.is_empty() {
-            files.push(private("environment", environment.iter().filter_map(Word::text).collect())?);
+            files
+                .push(private("environment", environment.iter().filter_map(Word::text).collect())?);
         }
         return Ok((needs, files));
     }
     let script = values.resolve(&command.script, &command.metadata, &mut needs);
-    let variables = |words: &[Word<'_>]| distinct(words.iter().filter_map(Word::variable).map(String::from).collect::<Vec<_>>().into_iter());
+    let variables = |words: &[Word<'_>]| {
+        distinct(
+            words
+                .iter()
+                .filter_map(Word::variable)
+                .map(String::from)
+                .collect::<Vec<_>>()
+                .into_iter(),
+        )
+    };
     let mut fill = Script::default();
     values.check(&needs, &mut fill);
     fill.call(Helper::NEED_PLAIN, variables(&script));
     let owner = command.user.as_deref().unwrap_or("root");
-    fill.print(&script).run(" | install -m 0400 -o", [owner, "/dev/stdin", &file_of(command, "script")]);
+    fill.print(&script)
+        .run(" | install -m 0400 -o", [owner, "/dev/stdin", &file_of(command, "script")]);
     if !environment.is_empty() {
         fill.call(Helper::ESCAPE, variables(&environment));
-        fill.print(&environment).run(" | install -m 0400 /dev/stdin", [file_of(command, "environment")]);
+        fill.print(&environment)
+            .run(" | install -m 0400 /dev/stdin", [file_of(command, "environment")]);
     }
     Ok((needs, vec![private("fill", fill.finish("#!/bin/sh\n", ""))?]))
 }
@@ -143,7 +157,8 @@ fn files_of(command: &Command, values: &Values<'_>) -> Result<(Needs, Vec<File>)
 /// As systemd reads it between double quotes.
 fn escaped(word: Word<'_>) -> Word<'_> {
     let Word::Text(text) = word else { return word };
-    let characters = text.chars().flat_map(|c| "\\\"$`".contains(c).then_some('\\').into_iter().chain([c]));
+    let characters =
+        text.chars().flat_map(|c| "\\\"$`".contains(c).then_some('\\').into_iter().chain([c]));
     Word::Text(characters.collect())
 }
 
@@ -163,7 +178,8 @@ fn unit_section(
     let follows_boot = command.after.iter().any(|unit| unit.as_str() == "multi-user.target");
     let stated = command.after.iter().map(|unit| unit.as_str());
     // `Requires=` holds a unit back only together with `After=`.
-    let earlier = previous.into_iter().chain(required.iter().copied().filter(|&unit| Some(unit) != previous));
+    let earlier =
+        previous.into_iter().chain(required.iter().copied().filter(|&unit| Some(unit) != previous));
     let latecomers = order.latecomers.iter().copied().filter(|_| follows_boot);
     text.extend(
         ["network-online.target"]

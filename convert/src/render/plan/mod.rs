@@ -82,7 +82,10 @@ impl<'m> Plan<'m> {
         };
         let Some((list, index, _)) = paths(self.machine).find(is_in_the_way) else { return true };
         let message = format!("`{wanted}` is also written for `{setting}`");
-        findings.push(Finding::error("duplicate", path![list, index, "path"], message).help("keep one of the two"));
+        findings.push(
+            Finding::error("duplicate", path![list, index, "path"], message)
+                .help("keep one of the two"),
+        );
         false
     }
 

@@ -9,7 +9,8 @@ use super::paths;
 use crate::Os;
 use crate::render::zone;
 
-const PROGRAMS: [&str; 6] = ["/usr/local/bin", "/usr/local/sbin", "/usr/bin", "/usr/sbin", "/bin", "/sbin"];
+const PROGRAMS: [&str; 6] =
+    ["/usr/local/bin", "/usr/local/sbin", "/usr/bin", "/usr/sbin", "/bin", "/sbin"];
 
 pub(super) fn check(machine: &Machine, os: &Os, findings: &mut Findings) {
     let mut linked = Vec::new();
@@ -27,9 +28,13 @@ pub(super) fn check(machine: &Machine, os: &Os, findings: &mut Findings) {
     }
     if !linked.is_empty() {
         let direct: HashSet<_> = paths(machine).map(|(.., path)| path).collect();
-        for (real, list, index) in linked.iter().filter(|(real, ..)| direct.contains(real.as_str())) {
+        for (real, list, index) in linked.iter().filter(|(real, ..)| direct.contains(real.as_str()))
+        {
             let message = format!("on {} this is `{real}`, which has an entry too", os.name);
-            findings.push(Finding::error("duplicate", path![*list, *index, "path"], message).help("give each path one entry"));
+            findings.push(
+                Finding::error("duplicate", path![*list, *index, "path"], message)
+                    .help("give each path one entry"),
+            );
         }
     }
     for (index, user) in machine.users.iter().enumerate().filter(|(_, user)| user.gets_home()) {
@@ -39,12 +44,22 @@ pub(super) fn check(machine: &Machine, os: &Os, findings: &mut Findings) {
         }
     }
     // systemd wants a mount or swap unit named after the real path.
-    let mounts = machine.mounts.iter().enumerate().map(|(at, it)| (path!["mounts", at, "path"], it.path.as_str()));
+    let mounts = machine
+        .mounts
+        .iter()
+        .enumerate()
+        .map(|(at, it)| (path!["mounts", at, "path"], it.path.as_str()));
     let swap = machine.swap.iter().enumerate().filter(|(_, it)| it.size_mib.is_some());
-    for (at, path) in mounts.chain(swap.map(|(at, it)| (path!["swap", at, "device"], it.device.as_str()))) {
+    for (at, path) in
+        mounts.chain(swap.map(|(at, it)| (path!["swap", at, "device"], it.device.as_str())))
+    {
         match real_path(path, os) {
-            Some(real) if !is_read_only(&real, os) => findings.push(behind_link(path, &real, os, at)),
-            real if is_read_only(real.as_deref().unwrap_or(path), os) => findings.push(read_only(path, os, at)),
+            Some(real) if !is_read_only(&real, os) => {
+                findings.push(behind_link(path, &real, os, at))
+            }
+            real if is_read_only(real.as_deref().unwrap_or(path), os) => {
+                findings.push(read_only(path, os, at))
+            }
             _ => {}
         }
     }
@@ -63,15 +78,22 @@ fn is_read_only(path: &str, os: &Os) -> bool {
 }
 
 fn read_only(path: &str, os: &Os, at: Path) -> Finding {
-    let moved = |from: &str, to: &str| zone::is_within(path, from).then(|| [to, &path[from.len()..]].concat());
+    let moved = |from: &str, to: &str| {
+        zone::is_within(path, from).then(|| [to, &path[from.len()..]].concat())
+    };
     let instead = (PROGRAMS.iter().find_map(|from| moved(from, os.programs)))
         .or_else(|| ["/usr/lib", "/lib", "/usr/etc"].iter().find_map(|from| moved(from, "/etc")))
         .or_else(|| ["/usr/local", "/usr"].iter().find_map(|from| moved(from, "/opt")))
         .unwrap_or_else(|| format!("/var{path}"));
-    Finding::error("read-only", at, format!("{} cannot write to `{path}`", os.name)).help(format!("use `{instead}`"))
+    Finding::error("read-only", at, format!("{} cannot write to `{path}`", os.name))
+        .help(format!("use `{instead}`"))
 }
 
 fn behind_link(path: &str, real: &str, os: &Os, at: Path) -> Finding {
-    Finding::error("unsupported", at, format!("on {}, `{path}` is reached through a symbolic link", os.name))
-        .help(format!("use `{real}`"))
+    Finding::error(
+        "unsupported",
+        at,
+        format!("on {}, `{path}` is reached through a symbolic link", os.name),
+    )
+    .help(format!("use `{real}`"))
 }

@@ -34,13 +34,19 @@ pub(in crate::render) struct Needs {
 impl<'m> Values<'m> {
     /// Refuses each reference that the target has no value for.
     pub(super) fn of(machine: &'m Machine, target: &'m Target, findings: &mut Findings) -> Self {
-        let is_named = machine.hostname.is_some() || machine.files.iter().any(|file| file.path.as_str() == "/etc/hostname" && file.metadata.is_empty());
+        let is_named = machine.hostname.is_some()
+            || machine
+                .files
+                .iter()
+                .any(|file| file.path.as_str() == "/etc/hostname" && file.metadata.is_empty());
         let mut values = Self { target, used: BTreeSet::new(), is_named };
         let mut check = |references: &References, at: &dyn Fn() -> Path| {
             for (placeholder, &fact) in references {
                 values.used.insert(fact);
                 if values.words(fact).is_none() {
-                    findings.push(values.refusal(fact, at().join("metadata").join(placeholder.to_string())));
+                    findings.push(
+                        values.refusal(fact, at().join("metadata").join(placeholder.to_string())),
+                    );
                 }
             }
         };
@@ -66,15 +72,22 @@ impl<'m> Values<'m> {
     fn refusal(&self, fact: Metadata, at: Path) -> Finding {
         let Target { engine, os, platform, .. } = self.target;
         let Some(platform) = platform else {
-            return Finding::error("needs-platform", at, format!("`{fact}` depends on the platform"))
-                .help("name it with `--platform`");
+            return Finding::error(
+                "needs-platform",
+                at,
+                format!("`{fact}` depends on the platform"),
+            )
+            .help("name it with `--platform`");
         };
         if *engine == Engine::Ignition && os.is_none() {
             return needs_os(at, format_args!("the name under which `{fact}` arrives"));
         }
         let known = Metadata::ALL.iter().filter(|&&other| self.words(other).is_some());
         let known: Vec<_> = known.map(|other| format!("`{other}`")).collect();
-        let message = format!("on {}, a machine that boots with {engine} is not told its `{fact}`", platform.name);
+        let message = format!(
+            "on {}, a machine that boots with {engine} is not told its `{fact}`",
+            platform.name
+        );
         Finding::error("unsupported", at, message).help(format!("it has {}", known.join(", ")))
     }
 
@@ -83,9 +96,13 @@ impl<'m> Values<'m> {
     }
 
     fn afterburn(&self) -> Option<&Afterburn> {
-        self.target.os.as_ref()?.afterburn.as_ref().filter(|_| self.target.engine == Engine::Ignition)
+        self.target
+            .os
+            .as_ref()?
+            .afterburn
+            .as_ref()
+            .filter(|_| self.target.engine == Engine::Ignition)
     }
-
 
     /// The platform's own word for a fact.
     fn key(&self, fact: Metadata) -> Option<&'static str> {
@@ -106,7 +123,8 @@ impl<'m> Values<'m> {
             return Some(self.afterburn()?.variable(key));
         }
         let name = fact.to_string();
-        let letters = name.chars().flat_map(|c| c.is_uppercase().then_some('_').into_iter().chain([c]));
+        let letters =
+            name.chars().flat_map(|c| c.is_uppercase().then_some('_').into_iter().chain([c]));
         Some(format!("METADATA_{}", letters.collect::<String>().to_uppercase()))
     }
 
@@ -115,7 +133,11 @@ impl<'m> Values<'m> {
         let derived = |name: &str| Some(vec![Word::Variable(name.into())]);
         match (fact, self.variable(fact)) {
             (Metadata::Hostname | Metadata::ShortHostname, _)
-                if self.key(Metadata::Hostname).is_some() && self.variable(Metadata::Hostname).is_none() => None,
+                if self.key(Metadata::Hostname).is_some()
+                    && self.variable(Metadata::Hostname).is_none() =>
+            {
+                None
+            }
             (Metadata::ShortHostname, _) => derived(HOSTNAMES[1]),
             (_, Some(variable)) => Some(vec![Word::Variable(variable)]),
             (Metadata::Hostname, None) => derived(HOSTNAMES[0]),
@@ -133,7 +155,12 @@ impl<'m> Values<'m> {
     }
 
     /// `text` with variables in place of its placeholders, which are added to `needs`.
-    pub(in crate::render) fn resolve<'t>(&self, text: &'t str, references: &References, needs: &mut Needs) -> Vec<Word<'t>> {
+    pub(in crate::render) fn resolve<'t>(
+        &self,
+        text: &'t str,
+        references: &References,
+        needs: &mut Needs,
+    ) -> Vec<Word<'t>> {
         let mut words = Vec::new();
         for piece in Piece::split(text, references) {
             match piece {
@@ -176,7 +203,9 @@ impl<'m> Values<'m> {
         script.call(Helper::NEED, &needs.required);
         if needs.hostnames {
             let [full, short] = HOSTNAMES;
-            let source = self.variable(Metadata::Hostname).map_or("$(uname -n)".into(), |it| format!("${it}"));
+            let source = self
+                .variable(Metadata::Hostname)
+                .map_or("$(uname -n)".into(), |it| format!("${it}"));
             script.text(&format!("{full}={source}\n{short}=${{{full}%%.*}}\n"));
             script.call(Helper::NEED, [short]);
         }
@@ -190,7 +219,8 @@ impl<'m> Values<'m> {
             Metadata::ProviderId if self.key(*fact).is_none() => parts,
             _ => std::slice::from_ref(fact),
         });
-        let sources: BTreeSet<_> = sources.filter_map(|&it| Some((self.variable(it)?, self.key(it)?))).collect();
+        let sources: BTreeSet<_> =
+            sources.filter_map(|&it| Some((self.variable(it)?, self.key(it)?))).collect();
         if !sources.is_empty() {
             script.run("install -D -m 0600 /dev/null", [INSTANCE_DATA]);
         }
@@ -198,7 +228,11 @@ impl<'m> Values<'m> {
             // Without a platform, the name that cloud-init gave the machine serves if there is no other.
             let is_optional = self.target.platform.is_none() && key.ends_with("local_hostname");
             let expression = [key, if is_optional { " or v1.local_hostname" } else { "" }].concat();
-            script.helper(Helper::QUERY).word(&variable).word(&expression).run(" >>", [INSTANCE_DATA]);
+            script
+                .helper(Helper::QUERY)
+                .word(&variable)
+                .word(&expression)
+                .run(" >>", [INSTANCE_DATA]);
         }
     }
 }

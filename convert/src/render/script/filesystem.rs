@@ -98,7 +98,11 @@ impl<'p> FileWork<'p> {
     }
 
     /// Adds the work to `script`, and tells what that needs of the instance's metadata.
-    pub(in crate::render) fn add_to(mut self, script: &mut Script, values: &Values<'_>) -> Result<Needs, InvalidValue> {
+    pub(in crate::render) fn add_to(
+        mut self,
+        script: &mut Script,
+        values: &Values<'_>,
+    ) -> Result<Needs, InvalidValue> {
         // Nothing is touched until every value and every download is there.
         let mut needs = Needs::default();
         for file in self.files.iter().filter(|file| !file.metadata.is_empty()) {
@@ -109,7 +113,8 @@ impl<'p> FileWork<'p> {
             script.run("install -d -m 0700", [DOWNLOADS]);
         }
         self.fetched.iter().for_each(|(path, remote)| download(script, path, remote));
-        let has_downloads = self.files.iter().any(|file| matches!(file.content, Content::Remote(_)));
+        let has_downloads =
+            self.files.iter().any(|file| matches!(file.content, Content::Remote(_)));
 
         script.call(Helper::VACATE, self.vacated);
         script.call(Helper::REFUSE_LINKS, &self.directories);
@@ -165,7 +170,9 @@ fn download(script: &mut Script, path: &str, remote: &Remote) {
     for (name, value) in &remote.headers {
         script.word(&[name, ": ", value].concat());
     }
-    script.text(" | ").call(Helper::DOWNLOAD, [path.as_str()].into_iter().chain(remote.gzip.then_some("gzip")));
+    script
+        .text(" | ")
+        .call(Helper::DOWNLOAD, [path.as_str()].into_iter().chain(remote.gzip.then_some("gzip")));
     if let Some((function, digest)) = remote.hash.as_ref().map(|hash| hash.parts()) {
         script.call(Helper::VERIFY, [&path, function, &digest.to_ascii_lowercase()]);
     }

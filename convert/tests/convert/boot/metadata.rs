@@ -28,7 +28,8 @@ fn boot(machine: &Machine, boots: usize) -> Booted {
 #[test]
 #[ignore = "needs the rig"]
 fn a_value_arrives_in_a_unit_a_command_and_a_file() {
-    let booted = boot(&Machine::from_yaml(include_str!("machines/metadata.yaml")).unwrap().value, 2);
+    let booted =
+        boot(&Machine::from_yaml(include_str!("machines/metadata.yaml")).unwrap().value, 2);
     let twice = |path, text: &str| booted.expect_texts(path, [text, &text.repeat(2)]);
     twice("/srv/out/unit", &format!("--id={ID}\n{REGION}\n$ip-1\n"));
     twice("/srv/out/command", &format!("{ID}\nip-1\n\"{REGION}\n"));
@@ -38,7 +39,10 @@ fn a_value_arrives_in_a_unit_a_command_and_a_file() {
     booted.expect_node("/etc/node.conf", "f 0640 root:app");
     booted.expect("file:/srv/out/ran", Value::Null);
     // The units name each engine's own source of the values.
-    booted.assert_same(&["unit:afterburn.service", "file:/etc/systemd/system/user.service*#[st][he]*"]);
+    booted.assert_same(&[
+        "unit:afterburn.service",
+        "file:/etc/systemd/system/user.service*#[st][he]*",
+    ]);
 }
 
 #[test]

@@ -11,7 +11,11 @@ use super::{Booted, expect};
 use crate::{ENGINES, for_debian, machine};
 
 /// Each engine names these files its own way, and the machine's command records their effect.
-const MEANS: [&str; 3] = ["file:/etc/ssh/sshd_config.d/*", "file:/usr/local/share/ca-certificates/*", "file:/etc/ssl/certs/?*[0m]"];
+const MEANS: [&str; 3] = [
+    "file:/etc/ssh/sshd_config.d/*",
+    "file:/usr/local/share/ca-certificates/*",
+    "file:/etc/ssl/certs/?*[0m]",
+];
 
 fn served() -> TempDir {
     let folder = tempfile::tempdir().unwrap();
@@ -27,7 +31,10 @@ fn settings_and_remote_files_arrive_whether_plain_packed_or_pointed_to() {
     let folder = served();
     let settings = [("RIG_SERVE", folder.path().to_str().unwrap())];
     let booted = Booted::new(&machine, 1, &settings);
-    booted.expect("file:/srv/seen", json!({"text": "+0545\npasswordauthentication no\nremote\nremote\n OK\n"}));
+    booted.expect(
+        "file:/srv/seen",
+        json!({"text": "+0545\npasswordauthentication no\nremote\nremote\n OK\n"}),
+    );
     booted.expect("system:hostname", json!({"running": "node1.example.net"}));
     booted.expect("file:/etc/own-name", json!({"text": "node1.example.net node1"}));
     booted.expect("file:/opt/tool", json!({"text": "remote\n", "mode": "4750", "owner": "app"}));
@@ -63,11 +70,21 @@ fn content_without_its_hash_is_not_written() {
     ));
     let folder = served();
     let [ignition, cloud_init] = ENGINES.map(|(engine, on_rig)| {
-        rig::boot(on_rig, &for_debian(&machine, engine), 1, &[("RIG_SERVE", folder.path().to_str().unwrap())])
+        rig::boot(
+            on_rig,
+            &for_debian(&machine, engine),
+            1,
+            &[("RIG_SERVE", folder.path().to_str().unwrap())],
+        )
     });
     assert!(ignition.errors().concat().contains("hash verification failed"), "{ignition:?}");
     assert_ne!(cloud_init.errors(), [""; 0]);
-    expect(&cloud_init, 1, "file:/var/lib/firstboot/downloads/opt/tool", &json!({"text": "remote\n"}));
+    expect(
+        &cloud_init,
+        1,
+        "file:/var/lib/firstboot/downloads/opt/tool",
+        &json!({"text": "remote\n"}),
+    );
     expect(&cloud_init, 1, "file:/opt/tool", &Value::Null);
     expect(&cloud_init, 1, "file:/srv/later", &Value::Null);
 }
@@ -82,7 +99,12 @@ units: [{{name: idle.service, enabled: true}}, {{name: eager.service, enabled: f
         crate::KEY
     ));
     let image = include_str!("package.sh");
-    let booted = rig::boot(rig::Engine::CloudInit, &for_debian(&machine, Engine::CloudInit), 1, &[("RIG_IMAGE", image)]);
+    let booted = rig::boot(
+        rig::Engine::CloudInit,
+        &for_debian(&machine, Engine::CloudInit),
+        1,
+        &[("RIG_IMAGE", image)],
+    );
     assert_eq!(booted.errors(), [""; 0]);
     expect(&booted, 1, "unit:idle.service", &json!({"enabled": "enabled", "active": "active"}));
     expect(&booted, 1, "unit:eager.service", &json!({"enabled": "disabled", "active": null}));
