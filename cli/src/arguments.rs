@@ -78,8 +78,39 @@ enum From {
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
 enum Role {
-    /// Run no kubeadm; take only the files, users, NTP and commands
+    /// The first control plane
+    Init,
+    /// A control plane that joins
+    ControlPlane,
+    /// A worker that joins
+    Worker,
+    /// No node: take all but kubeadm's own configuration
     None,
+}
+
+/// An empty token is none, as a variable that a script failed to fill would be.
+type GivenToken = Option<kubeadm::Token>;
+
+/// clap's own parsers repeat the value that they refuse.
+#[derive(Clone)]
+struct TokenParser;
+
+impl TypedValueParser for TokenParser {
+    type Value = GivenToken;
+
+    fn parse_ref(
+        &self,
+        command: &clap::Command,
+        _: Option<&clap::Arg>,
+        value: &std::ffi::OsStr,
+    ) -> Result<GivenToken, clap::Error> {
+        let text = value.to_string_lossy();
+        let given = Some(text.trim()).filter(|text| !text.is_empty());
+        given.map(str::parse).transpose().map_err(|error| {
+            let message = format!("invalid value for --token or FIRSTBOOT_TOKEN: {error}");
+            command.clone().error(clap::error::ErrorKind::InvalidValue, message)
+        })
+    }
 }
 
 #[derive(Debug, Args)]
@@ -94,6 +125,18 @@ pub(crate) struct ReadArguments {
     /// Which manifest to read, where there are several
     #[arg(long, value_name = "[KIND/]NAME")]
     object: Option<String>,
+    /// The machine's version [default: as the manifests say]
+    #[arg(long, value_name = "VERSION")]
+    kubernetes_version: Option<kubeadm::KubernetesVersion>,
+    /// The cluster's API server [default: as the manifests say]
+    #[arg(long, value_name = "HOST:PORT")]
+    endpoint: Option<kubeadm::Endpoint>,
+    /// The bootstrap token to join with
+    #[arg(long, env = "FIRSTBOOT_TOKEN", hide_env_values = true, value_parser = TokenParser)]
+    token: Option<GivenToken>,
+    /// A CA for a joining node to trust [default: that of the Secret CLUSTER-ca]
+    #[arg(long, value_name = "sha256:HEX")]
+    ca_cert_hash: Vec<kubeadm::CaCertHash>,
 }
 
 impl ReadArguments {
@@ -106,7 +149,16 @@ impl ReadArguments {
             From::Ignition => Format::Ignition,
             From::Butane => Format::Butane,
         });
-        options.kubeadm.role = self.role.map(|Role::None| kubeadm::Role::None);
+        options.kubeadm.role = self.role.map(|role| match role {
+            Role::Init => kubeadm::Role::Init,
+            Role::ControlPlane => kubeadm::Role::ControlPlane,
+            Role::Worker => kubeadm::Role::Worker,
+            Role::None => kubeadm::Role::None,
+        });
+        options.kubeadm.kubernetes_version.clone_from(&self.kubernetes_version);
+        options.kubeadm.endpoint.clone_from(&self.endpoint);
+        options.kubeadm.token = self.token.clone().flatten();
+        options.kubeadm.ca_cert_hashes.clone_from(&self.ca_cert_hash);
         options.kubeadm.object.clone_from(&self.object);
         options
     }

@@ -1,6 +1,7 @@
 //! The command as its users see it.
 #![allow(clippy::unwrap_used)]
 
+mod kubeadm;
 mod readme;
 mod render;
 

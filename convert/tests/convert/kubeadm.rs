@@ -1,13 +1,73 @@
+mod api;
+mod corpus;
+mod fields;
+mod manifests;
+mod provider;
+mod roles;
+
 use bootstrap_convert::kubeadm::{Options, Role};
+use bootstrap_convert::model::{Content, Machine};
 use bootstrap_convert::{Engine, Findings, Input, ReadOptions, Target};
+
+use serde_json::Value;
 
 use crate::{KEY, machine, summary};
 
-pub(crate) fn read(text: &str) -> Result<Input<'_>, Findings> {
-    Input::read(text.as_bytes(), &ReadOptions::new().kubeadm(Options::new(Role::None)))
+const CA: &str = include_str!("kubeadm/ca.crt");
+/// As `openssl x509 -pubkey | openssl pkey -pubin -outform der | sha256sum` gives it.
+const CA_HASH: &str = "sha256:eb8fa268b2b63a18e580bc81b4110358d3a1aac854f4dd151c04b84333b0b7f7";
+pub(crate) const TOKEN: &str = "abcdef.0123456789abcdef";
+
+/// Options with all the facts that a node needs.
+pub(crate) fn options(role: Role, version: &str) -> Options {
+    let mut options = Options::new(role);
+    options.kubernetes_version = Some(version.parse().unwrap());
+    options.endpoint = Some("api.example.net:6443".parse().unwrap());
+    options.token = Some(TOKEN.parse().unwrap());
+    options
 }
 
-fn config(spec: &str) -> String {
+fn secret(name: &str, data: Value) -> String {
+    let secret = serde_json::json!({"apiVersion": "v1", "kind": "Secret", "metadata": {"name": name}, "stringData": data});
+    format!("\n---\n{secret}\n")
+}
+
+/// The Secrets of a cluster's certificates. Each key's text is the name of its Secret.
+pub(crate) fn certificates(cluster: &str) -> String {
+    let pair = |purpose| {
+        let name = format!("{cluster}-{purpose}");
+        secret(&name, serde_json::json!({"tls.crt": CA, "tls.key": name}))
+    };
+    ["ca", "etcd", "proxy", "sa", "apiserver-etcd-client"].map(pair).concat()
+}
+
+pub(crate) fn read_with(text: &str, options: Options) -> Result<Input<'_>, Findings> {
+    Input::read(text.as_bytes(), &ReadOptions::new().kubeadm(options))
+}
+
+fn text_of<'m>(machine: &'m Machine, path: &str) -> &'m str {
+    match &machine.files.iter().find(|file| file.path.as_str() == path).unwrap().content {
+        Content::Text(text) => text,
+        other => panic!("{other:?}"),
+    }
+}
+
+/// The YAML documents of a file.
+pub(crate) fn documents(text: &str) -> Vec<Value> {
+    use bootstrap_convert::document::{Document, UnknownKeys, yaml::Dialect};
+    let all = Document::yaml_stream(text, Dialect::Kubernetes).unwrap();
+    all.iter().map(|it| it.read(UnknownKeys::Refuse).finish().unwrap().value).collect()
+}
+
+fn yaml(text: &str) -> Value {
+    documents(text).remove(0)
+}
+
+pub(crate) fn read(text: &str) -> Result<Input<'_>, Findings> {
+    read_with(text, Options::new(Role::None))
+}
+
+pub(crate) fn config(spec: &str) -> String {
     format!(
         "apiVersion: bootstrap.cluster.x-k8s.io/v1beta1\nkind: KubeadmConfig\nmetadata: {{name: a}}\nspec: {spec}\n"
     )
@@ -68,32 +128,30 @@ fn fields_keep_the_meaning_that_cluster_api_gives_them() {
 #[test]
 fn all_that_is_refused_comes_in_one_run_with_its_line() {
     let spec = "
-  bootCommands: [a]
-  mounts: [[a, /b]]
+  mounts: [[]]
   diskSetup: {partitions: [{device: /dev/a}]}
   ignition: {containerLinuxConfig: {additionalConfig: a}}
   preKubeadmCommand: []
-  postKubeadmCommands: [a, 'echo {{ ds.meta_data.hostname }}']
+  postKubeadmCommands: [a, 'echo {{ .Name }}']
   files:
     - path: C:/a
     - {path: /a, permissions: 0644}
-    - {path: /a, contentFrom: {secret: {}}}
+    - {path: /a, contentFrom: {secret: {name: b, key: c}}}
   users:
     - {name: a, passwdFrom: {}, sshAuthorizedKeys: [not a key]}";
     let findings = read(&config(spec)).unwrap_err();
     let expected = [
-        "5 unsupported spec.bootCommands",
-        "6 unsupported spec.mounts",
-        "7 unsupported spec.diskSetup",
-        "8 unsupported spec.ignition.containerLinuxConfig.additionalConfig",
-        "9 unknown-key spec.preKubeadmCommand",
-        "10 unsupported spec.postKubeadmCommands.1",
-        "12 invalid-value spec.files.0.path",
-        "13 wrong-type spec.files.1.permissions",
-        "14 duplicate spec.files.2.path",
-        "14 unsupported spec.files.2.contentFrom",
-        "16 unsupported spec.users.0.passwdFrom",
-        "16 invalid-value spec.users.0.sshAuthorizedKeys.0",
+        "5 invalid-value spec.mounts.0",
+        "6 invalid-value spec.diskSetup.partitions.0",
+        "7 contradiction spec.ignition",
+        "8 unknown-key spec.preKubeadmCommand",
+        "9 invalid-value spec.postKubeadmCommands.1",
+        "11 unsupported spec.files.0.path",
+        "12 wrong-type spec.files.1.permissions",
+        "13 duplicate spec.files.2.path",
+        "13 missing-secret spec.files.2.contentFrom",
+        "15 missing-key spec.users.0.passwdFrom",
+        "15 invalid-value spec.users.0.sshAuthorizedKeys.0",
     ];
     let lines = findings.iter().map(|finding| finding.position.unwrap().line);
     assert_eq!(

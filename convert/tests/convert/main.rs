@@ -5,7 +5,6 @@ mod boot;
 mod decode;
 mod generate;
 mod kubeadm;
-mod kubeadm_corpus;
 mod metadata;
 mod output;
 mod packing;

@@ -1,9 +1,9 @@
 //! Finding the kubeadm configuration among manifests.
 
-use bootstrap_document::{Document, Finding, Findings, Node, Path, path};
+use bootstrap_document::{Document, Finding, Findings, Node, Path, Value, path};
 
-const VERSIONS: [&str; 5] = ["v1alpha2", "v1alpha3", "v1alpha4", "v1beta1", "v1beta2"];
-const BOOTSTRAP: &str = "bootstrap.cluster.x-k8s.io";
+use super::api::{ApiVersion, GROUP as BOOTSTRAP};
+
 const CONTROL_PLANE: &str = "controlplane.cluster.x-k8s.io";
 
 /// Each kind, its API group, and where it keeps the configuration.
@@ -17,6 +17,35 @@ const KINDS: [(&str, &str, &[&str]); 4] = [
         &["spec", "template", "spec", "kubeadmConfigSpec"],
     ),
 ];
+
+/// The fields of a spec that matter to kubeadm alone.
+const FOR_KUBEADM: [&str; 5] = [
+    "clusterConfiguration",
+    "initConfiguration",
+    "joinConfiguration",
+    "verbosity",
+    "useExperimentalRetryJoin",
+];
+/// Its other fields, but for `format`, whose name says too little.
+const FOR_THE_MACHINE: [&str; 9] = [
+    "files",
+    "users",
+    "ntp",
+    "diskSetup",
+    "mounts",
+    "bootCommands",
+    "preKubeadmCommands",
+    "postKubeadmCommands",
+    "ignition",
+];
+
+/// What an object's `kind` and `apiVersion` tell.
+pub(super) struct Object {
+    /// The path of its configuration.
+    pub(super) base: Path,
+    pub(super) version: ApiVersion,
+    pub(super) is_control_plane: bool,
+}
 
 struct Candidate<'a> {
     document: &'a Document<'a>,
@@ -47,18 +76,14 @@ impl<'a> Candidate<'a> {
         kind.eq_ignore_ascii_case(self.kind) && name == self.name
     }
 
-    fn check(self) -> Result<Path, Findings> {
+    fn check(self) -> Result<Object, Findings> {
         let Self { document, group, base, .. } = self;
         let mut findings = Vec::new();
-        let api = document
-            .root()
-            .get("apiVersion")
-            .and_then(Node::as_str)
-            .and_then(|api| api.split_once('/'));
-        if !api.is_some_and(|(found, version)| found == group && VERSIONS.contains(&version)) {
-            let message = format!("expected `{group}/` and one of {}", VERSIONS.join(", "));
-            findings.push(Finding::error("unknown-version", path!["apiVersion"], message));
-        }
+        let api = document.root().get("apiVersion").and_then(Node::as_str).unwrap_or_default();
+        let version = ApiVersion::within(group, api).unwrap_or_else(|expected| {
+            findings.push(Finding::error("unknown-version", path!["apiVersion"], expected));
+            ApiVersion::default()
+        });
         // An absent configuration is an empty one, which must not hide one at the wrong level.
         let (mut node, mut at) = (Some(document.root()), Path::root());
         for &key in base {
@@ -66,7 +91,7 @@ impl<'a> Candidate<'a> {
             let is_misplaced = |name: &str| {
                 name.eq_ignore_ascii_case(key)
                     || bootstrap_document::did_you_mean(name, [key]).is_some()
-                    || super::spec::is_field(name)
+                    || FOR_KUBEADM.iter().chain(&FOR_THE_MACHINE).any(|field| *field == name)
             };
             node = node.and_then(|node| node.get(key));
             for (name, _) in siblings.iter().filter(|(name, _)| {
@@ -85,12 +110,28 @@ impl<'a> Candidate<'a> {
             }
             at = at.join(key);
         }
-        if findings.is_empty() { Ok(at) } else { Err(document.locate(findings)) }
+        let object = Object { base: at, version, is_control_plane: group == CONTROL_PLANE };
+        if findings.is_empty() { Ok(object) } else { Err(document.locate(findings)) }
     }
 }
 
-/// The path of an object's configuration.
-pub(super) fn base(document: &Document<'_>) -> Result<Path, Findings> {
+/// Takes kubeadm's own settings out of the spec at `base`, for a machine that does not run it.
+pub(super) fn leave_out_kubeadm(document: &mut Document<'_>, base: &Path) {
+    let mut node = document.root_mut();
+    for segment in base.segments() {
+        let Value::Map(entries) = &mut node.value else { return };
+        let name = segment.to_string();
+        let Some((_, child)) = entries.iter_mut().find(|(key, _)| key.key_text() == name) else {
+            return;
+        };
+        node = child;
+    }
+    if let Value::Map(entries) = &mut node.value {
+        entries.retain(|(key, _)| !FOR_KUBEADM.contains(&&*key.key_text()));
+    }
+}
+
+pub(super) fn examine(document: &Document<'_>) -> Result<Object, Findings> {
     let changed =
         || Finding::error("needs-object", path!["kind"], "this kind has no kubeadm configuration");
     Candidate::of(document).ok_or_else(|| document.locate([changed()]))?.check()

@@ -1,12 +1,30 @@
-//! Cluster API's `KubeadmConfig`, `KubeadmControlPlane` and their templates, v1alpha2 to v1beta2.
+//! Cluster API's kubeadm bootstrap provider, without the calls to an API server.
+//!
+//! [`api`] has the objects. A controller gathers the cluster's [`Facts`] and calls [`bootstrap`],
+//! which gives the Secret to create and the status to report. To add to the machine first, call
+//! [`to_machine`](api::KubeadmConfigSpec::to_machine). To start from manifests as users keep them,
+//! use [`Input`](crate::Input) with these [`Options`].
 
-mod jinja;
+pub mod api;
+mod bootstrap;
+mod certificates;
+mod clc;
+mod config_file;
+mod facts;
+mod go_template;
 mod manifest;
-mod spec;
+mod node;
+mod surroundings;
 mod to_machine;
+mod versions;
 
-use bootstrap_document::{Document, Finding, Findings, Outcome, UnknownKeys};
+use bootstrap_document::{Document, Finding, Findings, Outcome, Path, UnknownKeys};
 
+use self::api::KubeadmConfigSpec;
+pub use self::bootstrap::{Bootstrap, BootstrapSecret, bootstrap};
+pub use self::facts::{CaCertHash, Endpoint, Facts, KubernetesVersion, Secrets, Token};
+use self::surroundings::Surroundings;
+use self::to_machine::Certificates;
 use super::manifests::Manifest;
 use super::{Context, Imported};
 
@@ -14,24 +32,61 @@ use super::{Context, Imported};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Role {
-    /// No node: kubeadm does not run, and only the files, users, NTP and commands are taken.
+    /// The first control plane, which runs `kubeadm init`.
+    Init,
+    /// A further control plane, which runs `kubeadm join`.
+    ControlPlane,
+    /// A worker, which runs `kubeadm join`.
+    Worker,
+    /// No node: kubeadm does not run, and its configuration is not read.
     None,
 }
 
-/// What to take from manifests.
+/// What to take from manifests. What is given here overrides them.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Options {
-    /// What the machine is to become. It is required.
+    /// What the machine is to become. It is required unless the spec suits only one role.
     pub role: Option<Role>,
     /// Which object to read where there are several: `KIND/NAME`, or `NAME` if that is unique.
     pub object: Option<String>,
+    /// The machine's version.
+    pub kubernetes_version: Option<KubernetesVersion>,
+    /// The address that stands for the cluster's API servers.
+    pub endpoint: Option<Endpoint>,
+    /// The token to join with.
+    pub token: Option<Token>,
+    /// The CAs that a joining node trusts.
+    pub ca_cert_hashes: Vec<CaCertHash>,
 }
 
 impl Options {
     /// Options that read the only object, for `role`.
     pub fn new(role: Role) -> Self {
-        Self { role: Some(role), object: None }
+        Self { role: Some(role), ..Self::default() }
+    }
+
+    /// Facts only fill in what a spec leaves empty, so this empties what the options replace.
+    fn make_room(&self, spec: &mut KubeadmConfigSpec) {
+        let has_endpoint = self.endpoint.is_some();
+        if let Some(cluster) = spec.cluster_configuration.as_mut().filter(|_| has_endpoint) {
+            cluster.control_plane_endpoint.clear();
+        }
+        let Some(api::JoinConfiguration { discovery, .. }) = &mut spec.join_configuration else {
+            return;
+        };
+        let by_token = &mut discovery.bootstrap_token;
+        if has_endpoint {
+            by_token.api_server_endpoint.clear();
+            let kubeconfig = discovery.file.as_mut().and_then(|file| file.kube_config.as_mut());
+            kubeconfig.into_iter().for_each(|config| config.cluster.server.clear());
+        }
+        if self.token.is_some() {
+            by_token.token = Default::default();
+        }
+        if !self.ca_cert_hashes.is_empty() {
+            by_token.ca_cert_hashes.clear();
+        }
     }
 }
 
@@ -40,34 +95,56 @@ pub(super) fn choose(manifests: &[Manifest<'_>], options: &Options) -> Result<us
     manifest::choose(manifests.iter().map(|it| &it.document), options.object.as_deref())
 }
 
-/// Imports the chosen object. `_others` are the remaining manifests of all inputs.
+/// Imports the chosen object. `others` are the remaining manifests of all inputs.
 pub(super) fn import<'a>(
-    document: Document<'a>,
-    _others: &[Manifest<'a>],
+    mut document: Document<'a>,
+    others: &[Manifest<'a>],
     context: Context<'_>,
 ) -> Outcome<Imported<'a>> {
     let options = &context.options.kubeadm;
-    let base = manifest::base(&document)?;
-    let read =
-        document.read_at::<spec::Spec>(&base, UnknownKeys::Refuse).convert(|spec, findings| {
-            if options.role.is_none() {
-                let finding = Finding::error(
-                    "needs-role",
-                    Default::default(),
-                    "no role is given for this machine",
-                );
-                findings.push(finding.help(
-                    "`--role none` takes its files, users, NTP and commands, and runs no kubeadm",
-                ));
-            }
-            let (machine, origins) = to_machine::convert(spec, findings);
-            findings
-                .extend(context.check(&machine).into_iter().map(|finding| origins.trace(finding)));
-            (machine, origins)
-        })?;
-    Ok(read.map(|(machine, origins)| Imported {
-        machine,
-        locator: document.into(),
-        origins: origins.under(&base),
-    }))
+    let object = manifest::examine(&document)?;
+    if options.role == Some(Role::None) {
+        manifest::leave_out_kubeadm(&mut document, &object.base);
+    }
+    let surroundings = Surroundings::of(document.root(), others);
+    let mut elsewhere = Findings::new();
+    let reading = document.read_at::<KubeadmConfigSpec>(&object.base, UnknownKeys::Refuse);
+    let read = reading.convert(|mut spec, findings| {
+        findings.extend(match object.is_control_plane {
+            true => spec.validate_control_plane(object.version),
+            false => spec.validate(object.version),
+        });
+        let role = options.role.or_else(|| only_role(&spec, object.is_control_plane));
+        findings.extend(role.is_none().then(needs_role));
+        let role = role.unwrap_or(Role::None);
+        options.make_room(&mut spec);
+        let facts = surroundings.facts(&spec, role, options, &mut elsewhere);
+        let (machine, origins) =
+            to_machine::convert(&spec, role, &facts, Certificates::MayBeGenerated, findings);
+        to_machine::add_new(findings, &origins, context.check(&machine));
+        (machine, origins)
+    });
+    let mut findings = document.locate(versions::check(&document, &object));
+    let read = findings.absorb(read);
+    findings.extend(elsewhere);
+    let Some((machine, origins)) = read else { return Err(findings) };
+    let origins = origins.under(&object.base);
+    findings.conclude(Imported { machine, locator: document.into(), origins })
+}
+
+fn only_role(spec: &KubeadmConfigSpec, is_control_plane: bool) -> Option<Role> {
+    let can_init = spec.cluster_configuration.is_some() || spec.init_configuration.is_some();
+    match (can_init, &spec.join_configuration) {
+        (true, None) => Some(Role::Init),
+        (false, Some(join)) if is_control_plane || join.control_plane.is_some() => {
+            Some(Role::ControlPlane)
+        }
+        (false, Some(_)) => Some(Role::Worker),
+        _ => None,
+    }
+}
+
+fn needs_role() -> Finding {
+    Finding::error("needs-role", Path::root(), "this does not say what the machine is to become")
+        .help("give `--role` with `init`, `control-plane`, `worker`, or `none` to run no kubeadm")
 }

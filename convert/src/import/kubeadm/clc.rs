@@ -1,0 +1,237 @@
+//! Container Linux Config, the language of `additionalConfig`, as a config of Ignition's spec 3.
+//!
+//! It stands for spec 2, in which a file replaces what is there and needs no contents.
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use bootstrap_document::yaml::Dialect;
+use bootstrap_document::{Document, Finding, Findings, Outcome, UnknownKeys, path};
+use bootstrap_model::Content;
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::{Value, json};
+
+/// Declares structs that are read with Container Linux's keys and written with Ignition's.
+macro_rules! sections {
+    ($(struct $name:ident $fields:tt)*) => {$(
+        #[derive(Default, Deserialize, Serialize)]
+        #[serde(default, rename_all(serialize = "camelCase"))]
+        struct $name $fields
+    )*};
+}
+
+sections! {
+    struct Config { storage: Storage, systemd: Systemd, networkd: Networkd, passwd: Passwd }
+    struct Storage {
+        disks: Vec<Disk>,
+        filesystems: Vec<Filesystem>,
+        files: Vec<File>,
+        directories: Vec<Directory>,
+        links: Vec<Link>,
+    }
+    struct Disk { device: String, wipe_table: Option<bool>, partitions: Vec<Partition> }
+    struct Partition {
+        label: Option<String>,
+        number: Option<u32>,
+        #[serde(rename(serialize = "sizeMiB"))]
+        size: Option<Mebibytes>,
+        #[serde(rename(serialize = "startMiB"))]
+        start: Option<Mebibytes>,
+        type_guid: Option<String>,
+        guid: Option<String>,
+    }
+    struct Filesystem { name: Option<String>, mount: Format }
+    struct Format {
+        device: String,
+        format: String,
+        wipe_filesystem: Option<bool>,
+        label: Option<String>,
+        uuid: Option<String>,
+        options: Vec<String>,
+    }
+    struct File {
+        #[serde(skip_serializing)]
+        filesystem: Option<String>,
+        path: String,
+        overwrite: Option<bool>,
+        #[serde(skip_serializing)]
+        append: bool,
+        #[serde(skip_serializing)]
+        contents: Contents,
+        mode: Option<u32>,
+        user: Option<Account>,
+        group: Option<Account>,
+    }
+    struct Contents { inline: Option<Content>, remote: Option<Remote> }
+    struct Remote { url: String, compression: Option<String>, verification: Verification }
+    struct Verification { hash: Option<Hash> }
+    struct Hash { function: String, sum: String }
+    struct Directory {
+        #[serde(skip_serializing)]
+        filesystem: Option<String>,
+        path: String,
+        overwrite: Option<bool>,
+        mode: Option<u32>,
+        user: Option<Account>,
+        group: Option<Account>,
+    }
+    struct Link {
+        #[serde(skip_serializing)]
+        filesystem: Option<String>,
+        path: String,
+        overwrite: Option<bool>,
+        target: String,
+        hard: Option<bool>,
+        user: Option<Account>,
+        group: Option<Account>,
+    }
+    struct Account { id: Option<u32>, name: Option<String> }
+    struct Systemd { units: Vec<Unit> }
+    struct Unit {
+        name: String,
+        #[serde(alias = "enable")]
+        enabled: Option<bool>,
+        mask: Option<bool>,
+        contents: Option<String>,
+        dropins: Vec<Named>,
+    }
+    struct Named { name: String, contents: Option<String> }
+    struct Networkd { units: Vec<NetworkUnit> }
+    struct NetworkUnit { name: String, contents: Option<String>, dropins: Vec<Named> }
+    struct Passwd { users: Vec<User>, groups: Vec<Group> }
+    struct User {
+        name: String,
+        password_hash: Option<String>,
+        ssh_authorized_keys: Vec<String>,
+        uid: Option<u32>,
+        gecos: Option<String>,
+        home_dir: Option<String>,
+        no_create_home: Option<bool>,
+        primary_group: Option<String>,
+        groups: Vec<String>,
+        no_user_group: Option<bool>,
+        no_log_init: Option<bool>,
+        shell: Option<String>,
+        system: Option<bool>,
+    }
+    struct Group { name: String, gid: Option<u32>, password_hash: Option<String>, system: Option<bool> }
+}
+
+/// A size such as `10GiB`. Every unit is a power of 1,024, with or without its `i`.
+#[derive(Serialize)]
+struct Mebibytes(u32);
+
+impl<'de> Deserialize<'de> for Mebibytes {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        let text = String::deserialize(from)?.replace("iB", "B");
+        let scaled = |(unit, scale): (&str, u32)| {
+            text.strip_suffix(unit)?.parse::<u32>().ok()?.checked_mul(scale)
+        };
+        let size = [("MB", 1), ("GB", 1 << 10), ("TB", 1 << 20)].into_iter().find_map(scaled);
+        let size = size.or((text == "0").then_some(0));
+        size.map(Self)
+            .ok_or_else(|| Error::custom("expected a whole number of `MiB`, `GiB` or `TiB`"))
+    }
+}
+
+/// The Ignition config as JSON. Its lists are those of `text`, but for networkd's files at the end.
+pub(super) fn to_ignition(text: &str) -> Outcome<String> {
+    let document = Document::yaml(text, Dialect::Butane)?;
+    document.read::<Config>(UnknownKeys::Refuse).convert(|config, findings| {
+        let Config { storage, mut systemd, networkd, passwd } = config;
+        check_filesystems(&storage, findings);
+        // Spec 2 cannot lift a mask.
+        systemd.units.iter_mut().for_each(|unit| unit.mask = unit.mask.filter(|mask| *mask));
+        let files = storage.files.iter().enumerate().map(|(index, it)| file(it, index, findings));
+        let files: Vec<_> = files.chain(networkd.units.iter().flat_map(network_files)).collect();
+        let filesystems: Vec<_> = storage.filesystems.iter().map(|it| &it.mount).collect();
+        let mut config = json!({
+            "ignition": {"version": "3.0.0"},
+            "storage": {
+                "disks": storage.disks,
+                "filesystems": filesystems,
+                "files": files,
+                "directories": storage.directories,
+                "links": storage.links,
+            },
+            "systemd": systemd,
+            "passwd": passwd,
+        });
+        drop_nulls(&mut config);
+        config.to_string()
+    })
+}
+
+fn drop_nulls(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(drop_nulls),
+        Value::Object(fields) => {
+            fields.retain(|_, value| !value.is_null());
+            fields.values_mut().for_each(drop_nulls);
+        }
+        _ => {}
+    }
+}
+
+fn check_filesystems(storage: &Storage, findings: &mut Findings) {
+    for (list, names) in [
+        ("files", Vec::from_iter(storage.files.iter().map(|it| &it.filesystem))),
+        ("directories", storage.directories.iter().map(|it| &it.filesystem).collect()),
+        ("links", storage.links.iter().map(|it| &it.filesystem).collect()),
+    ] {
+        for (index, name) in names.into_iter().enumerate() {
+            if name.as_deref().is_some_and(|name| name != "root") {
+                let at = path!["storage", list, index, "filesystem"];
+                let finding = Finding::error("unsupported", at, "only `root` can be written to");
+                findings
+                    .push(finding.help("list the filesystem in `mounts`, and give the whole path"));
+            }
+        }
+    }
+}
+
+fn inline(bytes: &[u8]) -> Value {
+    json!({"source": format!("data:;base64,{}", STANDARD.encode(bytes))})
+}
+
+fn file(file: &File, index: usize, findings: &mut Findings) -> Value {
+    let contents = match (&file.contents.inline, &file.contents.remote) {
+        (None, Some(Remote { url, compression, verification })) => {
+            let hash = verification.hash.as_ref().map(|it| format!("{}-{}", it.function, it.sum));
+            json!({"source": url, "compression": compression, "verification": {"hash": hash}})
+        }
+        (text, remote) => {
+            let both = || {
+                let at = path!["storage", "files", index, "contents"];
+                Finding::error("contradiction", at, "give either `inline` or `remote`")
+            };
+            findings.extend(remote.is_some().then(both));
+            inline(&text.as_ref().and_then(|text| text.bytes(0).ok()).unwrap_or_default())
+        }
+    };
+    let mut value = json!(file);
+    if file.append {
+        value["append"] = json!([contents]);
+    } else {
+        value["contents"] = contents;
+        value["overwrite"] = file.overwrite.unwrap_or(true).into();
+    }
+    value
+}
+
+fn network_files(unit: &NetworkUnit) -> impl Iterator<Item = Value> {
+    let dropins =
+        unit.dropins.iter().map(|it| (format!("{}.d/{}", unit.name, it.name), &it.contents));
+    [(unit.name.clone(), &unit.contents)].into_iter().chain(dropins).filter_map(|(name, text)| {
+        let (path, contents) =
+            (format!("/etc/systemd/network/{name}"), inline(text.as_ref()?.as_bytes()));
+        Some(json!({"path": path, "overwrite": true, "contents": contents}))
+    })
+}
+
+pub(super) fn read(text: &str, findings: &mut Findings) -> Option<bootstrap_model::Machine> {
+    let json = findings.absorb(to_ignition(text))?;
+    findings.absorb(ignition_types::Config::parse(&json))?;
+    findings.push(Finding::error("unsupported", path![], "this field is not supported"));
+    None
+}

@@ -1,0 +1,113 @@
+//! Cluster API's cloud-config is always a Jinja template, so braces in such a spec are not text.
+
+use std::ops::Range;
+
+use bootstrap_document::{Finding, Path};
+use bootstrap_model::{Metadata, References};
+use cloudinit_types::jinja::{escape, find_tag};
+
+use super::Converter;
+use crate::import::jinja;
+
+/// Facts that cloud-init has without `--platform`. The others stay Jinja, which needs none either,
+/// and become typed only on the way to Ignition.
+const EVERYWHERE: [Metadata; 3] =
+    [Metadata::Hostname, Metadata::ShortHostname, Metadata::InstanceId];
+
+/// The tags of one file or script, which may come from several fields.
+#[derive(Default)]
+pub(super) struct Tags {
+    pub(super) references: References,
+    /// The field in which each of those first stands.
+    origins: Vec<(String, Path)>,
+    /// The first field with any other tag. Then the whole text stays Jinja.
+    pub(super) verbatim: Option<Path>,
+}
+
+impl Converter<'_> {
+    /// Adds the tags of a field's text to `tags`.
+    pub(super) fn scan(&mut self, text: &str, at: impl Fn() -> Path, tags: &mut Tags) {
+        if self.is_for_ignition() {
+            return;
+        }
+        for tag in places(text).map(|place| &text[place]) {
+            if is_go(tag) {
+                let message =
+                    "this has a Go template, for which cloud-init would skip all its work";
+                let help = "fill it in; a file keeps literal braces with `encoding: base64`";
+                return self
+                    .findings
+                    .push(Finding::error("invalid-value", at(), message).help(help));
+            }
+            match jinja::tags(tag).references.pop_first().filter(|(_, it)| EVERYWHERE.contains(it))
+            {
+                Some((placeholder, fact)) => {
+                    let is_new = tags.references.insert(placeholder, fact).is_none();
+                    tags.origins.extend(is_new.then(|| (tag.into(), at())));
+                }
+                None => drop(tags.verbatim.get_or_insert_with(&at)),
+            }
+        }
+    }
+
+    /// Notes where the references of the file or command at `in_machine` were written.
+    pub(super) fn trace_references(&mut self, tags: &Tags, in_machine: &Path) {
+        let list = in_machine.clone().join("metadata");
+        for (tag, field) in &tags.origins {
+            self.origins.add(list.clone().join(tag.clone()), field.clone());
+        }
+        if let Some((_, first)) = tags.origins.first() {
+            self.origins.add(list, first.clone());
+        }
+    }
+
+    /// Whether `text` stands for itself. If not, that is reported.
+    pub(super) fn is_literal(&mut self, text: &str, at: impl FnOnce() -> Path) -> bool {
+        let Some(place) = places(text).next().filter(|_| !self.is_for_ignition()) else {
+            return true;
+        };
+        let message = format!("{} cannot stand in this field", jinja::describe(&text[place]));
+        let help = "write the value itself; Jinja is read in file contents, commands and kubeadm's settings";
+        self.findings.push(Finding::error("unsupported", at(), message).help(help));
+        false
+    }
+}
+
+/// The places of the tags. What is never closed, such as the shell's `${#list}`, is text.
+fn places(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let last =
+        ["}}", "%}", "#}"].map(|closer| text.contains('{').then(|| text.rfind(closer)).flatten());
+    let mut done = 0;
+    text.match_indices('{').filter_map(move |(start, _)| {
+        let kind = b"{%#".iter().position(|it| Some(it) == text.as_bytes().get(start + 1))?;
+        if start < done || last[kind]? < start + 2 {
+            return None;
+        }
+        done = start + find_tag(&text[start..])?.end;
+        Some(start..done)
+    })
+}
+
+/// The first tag, for the writer of YAML.
+pub(super) fn first_tag(text: &str) -> Option<Range<usize>> {
+    let is_closed = |tag: &str| ["}}", "%}", "#}"].iter().any(|closer| tag.ends_with(closer));
+    find_tag(text).filter(|place| is_closed(&text[place.clone()]))
+}
+
+fn is_go(tag: &str) -> bool {
+    let inside = tag.strip_prefix("{{").unwrap_or_default().trim_start_matches(['-', ' ']);
+    let starts_field = |word: &str| {
+        word.strip_prefix('.').is_some_and(|name| name.starts_with(char::is_alphabetic))
+    };
+    inside.starts_with(['.', '`', '$']) || inside.split(' ').nth(1).is_some_and(starts_field)
+}
+
+/// A Jinja template with the tags of `text`, in which all else is text.
+pub(super) fn as_template(text: &str) -> String {
+    let (mut template, mut done) = (String::new(), 0);
+    for place in places(text) {
+        template.extend([&*escape(&text[done..place.start]), &text[place.clone()]]);
+        done = place.end;
+    }
+    template + &escape(&text[done..])
+}
