@@ -171,7 +171,7 @@ impl Checker {
 }
 
 /// Findings on a part whose first line tells cloud-init nothing.
-fn unmarked(part: &Part) -> Findings {
+pub(super) fn unmarked(part: &Part) -> Findings {
     if part.body.trim_ascii().is_empty() {
         return Finding::warning("empty-config", Path::root(), "this is empty").into();
     }

@@ -2,9 +2,10 @@
 
 use bootstrap_document::{Finding, Findings, Outcome, Path};
 
+use super::check::unmarked;
 use super::{Part, PartKind, UserData, is_past_limit};
 use crate::merge::Merged;
-use crate::source::{after_first_line, is_template};
+use crate::source::{after_first_line, byte_order_mark, is_template};
 use crate::{CloudConfig, Jinja, Mapping, Source, Value, jinja};
 
 /// The cloud-config parts of some user-data, merged.
@@ -23,9 +24,14 @@ impl UserData {
     ///
     /// Findings are under `parts.N` of [`Self::expanded`], with positions inside that part.
     pub fn merged_config(&self) -> Outcome<MergedConfig> {
-        let expanded = Self { parts: self.expanded()?, multipart: self.multipart, gzip: false };
+        let mut expanded = Self { parts: self.expanded()?, multipart: self.multipart, gzip: false };
+        let mut findings = Findings::new();
+        for index in 0..expanded.parts.len() {
+            let found = recognise(&mut expanded.parts[index]);
+            findings.extend(expanded.within(index, found));
+        }
         let is_live = expanded.parts.iter().any(is_config_template);
-        let (mut merged, mut findings) = (Merged::default(), Findings::new());
+        let mut merged = Merged::default();
         for (index, part) in expanded.parts.iter().enumerate() {
             let found = add(&mut merged, part, is_live, |source| {
                 source.read().map_or_else(|all| all, |read| read.warnings)
@@ -43,6 +49,17 @@ impl UserData {
         let jinja = if is_live { Jinja::Live } else { Jinja::Off };
         findings.conclude(MergedConfig { config, jinja })
     }
+}
+
+/// Reports a part that names no format, so that a config is never left out in silence. A byte order
+/// mark that hides the format is removed.
+fn recognise(part: &mut Part) -> Findings {
+    let mark = byte_order_mark(&part.body).filter(|_| part.kind().is_none());
+    if mark.is_some() {
+        part.body.drain(.."\u{feff}".len());
+    }
+    let unknown = part.kind().is_none().then(|| unmarked(part));
+    mark.into_iter().chain(unknown.into_iter().flatten()).collect()
 }
 
 pub(super) fn is_config_template(part: &Part) -> bool {

@@ -72,3 +72,12 @@ fn beside_a_template_ordinary_text_is_escaped() {
     assert_eq!(merged.config.hostname.as_deref(), Some("{{ a }}"));
     assert_eq!(merged.config.runcmd, [Command::from("{{ '{' }}{ b }}")]);
 }
+
+#[test]
+fn a_config_is_never_left_out_in_silence() {
+    let merged = |text: &str| UserData::parse(text.as_bytes()).unwrap().merged_config();
+    assert_eq!(brief(&merged("hostname: a").unwrap_err()), ["error missing-header"]);
+    let marked = merged("\u{feff}#cloud-config\nhostname: a").unwrap();
+    assert_eq!(brief(&marked.warnings), ["warning byte-order-mark"]);
+    assert_eq!(marked.value.config, config("hostname: a"));
+}
