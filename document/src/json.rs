@@ -13,8 +13,6 @@ use crate::document::without_bom;
 use crate::tree::{self, Usage};
 use crate::{Finding, Findings, Node, Path, Segment, Severity, Span, Value};
 
-const LONGEST_KEY: usize = 256;
-
 /// With `go_fields`, keys are settled as Go would for structs with those fields.
 pub(crate) fn parse<'a>(
     text: &'a str,
@@ -61,10 +59,9 @@ enum Step<'a> {
     Index(usize),
 }
 
-/// Every finding below a key has a copy of it, so one of absurd length is cut short.
 fn path_of(trail: &[Step<'_>]) -> Path {
     let segment = |step: &Step<'_>| match step {
-        Step::Key(key) => Segment::from(key.chars().take(LONGEST_KEY).collect::<String>()),
+        Step::Key(key) => Segment::from(key.to_string()),
         Step::Index(index) => Segment::from(*index),
     };
     trail.iter().map(segment).collect()
@@ -99,6 +96,12 @@ impl<'a> Builder<'a> {
         value
     }
 
+    /// Keeps the finding, which serde's error cannot carry.
+    fn give_up<E: de::Error>(&mut self, over_limit: Finding) -> E {
+        self.over_limit = Some(over_limit);
+        E::custom("over a limit")
+    }
+
     fn close(&mut self) {
         self.skip_separators();
         self.cursor += 1;
@@ -118,10 +121,8 @@ impl<'a> DeserializeSeed<'a> for &mut Builder<'a> {
     fn deserialize<D: de::Deserializer<'a>>(self, parser: D) -> Result<Node<'a>, D::Error> {
         self.skip_separators();
         let start = self.cursor;
-        if let Err(finding) = self.usage.add(1, 0, self.trail.len(), Span::new(start..start)) {
-            self.over_limit = Some(finding);
-            return Err(de::Error::custom("over a limit"));
-        }
+        let counted = self.usage.add(1, 0, self.trail.len(), Span::new(start..start));
+        counted.map_err(|finding| self.give_up(finding))?;
         let value = parser.deserialize_any(&mut *self)?;
         Ok(Node::new(value, Span::new(start..self.cursor)))
     }
@@ -190,6 +191,7 @@ impl<'a> Visitor<'a> for &mut Builder<'a> {
             let Value::String(name) = &key.value else {
                 return Err(de::Error::custom("a key must be a string"));
             };
+            tree::check_key(&key).map_err(|finding| self.give_up(finding))?;
             let value = self.within(Step::Key(name.clone()), |this| map.next_value_seed(this))?;
             entries.push((key, value));
         }

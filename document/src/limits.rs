@@ -9,6 +9,8 @@ pub const INPUT_BYTES: usize = 32 << 20;
 pub const DECOMPRESSED_BYTES: usize = 32 << 20;
 /// Levels of nested lists and mappings.
 pub const DEPTH: usize = 64;
+/// Bytes in one key. Each finding below a key holds a copy of it.
+pub const KEY_BYTES: usize = 1024;
 /// Keys and values in one input, each expansion of a YAML alias included.
 pub const VALUES: usize = 1_000_000;
 /// Errors reported in one run, and likewise warnings.

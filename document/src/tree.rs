@@ -45,6 +45,14 @@ impl Usage {
     }
 }
 
+pub(crate) fn check_key(key: &Node<'_>) -> Result<(), Finding> {
+    if key.key_text().len() <= limits::KEY_BYTES {
+        return Ok(());
+    }
+    let message = format!("this key is longer than the limit of {} bytes", limits::KEY_BYTES);
+    Err(limits::exceeded(message).at(key.span))
+}
+
 /// Keeps one entry for each key: the last value, in the first one's place. `repeated` hears of
 /// each later key.
 pub(crate) fn keep_last<'a>(

@@ -9,7 +9,7 @@ mod deserializer;
 mod error;
 
 use std::cell::RefCell;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fmt;
 
 use serde::de::DeserializeOwned;
@@ -35,17 +35,21 @@ pub enum UnknownKeys {
     Ignore,
 }
 
-/// Nodes by their address, which is stable while the document is borrowed.
+/// What tells nodes apart. It is stable while the document is borrowed.
+fn address(node: &Node<'_>) -> usize {
+    std::ptr::from_ref(node).addr()
+}
+
 #[derive(Default)]
 struct NodeSet(HashSet<usize>);
 
 impl NodeSet {
     fn insert(&mut self, node: &Node<'_>) -> bool {
-        self.0.insert(std::ptr::from_ref(node).addr())
+        self.0.insert(address(node))
     }
 
     fn contains(&self, node: &Node<'_>) -> bool {
-        !self.0.is_empty() && self.0.contains(&std::ptr::from_ref(node).addr())
+        !self.0.is_empty() && self.0.contains(&address(node))
     }
 }
 
@@ -65,6 +69,8 @@ pub struct Reading<'d, T> {
     value: Option<T>,
     findings: Findings,
     left_out: NodeSet,
+    /// For each list that a rule has spoken of, the places of the items that were read.
+    kept_items: HashMap<usize, Vec<usize>>,
 }
 
 impl<'d, T: DeserializeOwned> Reading<'d, T> {
@@ -83,7 +89,7 @@ impl<'d, T: DeserializeOwned> Reading<'d, T> {
         let node = document.root.find(base.segments()).unwrap_or(&absent);
         let value = Reader { node, place: Place::Base(base), run: &run }.read().ok();
         let (findings, left_out) = (run.findings.into_inner(), run.left_out.into_inner());
-        Self { document, base: base.clone(), value, findings, left_out }
+        Self { document, base: base.clone(), value, findings, left_out, kept_items: HashMap::new() }
     }
 }
 
@@ -128,7 +134,7 @@ impl<T> Reading<'_, T> {
     }
 
     /// Turns a path in the value into one in the document, whose lists still have every item.
-    fn as_written(&self, path: &[Segment]) -> Option<Path> {
+    fn as_written(&mut self, path: &[Segment]) -> Option<Path> {
         if self.left_out.0.is_empty() {
             return Some(self.base.concat(path));
         }
@@ -137,12 +143,13 @@ impl<T> Reading<'_, T> {
         for segment in path {
             let segment = match (segment, node) {
                 (Segment::Index(index), Some(list)) => {
-                    let mut kept = list
-                        .items()
-                        .iter()
-                        .enumerate()
-                        .filter(|(_, item)| !self.left_out.contains(item));
-                    Segment::Index(kept.nth(*index).map_or(*index, |(place, _)| place))
+                    let kept = self.kept_items.entry(address(list)).or_insert_with(|| {
+                        let places = 0..list.items().len();
+                        places
+                            .filter(|&place| !self.left_out.contains(&list.items()[place]))
+                            .collect()
+                    });
+                    Segment::Index(*kept.get(*index).unwrap_or(index))
                 }
                 _ => segment.clone(),
             };

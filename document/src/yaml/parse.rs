@@ -266,6 +266,9 @@ impl<'a> Builder<'a> {
         }
         match self.open.last_mut() {
             Some(parent) => {
+                if parent.is_map && (self.children.len() - parent.first_child).is_multiple_of(2) {
+                    tree::check_key(&node)?;
+                }
                 parent.height = parent.height.max(height);
                 self.children.push(node);
             }
@@ -303,6 +306,21 @@ impl<'a> Builder<'a> {
 
     fn syntax_error(&self, error: &ScanError) -> Finding {
         let start = offset(error.marker());
-        self.error(format!("this is not valid YAML: {}", error.info()), Span::new(start..start))
+        let finding = self
+            .error(format!("this is not valid YAML: {}", error.info()), Span::new(start..start));
+        // The parser stops a line or two after such a space, which nobody can see.
+        let mut nearby = self
+            .text
+            .get(..start)
+            .unwrap_or_default()
+            .rsplit('\n')
+            .filter(|line| !line.trim().is_empty())
+            .take(3);
+        match nearby.any(|line| line.contains('\u{a0}')) {
+            true => finding.help(
+                "this line or one just before it has a no-break space (U+00A0); use a plain one",
+            ),
+            false => finding,
+        }
     }
 }

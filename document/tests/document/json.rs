@@ -96,13 +96,3 @@ fn for_go_case_is_ignored_and_repeated_keys_add_up() {
         read.warnings.iter().map(|it| format!("{} {}", it.code, it.path)).collect();
     assert_eq!(warnings, ["key-case more.0.URL", "key-case More", "duplicate-key more"]);
 }
-
-#[test]
-fn a_huge_key_is_not_copied_into_every_finding_below_it() {
-    let text = format!(r#"{{"{}": {{"a": 1, "a": 2}}}}"#, "k".repeat(100_000));
-    for document in [Document::json(&text), Document::json_for_go(&text, &[])] {
-        let document = document.unwrap();
-        let read = document.read::<serde::de::IgnoredAny>(bootstrap_document::UnknownKeys::Ignore);
-        assert_eq!(read.finish().unwrap().warnings[0].path.to_string(), "k".repeat(256) + ".a");
-    }
-}

@@ -16,6 +16,13 @@ fn size() {
 }
 
 #[test]
+fn key_length() {
+    let text = format!("{{\"{}\": 1}}", "k".repeat(limits::KEY_BYTES + 1));
+    assert_over_limit(Document::json(&text), "1024 bytes");
+    assert_over_limit(Document::yaml(&text.replace('{', "{? "), Dialect::CloudInit), "1024 bytes");
+}
+
+#[test]
 fn depth() {
     let nested = |levels| format!("{}1{}", "[".repeat(levels), "]".repeat(levels));
     Document::json(&nested(limits::DEPTH)).unwrap();

@@ -136,3 +136,10 @@ fn those_verdicts_are_pyyamls() {
         assert_eq!(value.get("$error").is_none(), *loads, "{text:?}");
     }
 }
+
+#[test]
+fn a_no_break_space_is_named_as_the_cause() {
+    assert!(
+        load("a:\u{a0}1\n\nb: 2\n", Firstboot).unwrap_err().to_string().contains("no-break space")
+    );
+}
