@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use bootstrap_convert::{Findings, Input, ReadOptions};
+use bootstrap_convert::{Findings, Input, ReadOptions, Target};
 
 use crate::Failure;
 use crate::arguments::ReadArguments;
@@ -32,6 +32,11 @@ impl Inputs {
     /// The merged machine.
     pub(crate) fn read(&self) -> Result<Input<'_>, Findings> {
         Input::read_layers(&self.layers(), &self.options)
+    }
+
+    /// What is wrong with the inputs, and with rendering them for `target`.
+    pub(crate) fn validate(&self, target: Option<&Target>) -> Findings {
+        bootstrap_convert::validate(&self.layers(), &self.options, target)
     }
 
     fn layers(&self) -> Vec<bootstrap_convert::Source<'_>> {

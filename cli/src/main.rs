@@ -5,6 +5,8 @@ mod files;
 mod inputs;
 mod render;
 mod report;
+mod schema;
+mod validate;
 
 use std::process::ExitCode;
 
@@ -22,6 +24,10 @@ struct Arguments {
 enum Command {
     /// Write the user-data for a machine
     Render(render::Arguments),
+    /// Report what is wrong with an input, and with rendering it for a target
+    Validate(validate::Arguments),
+    /// Print a format's JSON Schema
+    Schema(schema::Arguments),
 }
 
 /// Why a command did not succeed.
@@ -39,6 +45,8 @@ enum Failure {
 fn main() -> ExitCode {
     let done = match Arguments::parse().command {
         Command::Render(arguments) => render::run(&arguments),
+        Command::Validate(arguments) => validate::run(&arguments),
+        Command::Schema(arguments) => schema::run(&arguments),
     };
     match done {
         Ok(()) => ExitCode::SUCCESS,

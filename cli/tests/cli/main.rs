@@ -4,6 +4,7 @@
 mod kubeadm;
 mod readme;
 mod render;
+mod validate;
 
 use std::io::Write;
 use std::process::{Command, Stdio};

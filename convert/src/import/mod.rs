@@ -17,6 +17,7 @@ mod manifests;
 mod model;
 mod options;
 mod origins;
+mod validate;
 
 use bootstrap_document::{Finding, Findings, Outcome, Path};
 use bootstrap_model::Machine;
@@ -25,6 +26,7 @@ pub use self::format::Format;
 pub use self::input::Input;
 pub use self::options::{ReadOptions, Source};
 use self::origins::{Locator, Origins};
+pub use self::validate::validate;
 
 /// What an importer is told besides its bytes.
 #[derive(Clone, Copy)]

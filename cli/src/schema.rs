@@ -1,0 +1,25 @@
+//! `firstboot schema`.
+
+use bootstrap_convert::{cloud_init, ignition};
+use clap::{Args, ValueEnum};
+
+use crate::{Failure, files};
+
+#[derive(Debug, Args)]
+pub(crate) struct Arguments {
+    format: Format,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum Format {
+    Ignition,
+    CloudConfig,
+}
+
+pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
+    let schema = match arguments.format {
+        Format::Ignition => ignition::json_schema(),
+        Format::CloudConfig => cloud_init::json_schema().to_value(),
+    };
+    files::write(None, format!("{schema:#}\n").as_bytes())
+}

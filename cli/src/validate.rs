@@ -1,0 +1,57 @@
+//! `firstboot validate`.
+
+use std::path::PathBuf;
+
+use bootstrap_convert::Finding;
+use clap::Args;
+use serde_json::json;
+
+use crate::arguments::{ReadArguments, TargetArguments};
+use crate::inputs::Inputs;
+use crate::{Failure, files, report};
+
+#[derive(Debug, Args)]
+#[command(after_help = "\
+Examples:
+  firstboot validate node.ign user-data.yaml
+  firstboot validate --os flatcar --platform aws node.yaml")]
+pub(crate) struct Arguments {
+    /// User-data, or the layers of one machine; - is standard input
+    #[arg(required = true, value_name = "INPUT")]
+    inputs: Vec<PathBuf>,
+    /// Print the findings to standard output, as one JSON array
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    target: TargetArguments,
+    #[command(flatten)]
+    reading: ReadArguments,
+}
+
+pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
+    let inputs = Inputs::load(&arguments.inputs, &arguments.reading)?;
+    let findings = inputs.validate(arguments.target.target().as_ref());
+    if arguments.json {
+        let all: serde_json::Value = findings.iter().map(as_json).collect();
+        files::write(None, format!("{all}\n").as_bytes())?;
+    } else {
+        report::findings(&findings, &inputs.sources);
+    }
+    if findings.has_errors() { Err(Failure::Refused) } else { Ok(()) }
+}
+
+fn as_json(finding: &Finding) -> serde_json::Value {
+    let message = finding
+        .help
+        .iter()
+        .fold(finding.message.to_string(), |message, help| message + "; " + help);
+    json!({
+        "severity": finding.severity.to_string(),
+        "code": finding.code,
+        "path": finding.path.to_string(),
+        "message": message,
+        "file": finding.file.as_deref(),
+        "line": finding.position.map(|position| position.line),
+        "column": finding.position.map(|position| position.column),
+    })
+}

@@ -1,0 +1,61 @@
+//! Everything that is wrong with some inputs, without writing anything.
+
+use std::collections::HashSet;
+
+use bootstrap_document::{Finding, Findings};
+use ignition_types::Config;
+
+use super::{Format, Input, ReadOptions, Source};
+use crate::Target;
+
+/// Applies each input's own rules and, given a target, that target's.
+///
+/// User-data that is ready for Ignition or cloud-init is judged as that engine would judge it, each
+/// input by itself. Anything else, or anything with a target, is read as the layers of one machine.
+///
+/// ```
+/// use bootstrap_convert::{ReadOptions, Source, validate};
+///
+/// let source = Source::new("node.ign", r#"{"ignition": {"version": "3.4.0"}, "storage": {"files": [{"path": "a"}]}}"#);
+/// let findings = validate(&[source], &ReadOptions::new(), None);
+/// assert_eq!(findings[0].path.to_string(), "storage.files.0.path");
+/// ```
+pub fn validate(
+    sources: &[Source<'_>],
+    options: &ReadOptions,
+    target: Option<&Target>,
+) -> Findings {
+    let by_engine: Vec<_> = sources.iter().map(|source| as_user_data(source, options)).collect();
+    let is_all_user_data = by_engine.iter().all(Option::is_some);
+    let mut findings: Findings = by_engine.into_iter().flatten().flatten().collect();
+    if is_all_user_data && (target.is_none() || findings.has_errors()) {
+        return findings;
+    }
+    let as_machine = match (Input::read_layers(sources, options), target) {
+        (Ok(input), Some(target)) => {
+            input.render(target).map_or_else(|errors| errors, |rendered| rendered.warnings)
+        }
+        (Ok(input), None) => input.warnings().clone(),
+        (Err(errors), _) => errors,
+    };
+    let identity = |finding: &Finding| (finding.file.clone(), finding.path.clone(), finding.code);
+    let known: HashSet<_> = findings.iter().map(identity).collect();
+    findings.extend(as_machine.into_iter().filter(|finding| !known.contains(&identity(finding))));
+    findings
+}
+
+/// The engine's verdict, if the input is one that an engine reads.
+fn as_user_data(source: &Source<'_>, options: &ReadOptions) -> Option<Findings> {
+    let findings = match options.format.or_else(|| Format::detect(source.bytes).ok())? {
+        Format::Ignition => {
+            Config::parse_bytes(source.bytes).map_or_else(|errors| errors, |read| read.warnings)
+        }
+        Format::CloudInit => cloudinit_types::validate(source.bytes),
+        _ => return None,
+    };
+    let name = |mut finding: Finding| {
+        finding.file.clone_from(&source.name);
+        finding
+    };
+    Some(findings.into_iter().map(name).collect())
+}
