@@ -1,5 +1,7 @@
 //! The options that several commands share.
 
+use std::path::PathBuf;
+
 use bootstrap_convert::ignition::Version;
 use bootstrap_convert::{Engine, Format, Os, Platform, ReadOptions, Target, kubeadm};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -119,6 +121,15 @@ pub(crate) struct ReadArguments {
     /// The format of a lone input, or of layers without a marker [default: as the marker says]
     #[arg(long, value_name = "FORMAT")]
     from: Option<From>,
+    /// A value for a variable of a template or manifest
+    #[arg(long, value_name = "NAME=VALUE")]
+    pub(crate) var: Vec<String>,
+    /// A YAML or JSON file of such values; later files and --var take precedence
+    #[arg(long, value_name = "FILE")]
+    pub(crate) vars: Vec<PathBuf>,
+    /// An RFC 6902 patch for the first input or its chosen object, in YAML or JSON
+    #[arg(long, value_name = "FILE")]
+    pub(crate) patch: Vec<PathBuf>,
     /// What a Cluster API manifest's machine is to become
     #[arg(long)]
     role: Option<Role>,

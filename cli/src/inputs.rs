@@ -1,8 +1,8 @@
-//! The files of one machine, loaded.
+//! The files of one machine, loaded: its layers, their patches and their values.
 
 use std::path::Path;
 
-use bootstrap_convert::{Findings, Input, ReadOptions, Target};
+use bootstrap_convert::{Findings, Input, Outcome, ReadOptions, Target, Values, Variable};
 
 use crate::Failure;
 use crate::arguments::ReadArguments;
@@ -10,10 +10,12 @@ use crate::files::Source;
 
 /// The layers of one machine, and how to read them.
 pub(crate) struct Inputs {
-    /// Every file that a finding can name, the layers first.
+    /// Every file that a finding can name: the layers, the patches, and the files of values.
     pub(crate) sources: Vec<Source>,
     layers: usize,
-    options: ReadOptions,
+    patches: usize,
+    /// The options, or what is wrong with the files of values.
+    options: Result<ReadOptions, Findings>,
 }
 
 impl Inputs {
@@ -21,25 +23,64 @@ impl Inputs {
         paths: &[impl AsRef<Path>],
         reading: &ReadArguments,
     ) -> Result<Self, Failure> {
-        let all = paths.iter().map(AsRef::as_ref);
+        let others = reading.patch.iter().chain(&reading.vars).map(AsRef::as_ref);
+        let all = paths.iter().map(AsRef::as_ref).chain(others);
         if all.clone().filter(|path| *path == Path::new("-")).count() > 1 {
             return Err(Failure::Usage("standard input can be read only once".into()));
         }
-        let sources = all.map(Source::read).collect::<Result<_, _>>()?;
-        Ok(Self { sources, layers: paths.len(), options: reading.options() })
+        // The parser's own message would repeat the argument, which may be a secret.
+        if reading.var.iter().any(|pair| pair.find('=').is_none_or(|at| at == 0)) {
+            return Err(Failure::Usage("--var takes NAME=VALUE".into()));
+        }
+        let sources: Vec<_> = all.map(Source::read).collect::<Result<_, _>>()?;
+        let (layers, patches) = (paths.len(), reading.patch.len());
+        let mut options = reading.options();
+        let options = values(&sources[layers + patches..], &reading.var).map(|values| {
+            options.values = values;
+            options
+        });
+        Ok(Self { sources, layers, patches, options })
     }
 
     /// The merged machine.
     pub(crate) fn read(&self) -> Result<Input<'_>, Findings> {
-        Input::read_layers(&self.layers(), &self.options)
+        Input::read_layers(&self.layers(), self.options()?)
+    }
+
+    pub(crate) fn variables(&self) -> Outcome<Vec<Variable>> {
+        bootstrap_convert::variables(&self.layers(), self.options()?)
+    }
+
+    fn options(&self) -> Result<&ReadOptions, Findings> {
+        self.options.as_ref().map_err(Clone::clone)
     }
 
     /// What is wrong with the inputs, and with rendering them for `target`.
     pub(crate) fn validate(&self, target: Option<&Target>) -> Findings {
-        bootstrap_convert::validate(&self.layers(), &self.options, target)
+        self.options().map_or_else(
+            |faults| faults,
+            |options| bootstrap_convert::validate(&self.layers(), options, target),
+        )
     }
 
     fn layers(&self) -> Vec<bootstrap_convert::Source<'_>> {
-        self.sources[..self.layers].iter().map(Source::borrowed).collect()
+        let mut sources = self.sources.iter().map(Source::borrowed);
+        let mut layers: Vec<_> = sources.by_ref().take(self.layers).collect();
+        if let Some(first) = layers.first_mut() {
+            *first =
+                sources.take(self.patches).fold(first.clone(), bootstrap_convert::Source::patch);
+        }
+        layers
     }
+}
+
+/// Nothing without either option, so that manifests are then left as they are.
+fn values(files: &[Source], pairs: &[String]) -> Result<Option<Values>, Findings> {
+    let from_files =
+        files.iter().try_fold(Values::new(), |values, file| values.read(&file.borrowed()))?;
+    let all = pairs
+        .iter()
+        .filter_map(|pair| pair.split_once('='))
+        .fold(from_files, |values, (name, value)| values.set(name, value));
+    Ok(Some(all).filter(|_| !files.is_empty() || !pairs.is_empty()))
 }

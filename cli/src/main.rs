@@ -7,6 +7,7 @@ mod render;
 mod report;
 mod schema;
 mod validate;
+mod variables;
 
 use std::process::ExitCode;
 
@@ -28,6 +29,8 @@ enum Command {
     Validate(validate::Arguments),
     /// Print a format's JSON Schema
     Schema(schema::Arguments),
+    /// List the variables of templates and manifests
+    Variables(variables::Arguments),
 }
 
 /// Why a command did not succeed.
@@ -47,6 +50,7 @@ fn main() -> ExitCode {
         Command::Render(arguments) => render::run(&arguments),
         Command::Validate(arguments) => validate::run(&arguments),
         Command::Schema(arguments) => schema::run(&arguments),
+        Command::Variables(arguments) => variables::run(&arguments),
     };
     match done {
         Ok(()) => ExitCode::SUCCESS,

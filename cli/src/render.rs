@@ -12,6 +12,7 @@ use crate::{Failure, files, report};
 #[command(after_help = "\
 Examples:
   firstboot render --os fedora-coreos node.yaml -o node.ign
+  firstboot render --os ubuntu base.yaml gpu.yaml --var driver=580
   firstboot render --to cloud-config --role none kubeadm-config.yaml")]
 pub(crate) struct Arguments {
     /// The layers, in order and in any readable format; - is standard input

@@ -31,7 +31,9 @@ pub use {bootstrap_model as model, cloudinit_types as cloud_init, ignition_types
 
 #[cfg(feature = "kubernetes")]
 pub use self::import::kubeadm;
-pub use self::import::{Format, Input, ReadOptions, Source, validate};
+pub use self::import::{
+    Format, Input, ReadOptions, Source, Values, Variable, VariableType, validate, variables,
+};
 pub use self::render::{UserData, render};
 pub use self::target::{
     Afterburn, CaStore, Engine, Os, Pack, Platform, Target, TimeDaemon, Variant,

@@ -70,6 +70,17 @@ impl<'a> Document<'a> {
         &mut self.root
     }
 
+    /// The same values as a document of `text`, from which this one's own text was made. `place`
+    /// tells where each stretch was written there.
+    pub fn rebase<'b>(self, text: &'b str, place: impl Fn(Span) -> Span) -> Document<'b> {
+        let findings = self.findings.into_iter().map(|mut finding| {
+            finding.span = finding.span.map(&place);
+            finding
+        });
+        let (root, findings) = (self.root.rebase(text, &place), findings.collect());
+        Document { text, root, findings, typed_by_field: self.typed_by_field }
+    }
+
     /// Reads the document as a `T`, going on after errors.
     pub fn read<T: DeserializeOwned>(&self, unknown_keys: UnknownKeys) -> Reading<'_, T> {
         self.read_at(&Path::root(), unknown_keys)

@@ -114,6 +114,29 @@ impl<'a> Node<'a> {
         path.iter().try_fold(self, |node, segment| node.child(segment))
     }
 
+    pub(crate) fn rebase<'b>(self, text: &'b str, place: &impl Fn(Span) -> Span) -> Node<'b> {
+        let moved = |node: Self| node.rebase(text, place);
+        let value = match self.value {
+            Value::Null => Value::Null,
+            Value::Bool(value) => Value::Bool(value),
+            Value::Integer(value) => Value::Integer(value),
+            Value::Float(value) => Value::Float(value),
+            Value::String(value) => Value::String(value.into_owned().into()),
+            Value::Bytes(value) => Value::Bytes(value),
+            Value::Timestamp(value) => Value::Timestamp(value.into_owned().into()),
+            Value::List(items) => Value::List(items.into_iter().map(moved).collect()),
+            Value::Map(entries) => {
+                Value::Map(entries.into_iter().map(|(key, it)| (moved(key), moved(it))).collect())
+            }
+        };
+        let span = place(self.span);
+        Node {
+            value,
+            span,
+            bare: text.get(span.range()).filter(|written| self.bare == Some(written)),
+        }
+    }
+
     /// How this scalar appears in a path when it is a key.
     pub fn key_text(&self) -> Cow<'_, str> {
         match (&self.value, self.bare) {

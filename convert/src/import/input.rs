@@ -38,7 +38,10 @@ impl<'a> Input<'a> {
     ///
     /// Every fault, each with its line and column.
     pub fn read(bytes: &'a [u8], options: &ReadOptions) -> Result<Self, Findings> {
-        Self::read_layers(&[Source { name: options.name.clone(), bytes }], options)
+        Self::read_layers(
+            &[Source { name: options.name.clone(), bytes, patches: Vec::new() }],
+            options,
+        )
     }
 
     /// Reads inputs of any formats as [layers](bootstrap_model::Layer), merges them in this order,

@@ -1,13 +1,13 @@
 //! Inputs to layers, each with the way back to its own text.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 
-use bootstrap_document::{Accepted, Finding, Findings, Outcome};
+use bootstrap_document::{Finding, Findings, Outcome};
 use bootstrap_model::{CommandName, Layer};
 
 use super::origins::{Locator, Origins};
-use super::{Context, Format, Imported, ReadOptions, Source, import, model};
+use super::variables::Names;
+use super::{Context, Format, Imported, ReadOptions, Source, import, model, patch};
 
 /// One input, read.
 pub(super) struct Read<'a> {
@@ -21,50 +21,36 @@ pub(super) struct Read<'a> {
 
 /// What is kept of an input to place later findings.
 pub(super) struct Text<'a> {
-    name: Option<Arc<str>>,
+    source: Source<'a>,
     origins: Origins,
     locator: Locator<'a>,
 }
 
 impl<'a> Text<'a> {
-    pub(super) fn new(context: Context<'_>, origins: Origins, locator: Locator<'a>) -> Self {
-        Self { name: context.name.cloned(), origins, locator }
+    pub(super) fn new(source: &Source<'a>, origins: Origins, locator: Locator<'a>) -> Self {
+        Self { source: source.clone(), origins, locator }
     }
 
     /// Turns findings about the layer into findings about the text.
     pub(super) fn locate(&self, findings: Vec<Finding>) -> Findings {
         let traced = findings.into_iter().map(|finding| self.origins.trace(finding));
-        named(self.locator.locate(traced.collect()), self.name.as_ref())
+        self.source.claim(self.locator.locate(traced.collect()))
     }
 }
 
 impl<'a> Read<'a> {
-    pub(super) fn imported(outcome: Outcome<Imported<'a>>, context: Context<'_>) -> Outcome<Self> {
-        let accepted = all_named(outcome, context)?;
+    pub(super) fn imported(
+        outcome: Outcome<Imported<'a>>,
+        source: &Source<'a>,
+        is_alone: bool,
+    ) -> Outcome<Self> {
+        let accepted = source.claim_all(outcome)?;
         Ok(accepted.map(|Imported { machine, origins, locator }| Self {
             layer: Layer::new(machine),
-            text: Text::new(context, origins, locator),
+            text: Text::new(source, origins, locator),
             has_own_names: false,
-            is_checked: context.is_alone,
+            is_checked: is_alone,
         }))
-    }
-}
-
-/// Gives the findings that name no file this one.
-pub(super) fn named(findings: Findings, name: Option<&Arc<str>>) -> Findings {
-    let name_one = |mut finding: Finding| {
-        finding.file = finding.file.take().or_else(|| name.cloned());
-        finding
-    };
-    findings.into_iter().map(name_one).collect()
-}
-
-fn all_named<T>(outcome: Outcome<T>, context: Context<'_>) -> Outcome<T> {
-    match outcome {
-        Ok(Accepted { value, warnings }) => {
-            Ok(Accepted { value, warnings: named(warnings, context.name) })
-        }
-        Err(findings) => Err(named(findings, context.name)),
     }
 }
 
@@ -78,28 +64,40 @@ pub(super) fn read<'a>(sources: &[Source<'a>], options: &ReadOptions) -> Outcome
         sources.iter().enumerate().partition(|&(place, _)| is_manifest(place));
     let is_alone = others.len() + manifests.len().min(1) == 1;
 
-    let mut layers = Vec::with_capacity(others.len() + 1);
+    let (models, others): (Vec<_>, Vec<_>) =
+        others.into_iter().partition(|&(place, _)| formats[place] == Ok(Format::Model));
+    let mut names = Names::new(options.values.as_ref());
+    let mut outcomes = model::read(&models, is_alone, &mut names);
     #[cfg(feature = "kubernetes")]
-    if !manifests.is_empty() {
-        layers.extend(findings.absorb(super::manifests::read(&manifests, options, is_alone)));
+    if let Some(&(first, _)) = manifests.first() {
+        let outcome = super::manifests::read(&manifests, options, is_alone, &mut names);
+        let place = outcome.as_ref().map_or(first, |accepted| accepted.value.0);
+        outcomes.push((place, outcome.map(|accepted| accepted.map(|(_, read)| read))));
     }
-    for (place, Source { name, bytes }) in others {
-        let context = Context { options, name: name.as_ref(), is_alone };
-        let read = formats[place].clone().and_then(|format| match format {
-            Format::Model => model::read(bytes, context),
-            other => Read::imported(import(other, bytes, context), context),
+    for (place, source) in others {
+        let context = Context { options, name: source.name.as_ref(), is_alone };
+        names.is_partial |= formats[place].is_err();
+        let imported = formats[place].clone().and_then(|format| match source.patches.is_empty() {
+            true => import(format, source.bytes, context),
+            false => patch::import(format, source, context, &mut names),
         });
-        layers.extend(findings.absorb(all_named(read, context)).map(|read| (place, read)));
+        outcomes.push((place, Read::imported(imported, source, is_alone)));
     }
-    layers.sort_by_key(|(place, _)| *place);
-    let mut layers: Vec<_> = layers.into_iter().map(|(_, read)| read).collect();
+    outcomes.sort_by_key(|(place, _)| *place);
+    let mut layers: Vec<_> =
+        outcomes.into_iter().filter_map(|(_, it)| findings.absorb(it)).collect();
+    names.report_unknown(&mut findings);
     if !is_alone {
         keep_commands_apart(&mut layers);
     }
     findings.conclude(layers)
 }
 
-fn format_of(source: &Source<'_>, count: usize, options: &ReadOptions) -> Result<Format, Findings> {
+pub(super) fn format_of(
+    source: &Source<'_>,
+    count: usize,
+    options: &ReadOptions,
+) -> Result<Format, Findings> {
     match options.format {
         Some(format) if count == 1 => Ok(format),
         given => Format::detect(source.bytes).or_else(|unknown| given.ok_or(unknown)),

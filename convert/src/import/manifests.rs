@@ -3,19 +3,19 @@
 
 use std::sync::Arc;
 
-use bootstrap_document::yaml::Dialect;
-use bootstrap_document::{Document, Findings, Outcome};
+use bootstrap_document::{Document, Finding, Findings, Node, Outcome, Path, path};
 
-use super::layers::{Read, named};
-use super::{Context, ReadOptions, Source, kubeadm};
+use super::layers::Read;
+use super::variables::Names;
+use super::{Context, ReadOptions, Source, kubeadm, patch, substitution};
 
 /// One object, with its variables filled in. Its spans are those of the input as it was written.
 pub(super) struct Manifest<'a> {
     pub(super) document: Document<'a>,
     /// The `file` for a finding about this object.
     pub(super) name: Option<Arc<str>>,
-    /// The place of its input among all inputs.
-    place: usize,
+    /// Which of the manifests' inputs holds it.
+    input: usize,
 }
 
 /// The layer, and the place of the input that holds its object.
@@ -23,30 +23,55 @@ pub(super) fn read<'a>(
     sources: &[(usize, &Source<'a>)],
     options: &ReadOptions,
     is_alone: bool,
+    names: &mut Names<'_>,
 ) -> Outcome<(usize, Read<'a>)> {
     let (mut manifests, mut findings) = (Vec::new(), Findings::new());
-    for &(place, Source { name, bytes }) in sources {
-        match parse(bytes) {
-            Ok(documents) => manifests.extend(documents.into_iter().map(|document| Manifest {
-                document,
-                name: name.clone(),
-                place,
-            })),
-            Err(errors) => findings.extend(named(errors, name.as_ref())),
+    for (input, (_, source)) in sources.iter().enumerate() {
+        let manifest = |document| Manifest { document, name: source.name.clone(), input };
+        match bootstrap_document::text(source.bytes)
+            .and_then(|it| substitution::documents(it, names))
+        {
+            Ok(documents) => manifests.extend(documents.into_iter().map(manifest)),
+            Err(errors) => findings.extend(source.claim(errors)),
         }
     }
+    let patches = sources.iter().flat_map(|(_, source)| &source.patches);
     if findings.has_errors() {
+        // All that is missing is told in one run.
+        for patch in patches {
+            let read = bootstrap_document::text(patch.bytes).and_then(|it| parse_patch(it, names));
+            findings.extend(read.err().into_iter().flat_map(|errors| patch.claim(errors)));
+        }
         return Err(findings);
     }
-    let first = sources.first().and_then(|(_, source)| source.name.as_ref());
-    let chosen =
-        kubeadm::choose(&manifests, &options.kubeadm).map_err(|errors| named(errors, first))?;
-    let Manifest { document, name, place } = manifests.remove(chosen);
+    let chosen = kubeadm::choose(&manifests, &options.kubeadm)
+        .map_err(|errors| sources[0].1.claim(errors))?;
+    let Manifest { mut document, name, input } = manifests.remove(chosen);
+    let (place, source) = sources[input];
+    let source = Source { patches: patches.cloned().collect(), ..source.clone() };
+    if !source.patches.is_empty() {
+        let within = configuration(&document);
+        patch::apply(&source, &mut document, &within, names, parse_patch)?;
+    }
     let context = Context { options, name: name.as_ref(), is_alone };
-    let read = Read::imported(kubeadm::import(document, &manifests, context), context)?;
+    let read = Read::imported(kubeadm::import(document, &manifests, context), &source, is_alone)?;
     Ok(read.map(|read| (place, read)))
 }
 
-fn parse(bytes: &[u8]) -> Result<Vec<Document<'_>>, Findings> {
-    Document::yaml_stream(bootstrap_document::text(bytes)?, Dialect::Kubernetes)
+/// Where the chosen object keeps its kubeadm configuration.
+fn configuration(document: &Document<'_>) -> Path {
+    let kind = document.root().get("kind").and_then(Node::as_str).unwrap_or_default();
+    let spec =
+        if kind.ends_with("Template") { path!["spec", "template", "spec"] } else { path!["spec"] };
+    if kind.contains("ControlPlane") { spec.join("kubeadmConfigSpec") } else { spec }
+}
+
+/// kustomize patches a template before clusterctl fills it in, so a patch has variables too.
+fn parse_patch<'a>(text: &'a str, names: &mut Names<'_>) -> Result<Document<'a>, Findings> {
+    let mut documents = substitution::documents(text, names)?;
+    documents.retain(|document| !document.root().is_null());
+    match (documents.pop(), documents.is_empty()) {
+        (Some(only), true) => Ok(only),
+        _ => Err(Finding::error("syntax", Path::root(), "expected one list of operations").into()),
+    }
 }

@@ -17,9 +17,16 @@ mod manifests;
 mod model;
 mod options;
 mod origins;
+mod patch;
+#[cfg(feature = "kubernetes")]
+mod substitution;
+#[cfg(feature = "templates")]
+mod template;
 mod validate;
+mod variables;
 
-use bootstrap_document::{Finding, Findings, Outcome, Path};
+use bootstrap_document::yaml::Dialect;
+use bootstrap_document::{Document, Finding, Findings, Outcome, Path};
 use bootstrap_model::Machine;
 
 pub use self::format::Format;
@@ -27,6 +34,7 @@ pub use self::input::Input;
 pub use self::options::{ReadOptions, Source};
 use self::origins::{Locator, Origins};
 pub use self::validate::validate;
+pub use self::variables::{Values, Variable, VariableType, variables};
 
 /// What an importer is told besides its bytes.
 #[derive(Clone, Copy)]
@@ -34,6 +42,7 @@ struct Context<'c> {
     #[allow(dead_code, reason = "which importers have options depends on the features")]
     options: &'c ReadOptions,
     /// The input's name. Findings that have no `file` get it afterwards.
+    #[allow(dead_code, reason = "only an importer of several texts names them itself")]
     name: Option<&'c std::sync::Arc<str>>,
     is_alone: bool,
 }
@@ -51,7 +60,7 @@ struct Imported<'a> {
     machine: Machine,
     /// From paths in the machine to paths in the input.
     origins: Origins,
-    /// From paths in the input to lines. A [`Document`](bootstrap_document::Document) converts to one.
+    /// From paths in the input to lines. A [`Document`] converts to one.
     locator: Locator<'a>,
 }
 
@@ -60,4 +69,9 @@ fn import<'a>(format: Format, _bytes: &'a [u8], _context: Context<'_>) -> Outcom
     let message = format!("{format} cannot be read as a machine");
     let finding = Finding::error("unsupported-format", Path::root(), message);
     Err(finding.help("give a `firstboot: v1` file or a Cluster API manifest").into())
+}
+
+/// Parses a patch or a file of values. YAML reads nearly all JSON, but not its surrogate pairs.
+fn json_or_yaml(text: &str, dialect: Dialect) -> Result<Document<'_>, Findings> {
+    Document::yaml(text, dialect).or_else(|as_yaml| Document::json(text).or(Err(as_yaml)))
 }

@@ -1,20 +1,49 @@
-//! Model files, the one format that can say how it joins earlier layers.
+//! Model files, the one format that can be a template and say how it joins earlier layers.
 
 use bootstrap_document::yaml::Dialect;
-use bootstrap_document::{Document, Outcome};
+use bootstrap_document::{Document, Findings, Outcome, Path};
 use bootstrap_model::{Layer, Machine};
 
-use super::Context;
 use super::layers::{Read, Text};
 use super::origins::Origins;
+use super::variables::Names;
+use super::{Source, json_or_yaml, patch};
 
-pub(super) fn read<'a>(bytes: &'a [u8], context: Context<'_>) -> Outcome<Read<'a>> {
-    let mut document = Document::yaml(bootstrap_document::text(bytes)?, Dialect::Firstboot)?;
-    let is_checked = context.is_alone && !Layer::is_needed_for(&document);
+/// Reads all model files. They are taken together because they share their variables.
+pub(super) fn read<'a>(
+    sources: &[(usize, &Source<'a>)],
+    is_alone: bool,
+    names: &mut Names<'_>,
+) -> Vec<(usize, Outcome<Read<'a>>)> {
+    let documents = sources.iter().map(|(_, source)| parse(source, names)).collect::<Vec<_>>();
+    names.is_partial |= documents.iter().any(Result::is_err);
+    #[cfg(feature = "templates")]
+    let documents =
+        super::template::fill_all(sources.iter().map(|(_, source)| *source).zip(documents), names);
+    let read = sources.iter().zip(documents).map(|(&(place, source), document)| {
+        (place, source.claim_all(document.and_then(|document| layer(source, document, is_alone))))
+    });
+    read.collect()
+}
+
+/// The tree of a model file, patched.
+pub(super) fn parse<'a>(
+    source: &Source<'a>,
+    names: &mut Names<'_>,
+) -> Result<Document<'a>, Findings> {
+    let mut document = Document::yaml(bootstrap_document::text(source.bytes)?, Dialect::Firstboot)?;
+    patch::apply(source, &mut document, &Path::root(), names, |text, _| {
+        json_or_yaml(text, Dialect::Firstboot)
+    })?;
+    Ok(document)
+}
+
+fn layer<'a>(source: &Source<'a>, mut document: Document<'a>, is_alone: bool) -> Outcome<Read<'a>> {
+    let is_checked = is_alone && !Layer::is_needed_for(&document);
     let layer = match is_checked {
         true => Machine::from_document(&mut document)?.map(Layer::new),
         false => Layer::from_document(&mut document)?,
     };
-    let text = Text::new(context, Origins::default(), document.into());
+    let text = Text::new(source, Origins::default(), document.into());
     Ok(layer.map(|layer| Read { layer, text, has_own_names: true, is_checked }))
 }

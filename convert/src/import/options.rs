@@ -3,21 +3,56 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::Format;
+use bootstrap_document::{Accepted, Finding, Findings, Outcome};
+
 #[cfg(feature = "kubernetes")]
 use super::kubeadm;
+use super::{Format, Values, patch};
 
 /// An input's bytes, and what findings call it.
 #[derive(Clone)]
 pub struct Source<'a> {
     pub(super) name: Option<Arc<str>>,
     pub(super) bytes: &'a [u8],
+    pub(super) patches: Vec<Source<'a>>,
 }
 
 impl<'a> Source<'a> {
     /// These bytes or this text, under a name such as that of its file.
     pub fn new(name: impl Into<Arc<str>>, bytes: &'a (impl AsRef<[u8]> + ?Sized)) -> Self {
-        Self { name: Some(name.into()), bytes: bytes.as_ref() }
+        Self { name: Some(name.into()), bytes: bytes.as_ref(), patches: Vec::new() }
+    }
+
+    /// Adds an RFC 6902 patch in JSON or YAML, which applies before the input is read; for
+    /// manifests, to the chosen object. Adding at `/0` or `/-` of an absent list creates it.
+    ///
+    /// ```
+    /// use bootstrap_convert::{Input, ReadOptions, Source};
+    ///
+    /// let patch = Source::new("patch.yaml", "- {op: add, path: /files/-, value: {path: /etc/ci}}");
+    /// let node = Source::new("node.yaml", "firstboot: v1").patch(patch);
+    /// assert_eq!(Input::read_layers(&[node], &ReadOptions::new())?.machine().files.len(), 1);
+    /// # Ok::<(), bootstrap_convert::Findings>(())
+    /// ```
+    #[must_use]
+    pub fn patch(mut self, patch: Self) -> Self {
+        self.patches.push(patch);
+        self
+    }
+
+    /// Gives the findings that name no file this input's name, or that of the patch that they are about.
+    pub(super) fn claim(&self, findings: Findings) -> Findings {
+        let name = |mut finding: Finding| {
+            finding.file = finding.file.take().or_else(|| self.name.clone());
+            finding
+        };
+        patch::claim(self, findings).into_iter().map(name).collect()
+    }
+
+    /// Like [`Self::claim`], for errors and warnings alike.
+    pub(super) fn claim_all<T>(&self, outcome: Outcome<T>) -> Outcome<T> {
+        let Accepted { value, warnings } = outcome.map_err(|findings| self.claim(findings))?;
+        Ok(Accepted { value, warnings: self.claim(warnings) })
     }
 }
 
@@ -36,6 +71,9 @@ pub struct ReadOptions {
     pub name: Option<Arc<str>>,
     /// The format of a lone input, or of those layers that have no marker. Otherwise the marker tells.
     pub format: Option<Format>,
+    /// Values for the variables of templates. With these, even if empty, manifests get clusterctl's
+    /// substitution; without, `${NAME}` in them is text.
+    pub values: Option<Values>,
     /// What to take from Cluster API's manifests.
     #[cfg(feature = "kubernetes")]
     pub kubeadm: kubeadm::Options,
@@ -57,6 +95,12 @@ impl ReadOptions {
     #[must_use]
     pub fn format(self, format: Format) -> Self {
         Self { format: Some(format), ..self }
+    }
+
+    /// Sets [`values`](field@Self::values).
+    #[must_use]
+    pub fn values(self, values: Values) -> Self {
+        Self { values: Some(values), ..self }
     }
 
     /// Sets [`kubeadm`](field@Self::kubeadm).

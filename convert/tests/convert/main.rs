@@ -8,9 +8,12 @@ mod kubeadm;
 mod metadata;
 mod output;
 mod packing;
+mod patches;
 mod properties;
 mod refusals;
+mod substitution;
 mod systems;
+mod templates;
 
 use bootstrap_convert::model::Machine;
 use bootstrap_convert::{Engine, Findings, Os, Target, render};
@@ -37,6 +40,17 @@ fn for_debian(machine: &Machine, engine: Engine) -> Vec<u8> {
 /// Each finding as `code path`.
 fn summary(findings: &Findings) -> Vec<String> {
     findings.iter().map(|finding| format!("{} {}", finding.code, finding.path)).collect()
+}
+
+/// Each finding as `code file:line:column`.
+fn places(findings: &Findings) -> Vec<String> {
+    let place = |finding: &bootstrap_convert::Finding| {
+        let position = finding.position.map(|position| position.to_string());
+        let place: Vec<_> =
+            finding.file.as_deref().into_iter().chain(position.as_deref()).collect();
+        format!("{} {}", finding.code, place.join(":")).trim_end().to_owned()
+    };
+    findings.iter().map(place).collect()
 }
 
 /// Has each engine's own validator judge its output for every machine.

@@ -140,6 +140,10 @@ impl<'de> Deserializer<'de> for Reader<'de, '_> {
         match (&self.node.value, self.adaptable()) {
             (Value::String(_) | Value::Bytes(_), _) => self.deserialize_any(visitor),
             (_, Some(spelling)) => visitor.visit_borrowed_str(spelling),
+            // One that was computed has no spelling of its own.
+            (Value::Bool(_) | Value::Integer(_), _) if self.run.typed_by_field => {
+                visitor.visit_str(&self.node.key_text())
+            }
             _ => Err(Error::wrong_type(self.node.value.kind(), &visitor)),
         }
     }

@@ -1,0 +1,218 @@
+//! A template's tree to a plan. Faults of syntax and unknown names are found here, so also in parts
+//! that today's values leave out.
+
+use std::collections::BTreeSet;
+
+use bootstrap_document::{
+    Finding, Findings, Node, Path, Segment, Severity, Span, Value, did_you_mean,
+};
+
+use super::engine::{self, Engine, FUNCTIONS, OPEN};
+use super::{FOR, LOOP, VALUE, WHEN, is_name, take};
+
+/// Mappings whose keys are the author's own, and so can come from a variable.
+const FREE_MAPS: [&str; 2] = ["environment", "headers"];
+
+/// What a node becomes.
+pub(super) enum Plan<'a> {
+    /// A scalar without tags, as it is.
+    Literal(Node<'a>),
+    /// Text with tags, or one expression. `is_free_map` tells whether that may give a mapping.
+    Computed {
+        code: Code<'a>,
+        is_free_map: bool,
+    },
+    List(Span, Vec<Entry<'a>>),
+    Map(Span, Vec<(Node<'a>, Entry<'a>)>),
+    /// Another entry of the same list.
+    Spliced(Box<Entry<'a>>),
+}
+
+/// An item of a list or a value of a mapping, which may be left out or repeated.
+pub(super) struct Entry<'a> {
+    pub(super) repeat: Option<(Vec<String>, Code<'a>)>,
+    pub(super) when: Option<Code<'a>>,
+    pub(super) plan: Plan<'a>,
+}
+
+/// A compiled scalar.
+pub(super) struct Code<'a> {
+    /// What the engine knows it by.
+    pub(super) name: String,
+    pub(super) reads: Vec<String>,
+    pub(super) node: Node<'a>,
+    pub(super) at: Path,
+}
+
+impl Code<'_> {
+    /// A finding at the tag that holds the scalar's byte `offset`, which matters in a long script.
+    pub(super) fn fault(
+        &self,
+        text: &str,
+        code: &'static str,
+        message: String,
+        offset: Option<usize>,
+    ) -> Finding {
+        let (scalar, whole) = (self.node.key_text(), self.node.span.range());
+        let in_text = |offset: usize| {
+            let earlier = scalar.match_indices(OPEN).take_while(|(at, _)| *at <= offset).count();
+            let written = text.get(whole.clone())?;
+            let (start, _) = written.match_indices(OPEN).nth(earlier.checked_sub(1)?)?;
+            let length = written[start..].find("%>").map_or(OPEN.len(), |end| end + 2);
+            Some(Span::new(whole.start + start..whole.start + start + length))
+        };
+        Finding::error(code, self.at.clone(), message)
+            .at(offset.and_then(in_text).unwrap_or(self.node.span))
+    }
+}
+
+pub(super) struct Compiler<'c> {
+    pub(super) engine: &'c mut Engine,
+    pub(super) text: &'c str,
+    pub(super) declared: &'c BTreeSet<&'c str>,
+    /// The names of the loops around the current node.
+    pub(super) locals: Vec<String>,
+    pub(super) count: usize,
+    pub(super) findings: Findings,
+}
+
+impl Compiler<'_> {
+    pub(super) fn plan<'a>(&mut self, node: Node<'a>, at: &Path) -> Plan<'a> {
+        match node.value {
+            Value::List(items) => {
+                let entry =
+                    |(index, item): (usize, _)| self.entry(item, &at.clone().join(index), true);
+                Plan::List(node.span, items.into_iter().enumerate().map(entry).collect())
+            }
+            Value::Map(entries) => {
+                let entry = |(key, value): (Node<'a>, _)| {
+                    let entry =
+                        self.entry(value, &at.clone().join(key.key_text().into_owned()), false);
+                    (key, entry)
+                };
+                Plan::Map(node.span, entries.into_iter().map(entry).collect())
+            }
+            Value::String(ref text) if text.contains(OPEN) => {
+                let source =
+                    lone_expression(text).map_or_else(|| text.to_string(), engine::expression);
+                Plan::Computed {
+                    code: self.code(source, node, at.clone()),
+                    is_free_map: is_free_map(at),
+                }
+            }
+            _ => Plan::Literal(node),
+        }
+    }
+
+    fn entry<'a>(&mut self, mut node: Node<'a>, at: &Path, is_item: bool) -> Entry<'a> {
+        let outer = self.locals.len();
+        let mut directive = |key| {
+            // In a free map it is the author's key, and with a list it is one of cloud-init's.
+            let is_scalar =
+                node.get(key).is_some_and(|it| !matches!(it.value, Value::List(_) | Value::Map(_)));
+            (is_scalar && !is_free_map(at)).then(|| take(&mut node, key)).flatten()
+        };
+        let (repeat, when) = (directive(FOR), directive(WHEN));
+        let has_directive = repeat.is_some() || when.is_some();
+        let repeat = repeat.and_then(|header| self.repeat(header, at.clone().join(FOR), is_item));
+        let when = when.map(|condition| self.condition(condition, at.clone().join(WHEN)));
+        let wrapped =
+            (has_directive && node.entries().len() == 1).then(|| take(&mut node, VALUE)).flatten();
+        let plan = match wrapped {
+            // A loop in a loop: the inner one's entries join the same list.
+            Some(inner) if is_item && inner.get(FOR).or(inner.get(WHEN)).is_some() => {
+                Plan::Spliced(Box::new(self.entry(inner, &at.clone().join(VALUE), true)))
+            }
+            Some(inner) => self.plan(inner, at),
+            None => self.plan(node, at),
+        };
+        self.locals.truncate(outer);
+        Entry { repeat, when, plan }
+    }
+
+    pub(super) fn condition<'a>(&mut self, node: Node<'a>, at: Path) -> Code<'a> {
+        let text = node.key_text();
+        let source = engine::expression(lone_expression(&text).unwrap_or(&text));
+        self.code(source, node, at)
+    }
+
+    fn repeat<'a>(
+        &mut self,
+        node: Node<'a>,
+        at: Path,
+        is_item: bool,
+    ) -> Option<(Vec<String>, Code<'a>)> {
+        let header = node.key_text().into_owned();
+        let (names, list) = header.split_once(" in ").unwrap_or_default();
+        let names: Vec<String> = names.split(',').map(|name| name.trim().into()).collect();
+        if !is_item || !names.iter().all(|name| is_name(name)) {
+            let message = match is_item {
+                true => "expected `NAME in LIST`, or `KEY, VALUE in MAP | items`",
+                false => "only an item of a list can be repeated",
+            };
+            self.findings.push(Finding::error("template", at, message).at(node.span));
+            self.locals.extend(names);
+            return None;
+        }
+        let code = self.code(engine::expression(list), node, at);
+        self.locals.extend(names.iter().cloned().chain([LOOP.into()]));
+        Some((names, code))
+    }
+
+    fn code<'a>(&mut self, source: String, node: Node<'a>, at: Path) -> Code<'a> {
+        self.count += 1;
+        let mut code = Code { name: self.count.to_string(), reads: Vec::new(), node, at };
+        match self.engine.compile(&code.name, source) {
+            Ok(names) => code.reads.extend(names),
+            Err(error) => {
+                let offset = error.range().map(|range| range.start);
+                self.findings.push(code.fault(
+                    self.text,
+                    "template",
+                    engine::describe(&error),
+                    offset,
+                ));
+            }
+        }
+        code.reads.retain(|name| {
+            (self.declared.contains(name.as_str()) || !FUNCTIONS.contains(&name.as_str()))
+                && !self.locals.contains(name)
+        });
+        code.reads.sort();
+        for name in code.reads.iter().filter(|name| !self.declared.contains(name.as_str())) {
+            if !self.findings.has_room_for(Severity::Error) {
+                break;
+            }
+            let known = self.declared.iter().copied().chain(self.locals.iter().map(String::as_str));
+            let help = did_you_mean(name, known).unwrap_or("declare it under `variables`".into());
+            let offset = tag_with(&code.node.key_text(), name);
+            let message = format!("`{name}` is not a variable of this file");
+            self.findings
+                .push(code.fault(self.text, "unknown-variable", message, offset).help(help));
+        }
+        code
+    }
+}
+
+fn is_free_map(at: &Path) -> bool {
+    matches!(at.segments().last(), Some(Segment::Key(key)) if FREE_MAPS.contains(&&**key))
+}
+
+/// The expression of a scalar that is one `<%= ... %>` and nothing else.
+fn lone_expression(text: &str) -> Option<&str> {
+    let inside = text.strip_prefix("<%=")?.strip_suffix("%>")?;
+    (!inside.contains("%>") && !inside.starts_with(['-', '+']) && !inside.ends_with(['-', '+']))
+        .then_some(inside)
+}
+
+/// Where the first tag starts that has the word `name`.
+fn tag_with(text: &str, name: &str) -> Option<usize> {
+    let mut start = 0;
+    text.split_inclusive("%>").find_map(|piece| {
+        let at = start;
+        start += piece.len();
+        let open = piece.find(OPEN)?;
+        let mut words = piece[open..].split(|next: char| !next.is_alphanumeric() && next != '_');
+        words.any(|word| word == name).then_some(at + open)
+    })
+}
