@@ -1,6 +1,6 @@
 //! The whole description.
 
-use bootstrap_document::Findings;
+use bootstrap_document::{Finding, Findings};
 use serde::{Deserialize, Serialize};
 
 use crate::setter::{is_default, setters};
@@ -110,6 +110,11 @@ impl Machine {
 
     /// Everything that is wrong with this machine on any target, such as two files at one path.
     pub fn validate(&self) -> Findings {
-        rules::check(self)
+        // Only layers, which are separate texts, need the other place named.
+        let alone = |mut finding: Finding| {
+            finding.other = None;
+            finding
+        };
+        rules::check(self).into_iter().map(alone).collect()
     }
 }

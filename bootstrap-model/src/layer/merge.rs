@@ -189,7 +189,7 @@ impl Merger {
                     .iter()
                     .any(|it| it.is_written() == Some(true) && !says(it) && it.value.is_some());
             self.is_discarded = was_discarded;
-            remove.iter().for_each(|it| it.has_matched.set(is_there));
+            remove.iter().filter(|_| is_there).for_each(|it| it.has_matched.set(true));
             replace.iter().for_each(|it| it.has_matched.set(true));
             start = index;
         }

@@ -135,6 +135,7 @@ fn check_places(tree: &Tree<'_>, findings: &mut Findings) {
                 let message = format!("`{path}` is also the path of a {}", other.kind());
                 findings.push(
                     Finding::error("duplicate", entry.at(), message)
+                        .other(other.at())
                         .help("give each path one entry"),
                 );
             }
@@ -148,7 +149,11 @@ fn check_places(tree: &Tree<'_>, findings: &mut Findings) {
                 } else {
                     "move one"
                 };
-                findings.push(Finding::error("not-a-directory", entry.at(), message).help(help));
+                findings.push(
+                    Finding::error("not-a-directory", entry.at(), message)
+                        .other(other.at())
+                        .help(help),
+                );
             }
             _ if !matches!(entry, Entry::Directory(_)) && SYSTEM_DIRECTORIES.contains(&&**path) => {
                 let message =

@@ -3,7 +3,7 @@ use bootstrap_document::{Finding, Findings, Path, limits, path};
 use crate::{Content, Machine, References};
 
 /// More would make the search for them slow.
-const MOST_REFERENCES: usize = 64;
+pub(crate) const MOST_REFERENCES: usize = 64;
 
 pub(super) fn check(machine: &Machine, findings: &mut Findings) {
     for (index, file) in machine.files.iter().enumerate() {

@@ -7,12 +7,13 @@ mod filesystem;
 mod metadata;
 mod units;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fmt::Display;
 use std::hash::Hash;
 
 use bootstrap_document::{Finding, Findings, Path, path};
 
+pub(crate) use self::metadata::MOST_REFERENCES;
 use crate::{KernelArguments, Machine};
 
 pub(crate) fn check(machine: &Machine) -> Findings {
@@ -34,16 +35,22 @@ pub(crate) fn check(machine: &Machine) -> Findings {
     if machine.default_user.keep == Some(false)
         && !machine.default_user.ssh_authorized_keys.is_empty()
     {
-        findings.push(contradiction(
-            path!["defaultUser", "sshAuthorizedKeys"],
-            "keys are of no use to a user that is not kept",
-        ));
+        findings.push(
+            contradiction(
+                path!["defaultUser", "sshAuthorizedKeys"],
+                "keys are of no use to a user that is not kept",
+            )
+            .other(path!["defaultUser", "keep"]),
+        );
     }
     if machine.ntp.enabled == Some(false) && !machine.ntp.servers.is_empty() {
-        findings.push(contradiction(
-            path!["ntp", "servers"],
-            "servers are of no use while NTP is not enabled",
-        ));
+        findings.push(
+            contradiction(
+                path!["ntp", "servers"],
+                "servers are of no use while NTP is not enabled",
+            )
+            .other(path!["ntp", "enabled"]),
+        );
     }
     findings
 }
@@ -61,14 +68,12 @@ fn unique<K: Copy + Eq + Hash + Display>(
     if keys.len() < 2 {
         return;
     }
-    let mut seen = HashSet::with_capacity(keys.len());
-    for (index, key) in keys.enumerate() {
-        if let Some(key) = key.filter(|&key| !seen.insert(key)) {
-            findings.push(Finding::error(
-                "duplicate",
-                at(index),
-                format!("an earlier entry has `{key}` too"),
-            ));
+    let mut seen = HashMap::with_capacity(keys.len());
+    for (index, key) in keys.enumerate().filter_map(|(index, key)| Some((index, key?))) {
+        let first = *seen.entry(key).or_insert(index);
+        if first != index {
+            let message = format!("an earlier entry has `{key}` too");
+            findings.push(Finding::error("duplicate", at(index), message).other(at(first)));
         }
     }
 }

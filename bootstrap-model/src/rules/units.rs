@@ -12,11 +12,15 @@ pub(super) fn check(machine: &Machine, findings: &mut Findings) {
     for (index, unit) in machine.units.iter().enumerate() {
         let at = |field: &'static str| path!["units", index, field];
         if unit.masked == Some(true) && unit.contents.is_some() {
-            findings
-                .push(contradiction(at("masked"), "a mask takes the place of the unit's contents"));
+            findings.push(
+                contradiction(at("masked"), "a mask takes the place of the unit's contents")
+                    .other(at("contents")),
+            );
         }
         if unit.masked == Some(true) && unit.enabled == Some(true) {
-            findings.push(contradiction(at("masked"), "a masked unit cannot be enabled"));
+            findings.push(
+                contradiction(at("masked"), "a masked unit cannot be enabled").other(at("enabled")),
+            );
         }
         if unit.contents.as_ref().is_some_and(|contents| contents.is_empty()) {
             let finding = Finding::error(

@@ -44,6 +44,7 @@ fn layers_add_up() {
         (&["users: [{name: a, system: true}]", "replace: ['users[a].system']\nusers: [{name: a, system: false}]"], "users: [{name: a}]"),
         (&["", "replace: [hostname]\nhostname: a"], "hostname: a"),
         // Removing.
+        (&["files: [{path: /a, content: x}, {path: /b}]", "remove: ['files[/a]']\nfiles: [{path: /a}]"], "files: [{path: /b}, {path: /a}]"),
         (&["files: [{path: '/a]b'}, {path: /b}]", "remove: ['files[/a]]b]']"], "files: [{path: /b}]"),
         (&["users: [{name: a, uid: 7, groups: [x, y]}]", "remove: ['users[a].groups[x]', 'users[a].uid']"], "users: [{name: a, groups: [y]}]"),
         (&["users: [{name: a, uid: 7}]", "remove: ['users[a].uid']", "remove: [users]", "users: [{name: a, uid: 8}]"], "users: [{name: a, uid: 8}]"),
@@ -99,8 +100,10 @@ fn faults_name_the_layer_and_the_other_place() {
         (&["", "commands: [{name: a, script: x, position: {after: b}}]"], "not-there 1.commands.0.position"),
         (&["", "commands: [{name: a}]"], "missing-key 1.commands.0"),
         (&["commands: [{name: a, script: x}]", "remove: ['commands[a].script']"], "missing-key 0.commands.0"),
-        (&["files: [{path: /a}]", "files: [{path: /a}, {path: /a}]"], "duplicate 1.files.1.path"),
-        (&["units: [{name: a.service, enabled: true}]", "units: [{name: b.service}, {name: a.service, masked: true}]"], "contradiction 1.units.1.masked"),
+        (&["files: [{path: /a}]", "files: [{path: /a}, {path: /a}]"], "duplicate 1.files.1.path 0.files.0.path"),
+        (&["units: [{name: a.service, enabled: true}]", "units: [{name: b.service}, {name: a.service, masked: true}]"], "contradiction 1.units.1.masked 0.units.0.enabled"),
+        (&["users: [{name: a, uid: 7}]", "users: [{name: b, uid: 7}]"], "duplicate 1.users.0.uid 0.users.0.uid"),
+        (&["files: [{path: /a, content: Z, metadata: {Z: zone}}]", "files: [{path: /a, content: Z, append: true}]"], "conflict 1.files.0.content 0.files.0.content"),
     ];
     for (layers, expected) in cases {
         let findings = Machine::merge(layers.iter().map(|body| layer(body))).unwrap_err();

@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod kubeadm;
+mod layers;
 mod readme;
 mod render;
 mod validate;

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use bootstrap_document::{Document, Finding, Findings, Node, Outcome, Path, path};
+use bootstrap_document::{Document, Finding, Findings, Outcome, Path};
 
 use super::layers::Read;
 use super::variables::Names;
@@ -12,10 +12,17 @@ use super::{Context, ReadOptions, Source, kubeadm, patch, substitution};
 /// One object, with its variables filled in. Its spans are those of the input as it was written.
 pub(super) struct Manifest<'a> {
     pub(super) document: Document<'a>,
-    /// The `file` for a finding about this object.
-    pub(super) name: Option<Arc<str>>,
+    name: Option<Arc<str>>,
     /// Which of the manifests' inputs holds it.
     input: usize,
+}
+
+impl Manifest<'_> {
+    /// Gives a finding about this object its file, line and column.
+    pub(super) fn locate(&self, mut finding: Finding) -> Findings {
+        finding.file.clone_from(&self.name);
+        self.document.locate([finding])
+    }
 }
 
 /// The layer, and the place of the input that holds its object.
@@ -50,20 +57,12 @@ pub(super) fn read<'a>(
     let (place, source) = sources[input];
     let source = Source { patches: patches.cloned().collect(), ..source.clone() };
     if !source.patches.is_empty() {
-        let within = configuration(&document);
+        let within = kubeadm::configuration(&document).map_err(|errors| source.claim(errors))?;
         patch::apply(&source, &mut document, &within, names, parse_patch)?;
     }
     let context = Context { options, name: name.as_ref(), is_alone };
     let read = Read::imported(kubeadm::import(document, &manifests, context), &source, is_alone)?;
     Ok(read.map(|read| (place, read)))
-}
-
-/// Where the chosen object keeps its kubeadm configuration.
-fn configuration(document: &Document<'_>) -> Path {
-    let kind = document.root().get("kind").and_then(Node::as_str).unwrap_or_default();
-    let spec =
-        if kind.ends_with("Template") { path!["spec", "template", "spec"] } else { path!["spec"] };
-    if kind.contains("ControlPlane") { spec.join("kubeadmConfigSpec") } else { spec }
 }
 
 /// kustomize patches a template before clusterctl fills it in, so a patch has variables too.

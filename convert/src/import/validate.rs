@@ -44,8 +44,11 @@ pub fn validate(
     findings
 }
 
-/// The engine's verdict, if the input is one that an engine reads.
+/// The engine's verdict, if the input is one that an engine reads as it stands.
 fn as_user_data(source: &Source<'_>, options: &ReadOptions) -> Option<Findings> {
+    if !source.patches.is_empty() {
+        return None;
+    }
     let findings = match options.format.or_else(|| Format::detect(source.bytes).ok())? {
         Format::Ignition => {
             Config::parse_bytes(source.bytes).map_or_else(|errors| errors, |read| read.warnings)

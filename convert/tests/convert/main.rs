@@ -5,6 +5,7 @@ mod boot;
 mod decode;
 mod generate;
 mod kubeadm;
+mod layers;
 mod metadata;
 mod output;
 mod packing;

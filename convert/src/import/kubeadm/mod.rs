@@ -95,6 +95,11 @@ pub(super) fn choose(manifests: &[Manifest<'_>], options: &Options) -> Result<us
     manifest::choose(manifests.iter().map(|it| &it.document), options.object.as_deref())
 }
 
+/// Where an object keeps its kubeadm configuration.
+pub(super) fn configuration(document: &Document<'_>) -> Result<Path, Findings> {
+    manifest::examine(document).map(|object| object.base)
+}
+
 /// Imports the chosen object. `others` are the remaining manifests of all inputs.
 pub(super) fn import<'a>(
     mut document: Document<'a>,

@@ -8,7 +8,6 @@ use bootstrap_document::{Finding, Findings, InvalidValue, Node, Path, Value, pat
 
 use super::api::KubeadmConfigSpec;
 use super::{Endpoint, Facts, KubernetesVersion, Options, Role, Secrets};
-use crate::import::layers::named;
 use crate::import::manifests::Manifest;
 
 /// The value at a path with dots.
@@ -172,7 +171,7 @@ impl<'s, 'a> Surroundings<'s, 'a> {
 }
 
 fn report(manifest: &Manifest<'_>, finding: Finding, findings: &mut Findings) {
-    findings.extend(named(manifest.document.locate([finding]), manifest.name.as_ref()));
+    findings.extend(manifest.locate(finding));
 }
 
 fn invalid(at: Path, why: impl ToString) -> Finding {

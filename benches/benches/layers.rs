@@ -1,0 +1,63 @@
+//! Merging, templates and substitution at three sizes each. Equal throughput shows linear time.
+#![allow(missing_docs, clippy::unwrap_used)]
+
+use bootstrap_convert::model::{Layer, Machine};
+use bootstrap_convert::{Input, ReadOptions, Source, Values};
+use criterion::{BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
+
+/// Adds a file and a first command, and to a file, a user and a unit that all layers share.
+fn layer(number: usize) -> String {
+    format!(
+        "firstboot: v1
+files:
+  - {{path: /etc/feature/{number}.conf, content: \"on\\n\"}}
+  - {{path: /etc/features, append: true, content: \"{number}\\n\"}}
+users: [{{name: ops, groups: [feature-{number}]}}]
+units: [{{name: app.service, dropins: [{{name: {number}.conf, contents: \"[Unit]\\n\"}}]}}]
+commands: [{{name: start-{number}, position: first, script: start {number}}}]
+"
+    )
+}
+
+const LOOP: &str = "firstboot: v1
+variables: {names: {type: list, items: string}}
+files:
+  - for: name in names
+    when: name != 'none'
+    path: /etc/hosts.d/<%= name %>
+    content: |
+      <%= loop.index %> <%= name | upper %>
+";
+
+fn layers(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("layers");
+    for count in [250, 1_000, 4_000] {
+        group.throughput(Throughput::Elements(count as u64));
+        let texts: Vec<_> = (0..count).map(layer).collect();
+        let read: Vec<_> = texts.iter().map(|text| Layer::from_yaml(text).unwrap().value).collect();
+        group.bench_function(BenchmarkId::new("merge", count), |run| {
+            let merge = |layers: Vec<Layer>| Machine::merge(layers).unwrap();
+            run.iter_batched(|| read.clone(), merge, criterion::BatchSize::LargeInput)
+        });
+        let sources: Vec<_> = texts.iter().map(|text| Source::new("layer", text)).collect();
+        group.bench_function(BenchmarkId::new("read-and-merge", count), |run| {
+            run.iter(|| Input::read_layers(&sources, &ReadOptions::new()).unwrap())
+        });
+    }
+    for count in [2_500, 10_000, 40_000] {
+        group.throughput(Throughput::Elements(count as u64));
+        let names: Vec<_> = (0..count).map(|number| format!("host-{number}")).collect();
+        let options = ReadOptions::new().values(Values::new().set("names", names));
+        group.bench_function(BenchmarkId::new("loop", count), |run| {
+            run.iter(|| Input::read(LOOP.as_bytes(), &options).unwrap())
+        });
+        let (text, values) =
+            ("name: ${NAME}-${ZONE:=a}\n".repeat(count), Values::new().set("NAME", "demo"));
+        group.bench_function(BenchmarkId::new("substitute", count), |run| {
+            run.iter(|| values.substitute(&text).unwrap())
+        });
+    }
+}
+
+criterion_group!(benchmarks, layers);
+criterion_main!(benchmarks);
