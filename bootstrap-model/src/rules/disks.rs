@@ -3,8 +3,25 @@ use bootstrap_document::{Finding, Findings, Path, path};
 use super::{contradiction, unique};
 use crate::{Device, Disk, Filesystem, Format, Machine, Size, Table};
 
+/// Each of these is compared with every path of the machine.
+const MOST_ENTRIES: usize = 256;
+
 pub(super) fn check(machine: &Machine, findings: &mut Findings) {
     let Machine { disks, filesystems, mounts, swap, .. } = machine;
+    let partitions = disks.iter().map(|disk| disk.partitions.len().max(1)).sum();
+    for (list, count) in [
+        ("disks", partitions),
+        ("filesystems", filesystems.len()),
+        ("mounts", mounts.len()),
+        ("swap", swap.len()),
+    ] {
+        if count > MOST_ENTRIES {
+            let message = format!(
+                "a machine has at most {MOST_ENTRIES} partitions, and as many filesystems, mounts and swap areas"
+            );
+            findings.push(Finding::error("limit-exceeded", path![list], message));
+        }
+    }
     check_devices("disks", disks.iter().map(|disk| &disk.device), findings);
     check_devices("filesystems", filesystems.iter().map(|it| &it.device), findings);
     unique(

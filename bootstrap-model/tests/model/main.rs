@@ -4,6 +4,7 @@
 mod layers;
 mod model_file;
 mod rules;
+mod settings;
 mod values;
 
 const KEY: &str =

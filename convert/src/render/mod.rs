@@ -36,6 +36,9 @@ pub(crate) fn render_checked(
     target: &Target,
     mut findings: Findings,
 ) -> Outcome<UserData> {
+    if findings.iter().any(|finding| finding.code == "limit-exceeded") {
+        return Err(findings);
+    }
     check_target(target, &mut findings);
     pending::refuse(machine, &mut findings);
     let rendered = match target.engine {

@@ -1,9 +1,12 @@
 //! Typed output to bytes that fit the platform.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
 
+use bootstrap_document::yaml::Writer;
 use bootstrap_document::{Finding, Findings, InvalidValue, Path, gzip, limits};
 use bootstrap_model::{Machine, SshKey};
+use cloudinit_types::CloudConfig;
 use cloudinit_types::user_data::{self, Part, PartKind};
 use ignition_types::{Config, Resource, Source, Version};
 
@@ -57,17 +60,30 @@ pub(super) fn cloud_init(bytes: Vec<u8>, target: &Target) -> Result<UserData, In
 /// MIME whose parts are gzip data in base64. cloud-init tells what such a part is by its first line.
 fn as_text(plain: &[u8]) -> Result<Vec<u8>, Findings> {
     let mut message = user_data::UserData::parse(plain)?;
-    for part in message
-        .parts
-        .iter_mut()
-        .filter(|part| PartKind::of_body(&part.body).is_some_and(|it| part.kind() == Some(it)))
-    {
-        let Part { body, content_type, .. } = part;
-        (*body, *content_type) =
-            (gzip::compress(body), Some(PartKind::from_mime_type("application/x-gzip")));
+    for part in &mut message.parts {
+        let is_marked = PartKind::of_body(&part.body).is_some_and(|it| part.kind() == Some(it));
+        if let Some(body) = in_ascii(part).filter(|_| is_marked) {
+            part.body = gzip::compress(&body);
+            part.content_type = Some(PartKind::from_mime_type("application/x-gzip"));
+        }
     }
     message.multipart = true;
     message.to_bytes()
+}
+
+/// cloud-init damages any other character of a part that it decompresses.
+fn in_ascii(part: &Part) -> Option<Cow<'_, [u8]>> {
+    if part.body.is_ascii() {
+        return Some(part.body.as_slice().into());
+    }
+    let text =
+        str::from_utf8(&part.body).ok().filter(|_| part.kind() == Some(PartKind::CloudConfig))?;
+    let mut escaped = String::from("#cloud-config\n");
+    Writer::new()
+        .in_ascii()
+        .append(&mut escaped, &CloudConfig::from_yaml(text).ok()?.value)
+        .ok()?;
+    Some(escaped.into_bytes().into())
 }
 
 fn limit(target: &Target) -> Option<usize> {

@@ -3,6 +3,8 @@
 
 mod boot;
 mod decode;
+mod disks;
+mod features;
 mod generate;
 mod kubeadm;
 mod layers;

@@ -11,7 +11,10 @@ pub(super) fn write(
     block_indent: Option<usize>,
     writer: &Writer<'_>,
 ) {
-    if holds_hidden(text, writer.hidden) || needs_escapes(text) {
+    if holds_hidden(text, writer.hidden)
+        || needs_escapes(text)
+        || (writer.is_ascii && !text.is_ascii())
+    {
         return double_quoted(out, text, writer);
     }
     if writer.find_tag.is_some_and(|find_tag| find_tag(text).is_some()) {
@@ -110,15 +113,15 @@ fn double_quoted(out: &mut String, mut text: &str, writer: &Writer<'_>) {
     };
     out.push('"');
     while let Some((before, tag, after)) = split(text) {
-        escaped(out, before, writer.hidden);
+        escaped(out, before, writer);
         out.push_str(tag);
         text = after;
     }
-    escaped(out, text, writer.hidden);
+    escaped(out, text, writer);
     out.push('"');
 }
 
-fn escaped(out: &mut String, text: &str, hidden: &[&str]) {
+fn escaped(out: &mut String, text: &str, writer: &Writer<'_>) {
     for (at, character) in text.char_indices() {
         match character {
             '"' => out.push_str("\\\""),
@@ -126,7 +129,10 @@ fn escaped(out: &mut String, text: &str, hidden: &[&str]) {
             '\n' => out.push_str("\\n"),
             '\r' => out.push_str("\\r"),
             '\t' => out.push_str("\\t"),
-            _ if is_unprintable(character) || starts_hidden(text, at, hidden) => {
+            _ if is_unprintable(character)
+                || (writer.is_ascii && !character.is_ascii())
+                || starts_hidden(text, at, writer.hidden) =>
+            {
                 let _ = match u32::from(character) {
                     code @ ..=0xff => write!(out, "\\x{code:02x}"),
                     code @ ..=0xffff => write!(out, "\\u{code:04x}"),

@@ -37,6 +37,7 @@ impl ser::Error for WriteError {
 pub struct Writer<'h> {
     pub(super) hidden: &'h [&'h str],
     pub(super) find_tag: Option<FindTag>,
+    pub(super) is_ascii: bool,
 }
 
 /// Gives the place of a text's first template tag.
@@ -53,6 +54,12 @@ impl<'h> Writer<'h> {
     #[must_use]
     pub fn hiding(self, hidden: &'h [&'h str]) -> Self {
         Self { hidden, ..self }
+    }
+
+    /// Escapes every character beyond ASCII, for a way of transport that would damage it.
+    #[must_use]
+    pub fn in_ascii(self) -> Self {
+        Self { is_ascii: true, ..self }
     }
 
     /// Leaves the tags of a template unescaped, for a program that replaces them in the raw text

@@ -4,6 +4,7 @@
 //! `runcmd`. One script runs before all of that and one after it, to make up the difference.
 
 mod accounts;
+mod disks;
 mod files;
 mod services;
 mod settings;
@@ -38,6 +39,7 @@ pub(super) fn render(
     let mut plan = Plan::new(machine, target, findings)?;
     let (mut config, mut scripts) = (CloudConfig::default(), Scripts::default());
 
+    let mounts = disks::add(&mut plan, &mut config, &mut scripts, findings)?;
     accounts::add(&mut plan, &mut config, &mut scripts, findings)?;
     if !machine.ntp.servers.is_empty() && target.os.as_ref().is_none_or(|os| os.has_ntp_module) {
         config.ntp = Some(Box::new(ntp_module(machine)));
@@ -57,7 +59,11 @@ pub(super) fn render(
         let known = plan.units.len();
         commands::add(
             &mut plan,
-            &commands::Order { latecomers: &services.latecomers(), ..Default::default() },
+            &commands::Order {
+                mounts: &mounts,
+                latecomers: &services.latecomers(),
+                ..Default::default()
+            },
             findings,
         )?;
         services.add_own(&plan.units[known..]);

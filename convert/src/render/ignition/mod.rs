@@ -1,6 +1,7 @@
 //! A machine as an Ignition config.
 
 mod accounts;
+mod disks;
 mod filled;
 mod settings;
 mod spec;
@@ -29,14 +30,15 @@ pub(super) fn render(
 
     let mut setup = Script::default();
     config.passwd = accounts::passwd(&plan, &mut setup, findings);
-    let storage = Storage::of(machine, config.version());
+    let disks = disks::add(&mut plan, &mut config, &mut setup, findings)?;
+    let storage = Storage::of(&plan, config.version(), disks.late);
     let (leftovers, to_fill) = storage.leftovers();
     leftovers.add_to(&mut setup, &plan.values)?;
     settings::add(&mut plan, &mut config, &mut setup, findings)?;
-    let mut required = Vec::new();
-    if !setup.is_empty() {
+    let mut required = Vec::from_iter(disks.has_service.then_some(disks::UNIT));
+    if !setup.is_empty() || !disks.before_setup.is_empty() {
         plan.add_private(File::new(SETUP, setup.finish_as_setup())?.mode(0o400)?);
-        plan.add_enabled(SETUP_UNIT, setup_unit())?;
+        plan.add_enabled(SETUP_UNIT, setup_unit(&disks.before_setup))?;
         required.push(SETUP_UNIT);
     }
     if filled::add(&mut plan, to_fill)? {
@@ -47,7 +49,7 @@ pub(super) fn render(
     ntp::add(&mut plan, findings)?;
     commands::add(
         &mut plan,
-        &commands::Order { setup: &required, ..Default::default() },
+        &commands::Order { setup: &required, mounts: &disks.units, ..Default::default() },
         findings,
     )?;
     storage.add(&plan, &mut config)?;
@@ -57,10 +59,12 @@ pub(super) fn render(
 }
 
 /// Runs once `/run` and `/tmp` are ready, and before any ordinary unit or login.
-fn setup_unit() -> String {
+fn setup_unit(mounts: &[String]) -> String {
+    let mounts: String =
+        mounts.iter().flat_map(|unit| ["Requires=", unit, "\nAfter=", unit, "\n"]).collect();
     format!(
         "[Unit]\nDescription=firstboot setup\nDefaultDependencies=no\nConditionPathExists={SETUP}\n\
-         After=local-fs.target systemd-tmpfiles-setup.service systemd-sysctl.service\n\
+         After=local-fs.target systemd-tmpfiles-setup.service systemd-sysctl.service\n{mounts}\
          Before=sysinit.target shutdown.target\nConflicts=shutdown.target\n\n\
          [Service]\nType=oneshot\nRemainAfterExit=yes\nExecStart=/bin/sh {SETUP}\n\n\
          [Install]\nWantedBy=sysinit.target\n"

@@ -3,10 +3,12 @@
 use std::collections::HashSet;
 
 use bootstrap_document::{InvalidValue, limits};
-use bootstrap_model::{Account, Content, File, Link, Machine, Mode, Owner, Remote};
+use bootstrap_model::{Account, Content, File, Link, Machine, Mode, Mount, Owner, Remote};
 use ignition_types::{self as ign, Config, Resource, Source, Version};
 
+use crate::Os;
 use crate::render::plan::Plan;
+use crate::render::plan::mounts::is_on;
 use crate::render::script::{DOWNLOADS, FileWork};
 use crate::render::zone;
 
@@ -20,20 +22,24 @@ fn loses_bits(mode: Option<Mode>, spec: Version) -> bool {
 /// Who writes each of the machine's paths.
 pub(super) struct Storage<'m> {
     machine: &'m Machine,
+    os: Option<&'m Os>,
     spec: Version,
+    /// The mounts that are not there while Ignition runs.
+    late: Vec<&'m Mount>,
     /// The files with placeholders.
     filled: HashSet<&'m str>,
 }
 
 impl<'m> Storage<'m> {
-    pub(super) fn of(machine: &'m Machine, spec: Version) -> Self {
+    pub(super) fn of(plan: &Plan<'m>, spec: Version, late: Vec<&'m Mount>) -> Self {
+        let (machine, os) = (plan.machine, plan.target.os.as_ref());
         let filled = machine.files.iter().filter(|file| !file.metadata.is_empty());
-        Self { machine, spec, filled: filled.map(|file| file.path.as_str()).collect() }
+        Self { machine, os, spec, late, filled: filled.map(|file| file.path.as_str()).collect() }
     }
 
     /// Whether what Ignition wrote at `path` would be hidden by a mount.
     fn must_wait(&self, path: &str) -> bool {
-        zone::is_volatile(path)
+        zone::is_volatile(path) || self.late.iter().any(|mount| is_on(path, mount, self.os))
     }
 
     fn is_filled(&self, link: &Link) -> bool {

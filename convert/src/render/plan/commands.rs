@@ -21,6 +21,8 @@ const SHELLS: [&str; 6] = ["sh", "bash", "dash", "ash", "ksh", "zsh"];
 pub(in crate::render) struct Order<'a> {
     /// Units without whose success no command runs.
     pub(in crate::render) setup: &'a [&'a str],
+    /// Mount and swap units, which the boot need not wait for.
+    pub(in crate::render) mounts: &'a [String],
     /// Units that `multi-user.target` would wait for, had they been there when the boot began.
     pub(in crate::render) latecomers: &'a [&'a str],
 }
@@ -185,6 +187,7 @@ fn unit_section(
         ["network-online.target"]
             .into_iter()
             .chain(earlier)
+            .chain(order.mounts.iter().map(String::as_str))
             .chain(stated)
             .chain(latecomers)
             .flat_map(|unit| ["After=", unit, "\n"]),

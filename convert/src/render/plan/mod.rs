@@ -3,8 +3,9 @@
 pub(super) mod accounts;
 pub(super) mod certificates;
 pub(super) mod commands;
+pub(super) mod mounts;
 pub(super) mod ntp;
-pub(super) mod places;
+mod places;
 mod references;
 pub(super) mod values;
 

@@ -1,5 +1,6 @@
 //! POSIX shell for what an engine cannot do itself. Every word that came from the author is quoted here.
 
+pub(super) mod disks;
 mod filesystem;
 
 use std::borrow::Cow;
@@ -61,17 +62,26 @@ helpers! {
     FOLLOWS_CLOUD_INIT = "follows_cloud_init";
     IS_STARTED = "is_started";
     IS_WANTED = "is_wanted";
+    KEEP_DATA = "keep_data";
     KEEP_PASSWORD = "keep_password";
+    MAKE_FILESYSTEM = "make_filesystem" needs KEEP_DATA, WAIT_FOR_DEVICE;
+    MAKE_PARTITION = "make_partition" needs KEEP_DATA;
+    MAKE_SWAP_FILE = "make_swap_file";
+    MAKE_TABLE = "make_table" needs KEEP_DATA, WAIT_FOR_DEVICE;
     MASK_UNITS = "mask_units";
+    MOUNT_NOW = "mount_now" needs WAIT_FOR_DEVICE;
     NEED = "need";
     NEED_PLAIN = "need_plain";
     QUERY = "query" needs ESCAPE;
     REFUSE_LINKS = "refuse_links";
+    RELABEL = "relabel";
     SAVE = "save" needs ESCAPE;
     START_UNITS = "start_units" needs IS_STARTED, IS_WANTED;
     VACATE = "vacate";
     VERIFY = "verify";
     WAIT_FOR_COMMANDS = "wait_for_commands";
+    WAIT_FOR_DEVICE = "wait_for_device";
+    WIPE = "wipe" needs WAIT_FOR_DEVICE;
 }
 
 /// A script under construction, one command a line.

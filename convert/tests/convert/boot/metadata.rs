@@ -1,5 +1,7 @@
 use bootstrap_convert::model::Machine;
+use bootstrap_convert::{Os, Platform, Target, render};
 use serde_json::{Value, json};
+use testkit::rig;
 
 use super::{Booted, expect};
 use crate::machine;
@@ -78,4 +80,26 @@ commands: [{name: later, script: touch /srv/later}]";
     booted.expect("file:/srv/later", Value::Null);
     expect(&booted.ignition, 1, "unit:firstboot-metadata.service", &json!({"active": "failed"}));
     assert_ne!(booted.cloud_init.errors(), [""; 0]);
+}
+
+#[test]
+#[ignore = "needs the rig"]
+fn azures_values_are_found_deep_in_the_instance_data() {
+    let compute = json!({"resourceId": "/subscriptions/S/resourceGroups/My-Group/providers/VM", "resourceGroupName": "My-Group", "zone": "2"});
+    let network =
+        json!({"interface": [{"ipv4": {"ipAddress": [{"privateIpAddress": "192.0.2.7"}]}}]});
+    let seed = json!({"instance-id": "rig", "imds": {"compute": compute, "network": network}});
+    let machine = machine(
+        "files: [{path: /etc/a, metadata: {A: providerId, B: zone, C: privateIpv4}, content: A B C}]",
+    );
+    let user_data =
+        render(&machine, &Target::for_os(Os::DEBIAN).platform(Platform::AZURE)).unwrap().value;
+    let booted = rig::boot(
+        rig::Engine::CloudInit,
+        user_data.as_bytes(),
+        1,
+        &[("RIG_META_DATA", &seed.to_string())],
+    );
+    let text = "azure:///subscriptions/S/resourceGroups/my-group/providers/VM 2 192.0.2.7";
+    expect(&booted, 1, "file:/etc/a", &json!({"text": text}));
 }

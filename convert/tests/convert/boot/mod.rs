@@ -3,6 +3,7 @@
 
 mod accounts;
 mod commands;
+mod disks;
 mod files;
 mod generated;
 mod kubeadm;

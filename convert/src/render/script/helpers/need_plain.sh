@@ -1,5 +1,6 @@
 # shellcheck shell=sh
 # need_plain VARIABLE...: fails unless each holds only what no language takes for code.
+# shellcheck disable=SC2154 # eval sets it.
 need_plain() {
   for name; do
     eval "value=\$$name"

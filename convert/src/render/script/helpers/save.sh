@@ -1,5 +1,6 @@
 # shellcheck shell=sh
 # save PATH VARIABLE...: writes an environment file, which other units may be reading.
+# shellcheck disable=SC2154 # eval sets it.
 save() {
   path=$1 && shift
   escape "$@"

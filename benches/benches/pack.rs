@@ -1,0 +1,33 @@
+//! A machine to packed user-data, and one that uses metadata, settings and disks.
+#![allow(missing_docs, clippy::unwrap_used)]
+
+use bootstrap_convert::model::Machine;
+use bootstrap_convert::{Engine, Os, Pack, Platform, Target, render};
+use criterion::{BenchmarkId, Criterion, criterion_group, criterion_main};
+
+const FEATURES: [(&str, &str); 3] = [
+    ("metadata", include_str!("../../convert/tests/convert/boot/machines/metadata.yaml")),
+    ("settings", include_str!("../../convert/tests/convert/boot/machines/settings.yaml")),
+    ("disks", include_str!("../../convert/tests/convert/boot/machines/disks.yaml")),
+];
+
+fn targets(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("pack");
+    let packed = benches::SIZES.map(|size| (size, benches::machine(size), Pack::Always));
+    let features =
+        FEATURES.map(|(name, text)| (name, Machine::from_yaml(text).unwrap().value, Pack::Auto));
+    for (name, machine, pack) in packed.into_iter().chain(features) {
+        for engine in [Engine::Ignition, Engine::CloudInit] {
+            let id = BenchmarkId::new(engine.to_string(), name);
+            let target = Target::new(engine)
+                .os(Os::DEBIAN)
+                .platform(Platform::AWS)
+                .kept_elsewhere()
+                .pack(pack);
+            group.bench_function(id, |run| run.iter(|| render(&machine, &target).unwrap()));
+        }
+    }
+}
+
+criterion_group!(benchmarks, targets);
+criterion_main!(benchmarks);

@@ -1,0 +1,220 @@
+//! Mounts and swap as systemd units, which are the same under both engines.
+
+use bootstrap_document::{Finding, Findings, InvalidValue, Path, path};
+use bootstrap_model::{File, Filesystem, Machine, Mount, MountOption, Swap};
+
+use super::places::real_path;
+use super::{Plan, paths};
+use crate::render::script::{Helper, Script};
+use crate::render::zone;
+
+const NETWORK_TYPES: [&str; 9] =
+    ["nfs", "nfs4", "cifs", "smb3", "ceph", "glusterfs", "efs", "lustre", "fuse.sshfs"];
+/// systemd acts on these only in fstab.
+const FSTAB_ONLY: [&str; 3] = ["x-systemd.automount", "x-systemd.makefs", "x-systemd.growfs"];
+
+/// A mount that the boot makes, with what the rest of the machine says of it.
+pub(in crate::render) struct Mounted<'m> {
+    pub(in crate::render) index: usize,
+    pub(in crate::render) mount: &'m Mount,
+    /// The filesystem that is created for it.
+    pub(in crate::render) filesystem: Option<&'m Filesystem>,
+    /// Whether the machine has files, directories or links on it.
+    pub(in crate::render) has_content: bool,
+}
+
+impl<'m> Mounted<'m> {
+    /// Parents come before what is mounted inside them.
+    pub(in crate::render) fn all(plan: &Plan<'m>) -> Vec<Self> {
+        let mounts =
+            plan.machine.mounts.iter().enumerate().filter(|(_, it)| !has(&it.options, "noauto"));
+        let mut all: Vec<_> = mounts
+            .map(|(index, mount)| Self {
+                index,
+                mount,
+                filesystem: filesystem_of(plan.machine, mount),
+                has_content: paths(plan.machine)
+                    .any(|(.., path)| is_on(path, mount, plan.target.os.as_ref())),
+            })
+            .collect();
+        all.sort_by_key(|it| &it.mount.path);
+        all
+    }
+
+    pub(in crate::render) fn is_optional(&self) -> bool {
+        has(&self.mount.options, "nofail")
+    }
+}
+
+/// Whether `path` lands on `mount`.
+pub(in crate::render) fn is_on(path: &str, mount: &Mount, os: Option<&crate::Os>) -> bool {
+    zone::is_within(os.and_then(|os| real_path(path, os)).as_deref().unwrap_or(path), &mount.path)
+}
+
+pub(in crate::render) fn has(options: &[MountOption], name: &str) -> bool {
+    options.iter().any(|option| option.split(',').any(|it| it == name))
+}
+
+pub(in crate::render) fn joined(options: &[MountOption]) -> String {
+    options.iter().map(|option| option.as_str()).collect::<Vec<_>>().join(",")
+}
+
+pub(in crate::render) fn is_network(mount: &Mount) -> bool {
+    let is_remote =
+        !mount.device.is_block() && (mount.device.contains(":/") || mount.device.starts_with("//"));
+    is_remote
+        || has(&mount.options, "_netdev")
+        || mount.kind.as_deref().is_some_and(|it| NETWORK_TYPES.contains(&it))
+}
+
+fn filesystem_of<'m>(machine: &'m Machine, mount: &Mount) -> Option<&'m Filesystem> {
+    let device = mount.device.path();
+    machine.filesystems.iter().find(|it| {
+        let tags = [("LABEL", &it.label), ("UUID", &it.uuid)].into_iter();
+        let names = tags.filter_map(|(tag, name)| format!("{tag}={}", name.as_ref()?).parse().ok());
+        names.chain([it.device.clone()]).any(|name| name.path() == device)
+    })
+}
+
+/// What `mount -t` is to be given.
+pub(in crate::render) fn kind_of(mount: &Mount, filesystem: Option<&Filesystem>) -> String {
+    let stated = mount.kind.as_deref().map(String::from);
+    stated.or(filesystem.map(|it| it.format.to_string())).unwrap_or_else(|| "auto".into())
+}
+
+/// A path as `systemd-escape --path` spells it.
+fn escape(path: &str) -> String {
+    let spell = |(at, byte): (usize, u8)| match byte {
+        b'/' => "-".into(),
+        b'.' if at > 0 => ".".into(),
+        b':' | b'_' | b'0'..=b'9' | b'a'..=b'z' | b'A'..=b'Z' => char::from(byte).to_string(),
+        _ => format!("\\x{byte:02x}"),
+    };
+    path.trim_start_matches('/').bytes().enumerate().map(spell).collect()
+}
+
+pub(in crate::render) fn unit_name(mount: &Mount) -> String {
+    escape(&mount.path) + ".mount"
+}
+
+/// The unit that checks the filesystem before it is mounted.
+pub(in crate::render) fn check_unit(mount: &Mount) -> String {
+    format!("systemd-fsck@{}.service", escape(&mount.device.path()))
+}
+
+/// Adds the units, and gives the names of those that the boot starts. `formatter` tells which unit,
+/// if any, has to prepare the device of a mount, or of swap.
+pub(in crate::render) fn add<'a>(
+    plan: &mut Plan<'_>,
+    formatter: impl Fn(Option<&Mount>) -> Option<&'a str>,
+    findings: &mut Findings,
+) -> Result<Vec<String>, InvalidValue> {
+    let machine = plan.machine;
+    for mounted in Mounted::all(plan).iter().filter(|it| it.has_content && is_network(it.mount)) {
+        let message = "the machine's files are written before this is mounted over the network, and would be hidden";
+        let finding =
+            Finding::error("unsupported", path!["mounts", mounted.index, "path"], message);
+        findings.push(finding.help("write them in a command"));
+    }
+    let mut started = Vec::new();
+    for (index, mount) in machine.mounts.iter().enumerate() {
+        if let Some(option) = FSTAB_ONLY.iter().find(|option| has(&mount.options, option)) {
+            let message = format!("`{option}` works only in fstab, and this becomes a mount unit");
+            findings.push(
+                Finding::error("unsupported", path!["mounts", index, "options"], message)
+                    .help("leave it out"),
+            );
+        }
+        let filesystem = filesystem_of(machine, mount);
+        let check = filesystem.map(|_| check_unit(mount));
+        let unit = StorageUnit {
+            name: unit_name(mount),
+            required: formatter(Some(mount)).map(String::from).into_iter().chain(check).collect(),
+            section: format!(
+                "[Mount]\nWhat={}\nWhere={}\nType={}\n",
+                mount.device.path(),
+                mount.path,
+                kind_of(mount, filesystem)
+            ),
+            options: &mount.options,
+            target: if is_network(mount) { "remote-fs.target" } else { "local-fs.target" },
+        };
+        started.extend(unit.add(plan, path!["mounts", index, "path"], findings)?);
+    }
+    for (index, swap) in machine.swap.iter().enumerate() {
+        let maker = match swap.size_mib {
+            Some(size) => Some(add_swap_file(plan, swap, size, index)?),
+            None => formatter(None).map(String::from),
+        };
+        let unit = StorageUnit {
+            name: escape(&swap.device.path()) + ".swap",
+            required: maker.into_iter().collect(),
+            section: format!("[Swap]\nWhat={}\n", swap.device.path()),
+            options: &swap.options,
+            target: "swap.target",
+        };
+        started.extend(unit.add(plan, path!["swap", index, "device"], findings)?);
+    }
+    Ok(started)
+}
+
+struct StorageUnit<'m> {
+    name: String,
+    required: Vec<String>,
+    section: String,
+    options: &'m [MountOption],
+    target: &'static str,
+}
+
+impl StorageUnit<'_> {
+    /// Gives its name if the boot starts it.
+    fn add(
+        self,
+        plan: &mut Plan<'_>,
+        at: Path,
+        findings: &mut Findings,
+    ) -> Result<Option<String>, InvalidValue> {
+        let Self { name, required, mut section, options, target } = self;
+        if !options.is_empty() {
+            section += &format!("Options={}\n", joined(options));
+        }
+        let needs = required.iter().map(|unit| format!("Requires={unit}\nAfter={unit}\n"));
+        let need = if has(options, "nofail") { "WantedBy" } else { "RequiredBy" };
+        let contents = format!(
+            "[Unit]\n{}\n{}\n[Install]\n{need}={target}\n",
+            needs.collect::<String>(),
+            section.replace('%', "%%")
+        );
+        let unit = plan.unit_mut(&name)?;
+        if unit.contents.is_some() || unit.masked == Some(true) {
+            let message = format!("this becomes `{name}`, which `units` has too");
+            findings.push(Finding::error("duplicate", at, message).help("keep one of the two"));
+        }
+        unit.contents = Some(contents.try_into()?);
+        unit.enabled = unit.enabled.or((!has(options, "noauto")).then_some(true));
+        Ok((unit.enabled == Some(true)).then_some(name))
+    }
+}
+
+/// Adds the service that creates a swap file, and gives its name.
+fn add_swap_file(
+    plan: &mut Plan<'_>,
+    swap: &Swap,
+    size: u32,
+    index: usize,
+) -> Result<String, InvalidValue> {
+    let (name, path) =
+        (format!("firstboot-swap-{index}.service"), format!("{}/swap-{index}.sh", super::STATE));
+    let mut script = Script::default();
+    script.call(Helper::MAKE_SWAP_FILE, [swap.device.as_str(), &size.to_string()]);
+    plan.add_private(File::new(path.as_str(), script.finish("#!/bin/sh\n", ""))?.mode(0o400)?);
+    let file = swap.device.replace('%', "%%");
+    // Swap comes before `local-fs.target`, and so before any ordinary service.
+    let contents = format!(
+        "[Unit]\nDescription=firstboot swap file\nDefaultDependencies=no\nConditionPathExists=!{file}\n\
+         RequiresMountsFor={file} {path}\nAfter=systemd-remount-fs.service\n\n\
+         [Service]\nType=oneshot\nExecStart=/bin/sh {path}\n"
+    );
+    plan.unit_mut(&name)?.contents = Some(contents.try_into()?);
+    Ok(name)
+}
