@@ -92,12 +92,16 @@ impl<'a> Source<'a> {
     pub(crate) fn findings(&self) -> Findings {
         let (findings, document) = match self.document() {
             Ok(document) => match self.read_document(&document) {
-                Ok(accepted) => return accepted.warnings,
+                Ok(accepted) => (accepted.warnings, None),
                 Err(findings) => (findings, Some(document)),
             },
             Err(findings) => (findings, None),
         };
         let excuse = |mut finding: Finding| {
+            // Reading gives the last value, as cloud-init does, but what the earlier one says is skipped.
+            if finding.code == "duplicate-key" {
+                finding.severity = crate::Severity::Error;
+            }
             let is_unknown = finding.code == template::LOGIC
                 || document.as_ref().is_some_and(|document| self.is_rendered(document, &finding));
             if is_unknown {

@@ -10,7 +10,7 @@ macro_rules! path {
 }
 
 /// One step of a [`Path`].
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Segment {
     /// A key of a mapping.
     Key(Cow<'static, str>),
@@ -73,12 +73,25 @@ impl From<usize> for Segment {
 
 impl fmt::Display for Segment {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            // A key is the author's text, and must not steer the terminal that shows it.
-            Self::Key(key) if key.contains(char::is_control) => key.escape_debug().fmt(f),
-            Self::Key(key) => key.fmt(f),
-            Self::Index(index) => index.fmt(f),
+        let key = match self {
+            Self::Key(key) => key,
+            Self::Index(index) => return index.fmt(f),
+        };
+        // `{password:secret}` and `{TOKEN=secret}` are keys to YAML, but their author meant a value.
+        let shown = key.split_inclusive([':', '=']).next().unwrap_or_default();
+        // A key is the author's text, and must not steer the terminal that shows it.
+        if shown.contains(char::is_control) {
+            shown.escape_debug().fmt(f)?
+        } else {
+            f.write_str(shown)?
         }
+        f.write_str(if shown.len() < key.len() { "…" } else { "" })
+    }
+}
+
+impl fmt::Debug for Segment {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
     }
 }
 

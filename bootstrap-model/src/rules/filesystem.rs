@@ -33,6 +33,13 @@ const SYSTEM_DIRECTORIES: [&str; 22] = [
     "/var/lib",
 ];
 
+/// A link here can move the directory elsewhere, but a file is a path that lacks its last name.
+#[rustfmt::skip]
+const MOVABLE_DIRECTORIES: [&str; 16] = [
+    "/etc/apt", "/etc/cron.d", "/etc/default", "/etc/profile.d", "/etc/ssh", "/etc/ssl", "/etc/sudoers.d",
+    "/etc/sysctl.d", "/mnt", "/opt", "/srv", "/usr/local", "/usr/local/bin", "/usr/share", "/var/log", "/var/tmp",
+];
+
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Entry {
     Unit(usize),
@@ -155,7 +162,7 @@ fn check_places(tree: &Tree<'_>, findings: &mut Findings) {
                         .help(help),
                 );
             }
-            _ if !matches!(entry, Entry::Directory(_)) && SYSTEM_DIRECTORIES.contains(&&**path) => {
+            _ if replaces_system_directory(entry, path) => {
                 let message =
                     format!("this would replace the directory `{path}` and all that is in it");
                 findings.push(
@@ -165,6 +172,14 @@ fn check_places(tree: &Tree<'_>, findings: &mut Findings) {
             }
             _ => previous = Some((path, entry)),
         }
+    }
+}
+
+fn replaces_system_directory(entry: Entry, path: &str) -> bool {
+    match entry {
+        Entry::Directory(_) => false,
+        Entry::File(_) if MOVABLE_DIRECTORIES.contains(&path) => true,
+        _ => SYSTEM_DIRECTORIES.contains(&path),
     }
 }
 

@@ -32,6 +32,7 @@ fn each_rule_names_its_place() {
             "commands: [{name: a, script: b, unit: a.service}]\nunits: [{name: a.service, masked: true}]",
             "error contradiction units.0",
         ),
+        ("files: [{path: /var/log}]", "error system-directory files.0.path"),
         ("files: [{path: /etc}]", "error system-directory files.0.path"),
         (
             "files: [{path: /etc/systemd/system/a.service}]\nunits: [{name: a.service, masked: true}]",

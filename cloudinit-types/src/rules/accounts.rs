@@ -37,6 +37,7 @@ pub(super) fn check(config: &CloudConfig, findings: &mut Findings) {
             findings.push(off_schema(path!["user"], "cloud-init's schema wants `name` here"));
         }
     }
+    check_keys(&config.ssh_authorized_keys, &Path::root, findings);
     check_groups(config, findings);
     if let Some(chpasswd) = &config.chpasswd {
         check_passwords(chpasswd, findings);
@@ -75,7 +76,24 @@ fn bad_name(path: Path) -> Finding {
         .help("a space beside a comma becomes part of the name, so use a list")
 }
 
+/// cloud-init keeps a line only if a type of key that it knows is followed by another word.
+fn check_keys(keys: &[String], owner: &dyn Fn() -> Path, findings: &mut Findings) {
+    let is_type = |word: &str| {
+        matches!(word, "rsa" | "ecdsa" | "ed25519")
+            || ["ssh-rsa", "ssh-ed25519", "ssh-xmss", "ecdsa-sha2-", "sk-"]
+                .iter()
+                .any(|start| word.starts_with(start))
+    };
+    for (index, key) in keys.iter().enumerate() {
+        if key.split_whitespace().skip_while(|word| !is_type(word)).nth(1).is_none() {
+            let message = "this is not a public key, and cloud-init drops it without a word";
+            findings.push(ignored(owner().join("ssh_authorized_keys").join(index), message));
+        }
+    }
+}
+
 fn check_user(user: &User, path: &dyn Fn() -> Path, findings: &mut Findings) {
+    check_keys(&user.ssh_authorized_keys, path, findings);
     let has_keys = !user.ssh_authorized_keys.is_empty() || !user.ssh_import_id.is_empty();
     let redirects = user.ssh_redirect_user == Some(true);
     if (has_keys || redirects) && (user.system == Some(true) || user.no_create_home == Some(true)) {

@@ -100,7 +100,8 @@ fn errors_that_the_schema_misses_are_only_those_shown_on_the_engine() {
         format!("photostructure-base-email-alerts.yaml needs-defer write_files.{index}.owner")
     });
     let not_octal = ["permissions-not-octal invalid-value write_files.0.permissions".to_owned()];
-    assert_eq!(errors, [&early_owner[..], &not_octal].concat());
+    let repeated = ["repeated-key duplicate-key runcmd".to_owned()];
+    assert_eq!(errors, [&early_owner[..], &not_octal, &repeated].concat());
 }
 
 /// The value with its spellings evened out, by rules that share no code with the types.

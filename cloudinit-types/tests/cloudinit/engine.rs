@@ -74,6 +74,7 @@ fn faults_that_the_schema_misses_are_real() {
     let user_data = headed(
         "# MIME-Version: 1.0
 users: ['good, spaced']
+runcmd: [touch /etc/repeated]
 runcmd: ['printf é | od -An -tx1 >/etc/damaged']
 write_files:
   - {path: /etc/not-octal, permissions: '0689'}
@@ -84,6 +85,7 @@ write_files:
     );
     let expected = [
         "error invalid-value users.0",
+        "error duplicate-key runcmd",
         "error damaged-text",
         "error invalid-value write_files.0.permissions",
         "error invalid-value write_files.1.permissions",
@@ -100,7 +102,13 @@ write_files:
         assert_eq!(machine.fact(1, path)["mode"], "0644");
     }
     assert!(machine.fact(1, "user:good").is_object());
-    for absent in ["user:spaced", "user: spaced", "file:/etc/after-early", "file:/etc/not-base64"] {
+    for absent in [
+        "user:spaced",
+        "user: spaced",
+        "file:/etc/after-early",
+        "file:/etc/not-base64",
+        "file:/etc/repeated",
+    ] {
         assert!(machine.fact(1, absent).is_null(), "{absent}");
     }
 }

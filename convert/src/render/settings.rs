@@ -9,8 +9,9 @@ const SETTINGS_ROOTS: [&str; 4] = ["/etc/", "/usr/lib/", "/usr/local/lib/", "/li
 
 /// Settings that are read early in the boot, by where they are under one of [`SETTINGS_ROOTS`], and
 /// what makes them count. They are applied in this order.
-const SETTINGS: [(&[&str], &str); 10] = [
+const SETTINGS: [(&[&str], &str); 11] = [
     (&["systemd/system.conf", "systemd/system.conf.d"], "systemctl daemon-reexec"),
+    (&["fstab"], "systemctl daemon-reload && mount -a"),
     (&["sysusers.d"], "systemd-sysusers"),
     (&["modules-load.d", "modules"], "systemctl restart systemd-modules-load.service"),
     (&["sysctl.d", "sysctl.conf"], "systemctl restart systemd-sysctl.service"),

@@ -13,6 +13,21 @@ fn what_a_target_cannot_do_is_refused_by_name() {
         ("ntp: {enabled: false}", &cloud_init, "needs-os ntp"),
         ("users: [{name: a, groups: [wheel]}]", &ignition, "needs-os users.0.groups"),
         ("groups: [{name: wheel, gid: 5}]", &coreos, "unsupported groups.0.gid"),
+        (
+            "users: [{name: operator}]",
+            &cloud_init.clone().os(Os::DEBIAN),
+            "unsupported users.0.name",
+        ),
+        (
+            &format!("users: [{{name: www-data, sshAuthorizedKeys: [{}]}}]", crate::KEY),
+            &ignition.clone().os(Os::DEBIAN),
+            "unsupported users.0.sshAuthorizedKeys",
+        ),
+        (
+            "ntp: {servers: [a]}\nfiles: [{path: /etc/chrony/chrony.conf}]",
+            &cloud_init,
+            "duplicate files.0.path",
+        ),
         ("users: [{name: default}]", &cloud_init, "unsupported users.0.name"),
         (
             "users: [{name: a, absent: true}]",

@@ -128,6 +128,13 @@ impl<T> Reading<'_, T> {
 
     fn report(&mut self, mut finding: Finding) {
         if let Some(path) = self.as_written(finding.path.segments()) {
+            // A key that was left out is not missing.
+            let entries = self.document.root.find(path.segments()).map_or(&[][..], Node::entries);
+            if finding.code == "missing-key"
+                && entries.iter().any(|(_, value)| self.left_out.contains(value))
+            {
+                return;
+            }
             finding.path = path;
             self.findings.push(finding);
         }

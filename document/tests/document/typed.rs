@@ -129,3 +129,10 @@ fn an_empty_section_is_an_empty_value() {
         );
     }
 }
+
+#[test]
+fn a_value_that_slipped_into_its_key_is_not_shown() {
+    let findings = errors("{token:hunter2, labels: {A=hunter2}}");
+    assert_eq!(summary(&findings), ["1:2 unknown-key token:…", "1:26 wrong-type labels.A=…"]);
+    assert!(!format!("{:?}", &findings[..]).contains("hunter2"));
+}

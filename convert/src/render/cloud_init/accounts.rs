@@ -9,10 +9,13 @@ use cloudinit_types::{self as cloud, CloudConfig, UserEntry};
 use super::Scripts;
 use crate::render::plan::Plan;
 use crate::render::plan::accounts::{
-    EXPIRED, NO_PASSWORD, add_sudoers, group_names, key_lines, may_be_default,
+    EXPIRED, NO_PASSWORD, add_sudoers, group_names, is_service, key_lines, may_be_default,
     needs_sudoers_quotes, password_field,
 };
 use crate::render::script::{Helper, Script};
+
+/// Where the numbers of ordinary users start.
+const FIRST_UID: u32 = 1000;
 
 pub(super) fn add(
     plan: &mut Plan<'_>,
@@ -46,23 +49,36 @@ pub(super) fn add(
     let present = || plan.accounts.users.iter().filter(|user| !user.absent);
     let untouched = present().filter(|user| password_field(user).is_none());
     scripts.early.call(Helper::KEEP_PASSWORD, untouched.map(|user| user.name.as_str()));
-    let scripted = scripted_count(&plan.accounts.users);
+    let scripted = scripted_count(&plan.accounts.users, is_overruled);
+    // The default user is created last, so a number that it is to have is kept free.
+    let mut lowest_uid = None;
     for (index, user) in plan.accounts.users.iter().enumerate() {
         if user.absent {
-            remove(user, &mut scripts.early);
+            remove(user, !is_service(user, target), &mut scripts.early);
         } else {
-            change_or_create(user, index < scripted && !is_overruled(user), &mut scripts.early);
+            change_or_create(
+                user,
+                index < scripted && !is_overruled(user),
+                lowest_uid,
+                &mut scripts.early,
+            );
+        }
+        if user.name.as_str() == "root" {
+            scripts.late.call(Helper::PREFER_ROOT_KEYS, key_lines(user));
         }
         if is_overruled(user) {
             overrule_image(user, &mut scripts.late);
+            lowest_uid = lowest_uid
+                .max(user.uid.filter(|&uid| uid >= FIRST_UID).map(|uid| uid.saturating_add(1)));
         }
         if user.absent && is_overruled(user) {
             // The module that prints each user's keys runs after our script, and would miss this one.
             config.no_ssh_fingerprints = Some(true);
         }
     }
-    let entries: Vec<_> =
+    let mut entries: Vec<_> =
         present().map(|user| entry(user, !needs_own_sudoers(user)).into()).collect();
+    entries.extend(default_in_its_group(plan).filter(|_| keeps_default).map(Into::into));
     add_sudoers(plan, needs_own_sudoers, findings)?;
     if !keeps_default || !entries.is_empty() {
         config.users =
@@ -71,14 +87,30 @@ pub(super) fn add(
     Ok(())
 }
 
+/// If the default user's group is created for someone else, `useradd` has to be told to use it.
+fn default_in_its_group(plan: &Plan<'_>) -> Option<cloud::User> {
+    let Plan { accounts, target, .. } = plan;
+    let mut usual_names =
+        target.systems().filter_map(|os| os.default_users_on(target.platform.as_ref()).first());
+    let name = usual_names.find(|&&name| {
+        accounts.groups.iter().any(|group| group.name.as_str() == name)
+            && accounts.users.iter().all(|user| user.name.as_str() != name)
+    })?;
+    let mut entry = cloud::User::new(*name);
+    entry.primary_group = Some(name.to_string());
+    Some(entry)
+}
+
 /// How many users the script has to create before cloud-init gets to the rest. It gives no system
 /// account a home or an expiry date, and the script must not renumber an existing account ahead of its turn.
-fn scripted_count(users: &[Cow<'_, User>]) -> usize {
+fn scripted_count(users: &[Cow<'_, User>], is_default: impl Fn(&User) -> bool) -> usize {
+    let numbered_default = users.iter().position(|user| user.uid.is_some() && is_default(user));
     let first_unnumbered =
         users.iter().position(|user| user.uid.is_none() && !user.absent).unwrap_or(users.len());
     let needs_script = |(index, user): (usize, &Cow<'_, User>)| {
         (user.system && (user.gets_home() || user.inactive))
             || (user.uid.is_some() && index > first_unnumbered)
+            || numbered_default.is_some_and(|default| index > default)
     };
     users.iter().enumerate().rposition(needs_script).map_or(0, |last| last + 1)
 }
@@ -111,8 +143,9 @@ fn if_exists<'s>(script: &'s mut Script, user: &User, exists: bool) -> &'s mut S
         .text(" >/dev/null || ")
 }
 
-fn remove(user: &User, script: &mut Script) {
-    if_exists(script, user, true).run("userdel --remove", [user.name.as_str()]);
+fn remove(user: &User, with_home: bool, script: &mut Script) {
+    if_exists(script, user, true)
+        .run(if with_home { "userdel --remove" } else { "userdel" }, [user.name.as_str()]);
 }
 
 /// The options that are given, each followed by its value.
@@ -132,7 +165,7 @@ fn change_user(user: &User, options: impl IntoIterator<Item = String>, script: &
     }
 }
 
-fn change_or_create(user: &User, creates: bool, script: &mut Script) {
+fn change_or_create(user: &User, creates: bool, lowest_uid: Option<u32>, script: &mut Script) {
     let (uid, groups) = (user.uid.map(|uid| uid.to_string()), group_names(user).join(","));
     let loses_password = user.lock_password == Some(true) && user.password_hash.is_none();
     let settings = options([
@@ -156,6 +189,9 @@ fn change_or_create(user: &User, creates: bool, script: &mut Script) {
         } else {
             "useradd"
         });
+        if let Some(uid) = lowest_uid.filter(|_| !user.system) {
+            script.text(&format!(" --key UID_MIN={uid}"));
+        }
         script
             .text(if user.gets_home() { " --create-home" } else { " --no-create-home" })
             .word(&user.name)
@@ -169,7 +205,7 @@ fn change_or_create(user: &User, creates: bool, script: &mut Script) {
 
 fn overrule_image(user: &User, script: &mut Script) {
     if user.absent {
-        return remove(user, script);
+        return remove(user, true, script);
     }
     let password = password_field(user).filter(|_| user.password_hash.is_some());
     let settings = [

@@ -1,6 +1,6 @@
 //! Files, directories and links. `write_files` takes whole files; the scripts do the rest.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use bootstrap_document::{InvalidValue, limits};
 use bootstrap_model::{Account, Content, Directory, File, Link, Owner};
@@ -12,7 +12,17 @@ use crate::render::script::FileWork;
 use crate::render::zone;
 
 /// Under Ignition these are written after the users exist, and so have no say in how they are made.
-const SHAPES_ACCOUNTS: [&str; 3] = ["/etc/skel", "/etc/login.defs", "/etc/default/useradd"];
+const SHAPES_ACCOUNTS: [&str; 8] = [
+    "/etc/skel",
+    "/etc/login.defs",
+    "/etc/default/useradd",
+    "/etc/passwd",
+    "/etc/group",
+    "/etc/shadow",
+    "/etc/subuid",
+    "/etc/subgid",
+];
+const HOST_KEYS: &str = "/etc/ssh/ssh_host_";
 const HOSTNAME: &str = "/etc/hostname";
 
 pub(super) fn add(
@@ -25,7 +35,7 @@ pub(super) fn add(
         .users
         .iter()
         .filter(|user| (user.gets_home() || user.home_dir.is_some()) && !user.absent)
-        .map(|user| user.home());
+        .map(|user| (user.home(), user.gets_home()));
     let unit_paths = unit_files(plan);
     let mut writer = Writer {
         plan,
@@ -34,6 +44,11 @@ pub(super) fn add(
         late: FileWork::default(),
     };
 
+    if plan.files.iter().any(|file| file.path.starts_with(HOST_KEYS)) {
+        // cloud-init removes the image's host keys after it has written ours, so we do that before.
+        config.ssh_deletekeys = Some(false);
+        scripts.early.text(&format!("rm -f {HOST_KEYS}*key*\n"));
+    }
     plan.machine.directories.iter().for_each(|directory| writer.directory(directory));
     config.write_files.reserve(plan.files.len() + unit_paths.len() + 1);
     for file in &plan.files {
@@ -66,8 +81,8 @@ fn unit_files<'p>(plan: &'p Plan<'_>) -> Vec<(String, &'p str)> {
 
 struct Writer<'p> {
     plan: &'p Plan<'p>,
-    /// Those of the machine's users.
-    homes: HashSet<String>,
+    /// Those of the machine's users, and whether each is created with its user.
+    homes: HashMap<String, bool>,
     early: FileWork<'p>,
     late: FileWork<'p>,
 }
@@ -79,7 +94,7 @@ impl<'p> Writer<'p> {
         let has_users = !self.plan.accounts.users.is_empty();
         zone::is_volatile(path)
             || path.starts_with("/home/")
-            || (has_users && zone::ancestors(path).any(|it| self.homes.contains(it)))
+            || (has_users && zone::ancestors(path).any(|it| self.homes.contains_key(it)))
             || (has_users && SHAPES_ACCOUNTS.iter().any(|place| zone::is_within(path, place)))
     }
 
@@ -152,8 +167,8 @@ impl<'p> Writer<'p> {
         entry.defer = must_wait.then_some(true);
 
         // cloud-init gives the parents that it creates to the file's owner, and takes no numbers.
-        let has_parent =
-            !must_wait || zone::parent(path).is_some_and(|parent| self.homes.contains(parent));
+        let has_parent = !must_wait
+            || zone::parent(path).is_some_and(|parent| self.homes.get(parent) == Some(&true));
         match owner.map(by_name) {
             Some(Some(names)) if names == "root:root" => {}
             Some(Some(names)) if has_parent => {

@@ -18,9 +18,9 @@ use super::plan::{PER_BOOT, Plan, commands, ntp};
 use super::script::{Helper, SETUP, Script};
 use crate::Target;
 
-/// `bootcmd` runs at every boot, and this directory is made anew for each instance.
-const ONCE_PER_INSTANCE: &str =
-    "[ -e /var/lib/cloud/instance/firstboot ] || (\n: >/var/lib/cloud/instance/firstboot\n";
+/// Exists once the early script has begun, and has content once it has succeeded. `bootcmd` runs at
+/// every boot, but this directory is made anew for each instance.
+const EARLY_MARK: &str = "/var/lib/cloud/instance/firstboot";
 
 /// The two scripts.
 #[derive(Default)]
@@ -42,6 +42,7 @@ pub(super) fn render(
     let mounts = disks::add(&mut plan, &mut config, &mut scripts, findings)?;
     accounts::add(&mut plan, &mut config, &mut scripts, findings)?;
     if !machine.ntp.servers.is_empty() && target.os.as_ref().is_none_or(|os| os.has_ntp_module) {
+        ntp::check_free(&plan, findings);
         config.ntp = Some(Box::new(ntp_module(machine)));
     } else {
         ntp::add(&mut plan, findings)?;
@@ -67,7 +68,7 @@ pub(super) fn render(
             findings,
         )?;
         services.add_own(&plan.units[known..]);
-        plan.add_private(File::new(waiter_path.as_str(), waiter(machine))?.mode(0o755)?);
+        plan.add_private(File::new(waiter_path.as_str(), waiter())?.mode(0o755)?);
     }
 
     files::add(&plan, &mut scripts, &mut config)?;
@@ -82,7 +83,13 @@ pub(super) fn render(
     }
 
     if !scripts.early.is_empty() {
-        config.bootcmd.push(scripts.early.finish(ONCE_PER_INSTANCE, ")\n").into());
+        let start = format!("[ -e {EARLY_MARK} ] || (\n: >{EARLY_MARK}\n");
+        config
+            .bootcmd
+            .push(scripts.early.finish(&start, &format!("echo ok >{EARLY_MARK}\n)\n")).into());
+        if !scripts.late.is_empty() || runcmd.is_some() {
+            config.runcmd.push(format!("test -s {EARLY_MARK} || exit").into());
+        }
     }
     if !scripts.late.is_empty() {
         // Last, so that it is missing if a file before it failed, and no command runs on half a machine.
@@ -112,18 +119,8 @@ fn as_runcmd(machine: &Machine) -> Option<&Command> {
     is_exact.then_some(command)
 }
 
-fn waiter(machine: &Machine) -> String {
+fn waiter() -> String {
     let mut script = Script::default();
-    // Waiting for a command that in turn waits for cloud-init would never end.
-    if machine.commands.iter().any(|command| !command.after.is_empty())
-        || machine.units.iter().map(|unit| unit.name.as_str()).any(commands::own_names(machine))
-    {
-        script
-            .text("! ")
-            .helper(Helper::FOLLOWS_CLOUD_INIT)
-            .word(commands::TARGET)
-            .text(" || exit 0\n");
-    }
     script.call(Helper::WAIT_FOR_COMMANDS, [commands::TARGET]);
     script.finish("#!/bin/sh\n", "")
 }

@@ -1,7 +1,7 @@
 //! Catching up with systemd, which has read its units and settings before cloud-init writes ours.
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use bootstrap_model::{Unit, UnitName};
 
@@ -33,6 +33,7 @@ impl Services {
         for unit in &plan.units {
             services.note_unit(unit, &is_own);
         }
+        services.spread_followers(&plan.units);
         services
     }
 
@@ -50,6 +51,16 @@ impl Services {
             return;
         }
         self.candidates.insert(unit.name.to_string());
+        let instances = unit
+            .setting("DefaultInstance")
+            .map(|it| unit.name.replacen("@.", &format!("@{it}."), 1));
+        // A drop-in adds to a unit that has pulled in what it wants already.
+        let pulled = ["Wants", "Requires"]
+            .into_iter()
+            .flat_map(|key| unit.setting(key))
+            .filter(|_| unit.contents.is_none());
+        let others = instances.chain(unit.setting("Also").chain(pulled).map(String::from));
+        self.candidates.extend(others.filter(|name| UnitName::new(name.as_str()).is_ok()));
         // One that the image started and we stopped must stay stopped.
         if (unit.contents.is_some() || !unit.dropins.is_empty()) && unit.enabled != Some(false) {
             self.changed.insert(unit.name.to_string());
@@ -62,6 +73,22 @@ impl Services {
         }
     }
 
+    /// What waits for a follower is one too.
+    fn spread_followers(&mut self, units: &[Cow<'_, Unit>]) {
+        let mut pending: Vec<_> = self.followers.iter().cloned().collect();
+        let mut waiting: HashMap<&str, Vec<&str>> = HashMap::new();
+        for unit in units.iter().filter(|_| !pending.is_empty()) {
+            unit.setting("After")
+                .for_each(|earlier| waiting.entry(earlier).or_default().push(&unit.name));
+            waiting.entry(&unit.name).or_default().extend(unit.setting("Before"));
+        }
+        while let Some(follower) = pending.pop() {
+            let later =
+                waiting.remove(follower.as_str()).unwrap_or_default().into_iter().map(String::from);
+            pending.extend(later.filter(|name| self.followers.insert(name.clone())));
+        }
+    }
+
     /// Whether no unit is started or restarted.
     pub(super) fn is_idle(&self) -> bool {
         self.candidates.is_empty()
@@ -70,7 +97,18 @@ impl Services {
     /// The units that `multi-user.target` would have waited for.
     pub(super) fn latecomers(&self) -> Vec<&str> {
         let units = self.candidates.difference(&self.followers).map(String::as_str);
-        units.filter(|name| !is_template(name) && !name.ends_with(".target")).collect()
+        let has_following_template = |name: &str| {
+            let template = name
+                .split_once('@')
+                .zip(name.rsplit_once('.'))
+                .map(|((stem, _), (_, kind))| format!("{stem}@.{kind}"));
+            template.is_some_and(|template| self.followers.contains(&template))
+        };
+        units
+            .filter(|name| {
+                !is_template(name) && !name.ends_with(".target") && !has_following_template(name)
+            })
+            .collect()
     }
 
     /// Adds the units that were made for the commands.

@@ -6,7 +6,7 @@ use ignition_types as ign;
 
 use crate::Engine;
 use crate::render::plan::Plan;
-use crate::render::plan::accounts::{EXPIRED, group_names, key_lines, password_field};
+use crate::render::plan::accounts::{EXPIRED, group_names, is_service, key_lines, password_field};
 use crate::render::script::Script;
 
 pub(super) fn passwd(plan: &Plan<'_>, setup: &mut Script, findings: &mut Findings) -> ign::Passwd {
@@ -19,6 +19,11 @@ pub(super) fn passwd(plan: &Plan<'_>, setup: &mut Script, findings: &mut Finding
         passwd.groups.push(entry);
     }
     for user in &plan.accounts.users {
+        if user.absent && is_service(user, plan.target) {
+            // Ignition would remove the home too, and stop because it is not the user's.
+            setup.run("userdel", [user.name.as_str()]);
+            continue;
+        }
         passwd.users.push(entry(user));
         if user.inactive {
             setup.run("usermod", [&user.name, "--expiredate", EXPIRED]);

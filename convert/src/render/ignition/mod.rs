@@ -37,7 +37,7 @@ pub(super) fn render(
     settings::add(&mut plan, &mut config, &mut setup, findings)?;
     let mut required = Vec::from_iter(disks.has_service.then_some(disks::UNIT));
     if !setup.is_empty() || !disks.before_setup.is_empty() {
-        plan.add_private(File::new(SETUP, setup.finish_as_setup())?.mode(0o400)?);
+        plan.add_private(File::new(SETUP, setup.finish_as_guard())?.mode(0o400)?);
         plan.add_enabled(SETUP_UNIT, setup_unit(&disks.before_setup))?;
         required.push(SETUP_UNIT);
     }

@@ -57,6 +57,9 @@ impl<'m> Accounts<'m> {
                 }
             }
         }
+        for (index, user) in machine.users.iter().enumerate() {
+            findings.extend(clash_with_image(user, target, |field| path!["users", index, field]));
+        }
         let mut users: Vec<_> = machine
             .users
             .iter()
@@ -66,7 +69,9 @@ impl<'m> Accounts<'m> {
             add_default_keys(machine, target, &mut users, findings);
         }
         // cloud-init creates the default user last, and numbers are given out in order.
-        users.sort_by_key(|user| (!user.absent, may_be_default(&user.name, target)));
+        users.sort_by_key(|user| {
+            (!user.absent, user.uid.is_none() && may_be_default(&user.name, target))
+        });
         Self { groups, users }
     }
 }
@@ -99,12 +104,46 @@ fn is_in_image(
     everywhere
 }
 
+/// Whether this is one of the image's accounts for services. Its home is missing, or is not its own.
+pub(in crate::render) fn is_service(user: &User, target: &Target) -> bool {
+    user.name.as_str() != "root"
+        && target.systems().all(|os| os.users.contains(&user.name.as_str()))
+}
+
+fn clash_with_image(
+    user: &User,
+    target: &Target,
+    at: impl Fn(&'static str) -> Path,
+) -> Option<Finding> {
+    let name = user.name.as_str();
+    if target.engine == Engine::Ignition
+        && is_service(user, target)
+        && !user.ssh_authorized_keys.is_empty()
+    {
+        let message = format!(
+            "`{name}` has no home of its own in the image, so Ignition cannot write its keys"
+        );
+        return Some(
+            Finding::error("unsupported", at("sshAuthorizedKeys"), message)
+                .help("give them to a new user"),
+        );
+    }
+    // Joining that group unasked could grant its privileges.
+    let has_only_group = target.systems().all(|os| {
+        os.groups.contains(&name) && !os.users.contains(&name) && !os.default_users.contains(&name)
+    });
+    (has_only_group && user.primary_group.is_none() && !user.absent).then(|| {
+        let message =
+            format!("the image has a group `{name}`, so this user cannot get one of its own");
+        Finding::error("unsupported", at("name"), message)
+            .help("give it a `primaryGroup`, or another name")
+    })
+}
+
 fn settled<'m>(user: &'m User, group_exists: bool, target: &Target) -> Cow<'m, User> {
     let mut user = Cow::Borrowed(user);
     // A service's account may have no home. Unless told so, Ignition stops and cloud-init makes one.
-    let is_service = user.name.as_str() != "root"
-        && target.systems().all(|os| os.users.contains(&user.name.as_str()));
-    if is_service && user.ssh_authorized_keys.is_empty() {
+    if is_service(&user, target) && !user.absent && user.ssh_authorized_keys.is_empty() {
         user.to_mut().create_home = Some(false);
     }
     // Ignition's `usermod --groups` would take these away.

@@ -14,6 +14,9 @@ use crate::render::script::{Helper, Script, Word};
 /// it, and a command may follow any unit of the boot.
 pub(in crate::render) const TARGET: &str = "firstboot-commands.target";
 const UNIT_PREFIX: &str = "firstboot-command-";
+/// Runs the rest of the line with its output going through a pipe, as it does under cloud-init.
+/// systemd's own is a socket, on which `>/dev/stderr` fails.
+const THROUGH_PIPE: &str = r#"/bin/sh -ec 'p=$$(mktemp -up /tmp); mkfifo -m 600 $$p; (cat $$p &); exec >$$p 2>&1; rm $$p; exec "$$@"' -"#;
 const SHELLS: [&str; 6] = ["sh", "bash", "dash", "ash", "ksh", "zsh"];
 
 /// What an engine adds to the order of commands.
@@ -200,8 +203,9 @@ fn unit_section(
 
 fn service_section(command: &Command, metadata: &str) -> String {
     // What a script leaves in the background lives on, as it does under cloud-init.
-    let mut text =
-        String::from("\n[Service]\nType=oneshot\nRemainAfterExit=yes\nKillMode=process\n");
+    let mut text = String::from(
+        "\n[Service]\nType=oneshot\nRemainAfterExit=yes\nKillMode=process\nIgnoreSIGPIPE=no\n",
+    );
     text.extend(command.user.iter().flat_map(|user| ["User=", user, "\n"]));
     text += metadata;
     let is_filled = !command.metadata.is_empty();
@@ -212,7 +216,11 @@ fn service_section(command: &Command, metadata: &str) -> String {
     if is_filled {
         text += &format!("ExecStartPre=+/bin/sh {}\n", file_of(command, "fill"));
     }
-    let start = format!("ExecStart={} {}\n", invocation(command), file_of(command, "script"));
+    let start = format!(
+        "ExecStart={THROUGH_PIPE} {} {}\n",
+        invocation(command),
+        file_of(command, "script")
+    );
     let mark = format!("/bin/touch {}", file_of(command, "done"));
     text + &match (command.run, command.on_failure) {
         (Run::Once, OnFailure::Continue) => format!("ExecStartPre=+{mark}\n{start}"),

@@ -57,7 +57,7 @@ impl<'m> Plan<'m> {
             accounts: Accounts::of(machine, target, findings),
             values: Values::of(machine, target, findings),
             files: machine.files.iter().map(Cow::Borrowed).collect(),
-            units: machine.units.iter().map(without_cycle).collect::<Result<_, _>>()?,
+            units: machine.units.iter().map(untied_from_cloud_init).collect::<Result<_, _>>()?,
         };
         references::resolve_units(&mut plan, findings)?;
         Ok(plan)
@@ -173,15 +173,21 @@ fn check_unit_names(machine: &Machine, findings: &mut Findings) {
     }
 }
 
-/// cloud-init ends after `multi-user.target`, which waits for the units that it wants unless they
-/// say that they follow it. Without this drop-in, systemd would drop a job at the second boot.
-fn without_cycle(unit: &Unit) -> Result<Cow<'_, Unit>, InvalidValue> {
-    let is_after = |others: &[&str]| unit.setting("After").any(|other| others.contains(&other));
-    if !is_after(&CLOUD_INIT_END) || is_after(&["multi-user.target"]) {
+/// Adds a drop-in to a unit that ties itself to the end of cloud-init.
+fn untied_from_cloud_init(unit: &Unit) -> Result<Cow<'_, Unit>, InvalidValue> {
+    let names = |key, others: &[&str]| unit.setting(key).any(|other| others.contains(&other));
+    let mut dropin = String::new();
+    // Under Ignition nothing would start it.
+    if names("WantedBy", &CLOUD_INIT_END) && !names("WantedBy", &["multi-user.target"]) {
+        dropin += "[Install]\nWantedBy=multi-user.target\n";
+    }
+    // cloud-init ends after `multi-user.target`, which waits for the units that it wants unless they
+    // say that they follow it. systemd would drop a job at the second boot.
+    if names("After", &CLOUD_INIT_END) && !names("After", &["multi-user.target"]) {
+        dropin += "[Unit]\nAfter=multi-user.target\n";
+    }
+    if dropin.is_empty() {
         return Ok(Cow::Borrowed(unit));
     }
-    Ok(Cow::Owned(
-        unit.clone()
-            .dropin(Dropin::new("firstboot-order.conf", "[Unit]\nAfter=multi-user.target\n")?),
-    ))
+    Ok(Cow::Owned(unit.clone().dropin(Dropin::new("firstboot-order.conf", dropin)?)))
 }

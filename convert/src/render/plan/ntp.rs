@@ -1,5 +1,7 @@
 //! NTP as the files and units of the system's time daemons.
 
+use std::collections::BTreeSet;
+
 use bootstrap_document::{Finding, Findings, InvalidValue, path};
 use bootstrap_model::{File, Ntp};
 
@@ -32,6 +34,20 @@ pub(in crate::render) fn add(
         }
     }
     Ok(())
+}
+
+/// cloud-init's module replaces the daemon's configuration, so the machine may not write it too.
+pub(in crate::render) fn check_free(plan: &Plan<'_>, findings: &mut Findings) {
+    let daemons = plan.target.systems().flat_map(|os| os.time_daemons);
+    let configs: BTreeSet<_> = daemons
+        .filter_map(|daemon| match daemon {
+            TimeDaemon::Chrony { config, .. } => Some(config),
+            _ => None,
+        })
+        .collect();
+    for config in configs {
+        plan.check_free("ntp", config, findings);
+    }
 }
 
 /// Without repeats, which cloud-init's schema refuses.

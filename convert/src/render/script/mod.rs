@@ -72,6 +72,7 @@ helpers! {
     MOUNT_NOW = "mount_now" needs WAIT_FOR_DEVICE;
     NEED = "need";
     NEED_PLAIN = "need_plain";
+    PREFER_ROOT_KEYS = "prefer_root_keys";
     QUERY = "query" needs ESCAPE;
     REFUSE_LINKS = "refuse_links";
     RELABEL = "relabel";
@@ -79,7 +80,7 @@ helpers! {
     START_UNITS = "start_units" needs IS_STARTED, IS_WANTED;
     VACATE = "vacate";
     VERIFY = "verify";
-    WAIT_FOR_COMMANDS = "wait_for_commands";
+    WAIT_FOR_COMMANDS = "wait_for_commands" needs FOLLOWS_CLOUD_INIT;
     WAIT_FOR_DEVICE = "wait_for_device";
     WIPE = "wipe" needs WAIT_FOR_DEVICE;
 }
@@ -182,6 +183,12 @@ impl Script {
     /// The text of a file that removes itself, so that it runs once and leaves no secret behind.
     pub(super) fn finish_as_setup(self) -> String {
         self.finish("#!/bin/sh\nrm \"$0\"\n", "")
+    }
+
+    /// Like [`Self::finish_as_setup`], for a file that is run whenever it exists. After a failure it
+    /// stays, and does nothing but fail again.
+    pub(super) fn finish_as_guard(self) -> String {
+        self.finish("#!/bin/sh\nrm \"$0\"\necho 'exit 1' >\"$0\"\n", "rm \"$0\"\n")
     }
 
     /// The text of a file that removes itself once it has succeeded, and is run at each boot until then.
