@@ -130,6 +130,12 @@ pub(crate) struct ReadArguments {
     /// An RFC 6902 patch for the first input or its chosen object, in YAML or JSON
     #[arg(long, value_name = "FILE")]
     pub(crate) patch: Vec<PathBuf>,
+    /// Leave out the value at this path, as a finding shows it
+    #[arg(long, value_name = "PATH")]
+    skip: Vec<String>,
+    /// The folder of the local files that a Butane config names
+    #[arg(long, value_name = "DIR")]
+    pub(crate) files_dir: Option<PathBuf>,
     /// What a Cluster API manifest's machine is to become
     #[arg(long)]
     role: Option<Role>,
@@ -153,6 +159,7 @@ pub(crate) struct ReadArguments {
 impl ReadArguments {
     pub(crate) fn options(&self) -> ReadOptions {
         let mut options = ReadOptions::new();
+        options.skip.clone_from(&self.skip);
         options.format = self.from.map(|from| match from {
             From::Model => Format::Model,
             From::Kubeadm => Format::Kubernetes,

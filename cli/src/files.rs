@@ -33,7 +33,7 @@ impl Source {
 }
 
 /// Stops one byte past the limit, which is enough for the library to refuse the input.
-fn within_limit(reader: impl Read) -> io::Result<Vec<u8>> {
+pub(crate) fn within_limit(reader: impl Read) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     reader.take(limits::INPUT_BYTES as u64 + 1).read_to_end(&mut bytes).map(|_| bytes)
 }

@@ -7,6 +7,7 @@ use bootstrap_convert::{Findings, Input, Outcome, ReadOptions, Target, Values, V
 use crate::Failure;
 use crate::arguments::ReadArguments;
 use crate::files::Source;
+use crate::files_dir::FilesDir;
 
 /// The layers of one machine, and how to read them.
 pub(crate) struct Inputs {
@@ -35,6 +36,9 @@ impl Inputs {
         let sources: Vec<_> = all.map(Source::read).collect::<Result<_, _>>()?;
         let (layers, patches) = (paths.len(), reading.patch.len());
         let mut options = reading.options();
+        if let Some(folder) = &reading.files_dir {
+            options = options.files(FilesDir::open(folder)?);
+        }
         let options = values(&sources[layers + patches..], &reading.var).map(|values| {
             options.values = values;
             options

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod files;
+mod files_dir;
 mod inputs;
 mod render;
 mod report;

@@ -116,7 +116,9 @@ impl<'a> Source<'a> {
         findings.into_iter().map(excuse).collect()
     }
 
-    pub(crate) fn document(&self) -> Result<Document<'_>, Findings> {
+    /// The untyped tree. In a template its strings are Jinja source, and only [`Self::locate`] knows
+    /// their places. Fails on a syntax error, and on a Jinja statement.
+    pub fn document(&self) -> Result<Document<'_>, Findings> {
         let with_header = |findings: Findings| {
             let all = self.about_header.iter().cloned().chain(findings);
             bootstrap_document::locate(self.text, all)

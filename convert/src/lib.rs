@@ -21,6 +21,7 @@
 //! environment, and the same input always gives the same bytes.
 
 mod import;
+mod native;
 mod render;
 mod target;
 
@@ -32,7 +33,8 @@ pub use {bootstrap_model as model, cloudinit_types as cloud_init, ignition_types
 #[cfg(feature = "kubernetes")]
 pub use self::import::kubeadm;
 pub use self::import::{
-    Format, Input, ReadOptions, Source, Values, Variable, VariableType, validate, variables,
+    Format, Input, LocalEntry, LocalFiles, ReadOptions, Source, Values, Variable, VariableType,
+    kops, validate, variables,
 };
 pub use self::render::{UserData, render};
 pub use self::target::{
@@ -42,3 +44,7 @@ pub use self::target::{
 #[cfg(doctest)]
 #[doc = include_str!("../../README.md")]
 struct Readme;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/kops.md")]
+struct KopsManual;

@@ -1,6 +1,7 @@
 //! The command as its users see it.
 #![allow(clippy::unwrap_used)]
 
+mod import;
 mod kubeadm;
 mod layers;
 mod readme;

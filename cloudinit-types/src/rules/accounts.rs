@@ -12,7 +12,8 @@ pub(super) fn check(config: &CloudConfig, findings: &mut Findings) {
     for (index, entry) in config.users.iter().flatten().enumerate() {
         let path = || path!["users", index];
         if names(entry).any(is_bad_name) {
-            findings.push(bad_name(path()));
+            let has_keys = matches!(entry, UserEntry::User(_));
+            findings.push(bad_name(if has_keys { path().join("name") } else { path() }));
         }
         let makes_group = match entry {
             UserEntry::User(user) => {

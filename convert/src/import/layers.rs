@@ -6,6 +6,7 @@ use bootstrap_document::{Finding, Findings, Outcome};
 use bootstrap_model::{CommandName, Layer};
 
 use super::origins::{Locator, Origins};
+use super::skip::Skips;
 use super::variables::Names;
 use super::{Context, Format, Imported, ReadOptions, Source, import, model, patch};
 
@@ -57,6 +58,7 @@ impl<'a> Read<'a> {
 /// The layers in their order.
 pub(super) fn read<'a>(sources: &[Source<'a>], options: &ReadOptions) -> Outcome<Vec<Read<'a>>> {
     let mut findings = Findings::new();
+    let skips = Skips::new(&options.skip);
     let formats: Vec<_> = sources.iter().map(|it| format_of(it, sources.len(), options)).collect();
     let is_manifest =
         |place: usize| cfg!(feature = "kubernetes") && formats[place] == Ok(Format::Kubernetes);
@@ -67,15 +69,15 @@ pub(super) fn read<'a>(sources: &[Source<'a>], options: &ReadOptions) -> Outcome
     let (models, others): (Vec<_>, Vec<_>) =
         others.into_iter().partition(|&(place, _)| formats[place] == Ok(Format::Model));
     let mut names = Names::new(options.values.as_ref());
-    let mut outcomes = model::read(&models, is_alone, &mut names);
+    let mut outcomes = model::read(&models, is_alone, &mut names, &skips);
     #[cfg(feature = "kubernetes")]
     if let Some(&(first, _)) = manifests.first() {
-        let outcome = super::manifests::read(&manifests, options, is_alone, &mut names);
+        let outcome = super::manifests::read(&manifests, options, is_alone, &mut names, &skips);
         let place = outcome.as_ref().map_or(first, |accepted| accepted.value.0);
         outcomes.push((place, outcome.map(|accepted| accepted.map(|(_, read)| read))));
     }
     for (place, source) in others {
-        let context = Context { options, name: source.name.as_ref(), is_alone };
+        let context = Context { options, name: source.name.as_ref(), is_alone, skips: &skips };
         names.is_partial |= formats[place].is_err();
         let imported = formats[place].clone().and_then(|format| match source.patches.is_empty() {
             true => import(format, source.bytes, context),
@@ -89,6 +91,9 @@ pub(super) fn read<'a>(sources: &[Source<'a>], options: &ReadOptions) -> Outcome
     names.report_unknown(&mut findings);
     if !is_alone {
         keep_commands_apart(&mut layers);
+    }
+    if !findings.has_errors() {
+        findings.extend(skips.unused());
     }
     findings.conclude(layers)
 }

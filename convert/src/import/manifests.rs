@@ -6,6 +6,7 @@ use std::sync::Arc;
 use bootstrap_document::{Document, Finding, Findings, Outcome, Path};
 
 use super::layers::Read;
+use super::skip::Skips;
 use super::variables::Names;
 use super::{Context, ReadOptions, Source, kubeadm, patch, substitution};
 
@@ -31,6 +32,7 @@ pub(super) fn read<'a>(
     options: &ReadOptions,
     is_alone: bool,
     names: &mut Names<'_>,
+    skips: &Skips<'_>,
 ) -> Outcome<(usize, Read<'a>)> {
     let (mut manifests, mut findings) = (Vec::new(), Findings::new());
     for (input, (_, source)) in sources.iter().enumerate() {
@@ -60,8 +62,10 @@ pub(super) fn read<'a>(
         let within = kubeadm::configuration(&document).map_err(|errors| source.claim(errors))?;
         patch::apply(&source, &mut document, &within, names, parse_patch)?;
     }
-    let context = Context { options, name: name.as_ref(), is_alone };
-    let read = Read::imported(kubeadm::import(document, &manifests, context), &source, is_alone)?;
+    let skipped = skips.apply(document.root_mut());
+    let context = Context { options, name: name.as_ref(), is_alone, skips };
+    let imported = skipped.restore_in(kubeadm::import(document, &manifests, context));
+    let read = Read::imported(imported, &source, is_alone)?;
     Ok(read.map(|read| (place, read)))
 }
 

@@ -3,21 +3,28 @@
 //! An importer takes bytes and a [`Context`], and gives an [`Imported`]. It knows nothing of other
 //! layers, variables or patches.
 
-#[allow(dead_code, reason = "the importers that use it are on their way")]
+mod butane;
+mod carry;
 mod cloud_disks;
+mod cloud_init;
+mod draft;
 mod format;
+mod ignition;
 mod input;
-#[allow(dead_code, reason = "the importers that use it are on their way")]
 mod jinja;
+pub mod kops;
 #[cfg(feature = "kubernetes")]
 pub mod kubeadm;
 mod layers;
+mod local;
 #[cfg(feature = "kubernetes")]
 mod manifests;
 mod model;
 mod options;
 mod origins;
+mod own;
 mod patch;
+mod skip;
 #[cfg(feature = "kubernetes")]
 mod substitution;
 #[cfg(feature = "templates")]
@@ -29,8 +36,10 @@ use bootstrap_document::yaml::Dialect;
 use bootstrap_document::{Document, Finding, Findings, Outcome, Path};
 use bootstrap_model::Machine;
 
+pub(crate) use self::carry::carry;
 pub use self::format::Format;
 pub use self::input::Input;
+pub use self::local::{LocalEntry, LocalFiles};
 pub use self::options::{ReadOptions, Source};
 use self::origins::{Locator, Origins};
 pub use self::validate::validate;
@@ -39,12 +48,11 @@ pub use self::variables::{Values, Variable, VariableType, variables};
 /// What an importer is told besides its bytes.
 #[derive(Clone, Copy)]
 struct Context<'c> {
-    #[allow(dead_code, reason = "which importers have options depends on the features")]
     options: &'c ReadOptions,
     /// The input's name. Findings that have no `file` get it afterwards.
-    #[allow(dead_code, reason = "only an importer of several texts names them itself")]
     name: Option<&'c std::sync::Arc<str>>,
     is_alone: bool,
+    skips: &'c skip::Skips<'c>,
 }
 
 impl Context<'_> {
@@ -64,11 +72,32 @@ struct Imported<'a> {
     locator: Locator<'a>,
 }
 
+impl<'a> Imported<'a> {
+    /// Joins what a conversion gave, if it took place, and what reading had found.
+    fn conclude(
+        converted: Option<(Machine, Origins, Findings)>,
+        found: Findings,
+        locator: Locator<'a>,
+    ) -> Outcome<Self> {
+        let Some((machine, origins, more)) = converted else {
+            return Err(locator.locate(found.into_iter().collect()));
+        };
+        let findings = locator.locate(found.into_iter().chain(more).collect());
+        findings.conclude(Self { machine, origins, locator })
+    }
+}
+
 /// Imports anything but model files and manifests, which [`layers`] reads itself.
-fn import<'a>(format: Format, _bytes: &'a [u8], _context: Context<'_>) -> Outcome<Imported<'a>> {
-    let message = format!("{format} cannot be read as a machine");
-    let finding = Finding::error("unsupported-format", Path::root(), message);
-    Err(finding.help("give a `firstboot: v1` file or a Cluster API manifest").into())
+fn import<'a>(format: Format, bytes: &'a [u8], context: Context<'_>) -> Outcome<Imported<'a>> {
+    match format {
+        Format::CloudInit => cloud_init::import(bytes, context),
+        Format::Ignition => ignition::import(bytes, context),
+        Format::Butane => butane::import(bytes, context),
+        _ => {
+            let message = format!("{format} needs the `kubernetes` feature");
+            Err(Finding::error("unsupported-format", Path::root(), message).into())
+        }
+    }
 }
 
 /// Parses a patch or a file of values. YAML reads nearly all JSON, but not its surrogate pairs.

@@ -6,6 +6,7 @@ use bootstrap_model::{Layer, Machine};
 
 use super::layers::{Read, Text};
 use super::origins::Origins;
+use super::skip::Skips;
 use super::variables::Names;
 use super::{Source, json_or_yaml, patch};
 
@@ -14,6 +15,7 @@ pub(super) fn read<'a>(
     sources: &[(usize, &Source<'a>)],
     is_alone: bool,
     names: &mut Names<'_>,
+    skips: &Skips<'_>,
 ) -> Vec<(usize, Outcome<Read<'a>>)> {
     let documents = sources.iter().map(|(_, source)| parse(source, names)).collect::<Vec<_>>();
     names.is_partial |= documents.iter().any(Result::is_err);
@@ -21,7 +23,11 @@ pub(super) fn read<'a>(
     let documents =
         super::template::fill_all(sources.iter().map(|(_, source)| *source).zip(documents), names);
     let read = sources.iter().zip(documents).map(|(&(place, source), document)| {
-        (place, source.claim_all(document.and_then(|document| layer(source, document, is_alone))))
+        (
+            place,
+            source
+                .claim_all(document.and_then(|document| layer(source, document, is_alone, skips))),
+        )
     });
     read.collect()
 }
@@ -38,12 +44,18 @@ pub(super) fn parse<'a>(
     Ok(document)
 }
 
-fn layer<'a>(source: &Source<'a>, mut document: Document<'a>, is_alone: bool) -> Outcome<Read<'a>> {
+fn layer<'a>(
+    source: &Source<'a>,
+    mut document: Document<'a>,
+    is_alone: bool,
+    skips: &Skips<'_>,
+) -> Outcome<Read<'a>> {
+    let skipped = skips.apply(document.root_mut());
     let is_checked = is_alone && !Layer::is_needed_for(&document);
-    let layer = match is_checked {
-        true => Machine::from_document(&mut document)?.map(Layer::new),
-        false => Layer::from_document(&mut document)?,
-    };
-    let text = Text::new(source, Origins::default(), document.into());
+    let layer = skipped.restore_all(match is_checked {
+        true => Machine::from_document(&mut document).map(|read| read.map(Layer::new)),
+        false => Layer::from_document(&mut document),
+    })?;
+    let text = Text::new(source, Origins::default(), skipped.around(document.into()));
     Ok(layer.map(|layer| Read { layer, text, has_own_names: true, is_checked }))
 }

@@ -74,6 +74,10 @@ pub struct ReadOptions {
     /// Values for the variables of templates. With these, even if empty, manifests get clusterctl's
     /// substitution; without, `${NAME}` in them is text.
     pub values: Option<Values>,
+    /// Values to leave out of the inputs, by the paths that findings show: `packages`, `write_files.2`.
+    pub skip: Vec<String>,
+    /// The local files that a Butane config may name.
+    pub files: Option<Arc<dyn super::LocalFiles>>,
     /// What to take from Cluster API's manifests.
     #[cfg(feature = "kubernetes")]
     pub kubeadm: kubeadm::Options,
@@ -101,6 +105,19 @@ impl ReadOptions {
     #[must_use]
     pub fn values(self, values: Values) -> Self {
         Self { values: Some(values), ..self }
+    }
+
+    /// Adds to [`skip`](field@Self::skip).
+    #[must_use]
+    pub fn skip(mut self, path: impl Into<String>) -> Self {
+        self.skip.push(path.into());
+        self
+    }
+
+    /// Sets [`files`](field@Self::files).
+    #[must_use]
+    pub fn files(self, files: impl super::LocalFiles + 'static) -> Self {
+        Self { files: Some(Arc::new(files)), ..self }
     }
 
     /// Sets [`kubeadm`](field@Self::kubeadm).

@@ -6,7 +6,6 @@
 mod cloud_init;
 mod ignition;
 mod pack;
-mod pending;
 mod plan;
 mod script;
 mod settings;
@@ -18,8 +17,11 @@ use std::fmt;
 use bootstrap_document::{Finding, Findings, InvalidValue, Outcome, Path};
 use bootstrap_model::Machine;
 
+pub(crate) use self::cloud_init::EARLY_MARK;
+pub(crate) use self::plan::{OWN_PREFIX, is_own_path};
 pub use self::user_data::UserData;
-use crate::{Engine, Target};
+pub(crate) use self::zone::{is_volatile, is_within};
+use crate::{Engine, Target, native};
 
 /// Checks `machine` and renders it for `target`.
 ///
@@ -34,21 +36,28 @@ pub fn render(machine: &Machine, target: &Target) -> Outcome<UserData> {
 pub(crate) fn render_checked(
     machine: &Machine,
     target: &Target,
+    findings: Findings,
+) -> Outcome<UserData> {
+    native::render_with(machine, target, findings, render_for_engine)
+}
+
+fn render_for_engine(
+    machine: &Machine,
+    target: &Target,
     mut findings: Findings,
 ) -> Outcome<UserData> {
     if findings.iter().any(|finding| finding.code == "limit-exceeded") {
         return Err(findings);
     }
     check_target(target, &mut findings);
-    pending::refuse(machine, &mut findings);
     let rendered = match target.engine {
         Engine::Ignition => ignition::render(machine, target, &mut findings)
+            .map(|config| native::ignition::join(config, machine, target, &mut findings))
             .and_then(|config| pack::ignition(config, target)),
         Engine::CloudInit => {
             cloud_init::render(machine, target, &mut findings).and_then(|config| {
-                let text =
-                    config.to_yaml().map_err(|error| InvalidValue::new(error.to_string()))?;
-                pack::cloud_init(text.into_bytes(), target)
+                let bytes = native::cloud_init::join(&config, &machine.native, &mut findings)?;
+                pack::cloud_init(bytes, target)
             })
         }
     };

@@ -8,7 +8,7 @@ const VOLATILE: [&str; 5] = ["/run", "/tmp", "/dev", "/var/run", "/var/lock"];
 const SETGID: [&str; 3] = ["/var/local", "/var/mail", "/var/log/journal"];
 
 /// Whether `path` is `directory` or lies inside it.
-pub(super) fn is_within(path: &str, directory: &str) -> bool {
+pub(crate) fn is_within(path: &str, directory: &str) -> bool {
     path.strip_prefix(directory).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
@@ -17,7 +17,7 @@ pub(super) fn is_kernel(path: &str) -> bool {
 }
 
 /// Whether `path` can be written only once the system is up.
-pub(super) fn is_volatile(path: &str) -> bool {
+pub(crate) fn is_volatile(path: &str) -> bool {
     is_kernel(path) || VOLATILE.iter().any(|directory| is_within(path, directory))
 }
 

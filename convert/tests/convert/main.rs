@@ -6,6 +6,7 @@ mod decode;
 mod disks;
 mod features;
 mod generate;
+mod import;
 mod kubeadm;
 mod layers;
 mod metadata;

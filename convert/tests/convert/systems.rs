@@ -47,7 +47,7 @@ fn what_a_system_or_its_engine_lacks_is_refused() {
         ("files: [{path: /opt/a}, {path: /var/opt/a}]", &coreos, "duplicate files.0.path"),
         ("users: [{name: a, groups: [dialout]}]", &coreos, "unsupported users.0.groups"),
         ("users: [{name: a, groups: [adm]}]", &flatcar, "unsupported users.0.groups"),
-        ("packages: {install: [{name: jq}]}", &flatcar, "unsupported packages"),
+        ("packages: {install: [{name: jq}]}", &flatcar, "unsupported packages.install"),
         ("kernelArguments: {present: [nosmt]}", &ubuntu, "unsupported kernelArguments"),
         ("kernelArguments: {present: [nosmt]}", &debian, "unsupported kernelArguments"),
         (

@@ -20,7 +20,7 @@ use crate::Target;
 
 /// Exists once the early script has begun, and has content once it has succeeded. `bootcmd` runs at
 /// every boot, but this directory is made anew for each instance.
-const EARLY_MARK: &str = "/var/lib/cloud/instance/firstboot";
+pub(crate) const EARLY_MARK: &str = "/var/lib/cloud/instance/firstboot";
 
 /// The two scripts.
 #[derive(Default)]

@@ -64,12 +64,14 @@ pub(super) fn add(
         );
     }
     let packages = &machine.packages;
-    if !packages.install.is_empty()
-        || packages.upgrade == Some(true)
-        || packages.update == Some(true)
-    {
+    let asked = [
+        ("update", packages.update == Some(true)),
+        ("upgrade", packages.upgrade == Some(true)),
+        ("install", !packages.install.is_empty()),
+    ];
+    for (key, _) in asked.into_iter().filter(|(_, is_asked)| *is_asked) {
         let finding =
-            Finding::error("unsupported", path!["packages"], "Ignition installs no packages");
+            Finding::error("unsupported", path!["packages", key], "Ignition installs no packages");
         findings.push(finding.help(
             os.map_or("run the software as a container, or build it into the image", |os| {
                 os.instead_of_packages

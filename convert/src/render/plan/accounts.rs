@@ -28,7 +28,8 @@ impl<'m> Accounts<'m> {
         let mut groups = Vec::new();
         for (index, group) in machine.groups.iter().enumerate() {
             seen.insert(&group.name);
-            if group.existing {
+            // The claim is about an image with Ignition, and the script for cloud-init looks for itself.
+            if group.existing && target.engine == Engine::Ignition {
                 continue;
             }
             if !is_in_image(&group.name, target, || path!["groups", index, "name"], findings) {

@@ -23,7 +23,7 @@ use crate::Target;
 /// Where our own scripts and records are kept.
 pub(super) const STATE: &str = "/var/lib/firstboot";
 /// What the names of our own units start with.
-const OWN_PREFIX: &str = "firstboot-";
+pub(crate) const OWN_PREFIX: &str = "firstboot-";
 /// cloud-init runs the scripts in this directory at every boot.
 pub(super) const PER_BOOT: &str = "/var/lib/cloud/scripts/per-boot";
 /// Units that start only once everything else has, and that wait for our scripts.
@@ -124,7 +124,7 @@ pub(super) fn paths(machine: &Machine) -> impl Iterator<Item = (&'static str, us
 }
 
 /// Whether only we write to `path`, so that no image has anything there.
-pub(super) fn is_own_path(path: &str) -> bool {
+pub(crate) fn is_own_path(path: &str) -> bool {
     let is_own_in = |directory| {
         path.strip_prefix(directory)
             .and_then(|rest| rest.strip_prefix('/'))

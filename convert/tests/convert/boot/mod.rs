@@ -6,6 +6,7 @@ mod commands;
 mod disks;
 mod files;
 mod generated;
+mod import;
 mod interference;
 mod kubeadm;
 mod metadata;

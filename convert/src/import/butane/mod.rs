@@ -1,0 +1,132 @@
+//! A Butane config as a machine.
+//!
+//! Butane is Ignition in YAML, with other spellings and a few additions. Its tree is rewritten in
+//! place, and then read by Ignition's own types and rules.
+
+mod mount_units;
+mod rewrite;
+mod schema;
+mod trees;
+mod variant;
+
+use std::collections::HashMap;
+
+use bootstrap_document::yaml::Dialect;
+use bootstrap_document::{
+    Document, Finding, Findings, Node, Outcome, Path, Segment, UnknownKeys, path,
+};
+use ignition_types::Config;
+use serde::de::DeserializeOwned;
+
+use self::rewrite::Rewriter;
+use self::variant::Variant;
+use super::local::Folder;
+use super::origins::Locator;
+use super::skip::Skipped;
+use super::{Context, Imported, ignition};
+
+/// The entries that Butane's additions made, by their path in Ignition, and what made each.
+type Made = HashMap<Path, Path>;
+
+pub(super) fn import<'a>(bytes: &'a [u8], context: Context<'_>) -> Outcome<Imported<'a>> {
+    let text = bootstrap_document::text(bytes)?;
+    let mut document = Document::yaml(text, Dialect::Butane)?;
+    let variant = Variant::of(document.root()).map_err(|finding| document.locate([finding]))?;
+    let has_children = document.root().find(path!["ignition", "config"].segments()).is_some();
+    // With children, paths are those of the resolved config, which has none of Butane's additions.
+    let is_early =
+        |skip: &&str| !has_children || schema::ADDITIONS.iter().any(|it| skip.starts_with(it));
+    let skipped = context.skips.apply_as(document.root_mut(), |skip| Some(skip).filter(is_early));
+
+    let mut rewriter =
+        Rewriter::new(variant, Folder::new(context.options.files.as_deref()), has_children);
+    rewriter.config(document.root_mut());
+    let Rewriter { mut folder, mut contents, findings: mut found, .. } = rewriter;
+    let trees: Vec<trees::Tree> = additions(&document, "trees", &mut found);
+    let mounts: Vec<mount_units::Wanted> = additions(&document, "filesystems", &mut found);
+    let mut made = Made::new();
+    let read = document.read::<Config>(UnknownKeys::Ignore).convert(|mut config, findings| {
+        if mounts.len() == config.storage.filesystems.len() {
+            mount_units::add(&mut config, &mounts, variant, &mut made, findings);
+        }
+        trees::add(&mut config, &trees, &mut folder, &mut made, findings);
+        variant.check(&config, findings);
+        findings.extend(config.validate());
+        config
+    });
+    drop(document);
+    let mut config = found.absorb(read).filter(|_| !found.has_errors());
+    let mut resolved = Skipped::default();
+    if let Some(parent) = config.take_if(|_| has_children) {
+        contents.clear();
+        config = found.absorb(parent.resolve_inline());
+    }
+    if let Some(whole) = config.take_if(|_| has_children && !context.skips.is_empty()) {
+        let read = ignition::without_skipped(&whole.to_json(), context.skips, &mut resolved);
+        config = read.map_err(|findings| found.extend(findings)).ok().map(|it| it.value);
+    }
+    let converted = config.map(|config| ignition::to_machine(config, &contents));
+    let locator = Locator::new(move |findings| {
+        let Ok(document) = Document::yaml(text, Dialect::Butane) else {
+            return findings.into_iter().collect();
+        };
+        document.locate(findings.into_iter().map(|finding| {
+            let finding = in_butane(resolved.restore(ignition::respell(finding)), &made);
+            with_source_as_written(skipped.restore(finding), document.root())
+        }))
+    });
+    Imported::conclude(converted, found, locator)
+}
+
+/// What a list under `storage` holds beyond Ignition's fields.
+fn additions<T: DeserializeOwned>(
+    document: &Document<'_>,
+    list: &'static str,
+    found: &mut Findings,
+) -> Vec<T> {
+    let at = path!["storage", list];
+    if document.root().find(at.segments()).is_none() {
+        return Vec::new();
+    }
+    match document.read_at(&at, UnknownKeys::Ignore).finish() {
+        Ok(accepted) => accepted.value,
+        Err(findings) => {
+            // The reading of the whole config reports the rest.
+            let is_ours =
+                |it: &Finding| list == "trees" || it.path.to_string().ends_with("withMountUnit");
+            found.extend(
+                findings.into_iter().filter(|it| is_ours(it) && it.code != "duplicate-key"),
+            );
+            Vec::new()
+        }
+    }
+}
+
+fn in_butane(mut finding: Finding, made: &Made) -> Finding {
+    let steps = finding.path.segments();
+    match steps.get(..3).and_then(|entry| made.get(&Path::root().concat(entry))) {
+        Some(maker) => (finding.path, finding.span, finding.position) = (maker.clone(), None, None),
+        // An unknown key is spelt as its author spelt it.
+        None if finding.code == "unknown-key" => {}
+        None => {
+            let spelt = |step: &Segment| match step {
+                Segment::Key(key) => schema::snake_case(key).into(),
+                index => index.clone(),
+            };
+            finding.path = steps.iter().map(spelt).collect();
+        }
+    }
+    finding
+}
+
+/// What is `source` to Ignition may have been written as `inline` or `local`.
+fn with_source_as_written(mut finding: Finding, root: &Node<'_>) -> Finding {
+    if let [above @ .., Segment::Key(key)] = finding.path.segments()
+        && key == "source"
+        && let Some(resource) = root.find(above).filter(|it| it.get("source").is_none())
+        && let Some(key) = ["inline", "local"].into_iter().find(|key| resource.get(key).is_some())
+    {
+        finding.path = Path::root().concat(above).join(key);
+    }
+    finding
+}

@@ -1,0 +1,220 @@
+//! `write_files`.
+
+use std::collections::{HashMap, HashSet};
+
+use bootstrap_document::{InvalidValue, path};
+use bootstrap_model::{AbsolutePath, Account, Content, Directory, File, Mode, Owner, Remote};
+use cloudinit_types::{CloudConfig, Encoding, WriteFile};
+
+use super::{keys, note_native};
+use crate::import::draft::{Draft, Entry};
+use crate::import::local::simplest;
+use crate::import::own;
+use crate::render::is_volatile;
+
+/// Symbolic links on many images. cloud-init writes through a link, and the model replaces it.
+const OFTEN_LINKS: [&str; 6] = [
+    "/etc/resolv.conf",
+    "/etc/localtime",
+    "/etc/default/locale",
+    "/etc/os-release",
+    "/etc/mtab",
+    "/etc/sysctl.d/99-sysctl.conf",
+];
+/// Directories that an image has, and that so keep their owner.
+#[rustfmt::skip]
+const IN_IMAGES: [&str; 31] = [
+    "/etc", "/home", "/media", "/mnt", "/opt", "/opt/bin", "/opt/cni", "/root", "/run", "/srv", "/tmp", "/var", "/var/cache",
+    "/var/lib", "/var/lib/containerd", "/var/lib/docker", "/var/lib/kubelet", "/var/lib/systemd", "/var/local",
+    "/var/log", "/var/mail", "/var/opt", "/var/run", "/var/spool", "/var/spool/cron", "/var/tmp", "/usr/local/bin",
+    "/usr/local/sbin", "/etc/default", "/etc/ssh", "/root/.ssh",
+];
+/// To give away a directory in one of these could give away the system, should the image have it.
+const SYSTEM: [&str; 8] = ["etc", "usr", "boot", "bin", "sbin", "lib", "lib64", "dev"];
+
+pub(super) fn convert(config: &CloudConfig, rest: &mut CloudConfig, draft: &mut Draft<'_>) {
+    if config.write_files.is_empty() {
+        return;
+    }
+    let has_modules = keys::others(config).next().is_some();
+    let installs =
+        !config.packages.is_empty() || config.package_upgrade == Some(true) || config.ntp.is_some();
+    let mut directories: HashSet<_> =
+        draft.machine.directories.iter().map(|it| it.path.to_string()).collect();
+    let mut stays = vec![false; config.write_files.len()];
+    for (path, indices) in by_path(&config.write_files) {
+        let mut entry =
+            draft.entry(path!["write_files", indices.last().copied().unwrap_or_default()]);
+        let mut file = None;
+        for &index in &indices {
+            let item = &config.write_files[index];
+            let mut one = entry.part(draft.at(path!["write_files", index]));
+            // The model has no say in whether a file comes before or after another module's work.
+            one.inexact_if(if item.defer == Some(true) {
+                has_modules || installs
+            } else {
+                has_modules && is_volatile(&path)
+            });
+            file = add(file, item, &path, &mut one);
+            entry.absorb(one);
+        }
+        check_place(&path, config, &mut entry);
+        let parents = file.as_ref().map(|file| parents(file, &mut entry)).unwrap_or_default();
+        let at = entry.at.clone();
+        if !draft.add(entry, file, "files", |machine| &mut machine.files) {
+            indices.iter().for_each(|&index| stays[index] = true);
+            continue;
+        }
+        for parent in parents.into_iter().filter(|it| directories.insert(it.path.to_string())) {
+            draft.origins.add(path!["directories", draft.machine.directories.len()], at.clone());
+            draft.machine.directories.push(parent);
+        }
+    }
+    for (kept, index) in (0..stays.len()).filter(|&index| stays[index]).enumerate() {
+        note_native(path!["write_files", kept], path!["write_files", index], draft);
+    }
+    let mut stays = stays.into_iter();
+    rest.write_files.retain(|_| stays.next() == Some(true));
+}
+
+/// Each path, with its entries in the order in which cloud-init applies them.
+fn by_path(files: &[WriteFile]) -> Vec<(String, Vec<usize>)> {
+    let (mut paths, mut places) = (Vec::<(String, Vec<usize>)>::new(), HashMap::new());
+    for (index, file) in files.iter().enumerate() {
+        let path =
+            simplest(&file.path).map_or_else(|| file.path.clone(), |path| format!("/{path}"));
+        let place = *places.entry(path.clone()).or_insert(paths.len());
+        if place == paths.len() {
+            paths.push((path, Vec::new()));
+        }
+        paths[place].1.push(index);
+    }
+    paths
+        .iter_mut()
+        .for_each(|(_, indices)| indices.sort_by_key(|&index| files[index].defer == Some(true)));
+    paths
+}
+
+fn check_place(path: &str, config: &CloudConfig, entry: &mut Entry) {
+    if own::is_file(path) {
+        return entry.fault(own::refusal(entry.path("")));
+    }
+    let is_for_cloud_init = path.starts_with("/var/lib/cloud/") && path.contains("/scripts/");
+    entry.refuse_if(
+        is_for_cloud_init,
+        "",
+        "only cloud-init runs the scripts in this directory",
+        "make it a part of the user-data",
+    );
+    entry.inexact_if(
+        OFTEN_LINKS.contains(&path)
+            || path == "/etc/hostname" && (config.hostname.is_some() || config.fqdn.is_some()),
+    );
+}
+
+/// The file after one more entry.
+fn add(earlier: Option<File>, item: &WriteFile, path: &str, entry: &mut Entry) -> Option<File> {
+    entry.inexact_if(!item.extra.is_empty());
+    let mut file = File::new(entry.parse::<AbsolutePath>("path", path)?, "").ok()?;
+    file.append = item.append == Some(true);
+    file.content = content(item, &mut file.metadata, entry)?;
+    // Appending too sets the mode and the owner, to the defaults if need be.
+    let mode = item.permissions.and_then(|mode| Mode::new(mode.bits()).ok());
+    let owner = owner(item.owner.as_deref().unwrap_or_default(), entry);
+    (file.mode, file.owner) = (mode, owner.clone().filter(|owner| !is_roots(owner)));
+    match earlier.filter(|_| file.append) {
+        Some(mut earlier) => {
+            let joined = earlier
+                .content
+                .bytes(0)
+                .and_then(|start| Ok([start, file.content.bytes(0)?].concat()));
+            file.content = entry.check("append", joined)?.into();
+            file.append = earlier.append;
+            file.metadata.append(&mut earlier.metadata);
+        }
+        None if !file.append => return Some(file),
+        None => {}
+    }
+    if file.append {
+        (file.mode, file.owner) =
+            (mode.or(Some(Mode::FILE)), owner.or_else(|| "root:root".parse().ok()));
+    }
+    Some(file)
+}
+
+fn content(
+    item: &WriteFile,
+    references: &mut bootstrap_model::References,
+    entry: &mut Entry,
+) -> Option<Content> {
+    if let Some(source) = &item.source {
+        // To cloud-init a failed download is only worth a warning.
+        entry.inexact_if(true);
+        let why = "only cloud-init falls back on `content` when a download fails";
+        entry.refuse_if(
+            item.content.as_ref().is_some_and(|it| !it.is_empty()),
+            "content",
+            why,
+            "keep one of the two",
+        );
+        let mut remote =
+            Remote::new(entry.parse::<bootstrap_model::Url>("source", &source.uri)?).ok()?;
+        for (name, value) in &source.headers {
+            remote.headers.extend(entry.parse("source", name).zip(entry.parse("source", value)));
+        }
+        return Some(remote.into());
+    }
+    let text = item.content.as_deref().unwrap_or_default();
+    if matches!(item.encoding, None | Some(Encoding::Plain)) {
+        return Some(entry.filled("content", text, references).into());
+    }
+    entry.literal("content", text)?;
+    entry.check("content", item.decoded()).map(|bytes| bytes.into_owned().into())
+}
+
+fn owner(text: &str, entry: &mut Entry) -> Option<Owner> {
+    let (user, group) = text.split_once(':').unwrap_or((text, ""));
+    let mut account = |name: &str| {
+        let name =
+            Some(name.trim()).filter(|name| *name != "-1" && !name.eq_ignore_ascii_case("none"));
+        entry.given("owner", name).map(Account::Name)
+    };
+    Owner::new(account(user), account(group))
+}
+
+fn is_roots(owner: &Owner) -> bool {
+    owner
+        .user()
+        .into_iter()
+        .chain(owner.group())
+        .all(|it| matches!(it, Account::Name(name) if name.as_str() == "root"))
+}
+
+/// cloud-init gives the parents that it creates to the file's owner. Which those are is certain only
+/// inside a home.
+fn parents(file: &File, entry: &mut Entry) -> Vec<Directory> {
+    let Some(owner) = file.owner.as_ref().filter(|owner| !is_roots(owner)) else {
+        return Vec::new();
+    };
+    let is_home = |path: &str| path.strip_prefix("/home/").is_some_and(|name| !name.contains('/'));
+    let above =
+        std::iter::successors(Some(file.path.as_str()), |path| Some(path.rsplit_once('/')?.0))
+            .skip(1);
+    let new: Vec<_> = above
+        .take_while(|path| !path.is_empty() && !IN_IMAGES.contains(path) && !is_home(path))
+        .collect();
+    if new.is_empty() {
+        return Vec::new();
+    }
+    // Left to cloud-init, a setuid or setgid bit would be lost.
+    let has_special_bits = file.mode.is_some_and(|mode| mode.bits() > 0o777);
+    entry.inexact_if(!file.path.starts_with("/home/") && !has_special_bits);
+    if SYSTEM.contains(&file.path.split('/').nth(1).unwrap_or_default()) {
+        entry.differs("owner", "a directory that is made for this file stays root's, where cloud-init would give it to this owner");
+        return Vec::new();
+    }
+    let directory = |path: &&str| -> Result<Directory, InvalidValue> {
+        Directory::new(*path)?.owner(owner.clone())
+    };
+    new.iter().rev().filter_map(|path| directory(path).ok()).collect()
+}

@@ -1,0 +1,145 @@
+//! cloud-init's user-data as a machine.
+
+mod accounts;
+mod files;
+mod keys;
+mod locate;
+mod read;
+mod role;
+mod scripts;
+mod storage;
+mod system;
+
+use bootstrap_document::{Finding, Findings, InvalidValue, Origins, Path, path};
+use bootstrap_model::{Machine, Native};
+use cloudinit_types::user_data::{Part, UserData};
+use cloudinit_types::{CloudConfig, Jinja};
+
+pub(super) use self::locate::Places;
+pub(super) use self::read::{import, import_parts};
+use self::role::Role;
+use self::scripts::Scripts;
+use super::draft::Draft;
+use super::own;
+use crate::native;
+
+/// The machine of these parts, of which the configs merge into `config`. Paths in the input are
+/// `parts.N` for a part, and start with a key for the config.
+fn to_machine(
+    parts: &[Part],
+    roles: &[Role],
+    config: &CloudConfig,
+    jinja: Jinja,
+) -> (Machine, Origins, Findings) {
+    let is_opaque = roles.iter().any(|role| matches!(role, Role::Opaque(..)));
+    let is_bound = own::is_cloud_config(config) || keys::changes_modules(config);
+    let (mut draft, (rest, has_scripts)) = Draft::import(|draft| {
+        if is_opaque || is_bound {
+            return (config.clone(), false);
+        }
+        draft.is_template = jinja == Jinja::Live;
+        let mut scripts = Scripts::default();
+        let mut rest = convert(config, &mut scripts, draft);
+        for (index, (part, role)) in parts.iter().zip(roles).enumerate() {
+            scripts.add_part(part, role, index, path!["parts", index], draft);
+        }
+        let has_scripts = scripts.finish(draft);
+        if has_scripts {
+            rest.runcmd.clear();
+        }
+        (rest, has_scripts)
+    });
+    let stays = |role: &Role| match role {
+        Role::Empty => false,
+        Role::Config => is_opaque,
+        Role::Script(stage) if stage.is_late() => !has_scripts,
+        _ => true,
+    };
+    for (index, part) in parts.iter().enumerate().filter(|(index, _)| stays(&roles[*index])) {
+        let kept = native::cloud_init::to_model_part(part).map(|kept| {
+            draft.origins.add(
+                path!["native", "parts", draft.machine.native.parts.len()],
+                path!["parts", index],
+            );
+            draft.machine.native.parts.push(kept);
+        });
+        report(kept, path!["parts", index], &mut draft.findings);
+    }
+    if !is_opaque && rest != CloudConfig::default() {
+        let native = &mut draft.machine.native;
+        let kept = native::cloud_init::to_section(&rest).map(|section| {
+            let is_template = jinja == Jinja::Live && native::cloud_init::has_tags(&section);
+            *if is_template { &mut native.jinja_config } else { &mut native.cloud_config } =
+                section;
+        });
+        report(kept, Path::root(), &mut draft.findings);
+        note_native(Path::root(), Path::root(), &mut draft);
+    }
+    (draft.machine, draft.origins, draft.findings)
+}
+
+fn report(result: Result<(), InvalidValue>, at: Path, findings: &mut Findings) {
+    findings
+        .extend(result.err().map(|error| Finding::error("invalid-value", at, error.to_string())));
+}
+
+/// Notes where something in the native keys came from, whichever section they end up in.
+fn note_native(kept_at: Path, origin: Path, draft: &mut Draft<'_>) {
+    if draft.is_import() {
+        for section in ["cloudConfig", "jinjaConfig"] {
+            draft.origins.add(path!["native", section].concat(kept_at.segments()), origin.clone());
+        }
+    }
+}
+
+/// Adds to the draft what fits it, and gives the rest. Commands go to `scripts`, and stay in the rest.
+fn convert(config: &CloudConfig, scripts: &mut Scripts, draft: &mut Draft<'_>) -> CloudConfig {
+    let mut rest = config.clone();
+    accounts::convert(config, &mut rest, draft);
+    system::convert(config, &mut rest, scripts, draft);
+    files::convert(config, &mut rest, draft);
+    storage::carry(config, draft);
+    scripts.add_config(config, draft);
+    keys::refuse_others(config, draft);
+    rest
+}
+
+/// Takes cloud-init's native sections into a draft for Ignition.
+pub(super) fn carry(kept: &Native, draft: &mut Draft<'_>) {
+    let mut configs = native::cloud_init::configs(kept, &mut draft.findings);
+    let parts = native::cloud_init::parts(kept, &mut draft.findings);
+    let roles: Vec<_> = parts.iter().map(Role::of).collect();
+    if let Some(last) = roles.iter().rposition(|role| *role == Role::Config) {
+        match only_configs(&parts, &roles).merged_config() {
+            Ok(merged) => configs.push((
+                path!["native", "parts", last],
+                merged.value.config,
+                merged.value.jinja,
+            )),
+            Err(found) => draft.findings.extend(native::under(&path!["native"], found)),
+        }
+    }
+    let mut scripts = Scripts::default();
+    for (base, config, jinja) in configs {
+        (draft.base, draft.is_template) = (base, jinja == Jinja::Live);
+        convert(&config, &mut scripts, draft);
+    }
+    draft.base = path!["native"];
+    for (index, (part, role)) in parts.iter().zip(&roles).enumerate() {
+        scripts.add_part(part, role, index, path!["parts", index], draft);
+        if let Role::Opaque(why, advice) | Role::Foreign(why, advice) = role {
+            draft.only_native(path!["parts", index], *why, advice);
+        }
+    }
+    scripts.finish(draft);
+}
+
+/// The configs in their places, with empty parts between them.
+fn only_configs(parts: &[Part], roles: &[Role]) -> UserData {
+    let config = |(part, role): (&Part, &Role)| {
+        if *role == Role::Config { part.clone() } else { Part::default() }
+    };
+    let mut user_data = UserData::new(parts.iter().zip(roles).map(config));
+    user_data.multipart = true;
+    user_data
+}

@@ -1,0 +1,58 @@
+//! Disks, mounts and swap.
+//!
+//! What cloud-init does with these depends on what it finds on each disk, so they return to it as
+//! they are. Ignition gets what cloud-init makes of empty disks.
+
+use bootstrap_document::path;
+use bootstrap_model::{Device, Swap, Table};
+use cloudinit_types::{CloudConfig, SwapSize};
+
+use crate::import::cloud_disks;
+use crate::import::draft::{Draft, unsupported};
+
+const MIB: f64 = 1024.0 * 1024.0;
+
+pub(super) fn carry(config: &CloudConfig, draft: &mut Draft<'_>) {
+    if draft.is_import() {
+        return;
+    }
+    // Ignition makes no other table, and an author who names none has no need of MBR.
+    let converted = cloud_disks::convert(config, Table::Gpt, &mut draft.machine);
+    for (in_machine, in_config) in converted.origins {
+        draft.origins.add(in_machine, draft.at(in_config));
+    }
+    for refusal in converted.refusals {
+        draft.findings.push(unsupported(
+            draft.at(refusal.path.clone()),
+            refusal.message.clone(),
+            "",
+        ));
+    }
+    let Some(swap) = &config.swap else { return };
+    let mut entry = draft.entry(path!["swap"]);
+    let mib = match &swap.size {
+        None => return,
+        Some(SwapSize::Bytes(bytes)) => Some(*bytes as f64 / MIB),
+        Some(SwapSize::WithUnit(text)) => mebibytes(text),
+        Some(_) => None,
+    };
+    entry.refuse_if(
+        mib.is_none(),
+        "size",
+        "only cloud-init chooses a size",
+        "give one, such as `2G`",
+    );
+    let device = entry.parse::<Device>("filename", swap.filename.as_deref().unwrap_or("/swap.img"));
+    let file = device.and_then(|device| Swap::new(device).ok()).zip(mib.filter(|mib| *mib >= 1.0));
+    draft.add(entry, file.map(|(file, mib)| file.size_mib(mib as u32)), "swap", |machine| {
+        &mut machine.swap
+    });
+}
+
+fn mebibytes(size: &str) -> Option<f64> {
+    let size = size.trim_end_matches(['i', 'B']);
+    let power =
+        ['K', 'M', 'G', 'T'].iter().position(|unit| size.ends_with(*unit)).map_or(0, |at| at + 1);
+    let number: f64 = size.trim_end_matches(['K', 'M', 'G', 'T']).trim().parse().ok()?;
+    Some(number * (1_u64 << (10 * power)) as f64 / MIB)
+}

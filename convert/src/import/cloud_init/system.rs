@@ -1,0 +1,171 @@
+//! The host name, the time, trust, SSH passwords and packages.
+
+use bootstrap_document::path;
+use bootstrap_model::{Command, Hostname, OnFailure, Package, PackageWord, References};
+use cloudinit_types::{CloudConfig, PackageEntry};
+
+use super::role::Stage;
+use super::scripts::Scripts;
+use crate::import::draft::Draft;
+
+pub(super) fn convert(
+    config: &CloudConfig,
+    rest: &mut CloudConfig,
+    scripts: &mut Scripts,
+    draft: &mut Draft<'_>,
+) {
+    hostname(config, rest, scripts, draft);
+    timezone(config, rest, draft);
+    ntp(config, rest, draft);
+    certificates(config, rest, draft);
+    packages(config, rest, draft);
+    if let Some(allowed) = rest.ssh_pwauth.take() {
+        let entry = draft.entry(path!["ssh_pwauth"]);
+        draft.set(entry, Some(allowed), "sshPasswordLogin", |it| &mut it.ssh_password_login);
+    }
+}
+
+fn hostname(
+    config: &CloudConfig,
+    rest: &mut CloudConfig,
+    scripts: &mut Scripts,
+    draft: &mut Draft<'_>,
+) {
+    let (short, long) = (config.hostname.as_deref(), config.fqdn.as_deref());
+    // The RHEL family prefers the long name unless told otherwise, and no system with Ignition does.
+    let is_long = config.prefer_fqdn_over_hostname == Some(true);
+    let (key, name, is_cut) = match (short, long) {
+        _ if config.preserve_hostname == Some(true) => return,
+        (Some(short), Some(_)) if !is_long => ("hostname", short, false),
+        (_, Some(long)) => ("fqdn", long, !is_long),
+        (Some(short), None) => ("hostname", short, !is_long),
+        (None, None) => return,
+    };
+    let mut entry = draft.entry(path![key]);
+    if entry.is_template && cloudinit_types::jinja::find_tag(name).is_some() {
+        let mut references = References::new();
+        let value = entry.filled("", name, &mut references);
+        let script = if is_cut {
+            "hostnamectl set-hostname \"${NAME%%.*}\"\n"
+        } else {
+            "hostnamectl set-hostname \"$NAME\"\n"
+        };
+        let command =
+            entry.check("", Command::new("hostname", script).and_then(|it| it.env("NAME", value)));
+        let mut command = command.map(|it| it.on_failure(OnFailure::Continue));
+        command.iter_mut().for_each(|it| it.metadata.clone_from(&references));
+        return scripts.add(Stage::Hostname, String::new(), command, entry);
+    }
+    let has_domain = long.is_some() || name.contains('.');
+    entry.inexact_if(has_domain != is_long || config.create_hostname_file == Some(false));
+    entry.inexact_if(config.write_files.iter().any(|file| file.path == "/etc/hostname"));
+    // With both names, the short one may be used in /etc/hosts.
+    entry.inexact_if(short.is_some() && long.is_some() && config.manage_etc_hosts.is_some());
+    let name = entry
+        .parse::<Hostname>("", if is_cut { name.split('.').next().unwrap_or(name) } else { name });
+    if draft.set(entry, name, "hostname", |machine| &mut machine.hostname) {
+        (rest.hostname, rest.fqdn, rest.prefer_fqdn_over_hostname, rest.preserve_hostname) =
+            (None, None, None, None);
+    }
+}
+
+fn timezone(config: &CloudConfig, rest: &mut CloudConfig, draft: &mut Draft<'_>) {
+    let Some(name) = &config.timezone else { return };
+    let mut entry = draft.entry(path!["timezone"]);
+    let zone = entry.given("", Some(name));
+    if draft.set(entry, zone, "timezone", |machine| &mut machine.timezone) {
+        rest.timezone = None;
+    }
+}
+
+fn ntp(config: &CloudConfig, rest: &mut CloudConfig, draft: &mut Draft<'_>) {
+    // To cloud-init, `enabled: false` means only that the image's daemon is left as it is.
+    let Some(ntp) = config.ntp.as_ref().filter(|ntp| ntp.enabled != Some(false)) else { return };
+    let mut entry = draft.entry(path!["ntp"]);
+    let mut servers = entry.each("servers", &ntp.servers);
+    servers.extend(entry.each("pools", &ntp.pools));
+    entry.inexact_if(ntp.servers.is_empty() || !ntp.pools.is_empty() || !ntp.extra.is_empty());
+    if !ntp.pools.is_empty() {
+        entry.differs("pools", "under Ignition each pool is asked as one server");
+    }
+    let has_client = ntp.ntp_client.as_ref().is_some_and(|client| client != "auto");
+    entry.refuse_if(
+        has_client,
+        "ntp_client",
+        "only cloud-init installs a time daemon of your choice",
+        "let the image's serve",
+    );
+    for (is_set, key) in [
+        (!ntp.peers.is_empty(), "peers"),
+        (!ntp.allow.is_empty(), "allow"),
+        (ntp.config.is_some(), "config"),
+    ] {
+        entry.refuse_if(
+            is_set,
+            key,
+            "only servers are set under Ignition",
+            "write the daemon's file in `write_files`",
+        );
+    }
+    let at = entry.path("");
+    if draft.settle(entry) {
+        draft.machine.ntp.servers.extend(servers);
+        draft.origins.add(path!["ntp"], at);
+        rest.ntp = None;
+    }
+}
+
+fn certificates(config: &CloudConfig, rest: &mut CloudConfig, draft: &mut Draft<'_>) {
+    let Some(module) = &config.ca_certs else { return };
+    let mut entry = draft.entry(path!["ca_certs"]);
+    let why = "only cloud-init stops trusting the system's own authorities";
+    entry.refuse_if(module.remove_defaults == Some(true), "remove_defaults", why, "");
+    entry.inexact_if(!module.extra.is_empty());
+    let (trusted, at) = (entry.each("trusted", &module.trusted), entry.path("trusted"));
+    if draft.settle(entry) {
+        draft.machine.ca_certificates.extend(trusted);
+        draft.origins.add(path!["caCertificates"], at);
+        rest.ca_certs = None;
+    }
+}
+
+fn packages(config: &CloudConfig, rest: &mut CloudConfig, draft: &mut Draft<'_>) {
+    let packages = &mut draft.machine.packages;
+    packages.update = rest.package_update.take_if(|on| *on).or(packages.update);
+    packages.upgrade = rest.package_upgrade.take_if(|on| *on).or(packages.upgrade);
+    for (is_set, ours, theirs) in [
+        (config.package_update == Some(true), "update", "package_update"),
+        (config.package_upgrade == Some(true), "upgrade", "package_upgrade"),
+        (!config.packages.is_empty(), "install", "packages"),
+    ] {
+        if is_set {
+            draft.origins.add(path!["packages", ours], draft.at(path![theirs]));
+        }
+    }
+    let mut entry = draft.entry(path!["packages"]);
+    let mut install = Vec::new();
+    for item in &config.packages {
+        let (name, version) = match item {
+            PackageEntry::Name(name) => (Some(name), None),
+            PackageEntry::Versioned(words) if words.len() <= 2 => (words.first(), words.get(1)),
+            _ => (None, None),
+        };
+        let package = name
+            .and_then(|name| name.parse::<PackageWord>().ok())
+            .and_then(|name| Package::new(name).ok());
+        install.push(package.and_then(|it| {
+            version.into_iter().try_fold(it, |it, version| it.version(version.as_str()).ok())
+        }));
+    }
+    let install: Option<Vec<_>> = install.into_iter().collect();
+    entry.refuse_if(
+        install.is_none(),
+        "",
+        "Ignition installs no packages",
+        "build them into the image",
+    );
+    if draft.settle(entry) {
+        draft.machine.packages.install.extend(install.into_iter().flatten());
+        rest.packages.clear();
+    }
+}

@@ -1,0 +1,128 @@
+//! An Ignition config as a machine.
+
+mod accounts;
+mod disks;
+mod mounts;
+mod nodes;
+mod read;
+mod units;
+
+use bootstrap_document::{Findings, Origins, Path, path};
+use bootstrap_model::{Content, Machine};
+use ignition_types::{Config, Version};
+
+pub(super) use self::read::{import, respell, without_skipped};
+use super::draft::Draft;
+use crate::native;
+
+/// Every system reads this spec, so an input of it says nothing about the image.
+const READ_EVERYWHERE: Version = Version::V3_2;
+
+/// A valid config, whose inline children are resolved, as a machine with its native section. The
+/// origins lead to paths in the config, and so do the findings, which include the model's rules.
+///
+/// `contents` may hold a file's content at that file's index, in place of its source.
+pub(super) fn to_machine(
+    config: Config,
+    contents: &[Option<Content>],
+) -> (Machine, Origins, Findings) {
+    let spec = config.version();
+    let needs_its_spec = spec > READ_EVERYWHERE && config.lowest_version() > READ_EVERYWHERE;
+    let config = config.into_latest();
+    let (mut draft, rest) = match config.ignition.config.replace.source {
+        // Ignition looks at nothing else, so nothing else describes the machine.
+        Some(_) => (Draft::default(), config),
+        None => Draft::import(|draft| convert(&config, contents, draft)),
+    };
+    draft.machine.native.ignition = native::ignition::to_section(&rest);
+    draft.machine.native.ignition_spec = spec.as_str().parse().ok().filter(|_| needs_its_spec);
+    draft.origins.add(path!["native", "ignition"], Path::root());
+    (draft.machine, draft.origins, draft.findings)
+}
+
+/// Adds to the draft what fits it, and gives the rest.
+pub(super) fn convert(
+    config: &Config,
+    contents: &[Option<Content>],
+    draft: &mut Draft<'_>,
+) -> Config {
+    let mut rest = Config::new(config.ignition.clone());
+    kernel_arguments(config, &mut rest, draft);
+    accounts::convert(&config.passwd, &mut rest.passwd, draft);
+    nodes::convert(&config.storage, contents, &mut rest.storage, draft);
+    units::convert(&config.systemd, &mut rest.systemd, draft);
+    disks::convert(&config.storage, &mut rest.storage, draft);
+    refuse_settings(config, draft);
+    rest
+}
+
+/// Converts each entry of the list at `section.name`, and gives those that stay native.
+fn each<T>(
+    items: &[T],
+    [section, name]: [&'static str; 2],
+    draft: &mut Draft<'_>,
+    mut convert: impl FnMut(usize, &T, super::draft::Entry, &mut Draft<'_>) -> Option<T>,
+) -> Vec<T> {
+    let mut rest = Vec::new();
+    for (index, item) in items.iter().enumerate() {
+        let entry = draft.entry(path![section, name, index]);
+        if let Some(native) = convert(index, item, entry, draft) {
+            if draft.is_import() {
+                let kept_at = path!["native", "ignition", section, name, rest.len()];
+                draft.origins.add(kept_at, path![section, name, index]);
+            }
+            rest.push(native);
+        }
+    }
+    rest
+}
+
+fn kernel_arguments(config: &Config, rest: &mut Config, draft: &mut Draft<'_>) {
+    let arguments = &config.kernel_arguments;
+    if arguments.is_empty() {
+        return;
+    }
+    let mut entry = draft.entry(path!["kernelArguments"]);
+    let present = entry.each("shouldExist", &arguments.should_exist);
+    let absent = entry.each("shouldNotExist", &arguments.should_not_exist);
+    if !draft.settle(entry) {
+        return rest.kernel_arguments.clone_from(arguments);
+    }
+    draft.machine.kernel_arguments.present.extend(present);
+    draft.machine.kernel_arguments.absent.extend(absent);
+    for (ours, theirs) in [("present", "shouldExist"), ("absent", "shouldNotExist")] {
+        draft
+            .origins
+            .add(path!["kernelArguments", ours], draft.at(path!["kernelArguments", theirs]));
+    }
+}
+
+/// The settings of Ignition itself.
+fn refuse_settings(config: &Config, draft: &mut Draft<'_>) {
+    const FETCHES: &str = "only Ignition fetches and reads a further config";
+    const ADVICE: &str = "give that config as one more input";
+    let settings = &config.ignition;
+    if settings.config.replace.source.is_some() {
+        draft.only_native(path!["ignition", "config", "replace"], FETCHES, ADVICE);
+    }
+    for index in 0..settings.config.merge.len() {
+        draft.only_native(path!["ignition", "config", "merge", index], FETCHES, ADVICE);
+    }
+    // The others shape downloads, and nothing else.
+    if !draft.machine.files.iter().any(|file| matches!(file.content, Content::Remote(_))) {
+        return;
+    }
+    for (is_empty, key, advice) in [
+        (settings.proxy.is_empty(), "proxy", "download the files in a command"),
+        (settings.security.is_empty(), "security", "add `caCertificates` in a model file"),
+        (settings.timeouts.is_empty(), "timeouts", ""),
+    ] {
+        if !is_empty {
+            draft.only_native(
+                path!["ignition", key],
+                "this applies only to Ignition's downloads",
+                advice,
+            );
+        }
+    }
+}

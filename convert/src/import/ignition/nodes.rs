@@ -1,0 +1,195 @@
+//! Files, directories and links.
+
+use bootstrap_document::{Finding, limits};
+use bootstrap_model::{
+    AbsolutePath, Account, Content, Data, Directory, File, Link, Mode, Owner, Remote, Section,
+};
+use ignition_types::{self as ign, Compression, Resource, Source, Storage};
+
+use super::each;
+use crate::import::draft::{Draft, Entry};
+use crate::import::own;
+use crate::render::{is_volatile, is_within};
+
+/// What a running system and its cloud-init cannot do without.
+const IN_USE: [&str; 7] = [
+    "/etc/cloud",
+    "/etc/systemd/system",
+    "/usr/bin",
+    "/usr/lib",
+    "/usr/sbin",
+    "/var/lib/cloud",
+    "/var/log",
+];
+
+pub(super) fn convert(
+    storage: &Storage,
+    contents: &[Option<Content>],
+    rest: &mut Storage,
+    draft: &mut Draft<'_>,
+) {
+    rest.directories = each(
+        &storage.directories,
+        ["storage", "directories"],
+        draft,
+        |_, item, mut entry, draft| {
+            let directory = directory(item, &mut entry);
+            if item.overwrite == Some(true) {
+                emptied(&item.path, storage, &mut entry, draft);
+            }
+            (!draft.add(entry, directory, "directories", |it| &mut it.directories))
+                .then(|| item.clone())
+        },
+    );
+    let mut room = limits::DECOMPRESSED_BYTES;
+    draft.machine.files.reserve(storage.files.len());
+    rest.files =
+        each(&storage.files, ["storage", "files"], draft, |index, item, mut entry, draft| {
+            let given = contents.get(index).and_then(Option::as_ref);
+            let pieces = match pieces(item, given, &mut room, &mut entry) {
+                Ok(pieces) => pieces,
+                Err(damaged) => {
+                    draft.findings.push(damaged);
+                    return None;
+                }
+            };
+            let file = file(item, pieces, &mut entry);
+            (!draft.add(entry, file, "files", |it| &mut it.files)).then(|| whole(item, given))
+        });
+    rest.links = each(&storage.links, ["storage", "links"], draft, |_, item, mut entry, draft| {
+        let link = link(item, &mut entry);
+        (!draft.add(entry, link, "links", |it| &mut it.links)).then(|| item.clone())
+    });
+}
+
+/// The entry with its content in its source.
+fn whole(item: &ign::File, given: Option<&Content>) -> ign::File {
+    let mut item = item.clone();
+    if let Some(Ok(bytes)) = given.map(|content| content.bytes(0)) {
+        item.contents = Source::from_bytes(&bytes).into();
+    }
+    item
+}
+
+fn place(path: &str, entry: &mut Entry) -> Option<AbsolutePath> {
+    if own::is_file(path) {
+        entry.fault(own::refusal(entry.path("")));
+    } else if is_volatile(path) {
+        entry.differs(
+            "path",
+            "Ignition would write this where a mount then hides it; it is written at boot instead",
+        );
+    }
+    entry.parse("path", path)
+}
+
+fn owner(user: &ign::Owner, group: &ign::Owner, entry: &mut Entry) -> Option<Owner> {
+    let mut account = |key, owner: &ign::Owner| match owner.id {
+        Some(_) => entry.number(key, owner.id).map(Account::Id),
+        None => entry.given(key, owner.name.as_deref()).map(Account::Name),
+    };
+    Owner::new(account("user", user), account("group", group))
+}
+
+fn mode(mode: Option<ign::Mode>, entry: &mut Entry) -> Option<Mode> {
+    entry.check("mode", Mode::new(mode?.bits()))
+}
+
+fn directory(item: &ign::Directory, entry: &mut Entry) -> Option<Directory> {
+    let mut directory = Directory::new(place(&item.path, entry)?).ok()?;
+    directory.mode = mode(item.mode, entry);
+    directory.owner = owner(&item.user, &item.group, entry);
+    Some(directory)
+}
+
+/// A directory that replaces what is there. cloud-init removes that before it does anything else.
+fn emptied(path: &str, storage: &Storage, entry: &mut Entry, draft: &mut Draft<'_>) {
+    entry.inexact_if(true);
+    let mount_points = storage.filesystems.iter().filter_map(|it| it.path.as_deref());
+    let comes_later =
+        mount_points.chain(["/home", "/root"]).any(|it| !it.is_empty() && is_within(path, it));
+    let is_in_use = IN_USE.iter().any(|it| is_within(it, path.trim_end_matches('/')));
+    let why = "only Ignition can empty this directory at the right time";
+    entry.refuse_if(comes_later || is_in_use || is_volatile(path), "overwrite", why, "");
+    if !draft.is_import() && draft.takes(entry) {
+        let name = format!(
+            "firstboot-empty-{}",
+            entry.at.segments().last().map(ToString::to_string).unwrap_or_default()
+        );
+        let words = ["cloud-init-per", "instance", &name, "rm", "-rf", "--", path];
+        let command = Data::List(words.map(|word| Data::Text(word.into())).into());
+        let keys = Section(vec![(Data::Text("bootcmd".into()), Data::List(vec![command]))]);
+        draft.machine.native.cloud_config.merge(keys);
+    }
+}
+
+fn link(item: &ign::Link, entry: &mut Entry) -> Option<Link> {
+    let target: Option<bootstrap_model::LinkTarget> =
+        entry.parse("target", item.target.as_deref().unwrap_or_default());
+    let mut link = Link::new(place(&item.path, entry)?, target?).ok()?;
+    link.hard = item.hard == Some(true);
+    link.owner = owner(&item.user, &item.group, entry).filter(|_| !link.hard);
+    Some(link)
+}
+
+fn file(item: &ign::File, mut pieces: Vec<Content>, entry: &mut Entry) -> Option<File> {
+    let content = match pieces.len() {
+        0 | 1 => pieces.pop().unwrap_or_default(),
+        _ => {
+            let bytes: Result<Vec<_>, _> = pieces.iter().map(|piece| piece.bytes(0)).collect();
+            let why = "only Ignition joins a download to other content";
+            entry.refuse_if(bytes.is_err(), "append", why, "put the pieces in one download");
+            bytes.ok()?.concat().into()
+        }
+    };
+    let mut file = File::new(place(&item.path, entry)?, content).ok()?;
+    // Without contents, the image's file stays and is added to.
+    file.append = item.contents.source.is_none();
+    file.mode = mode(item.mode, entry);
+    file.owner = owner(&item.user, &item.group, entry);
+    Some(file)
+}
+
+/// The contents and then what is appended. Damaged data would stop Ignition, and so stops us.
+fn pieces(
+    item: &ign::File,
+    given: Option<&Content>,
+    room: &mut usize,
+    entry: &mut Entry,
+) -> Result<Vec<Content>, Finding> {
+    let mut pieces = Vec::from_iter(given.cloned());
+    let contents = given.is_none().then_some((None, &item.contents));
+    let appended = item.append.iter().enumerate().map(|(index, it)| (Some(index), it));
+    for (index, resource) in contents.into_iter().chain(appended) {
+        match resource.inline_bytes(*room) {
+            Ok(Some(bytes)) => {
+                *room -= bytes.len();
+                pieces.push(bytes.into());
+            }
+            Ok(None) => {
+                let key = if index.is_some() { "append" } else { "contents" };
+                pieces.extend(remote(resource, key, entry).map(Content::from));
+            }
+            Err(error) => {
+                // What a failed attempt cost is not known, so each may use half of what is left.
+                *room = (*room / 2).max((*room).min(1 << 16));
+                let at = index
+                    .map_or_else(|| entry.path("contents"), |it| entry.path("append").join(it));
+                return Err(Finding::error("invalid-value", at, error.to_string()));
+            }
+        }
+    }
+    Ok(pieces)
+}
+
+fn remote(resource: &Resource, key: &'static str, entry: &mut Entry) -> Option<Remote> {
+    let mut remote = entry.check(key, Remote::new(resource.source.as_deref()?))?;
+    remote.hash = entry.given(key, resource.verification.hash.as_deref());
+    remote.gzip = resource.compression == Some(Compression::Gzip);
+    for header in &resource.http_headers {
+        let (name, value) =
+            (entry.parse(key, &header.name), entry.given(key, header.value.as_deref()));
+        remote.headers.extend(name.zip(value));
+    }
+    Some(remote)
+}

@@ -1,0 +1,203 @@
+//! `native.cloudConfig`, `native.jinjaConfig` and `native.parts`.
+
+use bootstrap_document::yaml::{Dialect, Writer};
+use bootstrap_document::{Document, Finding, Findings, InvalidValue, Path, limits, path};
+use bootstrap_model::{self as model, Data, Native, Section};
+use cloudinit_types::user_data::{Part, PartKind, UserData};
+use cloudinit_types::{CloudConfig, Jinja, Mapping, Source, Value, jinja};
+
+use super::{contradiction, under};
+
+/// Our lists are added to those of earlier parts, and no value of theirs is replaced.
+const ADDING: &str = "list(append)+dict(no_replace,recurse_list)+str()";
+
+fn unwritable(error: impl ToString) -> InvalidValue {
+    InvalidValue::new(error.to_string())
+}
+
+pub(crate) fn to_section(config: &CloudConfig) -> Result<Section, InvalidValue> {
+    let text = Writer::new().to_string(config).map_err(unwritable)?;
+    Ok(Document::yaml(&text, Dialect::CloudInit).map_err(unwritable)?.root().into())
+}
+
+/// A tree as user-data.
+pub(crate) fn to_text(section: Section, jinja: Jinja) -> Result<String, InvalidValue> {
+    let mut config = CloudConfig::default();
+    config.extra = mapping(section);
+    config.to_yaml_with(jinja).map_err(unwritable)
+}
+
+fn mapping(section: Section) -> Mapping {
+    section.0.into_iter().map(|(key, data)| (value(key), value(data))).collect()
+}
+
+fn value(data: Data) -> Value {
+    match data {
+        Data::Null => Value::Null,
+        Data::Bool(value) => value.into(),
+        Data::Integer(number) => number.into(),
+        Data::Float(bits) => f64::from_bits(bits).into(),
+        Data::Text(text) => text.into(),
+        Data::Bytes(bytes) => Value::Bytes(bytes),
+        Data::List(items) => Value::List(items.into_iter().map(value).collect()),
+        Data::Map(section) => mapping(section).into(),
+    }
+}
+
+/// Makes all text Jinja source that renders as itself.
+fn escape(data: &mut Data) {
+    match data {
+        Data::Text(text) => *text = jinja::escape(text).into_owned(),
+        Data::List(items) => items.iter_mut().for_each(escape),
+        Data::Map(section) => escape_all(section),
+        _ => {}
+    }
+}
+
+fn escape_all(section: &mut Section) {
+    section.0.iter_mut().flat_map(|(key, value)| [key, value]).for_each(escape);
+}
+
+/// Whether Jinja would change any of the text.
+pub(crate) fn has_tags(section: &Section) -> bool {
+    fn has(data: &Data) -> bool {
+        match data {
+            Data::Text(text) => jinja::find_tag(text).is_some(),
+            Data::List(items) => items.iter().any(has),
+            Data::Map(section) => has_tags(section),
+            _ => false,
+        }
+    }
+    section.0.iter().any(|(key, value)| has(key) || has(value))
+}
+
+/// The two sections of keys that are not empty, each with its path.
+fn sections(native: &Native) -> impl Iterator<Item = (Path, &Section, Jinja)> {
+    let both = [
+        ("cloudConfig", &native.cloud_config, Jinja::Off),
+        ("jinjaConfig", &native.jinja_config, Jinja::Live),
+    ];
+    let given = both.into_iter().filter(|(_, section, _)| !section.is_empty());
+    given.map(|(key, section, jinja)| (path!["native", key], section, jinja))
+}
+
+/// Those sections as configs, as far as they are valid. An importer has given their warnings.
+pub(crate) fn configs(native: &Native, findings: &mut Findings) -> Vec<(Path, CloudConfig, Jinja)> {
+    let read = |(at, section, jinja): (Path, &Section, Jinja)| {
+        let text = to_text(section.clone(), jinja);
+        let text = text.map_err(|error| {
+            Finding::error("invalid-value", Path::root(), error.to_string()).into()
+        });
+        match text.and_then(|text| Source::new(&text)?.read()) {
+            Ok(config) => Some((at, config.value, jinja)),
+            Err(found) => {
+                findings.extend(under(&at, found.into_iter().filter(Finding::is_error)));
+                None
+            }
+        }
+    };
+    sections(native).filter_map(read).collect()
+}
+
+pub(crate) fn to_model_part(part: &Part) -> Result<model::Part, InvalidValue> {
+    let mut kept = model::Part::new(part.body.as_slice());
+    kept.kind = part.content_type.as_ref().map(|kind| kind.mime_type().into());
+    kept.name.clone_from(&part.filename);
+    for (name, value) in part.headers.iter().filter(|(_, value)| !value.is_empty()) {
+        kept.headers.insert(name.parse()?, value.parse()?);
+    }
+    Ok(kept)
+}
+
+/// The parts. One that cannot be decoded is reported, and is empty.
+pub(crate) fn parts(native: &Native, findings: &mut Findings) -> Vec<Part> {
+    let mut room = limits::DECOMPRESSED_BYTES;
+    let mut decode = |kept: &model::Part| -> Result<Part, InvalidValue> {
+        let content =
+            kept.encoding.into_iter().try_fold(kept.content.clone(), model::Content::decode)?;
+        let mut part = Part::default();
+        let budget = std::mem::take(&mut room);
+        part.body = content.bytes(budget)?.into_owned();
+        room = budget.saturating_sub(part.body.len());
+        part.content_type = kept.kind.as_deref().map(PartKind::from_mime_type);
+        part.filename.clone_from(&kept.name);
+        part.headers = kept
+            .headers
+            .iter()
+            .map(|(name, value)| (name.to_string(), value.as_str().into()))
+            .collect();
+        Ok(part)
+    };
+    let decoded = native.parts.iter().enumerate().map(|(index, kept)| {
+        decode(kept).unwrap_or_else(|error| {
+            let at = path!["native", "parts", index, "content"];
+            findings.push(Finding::error("invalid-value", at, error.to_string()));
+            Part::default()
+        })
+    });
+    decoded.collect()
+}
+
+/// The user-data of the rendered config together with the native sections.
+pub(crate) fn join(
+    rendered: &CloudConfig,
+    native: &Native,
+    findings: &mut Findings,
+) -> Result<Vec<u8>, InvalidValue> {
+    let has_keys = !configs(native, findings).is_empty();
+    let jinja = if has_keys && !native.jinja_config.is_empty() { Jinja::Live } else { Jinja::Off };
+    let text = match has_keys {
+        true => to_text(with_keys(rendered, native, jinja, findings)?, jinja)?,
+        false => rendered.to_yaml().map_err(unwritable)?,
+    };
+    if native.parts.is_empty() {
+        return Ok(text.into_bytes());
+    }
+    let mut parts = parts(native, findings);
+    if has_keys || *rendered != CloudConfig::default() {
+        let mut ours = Part::new(
+            if jinja == Jinja::Live { PartKind::Jinja } else { PartKind::CloudConfig },
+            text,
+        );
+        ours.headers.insert("Merge-Type".into(), ADDING.into());
+        parts.push(ours);
+    }
+    UserData::new(parts).to_bytes().map_err(unwritable)
+}
+
+fn with_keys(
+    rendered: &CloudConfig,
+    native: &Native,
+    jinja: Jinja,
+    findings: &mut Findings,
+) -> Result<Section, InvalidValue> {
+    let mut rendered = rendered.clone();
+    let boot_script = std::mem::take(&mut rendered.bootcmd);
+    let mut joined = to_section(&rendered)?;
+    let as_source = |section: &mut Section, own: Jinja| {
+        if own != jinja {
+            escape_all(section);
+        }
+    };
+    as_source(&mut joined, Jinja::Off);
+    for (at, section, own) in sections(native) {
+        let mut section = section.clone();
+        as_source(&mut section, own);
+        let conflicts = joined.merge(section).into_iter();
+        findings.extend(conflicts.map(|inner| contradiction(at.concat(inner.segments()))));
+    }
+    if !boot_script.is_empty() {
+        // The author's commands come before any file, and their `exit`, `cd` or `umask` must not reach ours.
+        let theirs = joined.0.iter_mut().find(|(key, _)| key.as_str() == Some("bootcmd"));
+        if let Some((_, Data::List(commands))) = theirs {
+            commands.insert(0, Data::Text("( :".into()));
+            commands.push(Data::Text(")".into()));
+        }
+        let mut ours = CloudConfig::default();
+        ours.bootcmd = boot_script;
+        let mut ours = to_section(&ours)?;
+        as_source(&mut ours, Jinja::Off);
+        joined.merge(ours);
+    }
+    Ok(joined)
+}

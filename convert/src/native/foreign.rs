@@ -1,0 +1,88 @@
+//! What only the images that have Ignition provide, and a machine for cloud-init cannot rely on.
+
+use bootstrap_document::{Finding, Findings, Path, path};
+use bootstrap_model::{Content, Device, Machine, Unit};
+
+const SERVICES: [&str; 2] = ["afterburn.service", "coreos-metadata.service"];
+const FILES: [&str; 3] =
+    ["/run/metadata/afterburn", "/run/metadata/coreos", "/run/metadata/flatcar"];
+/// The image's own partitions, in lower case.
+const LABELS: [&str; 6] = ["root", "boot", "oem", "efi-system", "usr-a", "usr-b"];
+
+pub(super) fn refuse(machine: &Machine, findings: &mut Findings) {
+    refuse_afterburn(machine, findings);
+    refuse_boot_disk(machine, findings);
+}
+
+fn refuse_afterburn(machine: &Machine, findings: &mut Findings) {
+    let is_stand_in =
+        |unit: &Unit| unit.contents.is_some() && SERVICES.contains(&unit.name.as_str());
+    if machine.units.iter().any(is_stand_in) {
+        return;
+    }
+    let mut check = |text: &str, at: &dyn Fn() -> Path| {
+        if let Some(needed) = needed_by(text) {
+            let message =
+                format!("this needs Afterburn's `{needed}`, which a system with cloud-init lacks");
+            findings.push(Finding::error("unsupported", at(), message).help(
+                "write `--to model`, and put typed `metadata` references in place of Afterburn's variables",
+            ));
+        }
+    };
+    for (index, unit) in machine.units.iter().enumerate() {
+        check(unit.contents.as_deref().unwrap_or_default(), &|| path!["units", index]);
+        for (place, dropin) in unit.dropins.iter().enumerate() {
+            check(&dropin.contents, &|| path!["units", index, "dropins", place]);
+        }
+    }
+    for (index, file) in machine.files.iter().enumerate() {
+        if let (Content::Text(text), true) = (&file.content, file.path.starts_with(Unit::DIRECTORY))
+        {
+            check(text, &|| path!["files", index]);
+        }
+    }
+}
+
+fn needed_by(unit: &str) -> Option<&'static str> {
+    let mentioned = SERVICES.iter().chain(&FILES).filter(|name| unit.contains(**name));
+    let needs = |line: &str, name: &str| {
+        // Mere order with a unit that does not exist is harmless.
+        !["#", ";", "After=", "Before="].iter().any(|start| line.starts_with(start))
+            && line
+                .split(|c: char| c.is_whitespace() || "='\";".contains(c))
+                .any(|word| word.trim_start_matches('-') == name)
+    };
+    mentioned.copied().find(|name| unit.lines().any(|line| needs(line.trim_start(), name)))
+}
+
+fn refuse_boot_disk(machine: &Machine, findings: &mut Findings) {
+    let is_made_here = |label: &str| {
+        machine
+            .disks
+            .iter()
+            .flat_map(|disk| &disk.partitions)
+            .any(|it| it.label.as_deref() == Some(label))
+    };
+    let is_the_images = |device: &Device| match device
+        .strip_prefix("/dev/disk/by-")
+        .and_then(|it| it.split_once('/'))
+    {
+        Some(("id", name)) => name.starts_with("coreos-boot-disk"),
+        Some(("label" | "partlabel", name)) => {
+            LABELS.contains(&&*name.to_lowercase()) && !is_made_here(name)
+        }
+        _ => false,
+    };
+    let disks = machine.disks.iter().enumerate().map(|(index, it)| ("disks", index, &it.device));
+    let filesystems = machine
+        .filesystems
+        .iter()
+        .enumerate()
+        .map(|(index, it)| ("filesystems", index, &it.device));
+    for (list, index, _) in disks.chain(filesystems).filter(|(.., device)| is_the_images(device)) {
+        let message = "this is the disk that CoreOS or Flatcar boots from, and only Ignition runs early enough to change it";
+        findings.push(
+            Finding::error("unsupported", path![list, index], message).help("use a second disk"),
+        );
+    }
+}

@@ -1,0 +1,129 @@
+//! `native.ignition`.
+
+use std::collections::HashSet;
+
+use bootstrap_document::{Accepted, Document, Finding, Findings, Outcome, Path, path};
+use bootstrap_model::{Data, Machine, Section};
+use ignition_types::{Config, Version};
+
+use super::under;
+use crate::Target;
+
+pub(crate) fn base() -> Path {
+    path!["native", "ignition"]
+}
+
+/// What a config says, but for its version.
+pub(crate) fn to_section(config: &Config) -> Section {
+    if *config == Config::new(config.version()) {
+        return Section::default();
+    }
+    let json = config.to_json();
+    let mut section = Document::json(&json).map(|it| Section::from(it.root())).unwrap_or_default();
+    section.0.retain_mut(|(key, value)| match value {
+        Data::Map(settings) if key.as_str() == Some("ignition") => {
+            settings.0.retain(|(key, _)| key.as_str() != Some("version"));
+            !settings.is_empty()
+        }
+        _ => true,
+    });
+    section
+}
+
+/// The config that a tree spells. The findings have paths, but no places.
+pub(crate) fn parse(section: &Section) -> Outcome<Config> {
+    let json = serde_json::to_string(section)
+        .map_err(|error| Finding::error("invalid-value", Path::root(), error.to_string()))?;
+    let unplaced = |findings| under(&Path::root(), findings);
+    let Accepted { value, warnings } = Config::parse(&json).map_err(unplaced)?;
+    Ok(Accepted { value, warnings: unplaced(warnings) })
+}
+
+/// The machine's section as a config, unless it has none or that is not valid.
+pub(crate) fn config(machine: &Machine, findings: &mut Findings) -> Option<Config> {
+    if machine.native.ignition.is_empty() {
+        return None;
+    }
+    let only = |key: &str, value| Section(vec![(Data::Text(key.into()), value)]);
+    let mut section = machine.native.ignition.clone();
+    let version = only("version", Data::Text(Version::LATEST.as_str().into()));
+    section.merge(only("ignition", Data::Map(version)));
+    let mut found = Findings::new();
+    let config = found.absorb(parse(&section));
+    // Ignition would pass over a key that it does not know. An importer has given the other warnings.
+    for mut finding in under(&base(), found) {
+        if finding.code == "unknown-key" || finding.is_error() {
+            finding.severity = crate::Severity::Error;
+            findings.push(finding);
+        }
+    }
+    config
+}
+
+/// Lays the section over the rendered config, as Ignition lays a child over its parent.
+pub(crate) fn join(
+    rendered: Config,
+    machine: &Machine,
+    target: &Target,
+    findings: &mut Findings,
+) -> Config {
+    let Some(native) = config(machine, findings) else { return rendered };
+    let newest = target.spec.or(target.os.as_ref().and_then(|os| os.ignition));
+    let version = rendered.version().max(native.lowest_version());
+    if let Some(newest) = newest.filter(|&newest| newest < native.lowest_version()) {
+        let refused =
+            native.retarget(newest).err().unwrap_or_default().into_iter().filter(Finding::is_error);
+        let help = "if the image reads a newer spec, say so with `--spec`";
+        findings.extend(under(&base(), refused.map(|finding| finding.help(help))));
+        return rendered;
+    }
+    refuse_overlap(&rendered, &native, findings);
+    let mut joined = rendered.merge(native);
+    joined.ignition.version = version;
+    if !findings.has_errors() {
+        findings.extend(joined.validate().into_iter().filter(Finding::is_error).map(|finding| {
+            let message = format!("together with the rest of the machine: {}", finding.message);
+            Finding::error(finding.code, base(), message)
+        }));
+    }
+    joined
+}
+
+/// A merge lets the child win without a word.
+fn refuse_overlap(rendered: &Config, native: &Config, findings: &mut Findings) {
+    if native.ignition.config.replace.source.is_some()
+        && *rendered != Config::new(rendered.version())
+    {
+        let at = base().concat(path!["ignition", "config", "replace"].segments());
+        let finding =
+            Finding::error("contradiction", at, "Ignition would ignore the rest of the machine");
+        findings.push(finding.help("put that config under `merge`"));
+    }
+    let taken: HashSet<_> = written(rendered).map(|(_, _, name)| name).collect();
+    for ([section, list], index, name) in written(native).filter(|(.., name)| taken.contains(name))
+    {
+        let message =
+            format!("`{}` is also written for the rest of the machine", name.escape_debug());
+        let at = base().join(section).join(list).join(index);
+        findings.push(Finding::error("duplicate", at, message).help("keep one of the two"));
+    }
+}
+
+/// Each path and unit that a config writes, with its list and its place there.
+fn written(config: &Config) -> impl Iterator<Item = ([&'static str; 2], usize, &str)> {
+    let storage = &config.storage;
+    let files =
+        storage.files.iter().enumerate().map(|(at, it)| (["storage", "files"], at, &*it.path));
+    let links =
+        storage.links.iter().enumerate().map(|(at, it)| (["storage", "links"], at, &*it.path));
+    let directories = storage
+        .directories
+        .iter()
+        .enumerate()
+        .map(|(at, it)| (["storage", "directories"], at, &*it.path));
+    let units = config.systemd.units.iter().enumerate().filter(|(_, unit)| unit.contents.is_some());
+    files
+        .chain(links)
+        .chain(directories)
+        .chain(units.map(|(at, it)| (["systemd", "units"], at, &*it.name)))
+}

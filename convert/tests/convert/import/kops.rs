@@ -1,0 +1,54 @@
+use bootstrap_convert::cloud_init::user_data::{Part, PartKind};
+use bootstrap_convert::kops::{AdditionalUserData, user_data};
+use bootstrap_convert::{Os, ReadOptions};
+
+use super::cloud_config::mime;
+use super::{convert_with, on_aws, places};
+use crate::decode::from_ignition;
+
+const NODEUP: &str = "#!/bin/bash\nset -o errexit\necho \"${#x[@]} {{ a }} 100%\"\n";
+
+#[test]
+fn the_call_gives_what_the_user_data_that_kops_wrote_gives() {
+    let parts = [
+        ("a.sh", "text/x-shellscript", "#!/bin/sh\ntrue"),
+        ("b", "text/cloud-config", "runcmd: [b]"),
+    ];
+    let additional =
+        parts.map(|(name, kind, content)| AdditionalUserData::new(name, kind, content));
+    let others = parts.map(|(name, kind, content)| {
+        Part::new(PartKind::from_mime_type(kind), content).named(name)
+    });
+    let written =
+        mime([Part::new(PartKind::Script, NODEUP).named("nodeup.sh")].into_iter().chain(others));
+    for target in [on_aws(Os::FLATCAR), on_aws(Os::UBUNTU)] {
+        let called = user_data(Some(NODEUP), &additional, &target).unwrap().value;
+        assert_eq!(
+            called.as_bytes(),
+            convert_with(&written, &ReadOptions::new(), &target).unwrap().value.as_bytes()
+        );
+    }
+}
+
+#[test]
+fn the_script_arrives_unchanged_and_private() {
+    let files =
+        from_ignition(user_data(Some(NODEUP), &[], &on_aws(Os::FLATCAR)).unwrap().value.as_bytes());
+    let script = &files["/var/lib/firstboot/commands/nodeup.sh.script"];
+    assert_eq!((script.bytes.as_slice(), script.mode), (NODEUP.as_bytes(), 0o400));
+}
+
+#[test]
+fn a_refusal_names_the_entry_and_the_line_in_it() {
+    let additional = [
+        AdditionalUserData::new("a", "text/upstart-job", "start on boot"),
+        AdditionalUserData::new("b", "text/cloud-config", "timezone: UTC\npackages: [jq]\n"),
+    ];
+    let findings = user_data(Some(NODEUP), &additional, &on_aws(Os::FLATCAR)).unwrap_err();
+    let errors = findings.into_iter().filter(|it| it.is_error()).collect();
+    assert_eq!(
+        places(&errors),
+        ["0 unsupported additionalUserData.0", "2 unsupported additionalUserData.1.packages"]
+    );
+    user_data(None, &additional, &on_aws(Os::UBUNTU)).unwrap();
+}
