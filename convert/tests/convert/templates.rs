@@ -38,6 +38,7 @@ fn expressions_conditions_and_loops_make_the_machine() {
         ("commands: [{name: a, script: s, environment: {when: w, A: {when: tls, value: a}}}]", "commands: [{name: a, script: s, environment: {when: w}}]"),
         ("files:\n- path: /a\n  content: |\n    <% for host in hosts %>\n    server <%= host %>\n    <% endfor %>\n    end\n", "files: [{path: /a, content: \"server a\\nserver b\\nend\\n\"}]"),
         ("commands: [{name: a, script: 'echo <%= \"it''s\" | quote %> ${A} {{ b }} {% c %} {# d #} <%= \"<%\" %>'}]", "commands: [{name: a, script: \"echo 'it'\\\\''s' ${A} {{ b }} {% c %} {# d #} <%\"}]"),
+        ("files:\n- path: /a\n  content: |\n    a<% if tls %> b<% endif %>\n      <%# it's gone %>\n    <% raw %>\n     <% if %>\n    <% endraw %>\n", "files: [{path: /a, content: \"a\\n <% if %>\\n\"}]"),
         ("when: tls\nhostname: h", ""),
         ("when: not tls\nhostname: h", "hostname: h"),
     ];
@@ -164,4 +165,33 @@ fn faults_point_at_what_the_author_wrote() {
         let findings = read(&[&format!("{HEAD}{body}")], Values::new()).unwrap_err();
         assert_eq!(places(&findings).join(", "), expected, "{body}\n{findings}");
     }
+}
+
+#[test]
+fn no_expression_exhausts_the_stack() {
+    let outcome = |content: String| {
+        let text = format!("{HEAD}files: [{{path: /a, content: {}}}]", serde_json::json!(content));
+        read(&[&text], Values::new()).map(drop).map_err(|findings| findings[0].code)
+    };
+    let shapes: [(&str, &str, &str, usize); 6] = [
+        ("<%= port", " + port", " %>", 95),
+        ("<%= name", " ~ '%>'", " %>", 95),
+        ("<%= ", "not ", "tls %>", 190),
+        ("<%= name", " | upper", " %>", 95),
+        ("<% if tls %>", "<% elif tls %>", "<% endif %>", 100),
+        ("", "<% set hosts = [[[[[[[[hosts]]]]]]]] %>", "<%= hosts | tojson %>", 50),
+    ];
+    for (start, link, end, allowed) in shapes {
+        assert_eq!(outcome([start, &link.repeat(allowed), end].concat()), Ok(()), "{link}");
+        assert_eq!(
+            outcome([start, &link.repeat(20_000), end].concat()),
+            Err("limit-exceeded"),
+            "{link}"
+        );
+    }
+    assert_eq!(
+        outcome("<% for n in range(50000) %><% set hosts = [hosts] %><% endfor %>".into()),
+        Ok(())
+    );
+    assert_eq!(outcome("<% set all = namespace() %>".into()), Err("unknown-variable"));
 }

@@ -8,10 +8,13 @@ use bootstrap_document::{
 };
 
 use super::engine::{self, Engine, FUNCTIONS, OPEN};
-use super::{FOR, LOOP, VALUE, WHEN, is_name, take};
+use super::{FOR, LOOP, VALUE, WHEN, is_name, tags, take};
 
 /// Mappings whose keys are the author's own, and so can come from a variable.
 const FREE_MAPS: [&str; 2] = ["environment", "headers"];
+
+/// Each loop can wrap a value in further levels.
+const MOST_LOOPS: usize = 8;
 
 /// What a node becomes.
 pub(super) enum Plan<'a> {
@@ -93,8 +96,8 @@ impl Compiler<'_> {
                 Plan::Map(node.span, entries.into_iter().map(entry).collect())
             }
             Value::String(ref text) if text.contains(OPEN) => {
-                let source =
-                    lone_expression(text).map_or_else(|| text.to_string(), engine::expression);
+                let source = lone_expression(text)
+                    .map_or_else(|| tags::without_tag_lines(text), engine::expression);
                 Plan::Computed {
                     code: self.code(source, node, at.clone()),
                     is_free_map: is_free_map(at),
@@ -131,7 +134,7 @@ impl Compiler<'_> {
     }
 
     pub(super) fn condition<'a>(&mut self, node: Node<'a>, at: Path) -> Code<'a> {
-        let text = node.key_text();
+        let text = if node.is_null() { "".into() } else { node.key_text() };
         let source = engine::expression(lone_expression(&text).unwrap_or(&text));
         self.code(source, node, at)
     }
@@ -154,6 +157,10 @@ impl Compiler<'_> {
             self.locals.extend(names);
             return None;
         }
+        if self.locals.iter().filter(|name| *name == LOOP).count() == MOST_LOOPS {
+            let message = format!("loops are nested deeper than the limit of {MOST_LOOPS}");
+            self.findings.push(Finding::error("limit-exceeded", at.clone(), message).at(node.span));
+        }
         let code = self.code(engine::expression(list), node, at);
         self.locals.extend(names.iter().cloned().chain([LOOP.into()]));
         Some((names, code))
@@ -162,6 +169,10 @@ impl Compiler<'_> {
     fn code<'a>(&mut self, source: String, node: Node<'a>, at: Path) -> Code<'a> {
         self.count += 1;
         let mut code = Code { name: self.count.to_string(), reads: Vec::new(), node, at };
+        if let Err((offset, message)) = tags::check(&source) {
+            self.findings.push(code.fault(self.text, "limit-exceeded", message, Some(offset)));
+            return code;
+        }
         match self.engine.compile(&code.name, source) {
             Ok(names) => code.reads.extend(names),
             Err(error) => {

@@ -9,7 +9,7 @@ use serde_json::Value as Json;
 
 /// What every tag starts with. It means nothing to the shell, to YAML or to cloud-init's Jinja.
 pub(super) const OPEN: &str = "<%";
-pub(super) const FUNCTIONS: [&str; 3] = ["dict", "namespace", "range"];
+pub(super) const FUNCTIONS: [&str; 2] = ["dict", "range"];
 /// One unit pays for an instruction, or for 64 bytes.
 pub(super) const FUEL: u64 = 4_000_000;
 const RESULT: &str = "firstboot_result";
@@ -25,8 +25,6 @@ impl Engine {
             .block_delimiters(OPEN, "%>")
             .variable_delimiters("<%=", "%>")
             .comment_delimiters("<%#", "%>")
-            .trim_blocks(true)
-            .lstrip_blocks(true)
             .keep_trailing_newline(true)
             .build()?;
         let mut environment = Environment::new();
@@ -39,7 +37,9 @@ impl Engine {
         environment.add_filter("quote", |value: Value| {
             printed(&value).map(|text| format!("'{}'", text.replace('\'', r"'\''")))
         });
+        // One would print every value, and the other lets a value contain itself.
         environment.remove_global("debug");
+        environment.remove_global("namespace");
         Ok(Self { environment, fuel: FUEL })
     }
 

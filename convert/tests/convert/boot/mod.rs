@@ -9,6 +9,7 @@ mod generated;
 mod import;
 mod interference;
 mod kubeadm;
+mod layers;
 mod metadata;
 mod ntp;
 mod settings;
