@@ -69,6 +69,7 @@ fn faults_point_at_the_patch() {
         ("- {op: add, path: /a}\n- {op: copy, path: /a}", "missing-key q:1:3, missing-key q:2:3"),
         ("- {op: add, path: /a, valueFrom: {template: x}}", "unsupported q:1:45"),
         ("files: []", "wrong-type q:1:1"),
+        ("", "wrong-type q:1:1"),
         ("- op: add\n  path: /files/0\n  value: {path: a}", "invalid-value q:3:17"),
         ("- {op: add, path: /file/-, value: a}", "unknown-key q:1:19"),
         ("- {op: add, path: /files/0, value: {path: /b}}", "duplicate in:2:28"),

@@ -89,7 +89,7 @@ fn apply_one<'a>(
     names: &mut Names<'_>,
 ) -> Result<(), Findings> {
     let written = patch.root().items();
-    if matches!(patch.root().value, Value::Map(_)) {
+    if !matches!(patch.root().value, Value::List(_)) {
         let finding = Finding::error(
             "wrong-type",
             Path::root(),

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
 pub use self::values::Values;
-use super::{Format, ReadOptions, Source, layers};
+use super::{ReadOptions, Source, layers};
 
 /// A variable that a template declares, or that a manifest uses.
 #[derive(Clone, PartialEq, Serialize)]
@@ -88,13 +88,13 @@ pub fn variables(sources: &[Source<'_>], options: &ReadOptions) -> Outcome<Vec<V
         let found =
             layers::format_of(source, sources.len(), options).and_then(|format| match format {
                 #[cfg(feature = "templates")]
-                Format::Model => {
+                super::Format::Model => {
                     let mut document =
                         super::model::parse(source, &mut Names::new(options.values.as_ref()))?;
                     super::template::declared(&mut document)
                 }
                 #[cfg(feature = "kubernetes")]
-                Format::Kubernetes => super::substitution::variables(source),
+                super::Format::Kubernetes => super::substitution::variables(source),
                 _ => Ok(Vec::<Variable>::new()),
             });
         match found {
