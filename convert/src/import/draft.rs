@@ -8,7 +8,7 @@ use std::borrow::Cow;
 use std::collections::HashSet;
 use std::str::FromStr;
 
-use bootstrap_document::{Finding, Findings, InvalidValue, Origins, Path, path};
+use bootstrap_document::{Finding, Findings, InvalidValue, Origins, Path, Severity, path};
 use bootstrap_model::{Machine, References, SshKey};
 use cloudinit_types::jinja::{escape, find_tag};
 
@@ -91,8 +91,18 @@ impl<'t> Draft<'t> {
             self.findings.extend(entry.warnings);
         } else if !self.is_import() {
             self.findings.extend(entry.faults);
+        } else {
+            self.keep_native(entry);
         }
         is_taken
+    }
+
+    /// A value that the model refuses is passed on to its engine, but is most likely a mistake.
+    pub(super) fn keep_native(&mut self, entry: Entry) {
+        for mut finding in entry.faults.into_iter().filter(|it| it.code == "invalid-value") {
+            finding.severity = Severity::Warning;
+            self.findings.push(finding.help("only its own engine gets this, as it is"));
+        }
     }
 
     /// Settles an entry, and if it is taken adds `value` to the machine's list called `name`.

@@ -6,7 +6,7 @@ use bootstrap_document::{Accepted, Document, Finding, Findings, Outcome, Path, p
 use bootstrap_model::{Data, Machine, Section};
 use ignition_types::{Config, Version};
 
-use super::under;
+use super::{places, under};
 use crate::Target;
 
 pub(crate) fn base() -> Path {
@@ -78,6 +78,9 @@ pub(crate) fn join(
         return rendered;
     }
     refuse_overlap(&rendered, &native, findings);
+    if let Some(os) = &target.os {
+        findings.extend(under(&base(), places::check(&native, machine, os)));
+    }
     let mut joined = rendered.merge(native);
     joined.ignition.version = version;
     if !findings.has_errors() {

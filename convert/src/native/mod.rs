@@ -4,6 +4,7 @@
 pub(crate) mod cloud_init;
 mod foreign;
 pub(crate) mod ignition;
+pub(crate) mod places;
 
 use std::borrow::Cow;
 

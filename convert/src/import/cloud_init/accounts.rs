@@ -56,6 +56,12 @@ pub(super) fn convert(config: &CloudConfig, rest: &mut CloudConfig, draft: &mut 
             draft.add(entry, user, "users", |machine| &mut machine.users);
         }
         (rest.groups, rest.users) = (Vec::new(), None);
+    } else {
+        let entries = users
+            .into_iter()
+            .map(|(entry, _)| entry)
+            .chain(groups.into_iter().map(|(entry, _)| entry));
+        entries.for_each(|entry| draft.keep_native(entry));
     }
     default_keys(config, keeps_default, rest, draft);
 }

@@ -68,7 +68,15 @@ impl<'a> Places<'a> {
                     (sources.last().map_or(0, |(index, _)| *index), finding.path.clone())
                 }),
             };
-            finding.path = inside;
+            // A reference has no place of its own in the input.
+            finding.path = match inside.segments() {
+                [text @ .., Segment::Key(key), Segment::Key(tag)]
+                    if key == "metadata" && tag.starts_with("{{") =>
+                {
+                    Path::root().concat(text)
+                }
+                _ => inside,
+            };
             by_part.entry(index).or_default().push(finding);
         }
         let (text, mut from, mut misses) = (str::from_utf8(self.input).unwrap_or_default(), 0, 0);

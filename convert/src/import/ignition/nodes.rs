@@ -9,6 +9,7 @@ use ignition_types::{self as ign, Compression, Resource, Source, Storage};
 use super::each;
 use crate::import::draft::{Draft, Entry};
 use crate::import::own;
+use crate::native::places::is_on_the_images_partition;
 use crate::render::{is_volatile, is_within};
 
 /// What a running system and its cloud-init cannot do without.
@@ -33,6 +34,7 @@ pub(super) fn convert(
         ["storage", "directories"],
         draft,
         |_, item, mut entry, draft| {
+            entry.inexact_if(is_on_the_images_partition(&item.path, storage));
             let directory = directory(item, &mut entry);
             if item.overwrite == Some(true) {
                 emptied(&item.path, storage, &mut entry, draft);
@@ -53,10 +55,12 @@ pub(super) fn convert(
                     return None;
                 }
             };
+            entry.inexact_if(is_on_the_images_partition(&item.path, storage));
             let file = file(item, pieces, &mut entry);
             (!draft.add(entry, file, "files", |it| &mut it.files)).then(|| whole(item, given))
         });
     rest.links = each(&storage.links, ["storage", "links"], draft, |_, item, mut entry, draft| {
+        entry.inexact_if(is_on_the_images_partition(&item.path, storage));
         let link = link(item, &mut entry);
         (!draft.add(entry, link, "links", |it| &mut it.links)).then(|| item.clone())
     });

@@ -5,7 +5,7 @@ pub(super) mod certificates;
 pub(super) mod commands;
 pub(super) mod mounts;
 pub(super) mod ntp;
-mod places;
+pub(super) mod places;
 mod references;
 pub(super) mod values;
 

@@ -12,7 +12,7 @@ use crate::render::zone;
 const PROGRAMS: [&str; 6] =
     ["/usr/local/bin", "/usr/local/sbin", "/usr/bin", "/usr/sbin", "/bin", "/sbin"];
 
-pub(super) fn check(machine: &Machine, os: &Os, findings: &mut Findings) {
+pub(crate) fn check(machine: &Machine, os: &Os, findings: &mut Findings) {
     let mut linked = Vec::new();
     for (list, index, path) in paths(machine) {
         let at = || path![list, index, "path"];

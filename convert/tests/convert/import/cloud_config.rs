@@ -184,6 +184,8 @@ fn for_ignition_jinja_becomes_typed_references() {
     let for_flatcar = |text: &str| convert_with(text, &ReadOptions::new(), &on_aws(Os::FLATCAR));
     assert_eq!(for_flatcar(TEMPLATE).unwrap().value, for_flatcar(model).unwrap().value);
 
+    assert_eq!(refusals(TEMPLATE, Os::FLATCAR), ["7 needs-platform runcmd"]);
+
     let others = "## template: jinja\n#cloud-config\nruncmd:\n- a\n- echo {{ v1.distro }}\nusers:\n- default\n- name: {{ v1.region }}\n";
     assert_eq!(
         places(&for_flatcar(others).unwrap_err()),

@@ -193,3 +193,38 @@ fn however_it_was_saved_it_is_the_same_machine() {
         assert_eq!(read(&saved), read(&clean));
     }
 }
+
+#[test]
+fn a_value_that_only_the_model_refuses_is_passed_on_with_a_warning() {
+    let text = config(
+        "3.3.0",
+        json!({"passwd": {"users": [{"name": "a", "sshAuthorizedKeys": ["ssh-rsa AAAA..."]}]}}),
+    );
+    let output = convert(&text, Os::FLATCAR).unwrap();
+    assert_eq!(
+        crate::summary(&output.warnings),
+        ["invalid-value passwd.users.0.sshAuthorizedKeys.0"]
+    );
+    assert_eq!(of_ignition(&output.value), of_ignition(&text));
+}
+
+#[test]
+fn native_places_are_judged_like_the_models() {
+    let text = config(
+        "3.3.0",
+        json!({
+            "storage": {
+                "directories": [{"path": "/usr/a", "overwrite": true}],
+                "files": [{"path": "/boot/grub2/user.cfg"}],
+                "filesystems": [
+                    {"device": "/dev/disk/by-label/boot", "format": "ext4", "path": "/boot"},
+                    {"device": "/dev/b", "format": "xfs", "path": "/mnt/b"},
+                ],
+            },
+            "systemd": {"units": [{"name": "mnt-b.mount", "contents": "[Mount]\nWhere=/mnt/b"}]},
+        }),
+    );
+    let expected =
+        ["read-only storage.directories.0.path", "unsupported storage.filesystems.1.path"];
+    assert_eq!(crate::summary(&convert(&text, Os::FEDORA_COREOS).unwrap_err()), expected);
+}
