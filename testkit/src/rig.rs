@@ -82,6 +82,11 @@ impl Snapshot {
         &facts[name]
     }
 
+    /// Every fact after boot number `boot`, by name.
+    pub fn facts(&self, boot: usize) -> &serde_json::Map<String, Value> {
+        self.state["boots"][boot - 1].as_object().expect("such a boot")
+    }
+
     /// Whether an unprovisioned machine has the fact, and this one does not.
     pub fn is_gone(&self, boot: usize, name: &str) -> bool {
         self.state["boots"][boot - 1].get(name).is_some_and(Value::is_null)

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use bootstrap_document::{Document, Finding, Findings, Outcome, Path};
+use bootstrap_document::{Document, Finding, Findings, Node, Outcome, Path, Span, Value};
 
 use super::layers::Read;
 use super::skip::Skips;
@@ -24,6 +24,14 @@ impl Manifest<'_> {
         finding.file.clone_from(&self.name);
         self.document.locate([finding])
     }
+
+    /// Gives findings about this object, which have their lines, its file.
+    pub(super) fn claim(&self, findings: Findings) -> impl Iterator<Item = Finding> {
+        findings.into_iter().map(|mut finding| {
+            finding.file.clone_from(&self.name);
+            finding
+        })
+    }
 }
 
 /// The layer, and the place of the input that holds its object.
@@ -40,7 +48,9 @@ pub(super) fn read<'a>(
         match bootstrap_document::text(source.bytes)
             .and_then(|it| substitution::documents(it, names))
         {
-            Ok(documents) => manifests.extend(documents.into_iter().map(manifest)),
+            Ok(documents) => {
+                manifests.extend(documents.into_iter().flat_map(objects).map(manifest))
+            }
             Err(errors) => findings.extend(source.claim(errors)),
         }
     }
@@ -67,6 +77,20 @@ pub(super) fn read<'a>(
     let imported = skipped.restore_in(kubeadm::import(document, &manifests, context));
     let read = Read::imported(imported, &source, is_alone)?;
     Ok(read.map(|read| (place, read)))
+}
+
+/// The items of a `List`, which is how `kubectl get` writes several objects, or else the one object.
+fn objects<'a>(mut document: Document<'a>) -> Vec<Document<'a>> {
+    if document.root().get("kind").and_then(Node::as_str) != Some("List") {
+        return vec![document];
+    }
+    let list = std::mem::replace(document.root_mut(), Node::new(Value::Null, Span::default()));
+    let object = |item: &Node<'a>| {
+        let mut object = document.clone();
+        object.root_mut().clone_from(item);
+        object
+    };
+    list.get("items").map_or(&[][..], Node::items).iter().map(object).collect()
 }
 
 /// kustomize patches a template before clusterctl fills it in, so a patch has variables too.

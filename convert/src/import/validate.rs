@@ -12,6 +12,7 @@ use crate::Target;
 ///
 /// User-data that is ready for Ignition or cloud-init is judged as that engine would judge it, each
 /// input by itself. Anything else, or anything with a target, is read as the layers of one machine.
+/// Without a target or a role, each of Cluster API's objects is judged as its webhook would judge it.
 ///
 /// ```
 /// use bootstrap_convert::{ReadOptions, Source, validate};
@@ -31,6 +32,12 @@ pub fn validate(
     if is_all_user_data && (target.is_none() || findings.has_errors()) {
         return findings;
     }
+    #[cfg(feature = "kubernetes")]
+    let options = &{
+        let mut options = options.clone();
+        options.kubeadm.only_rules = target.is_none() && options.kubeadm.role.is_none();
+        options
+    };
     let as_machine = match (Input::read_layers(sources, options), target) {
         (Ok(input), Some(target)) => {
             input.render(target).map_or_else(|errors| errors, |rendered| rendered.warnings)

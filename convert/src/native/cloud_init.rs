@@ -144,7 +144,13 @@ pub(crate) fn join(
     native: &Native,
     findings: &mut Findings,
 ) -> Result<Vec<u8>, InvalidValue> {
-    let has_keys = !configs(native, findings).is_empty();
+    let mut found = Findings::new();
+    let is_read = !configs(native, &mut found).is_empty();
+    // A Jinja statement keeps us from reading a section, but not cloud-init.
+    let (logic, faults): (Vec<_>, Vec<_>) =
+        found.into_iter().partition(|it| it.code == "template-logic");
+    let has_keys = is_read || !logic.is_empty();
+    findings.extend(faults);
     let jinja = if has_keys && !native.jinja_config.is_empty() { Jinja::Live } else { Jinja::Off };
     let text = match has_keys {
         true => to_text(with_keys(rendered, native, jinja, findings)?, jinja)?,

@@ -6,7 +6,7 @@ mod provider;
 mod roles;
 
 use bootstrap_convert::kubeadm::{Options, Role};
-use bootstrap_convert::model::{Content, Machine};
+use bootstrap_convert::model::{Content, Data, Machine};
 use bootstrap_convert::{Engine, Findings, Input, ReadOptions, Target};
 
 use serde_json::Value;
@@ -50,6 +50,13 @@ fn text_of<'m>(machine: &'m Machine, path: &str) -> &'m str {
         Content::Text(text) => text,
         other => panic!("{other:?}"),
     }
+}
+
+/// The text of the last file that has Jinja.
+fn jinja_file(machine: &Machine) -> Option<&str> {
+    let Data::List(files) = machine.native.jinja_config.get("write_files")? else { return None };
+    let Data::Map(file) = files.last()? else { return None };
+    file.get("content")?.as_str()
 }
 
 /// The YAML documents of a file.

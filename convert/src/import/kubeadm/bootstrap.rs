@@ -9,7 +9,7 @@ use serde_json::json;
 use super::api::{
     Condition, ConditionStatus, Format, GROUP, KubeadmConfig, ObjectMeta, OwnerReference, Status,
 };
-use super::to_machine::{self, Certificates};
+use super::to_machine::{self, Purpose};
 use super::{Facts, Role, certificates};
 use crate::render::render_checked;
 use crate::{Engine, Target, UserData};
@@ -80,8 +80,8 @@ pub fn bootstrap(
     now: &str,
 ) -> Bootstrap {
     let mut findings = config.spec.validate(config.read_from);
-    let (machine, origins) =
-        to_machine::convert(&config.spec, role, facts, Certificates::Required, &mut findings);
+    let purpose = Purpose { is_standalone: false, is_layer: false };
+    let (machine, origins) = to_machine::convert(&config.spec, role, facts, purpose, &mut findings);
     let mut found = Findings::new();
     let user_data = found.absorb(render_checked(&machine, target, machine.validate()));
     to_machine::add_new(&mut findings, &origins, found);

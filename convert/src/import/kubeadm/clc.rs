@@ -2,14 +2,19 @@
 //!
 //! It stands for spec 2, in which a file replaces what is there and needs no contents.
 
+use std::collections::HashSet;
+
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use bootstrap_document::yaml::Dialect;
-use bootstrap_document::{Document, Finding, Findings, Outcome, UnknownKeys, path};
-use bootstrap_model::Content;
+use bootstrap_document::{Document, Finding, Findings, Outcome, Path, UnknownKeys, path};
+use bootstrap_model::{Content, Machine};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Value, json};
+
+use crate::import::ignition;
+use crate::native;
 
 /// Declares structs that are read with Container Linux's keys and written with Ignition's.
 macro_rules! sections {
@@ -134,12 +139,37 @@ impl<'de> Deserialize<'de> for Mebibytes {
     }
 }
 
+/// The machine of `text`, with findings in its paths. The spec formats the `formatted` devices.
+pub(super) fn read(
+    text: &str,
+    formatted: &HashSet<String>,
+    findings: &mut Findings,
+) -> Option<Machine> {
+    let json = findings.absorb(to_ignition(text, formatted))?;
+    let mut found = Findings::new();
+    let machine = found.absorb(ignition_types::Config::parse(&json)).map(|config| {
+        let (machine, _, more) = ignition::to_machine(config, &[]);
+        found.extend(more);
+        machine
+    });
+    let is_whole = !found.has_errors();
+    // Their positions are in JSON that the author has never seen.
+    findings.extend(native::under(&Path::root(), found));
+    machine.filter(|_| is_whole)
+}
+
 /// The Ignition config as JSON. Its lists are those of `text`, but for networkd's files at the end.
-pub(super) fn to_ignition(text: &str) -> Outcome<String> {
+fn to_ignition(text: &str, formatted: &HashSet<String>) -> Outcome<String> {
     let document = Document::yaml(text, Dialect::Butane)?;
     document.read::<Config>(UnknownKeys::Refuse).convert(|config, findings| {
-        let Config { storage, mut systemd, networkd, passwd } = config;
+        let Config { mut storage, mut systemd, networkd, passwd } = config;
         check_filesystems(&storage, findings);
+        for (index, disk) in storage.disks.iter_mut().enumerate() {
+            if formatted.contains(&disk.device) && !std::mem::take(&mut disk.partitions).is_empty()
+            {
+                findings.push(overwritten(path!["storage", "disks", index]));
+            }
+        }
         // Spec 2 cannot lift a mask.
         systemd.units.iter_mut().for_each(|unit| unit.mask = unit.mask.filter(|mask| *mask));
         let files = storage.files.iter().enumerate().map(|(index, it)| file(it, index, findings));
@@ -160,6 +190,16 @@ pub(super) fn to_ignition(text: &str) -> Outcome<String> {
         drop_nulls(&mut config);
         config.to_string()
     })
+}
+
+/// Spec 2 formats a whole disk over the partitions that it has just made, and templates declare
+/// some only to make it wait for the disk.
+pub(super) fn overwritten(at: Path) -> Finding {
+    Finding::warning(
+        "no-effect",
+        at,
+        "no partitions are made, since a filesystem takes the whole disk",
+    )
 }
 
 fn drop_nulls(value: &mut Value) {
@@ -227,11 +267,4 @@ fn network_files(unit: &NetworkUnit) -> impl Iterator<Item = Value> {
             (format!("/etc/systemd/network/{name}"), inline(text.as_ref()?.as_bytes()));
         Some(json!({"path": path, "overwrite": true, "contents": contents}))
     })
-}
-
-pub(super) fn read(text: &str, findings: &mut Findings) -> Option<bootstrap_model::Machine> {
-    let json = findings.absorb(to_ignition(text))?;
-    findings.absorb(ignition_types::Config::parse(&json))?;
-    findings.push(Finding::error("unsupported", path![], "this field is not supported"));
-    None
 }

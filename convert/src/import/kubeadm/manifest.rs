@@ -2,7 +2,7 @@
 
 use bootstrap_document::{Document, Finding, Findings, Node, Path, Value, path};
 
-use super::api::{ApiVersion, GROUP as BOOTSTRAP};
+use super::api::{ApiVersion, GROUP as BOOTSTRAP, KubeadmConfigSpec};
 
 const CONTROL_PLANE: &str = "controlplane.cluster.x-k8s.io";
 
@@ -45,6 +45,20 @@ pub(super) struct Object {
     pub(super) base: Path,
     pub(super) version: ApiVersion,
     pub(super) is_control_plane: bool,
+}
+
+impl Object {
+    /// What the webhook for its kind says of `spec`.
+    pub(super) fn rules(&self, spec: &KubeadmConfigSpec) -> Findings {
+        match self.is_control_plane {
+            true => spec.validate_control_plane(self.version),
+            false => spec.validate(self.version),
+        }
+    }
+}
+
+pub(super) fn has_spec(document: &Document<'_>) -> bool {
+    Candidate::of(document).is_some()
 }
 
 struct Candidate<'a> {

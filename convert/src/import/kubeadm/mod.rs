@@ -24,7 +24,7 @@ use self::api::KubeadmConfigSpec;
 pub use self::bootstrap::{Bootstrap, BootstrapSecret, bootstrap};
 pub use self::facts::{CaCertHash, Endpoint, Facts, KubernetesVersion, Secrets, Token};
 use self::surroundings::Surroundings;
-use self::to_machine::Certificates;
+use self::to_machine::Purpose;
 use super::manifests::Manifest;
 use super::{Context, Imported};
 
@@ -58,12 +58,18 @@ pub struct Options {
     pub token: Option<Token>,
     /// The CAs that a joining node trusts.
     pub ca_cert_hashes: Vec<CaCertHash>,
+    /// Whether to make no machine, and only judge the objects as an API server would.
+    pub(super) only_rules: bool,
 }
 
 impl Options {
     /// Options that read the only object, for `role`.
     pub fn new(role: Role) -> Self {
         Self { role: Some(role), ..Self::default() }
+    }
+
+    fn judges_all(&self) -> bool {
+        self.only_rules && self.object.is_none()
     }
 
     /// Facts only fill in what a spec leaves empty, so this empties what the options replace.
@@ -92,7 +98,9 @@ impl Options {
 
 /// The index of the one object that is meant.
 pub(super) fn choose(manifests: &[Manifest<'_>], options: &Options) -> Result<usize, Findings> {
-    manifest::choose(manifests.iter().map(|it| &it.document), options.object.as_deref())
+    let documents = || manifests.iter().map(|it| &it.document);
+    let first = documents().position(manifest::has_spec).filter(|_| options.judges_all());
+    first.map_or_else(|| manifest::choose(documents(), options.object.as_deref()), Ok)
 }
 
 /// Where an object keeps its kubeadm configuration.
@@ -107,6 +115,16 @@ pub(super) fn import<'a>(
     context: Context<'_>,
 ) -> Outcome<Imported<'a>> {
     let options = &context.options.kubeadm;
+    if options.only_rules {
+        let mut findings = apply_rules(&document);
+        for other in
+            others.iter().filter(|it| options.judges_all() && manifest::has_spec(&it.document))
+        {
+            findings.extend(other.claim(apply_rules(&other.document)));
+        }
+        let (machine, origins) = Default::default();
+        return findings.conclude(Imported { machine, locator: document.into(), origins });
+    }
     let object = manifest::examine(&document)?;
     if options.role == Some(Role::None) {
         manifest::leave_out_kubeadm(&mut document, &object.base);
@@ -115,17 +133,14 @@ pub(super) fn import<'a>(
     let mut elsewhere = Findings::new();
     let reading = document.read_at::<KubeadmConfigSpec>(&object.base, UnknownKeys::Refuse);
     let read = reading.convert(|mut spec, findings| {
-        findings.extend(match object.is_control_plane {
-            true => spec.validate_control_plane(object.version),
-            false => spec.validate(object.version),
-        });
+        findings.extend(object.rules(&spec));
         let role = options.role.or_else(|| only_role(&spec, object.is_control_plane));
         findings.extend(role.is_none().then(needs_role));
         let role = role.unwrap_or(Role::None);
         options.make_room(&mut spec);
         let facts = surroundings.facts(&spec, role, options, &mut elsewhere);
-        let (machine, origins) =
-            to_machine::convert(&spec, role, &facts, Certificates::MayBeGenerated, findings);
+        let purpose = Purpose { is_standalone: true, is_layer: !context.is_alone };
+        let (machine, origins) = to_machine::convert(&spec, role, &facts, purpose, findings);
         to_machine::add_new(findings, &origins, context.check(&machine));
         (machine, origins)
     });
@@ -135,6 +150,17 @@ pub(super) fn import<'a>(
     let Some((machine, origins)) = read else { return Err(findings) };
     let origins = origins.under(&object.base);
     findings.conclude(Imported { machine, locator: document.into(), origins })
+}
+
+fn apply_rules(document: &Document<'_>) -> Findings {
+    let object = match manifest::examine(document) {
+        Ok(object) => object,
+        Err(findings) => return findings,
+    };
+    let mut findings = document.locate(versions::check(document, &object));
+    let reading = document.read_at(&object.base, UnknownKeys::Refuse);
+    findings.absorb(reading.check(|spec| object.rules(spec)).finish());
+    findings
 }
 
 fn only_role(spec: &KubeadmConfigSpec, is_control_plane: bool) -> Option<Role> {

@@ -108,6 +108,10 @@ fn example(schema: &Value, key: &str) -> Value {
         _ if schema["enum"].is_array() => {
             schema["enum"].as_array().unwrap().last().unwrap().clone()
         }
+        // Old CRDs call it an object, but it has always been text.
+        _ if key == "token" => json!("a"),
+        _ if key == "tableType" => json!("gpt"),
+        _ if key == "status" => json!("True"),
         Some("object") => match schema["properties"].as_object() {
             Some(fields) => {
                 fields.iter().map(|(key, it)| (key.clone(), example(it, key))).collect()

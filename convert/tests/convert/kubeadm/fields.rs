@@ -1,9 +1,15 @@
 //! Disks, boot commands, templates, Jinja and Container Linux Config.
 
 use bootstrap_convert::kubeadm::Role;
+use bootstrap_convert::{Findings, Os, Target};
 
 use super::{config, options, read, read_with, text_of};
 use crate::{machine, summary};
+
+fn rendered(spec: &str, os: Os) -> Result<String, Findings> {
+    let user_data = read(&config(spec))?.render(&Target::for_os(os))?.value;
+    Ok(String::from_utf8(user_data.into_bytes()).unwrap())
+}
 
 fn with_addition(rest: &str, addition: &str) -> String {
     let addition = serde_json::json!(addition);
@@ -14,7 +20,7 @@ fn with_addition(rest: &str, addition: &str) -> String {
 
 #[test]
 fn disks_mean_what_they_do_in_the_specs_own_format() {
-    let disks = "diskSetup: {partitions: [{device: /dev/vdb, diskLayout: [{percentage: 25, partitionType: LinuxSwap}, {percentage: 75}]}], \
+    let disks = "diskSetup: {partitions: [{device: /dev/vdb, diskLayout: [{percentage: 25, partitionType: LinuxSwap}, {percentage: 75}], tableType: mbr}], \
                  filesystems: [{device: /dev/vdc, filesystem: xfs, label: a, overwrite: true}]}";
     let partitions = "partitions: [{size: {percent: 25}, type: '82'}, {}]";
     for (spec, expected) in [
@@ -28,13 +34,52 @@ fn disks_mean_what_they_do_in_the_specs_own_format() {
         (
             format!("{{format: ignition, {disks}, mounts: [[a, /a, noatime, ro]]}}"),
             format!(
-                "disks: [{{device: /dev/vdb, {partitions}}}]\nfilesystems: [{{device: /dev/vdc, format: xfs, label: a, wipe: true}}]\n\
+                "disks: [{{device: /dev/vdb, table: mbr, {partitions}}}]\nfilesystems: [{{device: /dev/vdc, format: xfs, label: a, wipe: true}}]\n\
                   mounts: [{{device: LABEL=a, path: /a, options: [noatime, ro, nofail]}}]"
             ),
         ),
     ] {
         assert_eq!(*read(&config(&spec)).unwrap().machine(), machine(&expected), "{spec}");
     }
+}
+
+#[test]
+fn what_only_cloud_init_knows_goes_to_it_as_it_is_and_is_refused_for_ignition() {
+    for (spec, kept, refused) in [
+        (
+            "{diskSetup: {filesystems: [{device: ephemeral0.1, filesystem: ext4, replaceFS: ntfs}]}}",
+            "replace_fs: ntfs",
+            "spec.diskSetup.filesystems.0",
+        ),
+        (
+            "{postKubeadmCommands: [a, cloud-init query b]}",
+            "cloud-init query b",
+            "spec.postKubeadmCommands.1",
+        ),
+        (
+            "{files: [{path: /etc/a, content: '{{ ds.meta_data.rack }}'}]}",
+            "{{ ds.meta_data.rack }}",
+            "spec.files.0.content",
+        ),
+        (
+            "{preKubeadmCommands: ['a ${#b}', '{% if v1.region %}c{% endif %}']}",
+            "{% if v1.region %}",
+            "spec.preKubeadmCommands.1",
+        ),
+    ] {
+        let text = rendered(spec, Os::UBUNTU).unwrap();
+        assert!(text.contains(kept) && !text.contains("${#"), "{text}");
+        assert!(text.starts_with("## template: jinja\n") || !kept.starts_with('{'));
+        let findings = rendered(spec, Os::FLATCAR).unwrap_err();
+        assert_eq!(Vec::from_iter(findings.iter().map(|it| it.path.to_string())), [refused]);
+    }
+}
+
+#[test]
+fn boot_commands_are_cloud_inits_own_and_a_unit_under_ignition() {
+    let spec = "{bootCommands: ['echo early']}";
+    assert!(rendered(spec, Os::UBUNTU).unwrap().contains("bootcmd:\n  - echo early\n"));
+    assert!(rendered(spec, Os::FLATCAR).unwrap().contains("firstboot-command-"));
 }
 
 #[test]
@@ -60,6 +105,33 @@ fn a_go_template_gets_the_control_planes_version() {
 }
 
 #[test]
+fn container_linux_config_adds_to_the_machine() {
+    let addition = "
+storage:
+  disks: [{device: /dev/vdb, partitions: [{label: a, size: 2GiB}]}]
+  files:
+    - {path: /etc/a, filesystem: root, mode: 0600, contents: {inline: a}}
+    - {path: /etc/b, append: true, contents: {inline: b}}
+    - {path: /opt/c, contents: {remote: {url: 'https://example.net/c'}}}
+  links: [{path: /etc/d, target: /opt/c, overwrite: true}]
+systemd: {units: [{name: a.service, enable: true, mask: false}, {name: b.service, mask: true}]}
+networkd: {units: [{name: 10.network, contents: c}]}
+passwd: {users: [{name: a, uid: 2000}]}";
+    let expected = "
+native: {ignition: {storage: {disks: [{device: /dev/vdb, partitions: [{label: a, sizeMiB: 2048}]}]}}}
+users: [{name: a, uid: 2000, shell: /bin/sh}]
+files:
+  - {path: /etc/a, mode: '0600', content: a}
+  - {path: /etc/b, append: true, content: b}
+  - {path: /opt/c, source: {url: 'https://example.net/c'}}
+  - {path: /etc/systemd/network/10.network, content: c}
+links: [{path: /etc/d, target: /opt/c}]
+units: [{name: a.service, enabled: true}, {name: b.service, masked: true}]";
+    let text = with_addition("users: [{name: a, shell: /bin/sh}],", addition);
+    assert_eq!(read(&text).unwrap().machine().to_yaml(), machine(expected).to_yaml());
+}
+
+#[test]
 fn the_rest_of_container_linux_config_and_all_of_butane_are_refused_by_name() {
     let addition = "variant: flatcar\nlocksmith: {}\nstorage:\n  files: [{path: /a, filesystem: oem, contents: {source: a}}]";
     let findings = read(&with_addition("", addition)).unwrap_err();
@@ -72,4 +144,43 @@ fn the_rest_of_container_linux_config_and_all_of_butane_are_refused_by_name() {
     ];
     assert_eq!(summary(&findings), expected);
     assert!(findings[1].message.ends_with("(line 2 of the text)"));
+}
+
+#[test]
+fn a_filesystem_on_the_whole_disk_wins_over_its_partitions() {
+    let rest = "diskSetup: {filesystems: [{device: /dev/vdb, filesystem: ext4}]},";
+    let text =
+        with_addition(rest, "storage: {disks: [{device: /dev/vdb, partitions: [{number: 1}]}]}");
+    let input = read(&text).unwrap();
+    assert_eq!(
+        *input.machine(),
+        machine(
+            "native: {ignition: {storage: {disks: [{device: /dev/vdb}]}}}\nfilesystems: [{device: /dev/vdb, format: ext4}]"
+        )
+    );
+    assert_eq!(input.warnings()[0].code, "no-effect");
+}
+
+#[test]
+fn sudo_and_groups_are_read_as_the_yaml_that_they_become() {
+    for (fields, expected) in [
+        (r#"sudo: "false", groups: "[b, c]", sshAuthorizedKeys: [""]"#, "groups: [b, c]"),
+        (r#"sudo: "['ALL=(ALL) ALL']""#, "sudo: ['ALL=(ALL) ALL']"),
+        (r#"sudo: "'ALL=(ALL) ALL'""#, "sudo: ['ALL=(ALL) ALL']"),
+    ] {
+        let text = config(&format!("{{users: [{{name: a, {fields}}}]}}"));
+        let expected = machine(&format!("users: [{{name: a, lockPassword: true, {expected}}}]"));
+        assert_eq!(read(&text).unwrap().machine().users, expected.users);
+    }
+}
+
+#[test]
+fn partitions_are_there_when_ignition_makes_the_additions_filesystems() {
+    let rest = "diskSetup: {partitions: [{device: /dev/vdb, layout: true}]},";
+    let text =
+        with_addition(rest, "storage: {filesystems: [{mount: {device: /dev/vdb1, format: xfs}}]}");
+    let output = read(&text).unwrap().render(&Target::for_os(Os::FLATCAR)).unwrap().value;
+    let config: serde_json::Value = serde_json::from_slice(output.as_bytes()).unwrap();
+    assert_eq!(config["storage"]["disks"][0]["partitions"][0]["number"], 1);
+    assert_eq!(config["storage"]["filesystems"][0]["device"], "/dev/vdb1");
 }

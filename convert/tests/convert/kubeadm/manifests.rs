@@ -124,3 +124,22 @@ fn the_patches_of_a_class_are_not_passed_over_in_silence() {
     let text = config("{}") + class;
     assert_eq!(summary(read(&text).unwrap().warnings()), ["differs-from-upstream spec.patches.0"]);
 }
+
+#[test]
+fn a_list_stands_for_its_items() {
+    let object = config("{files: [{path: /a, contentFrom: {secret: {name: s, key: k}}}]}");
+    let secret = json!({"kind": "Secret", "metadata": {"name": "s"}, "data": {"k": "YQ=="}});
+    let list = json!({"apiVersion": "v1", "kind": "List", "items": [secret, yaml(&object)]});
+    assert_eq!(text_of(read(&list.to_string()).unwrap().machine(), "/a"), "a\n");
+}
+
+#[test]
+fn validation_alone_judges_every_object_and_needs_no_facts() {
+    let judge = |text: &str| {
+        let sources = [Source::new("cluster.yaml", TEMPLATE), Source::new("more.yaml", text)];
+        bootstrap_convert::validate(&sources, &ReadOptions::new(), None).to_string()
+    };
+    assert_eq!(judge(&config("{joinConfiguration: {}}")), "");
+    let said = judge(&config("{files: [{path: /a}, {path: /a}]}"));
+    assert!(said.starts_with("more.yaml:4:35: error[duplicate]: spec.files.1.path"), "{said}");
+}

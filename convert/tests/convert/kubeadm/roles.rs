@@ -2,10 +2,12 @@
 
 use bootstrap_convert::kubeadm::{Options, Role};
 use bootstrap_convert::model::{Machine, Metadata};
+use bootstrap_convert::{Input, Os, ReadOptions, Source, Target};
 use serde_json::json;
 
 use super::{
-    CA, CA_HASH, TOKEN, certificates, config, documents, options, read_with, text_of, yaml,
+    CA, CA_HASH, TOKEN, certificates, config, documents, jinja_file, options, read_with, text_of,
+    yaml,
 };
 use crate::summary;
 
@@ -211,17 +213,39 @@ fn discovery_by_file_writes_the_kubeconfig_and_needs_no_token() {
 }
 
 #[test]
-fn the_node_name_is_a_typed_reference_unless_the_spec_is_for_ignition() {
-    let name =
-        r#"joinConfiguration: {nodeRegistration: {name: '{{ ds.meta_data["local_hostname"] }}'}}"#;
+fn the_node_name_stays_jinja_and_whatever_fills_it_stays_text() {
+    let tag = r#"{{ ds.meta_data["local_hostname"] }}"#;
+    let name = format!("joinConfiguration: {{nodeRegistration: {{name: '{tag}'}}}}");
     let machine = node(&format!("{{{name}}}"), Role::Worker, "1.34");
-    let (placeholder, fact) = machine.files[0].metadata.first_key_value().unwrap();
-    assert_eq!(*fact, Metadata::Hostname);
-    let filled = text_of(&machine, JOIN).replace(placeholder.as_str(), "0123 'a': #b");
+    let filled = jinja_file(&machine).unwrap().replace(tag, "0123 'a': #b");
     assert_eq!(yaml(&filled)["nodeRegistration"]["name"], "0123 'a': #b");
 
     let machine = node(&format!("{{format: ignition, {name}}}"), Role::Worker, "1.34");
     assert_eq!(files(&machine), ["0600 /etc/kubeadm.yml", "0700 /etc/kubeadm.sh"]);
-    assert!(machine.files[0].metadata.is_empty());
     assert_eq!(machine.commands[0].unit.as_deref(), Some("kubeadm.service"));
+}
+
+#[test]
+fn a_later_layers_command_follows_commands_that_have_jinja() {
+    let manifest = config("{preKubeadmCommands: ['echo {{ v1.local_hostname }}']}");
+    let layer = "firstboot: v1\ncommands: [{name: later, script: a}]";
+    let sources = [Source::new("a", &manifest), Source::new("b", layer)];
+    let input = Input::read_layers(&sources, &ReadOptions::new().kubeadm(Options::new(Role::None)));
+    let commands = input.unwrap().into_machine().commands;
+    assert_eq!(Vec::from_iter(commands.iter().map(|it| it.name.as_str())), ["kubeadm", "later"]);
+    assert_eq!(Vec::from_iter(commands[0].metadata.values()), [&Metadata::ShortHostname]);
+}
+
+#[test]
+fn a_fact_that_the_target_lacks_is_refused_at_its_field() {
+    let spec = "{joinConfiguration: {nodeRegistration: {name: '{{ instance_id }}'}}, postKubeadmCommands: [a, '{{ v1.region }}']}";
+    let text = config(spec) + &certificates("demo");
+    let input = read_with(&text, options(Role::Worker, "1.34")).unwrap();
+    assert_eq!(
+        summary(&input.render(&Target::for_os(Os::FLATCAR)).unwrap_err()),
+        [
+            "needs-platform spec.joinConfiguration.nodeRegistration.name",
+            "needs-platform spec.postKubeadmCommands.1"
+        ]
+    );
 }

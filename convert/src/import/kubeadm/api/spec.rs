@@ -240,6 +240,7 @@ impl KubeadmConfigSpec {
     fn upgraded(mut self) -> Self {
         if let Some(cluster) = &mut self.cluster_configuration {
             (cluster.api_version, cluster.kind) = (None, None);
+            cluster.etcd.local.take_if(|local| *local == Default::default());
             if let Some(wait) = cluster.api_server.timeout_for_control_plane.take() {
                 let init = Some(&mut self.init_configuration.get_or_insert_default().timeouts);
                 let join = self.join_configuration.as_mut().map(|join| &mut join.timeouts);

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use bootstrap_document::{Finding, Findings, Path, Segment, Severity, path};
-use bootstrap_model::{Device, Layer, Machine, Merged};
+use bootstrap_model::{Data, Layer, Machine, Merged};
 
 use super::Converter;
 use crate::import::kubeadm::clc;
@@ -17,19 +17,20 @@ impl Converter<'_> {
         if !self.is_for_ignition() {
             return;
         }
-        let mut addition = self.read_addition();
-        let filesystems =
-            self.machine.filesystems.iter().chain(addition.iter().flat_map(|it| &it.filesystems));
-        let formatted: HashSet<_> = filesystems.map(|it| it.device.clone()).collect();
-        let overwritten = drop_partitions(&mut self.machine, &formatted);
-        self.findings.extend(overwritten.into_iter().map(|it| self.origins.trace(it)));
-        let Some(mut addition) = addition.take() else { return };
-        self.findings.extend(drop_partitions(&mut addition, &formatted).into_iter().map(
-            |mut it| {
-                it.path = field();
-                it
-            },
-        ));
+        let formatted: HashSet<_> =
+            self.machine.filesystems.iter().map(|it| it.device.to_string()).collect();
+        for (index, disk) in self.machine.disks.iter_mut().enumerate() {
+            if formatted.contains(&*disk.device) && !std::mem::take(&mut disk.partitions).is_empty()
+            {
+                self.findings.push(self.origins.trace(clc::overwritten(path!["disks", index])));
+            }
+        }
+        let Some(addition) = self.read_addition(&formatted) else { return };
+        // Ignition itself makes the addition's filesystems, and would wait in vain for later partitions.
+        if let Some(Data::Map(storage)) = addition.native.ignition.get("storage") {
+            let is_needed_early = storage.get("filesystems").is_some();
+            self.machine.disks.iter_mut().for_each(|disk| disk.early = is_needed_early);
+        }
 
         let own = lengths(&self.machine);
         let layers = [Layer::new(self.machine.clone()), Layer::new(addition)];
@@ -50,16 +51,16 @@ impl Converter<'_> {
                 self.origins.add(path![list, index], field().join(list).join(index - own));
             }
         }
-        self.origins.add(path!["native"], field());
+        self.origins.add(path!["native", "ignition"], field());
     }
 
-    fn read_addition(&mut self) -> Option<Machine> {
+    fn read_addition(&mut self, formatted: &HashSet<String>) -> Option<Machine> {
         let config = &self.spec.ignition.container_linux_config;
         if config.additional_config.trim().is_empty() {
             return None;
         }
         let mut found = Findings::new();
-        let machine = clc::read(&config.additional_config, &mut found);
+        let machine = clc::read(&config.additional_config, formatted, &mut found);
         self.findings.extend(found.into_iter().map(|mut finding| {
             if let Some(position) = finding.position.take() {
                 finding.message =
@@ -76,25 +77,8 @@ impl Converter<'_> {
     }
 }
 
-/// Ignition's spec 2 formats a whole disk over the partitions that it has just made, and templates
-/// declare some only to make it wait for the disk.
-fn drop_partitions(machine: &mut Machine, formatted: &HashSet<Device>) -> Vec<Finding> {
-    let disks = machine.disks.iter_mut().enumerate();
-    let overwritten =
-        disks.filter(|(_, it)| formatted.contains(&it.device) && !it.partitions.is_empty());
-    let warn = |(index, disk): (usize, &mut bootstrap_model::Disk)| {
-        disk.partitions.clear();
-        let message =
-            format!("`{}` gets no partitions, since a filesystem takes all of it", disk.device);
-        Finding::warning("no-effect", path!["disks", index], message)
-    };
-    overwritten.map(warn).collect()
-}
-
-fn lengths(machine: &Machine) -> [(&'static str, usize); 8] {
+fn lengths(machine: &Machine) -> [(&'static str, usize); 6] {
     [
-        ("disks", machine.disks.len()),
-        ("filesystems", machine.filesystems.len()),
         ("groups", machine.groups.len()),
         ("users", machine.users.len()),
         ("directories", machine.directories.len()),

@@ -34,13 +34,27 @@ impl Converter<'_> {
             (true, true) if self.role == Role::None => return,
             (true, true) => Path::root(),
         };
-        let script = [before, self.kubeadm(&after), after].concat();
+        let kubeadm = self.kubeadm(&after);
+        let asks_cloud_init = |lines: &String| {
+            ["cloud-init query", "cloud-init-per"].iter().any(|it| lines.contains(it))
+        };
+        let is_cloud_inits = tags.field().is_some()
+            || !self.is_for_ignition() && [&before, &after].into_iter().any(asks_cloud_init);
+        // Only a command of the model has a place among those of other layers.
+        if is_cloud_inits && !(self.purpose.is_layer && tags.are_all_typed()) {
+            self.add_lines("runcmd", "preKubeadmCommands", &spec.pre_kubeadm_commands, true);
+            if !kubeadm.is_empty() {
+                let entry = self.add_native("runcmd", Data::Text(kubeadm.trim_end().into()), true);
+                self.origins.add(entry, Path::root());
+            }
+            self.add_lines("runcmd", "postKubeadmCommands", &spec.post_kubeadm_commands, true);
+            let in_machine = path!["native", "jinjaConfig", "runcmd"];
+            tags.trace(&in_machine, &mut self.origins);
+            return self.origins.add(in_machine, origin);
+        }
+        let script = [before, kubeadm, after].concat();
         if self.is_for_ignition() {
             return self.add_as_unit(script, origin);
-        }
-        if let Some(field) = tags.verbatim {
-            let entry = self.add_native("runcmd", Data::Text(as_template(&script)), true);
-            return self.origins.add(entry, field);
         }
         let command = Command::new("kubeadm", script).and_then(|command| {
             command
@@ -117,20 +131,35 @@ impl Converter<'_> {
             });
             return self.add_command(command, tags, path!["bootCommands"]);
         }
-        let is_jinja = tags.verbatim.is_some() || !tags.references.is_empty();
-        for (index, line) in spec.boot_commands.iter().enumerate() {
+        self.add_lines("bootcmd", "bootCommands", &spec.boot_commands, tags.field().is_some());
+        for section in ["cloudConfig", "jinjaConfig"] {
+            let in_machine = path!["native", section, "bootcmd"];
+            tags.trace(&in_machine, &mut self.origins);
+            self.origins.add(in_machine, path!["bootCommands"]);
+        }
+    }
+
+    /// Adds the lines of the spec's `field` to cloud-config's `key`.
+    fn add_lines(
+        &mut self,
+        key: &'static str,
+        field: &'static str,
+        lines: &[Sensitive],
+        is_jinja: bool,
+    ) {
+        for (index, line) in lines.iter().enumerate() {
             let line = if is_jinja { as_template(line) } else { line.to_string() };
-            let entry = self.add_native("bootcmd", Data::Text(line), is_jinja);
-            self.origins.add(entry, path!["bootCommands", index]);
+            let entry = self.add_native(key, Data::Text(line), is_jinja);
+            self.origins.add(entry, path![field, index]);
         }
     }
 
     fn add_command(&mut self, command: Result<Command, InvalidValue>, tags: Tags, origin: Path) {
         let Some(mut command) = self.checked(command, || origin.clone()) else { return };
         let in_machine = path!["commands", self.machine.commands.len()];
-        self.trace_references(&tags, &in_machine);
+        tags.trace(&in_machine, &mut self.origins);
+        command.metadata = tags.into_references();
         self.origins.add(in_machine, origin);
-        command.metadata = tags.references;
         self.machine.commands.push(command);
     }
 }

@@ -48,11 +48,12 @@ impl Converter<'_> {
 
     /// `written` leads from paths in `config` to the spec.
     fn add_disks(&mut self, config: &CloudConfig, written: &Origins) {
-        let table = if self.is_for_ignition() { Table::Gpt } else { Table::Mbr };
         let mut part = Machine::new();
-        let converted = cloud_disks::convert(config, table, &mut part);
+        let converted = cloud_disks::convert(config, Table::Gpt, &mut part);
         let in_spec = |path| written.trace(Finding::error("", path, "")).path.clone();
-        if converted.refusals.is_empty() || self.is_for_ignition() {
+        // Without a kind of table, each engine makes its own.
+        let has_tables = config.disk_setup.values().all(|disk| disk.table_type.is_some());
+        if converted.refusals.is_empty() && has_tables || self.is_for_ignition() {
             self.findings.extend(converted.refusals.into_iter().map(|it| written.trace(it)));
             for (in_machine, in_config) in converted.origins {
                 self.origins.add(in_machine, in_spec(in_config));

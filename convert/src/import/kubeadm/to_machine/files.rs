@@ -60,16 +60,14 @@ impl Converter<'_> {
         }
     }
 
-    pub(super) fn add_file(&mut self, mut file: File, tags: Tags, origin: Path) {
-        if let (Some(field), Content::Text(text)) = (&tags.verbatim, &file.content) {
+    pub(super) fn add_file(&mut self, file: File, tags: Tags, origin: Path) {
+        if let (Some(field), Content::Text(text)) = (tags.field(), &file.content) {
             let entry = self.add_native("write_files", write_file(&file, text), true);
+            tags.trace(&entry, &mut self.origins);
             self.origins.add(entry.clone().join("content"), field.clone());
             return self.origins.add(entry, origin);
         }
-        let in_machine = path!["files", self.machine.files.len()];
-        self.trace_references(&tags, &in_machine);
-        self.origins.add(in_machine, origin);
-        file.metadata = tags.references;
+        self.origins.add(path!["files", self.machine.files.len()], origin);
         self.machine.files.push(file);
     }
 }

@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::files::as_block_scalar;
 use super::templated::{Tags, first_tag};
-use super::{Certificates, Converter, simplified};
+use super::{Converter, simplified};
 use crate::import::kubeadm::{Role, certificates, node};
 
 pub(super) const IGNITION_CONFIG: &str = "/etc/kubeadm.yml";
@@ -48,7 +48,7 @@ impl Converter<'_> {
         }
     }
 
-    pub(super) fn certificates(&mut self, policy: Certificates) {
+    pub(super) fn certificates(&mut self) {
         if !matches!(self.role, Role::Init | Role::ControlPlane) {
             return;
         }
@@ -66,11 +66,7 @@ impl Converter<'_> {
         };
         let is_external =
             spec.cluster_configuration.as_ref().is_some_and(|it| it.etcd.external.is_some());
-        if has_none
-            && self.role == Role::Init
-            && policy == Certificates::MayBeGenerated
-            && !is_external
-        {
+        if has_none && self.role == Role::Init && self.purpose.is_standalone && !is_external {
             let message =
                 "no certificates are given, so kubeadm will make CAs that only this machine has";
             let finding = Finding::warning("differs-from-upstream", Path::root(), message);

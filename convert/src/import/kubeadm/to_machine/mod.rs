@@ -27,7 +27,8 @@ impl KubeadmConfigSpec {
     pub fn to_machine(&self, role: Role, facts: &Facts) -> Outcome<Machine> {
         // Only an object that is to be stored has to keep to v1beta2's sizes.
         let mut findings = self.validate(ApiVersion::V1Beta1);
-        let (machine, origins) = convert(self, role, facts, Certificates::Required, &mut findings);
+        let purpose = Purpose { is_standalone: false, is_layer: true };
+        let (machine, origins) = convert(self, role, facts, purpose, &mut findings);
         add_new(&mut findings, &origins, machine.validate());
         findings.conclude(machine)
     }
@@ -49,13 +50,13 @@ impl KubeadmConfigSpec {
     }
 }
 
-/// Whether the first control plane can do without the Secrets of its certificates.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Certificates {
-    /// No: Cluster API reaches the cluster with them.
-    Required,
-    /// If none of them is given, kubeadm makes its own.
-    MayBeGenerated,
+/// What differs from one caller to another.
+#[derive(Clone, Copy)]
+pub(super) struct Purpose {
+    /// Whether kubeadm may make its own certificates. Cluster API could not reach such a cluster.
+    pub(super) is_standalone: bool,
+    /// Whether other layers may put commands before and after the spec's.
+    pub(super) is_layer: bool,
 }
 
 /// The machine, and the origins of its parts within the spec.
@@ -63,12 +64,12 @@ pub(super) fn convert(
     spec: &KubeadmConfigSpec,
     role: Role,
     facts: &Facts,
-    certificates: Certificates,
+    purpose: Purpose,
     findings: &mut Findings,
 ) -> (Machine, Origins) {
     let (machine, origins) = (Machine::new(), Origins::default());
-    let mut to = Converter { spec, role, facts, machine, origins, findings };
-    to.certificates(certificates);
+    let mut to = Converter { spec, role, facts, purpose, machine, origins, findings };
+    to.certificates();
     to.files();
     to.kubeadm_files();
     to.users();
@@ -90,6 +91,7 @@ struct Converter<'c> {
     spec: &'c KubeadmConfigSpec,
     role: Role,
     facts: &'c Facts,
+    purpose: Purpose,
     machine: Machine,
     origins: Origins,
     findings: &'c mut Findings,

@@ -1,27 +1,51 @@
 //! Cluster API's cloud-config is always a Jinja template, so braces in such a spec are not text.
+//!
+//! What has tags goes into the model's Jinja section. From there cloud-init gets it as it is, and
+//! Ignition gets typed references.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
-use bootstrap_document::{Finding, Path};
-use bootstrap_model::{Metadata, References};
+use bootstrap_document::{Finding, Path, path};
+use bootstrap_model::{Metadata, Placeholder, References};
 use cloudinit_types::jinja::{escape, find_tag};
 
 use super::Converter;
 use crate::import::jinja;
-
-/// Facts that cloud-init has without `--platform`. The others stay Jinja, which needs none either,
-/// and become typed only on the way to Ignition.
-const EVERYWHERE: [Metadata; 3] =
-    [Metadata::Hostname, Metadata::ShortHostname, Metadata::InstanceId];
+use crate::import::origins::Origins;
 
 /// The tags of one file or script, which may come from several fields.
 #[derive(Default)]
 pub(super) struct Tags {
-    pub(super) references: References,
-    /// The field in which each of those first stands.
-    origins: Vec<(String, Path)>,
-    /// The first field with any other tag. Then the whole text stays Jinja.
-    pub(super) verbatim: Option<Path>,
+    /// Those that have a typed counterpart, each with the first field that it stands in.
+    typed: BTreeMap<Placeholder, (Metadata, Path)>,
+    /// The first field with any other tag.
+    untyped: Option<Path>,
+}
+
+impl Tags {
+    /// The field that a finding about the Jinja most likely concerns, if there is any Jinja.
+    pub(super) fn field(&self) -> Option<&Path> {
+        self.untyped.as_ref().or(self.typed.values().next().map(|(_, field)| field))
+    }
+
+    pub(super) fn are_all_typed(&self) -> bool {
+        self.untyped.is_none()
+    }
+
+    /// Notes where the references of the file or command at `in_machine` were written.
+    pub(super) fn trace(&self, in_machine: &Path, origins: &mut Origins) {
+        for (placeholder, (_, field)) in &self.typed {
+            origins.add(
+                in_machine.clone().join("metadata").join(placeholder.to_string()),
+                field.clone(),
+            );
+        }
+    }
+
+    pub(super) fn into_references(self) -> References {
+        self.typed.into_iter().map(|(placeholder, (fact, _))| (placeholder, fact)).collect()
+    }
 }
 
 impl Converter<'_> {
@@ -39,25 +63,17 @@ impl Converter<'_> {
                     .findings
                     .push(Finding::error("invalid-value", at(), message).help(help));
             }
-            match jinja::tags(tag).references.pop_first().filter(|(_, it)| EVERYWHERE.contains(it))
-            {
+            match jinja::tags(tag).references.pop_first() {
                 Some((placeholder, fact)) => {
-                    let is_new = tags.references.insert(placeholder, fact).is_none();
-                    tags.origins.extend(is_new.then(|| (tag.into(), at())));
+                    tags.typed.entry(placeholder).or_insert_with(|| (fact, at()));
                 }
-                None => drop(tags.verbatim.get_or_insert_with(&at)),
+                None if tags.untyped.is_some() => {}
+                None => {
+                    // For a finding about the template as a whole.
+                    self.origins.add(path!["native", "jinjaConfig"], at());
+                    tags.untyped = Some(at());
+                }
             }
-        }
-    }
-
-    /// Notes where the references of the file or command at `in_machine` were written.
-    pub(super) fn trace_references(&mut self, tags: &Tags, in_machine: &Path) {
-        let list = in_machine.clone().join("metadata");
-        for (tag, field) in &tags.origins {
-            self.origins.add(list.clone().join(tag.clone()), field.clone());
-        }
-        if let Some((_, first)) = tags.origins.first() {
-            self.origins.add(list, first.clone());
         }
     }
 

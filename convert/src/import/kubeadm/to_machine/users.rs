@@ -1,6 +1,7 @@
 //! The spec's accounts.
 
-use bootstrap_document::{Finding, Path, path};
+use bootstrap_document::yaml::Dialect;
+use bootstrap_document::{Document, Finding, Path, Value, path};
 use bootstrap_model::{AccountName, User};
 
 use super::{Converter, simplified};
@@ -34,13 +35,22 @@ impl Converter<'_> {
         converted.shell = self.field(&user.shell, entry, "shell");
         converted.primary_group = self.field(&user.primary_group, entry, "primaryGroup");
         converted.password_hash = self.field(&password, entry, password_key);
-        converted.sudo.extend(self.field(&user.sudo, entry, "sudo"));
-        for group in user.groups.split(',').filter(|group| !group.trim().is_empty()) {
-            converted.groups.extend(self.parse(group, at("groups")));
+        for rule in self.as_yaml(&user.sudo) {
+            converted.sudo.extend(self.field(&rule, entry, "sudo"));
         }
-        for (index, key) in user.ssh_authorized_keys.iter().enumerate() {
+        for group in self.as_yaml(&user.groups).iter().flat_map(|groups| groups.split(',')) {
+            converted.groups.extend(self.field(group.trim(), entry, "groups"));
+        }
+        // A template's variable for the key is often left empty.
+        let keys = user.ssh_authorized_keys.iter().enumerate();
+        for (index, key) in keys.filter(|(_, key)| !key.trim().is_empty()) {
             let key = self.parse(key, || at("sshAuthorizedKeys")().join(index));
             converted.ssh_authorized_keys.extend(key);
+        }
+        if self.is_for_ignition() && user.lock_password == Some(false) && !password.is_empty() {
+            let message = "sshd's settings stay, although Cluster API's own output lets it take this password";
+            let finding = Finding::warning("differs-from-upstream", at("lockPassword")(), message);
+            self.findings.push(finding.help("add a file to `/etc/ssh/sshd_config.d`"));
         }
         // cloud-init locks a password unless it is told not to.
         converted.lock_password = user.lock_password.or((!self.is_for_ignition()).then_some(true));
@@ -57,5 +67,20 @@ impl Converter<'_> {
         self.origins.add(in_machine.clone().join("passwordHash"), at(password_key)());
         self.origins.add(in_machine, entry.clone());
         self.machine.users.push(converted);
+    }
+
+    /// Cluster API puts the text into its cloud-config as it is, so a list or `false` there works.
+    fn as_yaml(&self, text: &str) -> Vec<String> {
+        let is_yaml = text.starts_with(['[', '\'', '"']) || text.eq_ignore_ascii_case("false");
+        let document =
+            (is_yaml && !self.is_for_ignition()).then(|| Document::yaml(text, Dialect::CloudInit));
+        match document.and_then(Result::ok).as_ref().map(|it| &it.root().value) {
+            Some(Value::List(items)) if items.iter().all(|item| item.as_str().is_some()) => {
+                items.iter().map(|item| item.key_text().into()).collect()
+            }
+            Some(Value::String(text)) => vec![text.to_string()],
+            Some(Value::Bool(false)) => Vec::new(),
+            _ => vec![text.into()],
+        }
     }
 }
