@@ -69,6 +69,30 @@ fn faults_of_all_layers_come_in_one_run() {
 }
 
 #[test]
+fn any_format_is_a_layer_and_imported_commands_all_run() {
+    let texts = [
+        "#cloud-config\nwrite_files: [{path: /a, content: one}]\nruncmd: [first]",
+        "#cloud-config\nwrite_files: [{path: /a, content: ' two', append: true, permissions: '0600'}]\nruncmd: [second]",
+        r#"{"ignition": {"version": "3.4.0"}, "storage": {"files": [{"path": "/a", "mode": 384}]}}"#,
+        "variant: fcos\nversion: 1.5.0\nstorage: {files: [{path: /a, append: [{inline: ' three'}]}]}",
+    ];
+    let merged = read(&texts, &ReadOptions::new()).unwrap().into_machine();
+    assert_eq!(
+        merged.files,
+        machine("files: [{path: /a, content: one two three, mode: '0600', owner: 'root:root'}]")
+            .files
+    );
+    let commands: Vec<_> =
+        merged.commands.iter().map(|it| (it.name.as_str(), it.script.trim())).collect();
+    assert_eq!(commands, [("runcmd", "first"), ("runcmd-2", "second")]);
+
+    let other = "variant: fcos\nversion: 1.5.0\nstorage:\n  files:\n  - path: /a\n    contents: {inline: other}";
+    let conflict = read(&[texts[0], other], &ReadOptions::new()).unwrap_err();
+    assert_eq!(places(&conflict), ["conflict b:6:5"]);
+    assert!(conflict.to_string().contains("(see a:2:35)"), "{conflict}");
+}
+
+#[test]
 fn all_eight_combinations_of_the_example_features_have_just_their_parts() {
     let files = ["base", "gpu", "proxy", "hardening"].map(example);
     for bits in 0..8 {

@@ -110,3 +110,40 @@ fn a_path_for_another_kind_is_not_made_up() {
         ["patch-failed p:1:19"]
     );
 }
+
+#[test]
+fn other_formats_are_patched_as_their_own_tools_would_read_them() {
+    let cases = [
+        (
+            "#cloud-config\nwrite_files: [{path: /a, permissions: 0600, append: no, content: \"\\\"\\N😀\\n\"}]",
+            "/write_files",
+            "{path: PATH, permissions: 0640, content: '1.10'}",
+        ),
+        (
+            "variant: fcos\nversion: 1.5.0\nstorage: {files: [{path: /a, mode: 0600, overwrite: yes, contents: {inline: \"\\\"\\N😀\\n\"}}]}",
+            "/storage/files",
+            "{path: PATH, mode: 0640, contents: {inline: 1.10}}",
+        ),
+        (
+            r#"{"ignition": {"version": "3.4.0"}, "storage": {"files": [{"path": "/a", "mode": 384, "contents": {"source": "data:,%22%C2%85%F0%9F%98%80%0A"}}]}}"#,
+            "/storage/files",
+            "{path: PATH, mode: 0640, contents: {source: 'data:,1.10'}}",
+        ),
+    ];
+    let expected = machine(
+        "files: [{path: /a, mode: '0600', content: \"\\\"\\N😀\\n\"}, {path: /b, mode: '0640', content: '1.10'}]",
+    );
+    for (text, list, value) in cases {
+        let patch =
+            |path| format!("- op: add\n  path: {list}/-\n  value: {}", value.replace("PATH", path));
+        let patched = read(text, &[&patch("/b")], &ReadOptions::new()).unwrap().into_machine();
+        assert_eq!(patched.files, expected.files, "{text}");
+        let findings = read(text, &[&patch("[]")], &ReadOptions::new()).unwrap_err();
+        let errors = findings.into_iter().filter(|finding| finding.is_error()).collect();
+        assert_eq!(places(&errors), ["wrong-type p:3:11"], "{errors}");
+    }
+    assert_eq!(
+        places(&read("#!/bin/sh", &["[]"], &ReadOptions::new()).unwrap_err()),
+        ["unsupported in"]
+    );
+}
