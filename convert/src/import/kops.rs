@@ -1,7 +1,7 @@
 //! kops' user-data for either engine.
 //!
 //! kops gives a node one script, which downloads and runs nodeup, and puts an instance group's
-//! `additionalUserData` around it as MIME. Only cloud-init reads that. [`user_data`] takes the same
+//! `additionalUserData` around it as MIME. Only cloud-init reads that. [`user_data()`] takes the same
 //! pieces and a target.
 //!
 //! ```
