@@ -5,6 +5,8 @@ use std::collections::BTreeSet;
 use super::script::Script;
 use super::zone;
 
+pub(super) const HOSTNAME: &str = "/etc/hostname";
+
 const SETTINGS_ROOTS: [&str; 4] = ["/etc/", "/usr/lib/", "/usr/local/lib/", "/lib/"];
 
 /// Settings that are read early in the boot, by where they are under one of [`SETTINGS_ROOTS`], and

@@ -9,6 +9,7 @@ use cloudinit_types::{CloudConfig, Encoding, Permissions, WriteFile};
 use super::Scripts;
 use crate::render::plan::Plan;
 use crate::render::script::FileWork;
+use crate::render::settings::HOSTNAME;
 use crate::render::zone;
 
 /// Under Ignition these are written after the users exist, and so have no say in how they are made.
@@ -23,7 +24,6 @@ const SHAPES_ACCOUNTS: [&str; 8] = [
     "/etc/subgid",
 ];
 const HOST_KEYS: &str = "/etc/ssh/ssh_host_";
-const HOSTNAME: &str = "/etc/hostname";
 
 pub(super) fn add(
     plan: &Plan<'_>,

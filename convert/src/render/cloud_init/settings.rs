@@ -6,6 +6,7 @@ use cloudinit_types::{CaCerts, CloudConfig, PackageEntry};
 
 use super::Scripts;
 use crate::render::plan::{Plan, certificates, distinct};
+use crate::render::settings::HOSTNAME;
 
 pub(super) fn add(
     plan: &mut Plan<'_>,
@@ -21,7 +22,7 @@ pub(super) fn add(
         config.fqdn = is_dotted.then(|| hostname.to_string());
         config.prefer_fqdn_over_hostname = Some(is_dotted);
         config.preserve_hostname = Some(false);
-        plan.check_free("hostname", "/etc/hostname", findings);
+        plan.check_free("hostname", HOSTNAME, findings);
     }
     if let Some(timezone) = &machine.timezone {
         config.timezone = Some(timezone.to_string());

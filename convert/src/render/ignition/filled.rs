@@ -7,7 +7,7 @@ use bootstrap_model::{File, Unit, UnitName};
 
 use crate::render::plan::{Plan, commands};
 use crate::render::script::{FileWork, Script};
-use crate::render::settings::Settings;
+use crate::render::settings::{HOSTNAME, Settings};
 
 pub(super) const UNIT: &str = "firstboot-metadata.service";
 const SCRIPT: &str = "/var/lib/firstboot/metadata.sh";
@@ -42,6 +42,9 @@ pub(super) fn add(plan: &mut Plan<'_>, work: FileWork<'_>) -> Result<bool, Inval
     let mut changed: Vec<_> =
         paths.iter().filter_map(|path| Some(settings.note(path)?.name)).collect();
     settings.add_to(&mut script);
+    if paths.contains(HOSTNAME) {
+        script.run("hostname --file", [HOSTNAME]);
+    }
     if !changed.is_empty() {
         script.text("systemctl daemon-reload\n");
     }

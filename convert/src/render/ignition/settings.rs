@@ -6,6 +6,7 @@ use ignition_types::{self as ign, Config, Source};
 
 use crate::render::plan::{Plan, certificates, distinct};
 use crate::render::script::Script;
+use crate::render::settings::HOSTNAME;
 
 const LOCALTIME: &str = "/etc/localtime";
 
@@ -17,7 +18,7 @@ pub(super) fn add(
 ) -> Result<(), InvalidValue> {
     let (machine, os) = (plan.machine, plan.target.os.as_ref());
     if let Some(hostname) = &machine.hostname {
-        plan.add_for("hostname", File::new("/etc/hostname", format!("{hostname}\n"))?, findings);
+        plan.add_for("hostname", File::new(HOSTNAME, format!("{hostname}\n"))?, findings);
     }
     if let Some(timezone) = &machine.timezone {
         plan.check_free("timezone", LOCALTIME, findings);

@@ -7,6 +7,7 @@ use bootstrap_model::{Machine, Metadata, Piece, References};
 
 use crate::render::needs_os;
 use crate::render::script::{Helper, Script, Word};
+use crate::render::settings::HOSTNAME;
 use crate::{Afterburn, Engine, Platform, Target};
 
 /// Under cloud-init, the facts of this instance, in a form that both systemd and a shell read.
@@ -38,7 +39,7 @@ impl<'m> Values<'m> {
             || machine
                 .files
                 .iter()
-                .any(|file| file.path.as_str() == "/etc/hostname" && file.metadata.is_empty());
+                .any(|file| file.path.as_str() == HOSTNAME && file.metadata.is_empty());
         let mut values = Self { target, used: BTreeSet::new(), is_named };
         let mut check = |references: &References, at: &dyn Fn() -> Path| {
             for (placeholder, &fact) in references {

@@ -39,6 +39,7 @@ fn a_value_arrives_in_a_unit_a_command_and_a_file() {
     let text = format!("{ID} ip-1.mars.internal ip-1 $HOME {{{{ it's }}}}\n{REGION}\n");
     booted.expect("file:/etc/node.conf", json!({"text": text, "links": 2}));
     booted.expect_node("/etc/node.conf", "f 0640 root:app");
+    booted.expect("system:hostname", json!({"running": "ip-1"}));
     booted.expect("file:/srv/out/ran", Value::Null);
     // The units name each engine's own source of the values.
     booted.assert_same(&[

@@ -16,6 +16,9 @@ files:
     content: |
       [Service]
       Environment=ADDRESS=@IP@
+  - path: /etc/hostname
+    metadata: {"@SHORT@": shortHostname}
+    content: "@SHORT@\n"
 links:
   - {path: /etc/node.link, target: /etc/node.conf, hard: true}
 units:
