@@ -38,6 +38,9 @@ record! {
         /// The keyboard.
         keyboard: Option<Box<Keyboard>> [null_fails],
 
+        /// Files to write, before users exist unless they are deferred.
+        write_files: Vec<WriteFile> [filled, null_fails],
+
         /// Commands for one `/bin/sh` script, which runs at every boot, before files are written.
         bootcmd: Vec<Command> as BootCommands [filled, null_fails],
         /// A seed for the random number generator.
@@ -105,8 +108,6 @@ record! {
         /// A swap file.
         swap: Option<Box<Swap>>,
 
-        /// Files to write, before users exist unless they are deferred.
-        write_files: Vec<WriteFile> [filled, null_fails],
         /// Certificate authorities to trust.
         ca_certs: Option<Box<CaCerts>> | "ca-certs" [filled, null_fails],
         /// Time synchronisation. Even an empty value sets up a client.
