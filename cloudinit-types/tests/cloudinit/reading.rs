@@ -62,7 +62,10 @@ fn each_fault_has_its_finding() {
         ("users: [{name: a, expiredate: 2032-09-01}]", &["error wrong-type users.0.expiredate"]),
         (
             "users: [{name: a, system: true, ssh_authorized_keys: [k]}]",
-            &["error conflicting-keys users.0"],
+            &[
+                "error conflicting-keys users.0",
+                "warning ignored-value users.0.ssh_authorized_keys.0",
+            ],
         ),
         ("users: [{shell: /bin/sh}]", &["error missing-key users.0"]),
         ("users: ['a, b']", &["error invalid-value users.0"]),

@@ -23,6 +23,15 @@ fn a_config_is_written_as_a_person_would() {
     config.write_files = vec![file, WriteFile::binary("/blob", &[0, 255])];
     config.ntp = Some(ntp.into());
     let expected = r#"#cloud-config
+write_files:
+  - path: /etc/motd
+    permissions: "0640"
+    content: |
+      one
+      two
+  - path: /blob
+    encoding: base64
+    content: AP8=
 bootcmd:
   - - sleep
     - "5"
@@ -33,15 +42,6 @@ users:
   - name: ops
     sudo:
       - ALL=(ALL) NOPASSWD:ALL
-write_files:
-  - path: /etc/motd
-    permissions: "0640"
-    content: |
-      one
-      two
-  - path: /blob
-    encoding: base64
-    content: AP8=
 ntp:
   servers:
     - time.example.com

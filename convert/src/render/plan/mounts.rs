@@ -24,7 +24,7 @@ pub(in crate::render) struct Mounted<'m> {
 }
 
 impl<'m> Mounted<'m> {
-    /// Parents come before what is mounted inside them.
+    /// Each comes after those that hold its path or, for a bind mount, its source.
     pub(in crate::render) fn all(plan: &Plan<'m>) -> Vec<Self> {
         let mounts =
             plan.machine.mounts.iter().enumerate().filter(|(_, it)| !has(&it.options, "noauto"));
@@ -37,8 +37,20 @@ impl<'m> Mounted<'m> {
                     .any(|(.., path)| is_on(path, mount, plan.target.os.as_ref())),
             })
             .collect();
-        all.sort_by_key(|it| &it.mount.path);
-        all
+        let mut ordered = Vec::with_capacity(all.len());
+        while !all.is_empty() {
+            let is_ready = |it: &Self| {
+                let mut others = all
+                    .iter()
+                    .filter(|other| other.index != it.index)
+                    .map(|other| &other.mount.path);
+                !others.any(|path| {
+                    zone::is_within(&it.mount.path, path) || zone::is_within(&it.mount.device, path)
+                })
+            };
+            ordered.push(all.remove(all.iter().position(is_ready).unwrap_or(0)));
+        }
+        ordered
     }
 
     pub(in crate::render) fn is_optional(&self) -> bool {

@@ -1,4 +1,4 @@
-//! Disks, in a virtual machine. These take minutes: `cargo test -p bootstrap-convert -- --ignored slow_`.
+//! Mounts on the rig, and disks in a virtual machine. Those take minutes: `cargo test -p bootstrap-convert -- --ignored slow_`.
 
 use std::fs;
 use std::path::Path;
@@ -6,7 +6,9 @@ use std::process::Command;
 
 use bootstrap_convert::Engine;
 use bootstrap_convert::model::Machine;
+use serde_json::json;
 
+use super::Booted;
 use crate::{for_debian, machine};
 
 /// Makes the scratch disks. `used` and `wiped` hold a filesystem with a file, and `parted` a partition with one.
@@ -52,6 +54,18 @@ fn boot(machine: &Machine, engine: Engine, boots: usize, probe: &str, folder: &P
         .unwrap();
     assert!(done.status.success(), "{}", String::from_utf8_lossy(&done.stderr));
     String::from_utf8(done.stdout).unwrap()
+}
+
+#[test]
+#[ignore = "needs the rig"]
+fn files_land_on_mounts_that_are_made_in_order() {
+    let model = "mounts:
+  - {device: /srv/b/inner, path: /srv/a, type: none, options: [bind]}
+  - {device: tmpfs, path: /srv/b, type: tmpfs, options: [mode=0755]}
+files: [{path: /srv/a/seed, content: seed}]";
+    let booted = Booted::new(&machine(model), 1, &[]);
+    booted.expect("file:/srv/b/inner/seed", json!({"text": "seed"}));
+    booted.assert_same(&[]);
 }
 
 #[test]
