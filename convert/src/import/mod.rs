@@ -51,10 +51,12 @@ struct Context<'c> {
     options: &'c ReadOptions,
     /// The input's name. Findings that have no `file` get it afterwards.
     name: Option<&'c std::sync::Arc<str>>,
+    #[cfg_attr(not(feature = "kubernetes"), expect(dead_code, reason = "only `check` reads it"))]
     is_alone: bool,
     skips: &'c skip::Skips<'c>,
 }
 
+#[cfg(feature = "kubernetes")]
 impl Context<'_> {
     /// The model's rules, which an importer reports along with its own findings. One of several
     /// layers need not pass them: they are applied to the merged machine.
@@ -63,7 +65,7 @@ impl Context<'_> {
     }
 }
 
-/// What an importer gives: a machine that has passed [`Context::check`], and the way back to the text.
+/// What an importer gives: a machine that has passed the model's rules if it is alone, and the way back to the text.
 struct Imported<'a> {
     machine: Machine,
     /// From paths in the machine to paths in the input.
