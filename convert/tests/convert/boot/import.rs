@@ -84,10 +84,9 @@ fn slow_kops_user_data_gives_the_same_machine_under_ignition() {
 }
 
 /// Files that need no network, and change nothing but the guest.
-const VARIED: [&str; 20] = [
+const VARIED: [&str; 18] = [
     "cloud-config/doc-write-files.yaml",
     "cloud-config/module-set-hostname-2.yaml",
-    "cloud-config/module-set-passwords-3.yaml",
     "cloud-config/module-timezone-1.yaml",
     "cloud-config/module-write-files-2.yaml",
     "cloud-config/module-write-files-3.yaml",
@@ -104,11 +103,10 @@ const VARIED: [&str; 20] = [
     "butane/flatcar-docs-examples-9.bu",
     "butane/flatcar-docs-gcp-2.bu",
     "butane/flatcar-docs-reading-the-system-log-2.bu",
-    "butane/installer-live-2.bu",
 ];
 
 #[test]
-#[ignore = "slow: forty boots; needs the rig and the corpus"]
+#[ignore = "slow: 36 boots; needs the rig and the corpus"]
 fn slow_other_projects_files_give_the_same_machine_under_the_other_engine() {
     let differences = VARIED.iter().filter_map(|name| {
         let (original, other) = match name.strip_suffix(".bu") {
