@@ -32,7 +32,7 @@ pub(super) fn convert(
     default_table: Table,
     machine: &mut Machine,
 ) -> Converted {
-    let mut to = Converter { config, disks: HashMap::new() };
+    let mut to = Converter { config, disks: HashMap::new(), in_use: HashSet::new() };
     let mut done = Converted::default();
     for (name, setup) in &config.disk_setup {
         let disk = to.disk(name, setup, default_table);
@@ -84,6 +84,8 @@ struct Partitioned {
 struct Converter<'c> {
     config: &'c CloudConfig,
     disks: HashMap<Device, Partitioned>,
+    /// Disks that get a filesystem on a partition, and so have partitions.
+    in_use: HashSet<Device>,
 }
 
 impl Converter<'_> {
@@ -143,6 +145,11 @@ impl Converter<'_> {
         })?;
         let (state, place) = (self.disks.get_mut(&disk), setup.partition.clone());
         let (number, is_searched) = match dotted.map(FsPartition::Number).or(place) {
+            Some(FsPartition::Number(0)) => {
+                return Err(InvalidValue::new(
+                    "partitions are counted from 1; the whole disk is `none`",
+                ));
+            }
             Some(FsPartition::Number(number)) => (Some(number), false),
             Some(FsPartition::None) => (None, false),
             Some(FsPartition::Auto) => (first_free(state.as_deref())?, true),
@@ -162,6 +169,7 @@ impl Converter<'_> {
             state.taken.extend(number);
             state.formats.extend((!state.formats.contains(&format)).then_some(format));
         }
+        self.in_use.extend(number.map(|_| disk.clone()));
         let device = number.map_or_else(|| disk.clone(), |number| disk.partition(number));
         let mut filesystem = Filesystem::new(device, format)?;
         filesystem.label = given(&setup.label)?;
@@ -173,7 +181,8 @@ impl Converter<'_> {
     /// The device of a line of fstab. A disk stands for its first partition, if it has any.
     fn source(&self, line: &cloudinit_types::Mount) -> Attempt<Device> {
         let (device, number) = self.resolve(&line.device)?;
-        Ok(match number.or(self.disks.contains_key(&device).then_some(1)) {
+        let has_partitions = self.disks.contains_key(&device) || self.in_use.contains(&device);
+        Ok(match number.or(has_partitions.then_some(1)) {
             Some(number) => device.partition(number),
             None => device,
         })
@@ -279,6 +288,10 @@ mod tests {
                 "disks: [{device: /dev/sdb, table: mbr, wipe: true, partitions: [{size: {percent: 25}, type: '82'}, {}]}]\n\
                  filesystems: [{device: /dev/sdb1, format: swap, wipe: true}, {device: /dev/sdb2, format: xfs}]\n\
                  swap: [{device: /dev/sdb1}]\nmounts: [{device: LABEL=a.1, path: /a, type: xfs, options: [ro]}]",
+            ),
+            (
+                "fs_setup: [{device: /dev/sdb, partition: 1, filesystem: ext4}]\nmounts: [[/dev/sdb, /a]]",
+                "filesystems: [{device: /dev/sdb1, format: ext4}]\nmounts: [{device: /dev/sdb1, path: /a, options: [nofail]}]",
             ),
             (
                 "fs_setup: [{device: /dev/sdb, partition: none, filesystem: ext4, extra_opts: [-m, '0']}]",

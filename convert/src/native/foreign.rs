@@ -36,8 +36,9 @@ fn refuse_afterburn(machine: &Machine, findings: &mut Findings) {
         }
     }
     for (index, file) in machine.files.iter().enumerate() {
-        if let (Content::Text(text), true) = (&file.content, file.path.starts_with(Unit::DIRECTORY))
-        {
+        let is_run = file.path.starts_with(Unit::DIRECTORY)
+            || file.mode.is_some_and(|mode| mode.bits() & 0o111 != 0);
+        if let (Content::Text(text), true) = (&file.content, is_run) {
             check(text, &|| path!["files", index]);
         }
     }

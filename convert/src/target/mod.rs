@@ -57,12 +57,21 @@ pub struct Target {
     pub spec: Option<Version>,
     /// When the output is compressed.
     pub pack: Pack,
+    /// Whether files are left to cloud-init's own way of writing, as they are when it gets its own user-data back.
+    pub(crate) writes_through_links: bool,
 }
 
 impl Target {
     /// Any image that has `engine`.
     pub fn new(engine: Engine) -> Self {
-        Self { engine, os: None, platform: None, spec: None, pack: Pack::Auto }
+        Self {
+            engine,
+            os: None,
+            platform: None,
+            spec: None,
+            pack: Pack::Auto,
+            writes_through_links: false,
+        }
     }
 
     /// An image of `os`, with that system's usual engine.

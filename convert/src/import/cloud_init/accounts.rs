@@ -7,6 +7,7 @@ use bootstrap_model::{AccountName, Group, User};
 use cloudinit_types::{self as cloud, CloudConfig, UserEntry};
 
 use crate::import::draft::{Draft, Entry};
+use crate::{Engine, Os};
 
 pub(super) fn convert(config: &CloudConfig, rest: &mut CloudConfig, draft: &mut Draft<'_>) {
     let mut users = Vec::new();
@@ -169,6 +170,14 @@ fn user(item: &cloud::User, entry: &mut Entry) -> Option<User> {
         entry.inexact_if(true);
         return Some(of_any_account);
     }
+    // Any image may have the account already, and a password would then open it.
+    let name = user.name.as_str();
+    let may_exist = Os::ALL
+        .iter()
+        .filter(|os| os.engine == Engine::CloudInit)
+        .any(|os| os.users.contains(&name) || os.default_users.contains(&name));
+    let opens = item.passwd.is_some() && item.lock_passwd == Some(false);
+    entry.inexact_if(opens || (may_exist && user != of_any_account));
     Some(user)
 }
 

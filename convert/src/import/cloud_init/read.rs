@@ -201,19 +201,28 @@ fn rewrite(part: &mut Part, place: &mut Place, change: impl FnOnce(&mut Node<'_>
     let changed = source(part).ok().and_then(|source| {
         let mut document = source.document().ok()?;
         change(document.root_mut()).then_some(())?;
-        // Written anew, an octal number would look like a decimal one.
-        for (key, mode) in files_of(document.root_mut()).flat_map(|(_, entries)| entries) {
-            if let (Some("permissions"), Some(digits)) =
-                (key.as_str(), mode.bare.filter(|it| it.starts_with('0')))
-            {
-                mode.value = Value::String(digits.into());
-            }
-        }
+        keep_spellings(document.root_mut());
         native::cloud_init::to_text(document.root().into(), source.jinja()).ok()
     });
     if let Some(text) = changed {
         let written = part.clone();
         part.body = text.into_bytes();
         place.written.get_or_insert(written);
+    }
+}
+
+/// Written anew, `0644` would be 420 and `1.10` would be 1.1, with nothing left to show the mistake.
+fn keep_spellings(node: &mut Node<'_>) {
+    let rewritten = match &mut node.value {
+        Value::List(items) => return items.iter_mut().for_each(keep_spellings),
+        Value::Map(entries) => {
+            return entries.iter_mut().for_each(|(_, value)| keep_spellings(value));
+        }
+        Value::Integer(number) => number.to_string(),
+        Value::Float(number) => format!("{number:?}"),
+        _ => return,
+    };
+    if let Some(spelling) = node.bare.filter(|&spelling| spelling != rewritten) {
+        node.value = Value::String(spelling.into());
     }
 }

@@ -13,7 +13,15 @@ use crate::native::places::is_on_the_images_partition;
 use crate::render::{is_volatile, is_within};
 
 /// What a running system and its cloud-init cannot do without.
-const IN_USE: [&str; 7] = [
+const IN_USE: [&str; 15] = [
+    "/boot",
+    "/etc/pam.d",
+    "/etc/ssh",
+    "/usr/share",
+    "/var/lib/apt",
+    "/var/lib/dpkg",
+    "/var/lib/rpm",
+    "/var/lib/systemd",
     "/etc/cloud",
     "/etc/systemd/system",
     "/usr/bin",
@@ -56,14 +64,31 @@ pub(super) fn convert(
                 }
             };
             entry.inexact_if(is_on_the_images_partition(&item.path, storage));
+            let replaces = given.is_some() || item.contents.source.is_some();
+            entry.inexact_if(replaces && must_not_replace(&item.path, item.overwrite, storage));
             let file = file(item, pieces, &mut entry);
             (!draft.add(entry, file, "files", |it| &mut it.files)).then(|| whole(item, given))
         });
     rest.links = each(&storage.links, ["storage", "links"], draft, |_, item, mut entry, draft| {
         entry.inexact_if(is_on_the_images_partition(&item.path, storage));
+        entry.inexact_if(must_not_replace(&item.path, item.overwrite, storage));
         let link = link(item, &mut entry);
         (!draft.add(entry, link, "links", |it| &mut it.links)).then(|| item.clone())
     });
+}
+
+/// Whether Ignition's stop at something that exists is what protects it: the author says so, or it
+/// lies on a filesystem that may hold data. The model would replace it.
+fn must_not_replace(path: &str, overwrite: Option<bool>, storage: &Storage) -> bool {
+    let mut reused = storage.filesystems.iter().filter(|it| it.wipe_filesystem != Some(true));
+    overwrite.map_or_else(
+        || {
+            reused.any(|it| {
+                it.path.as_deref().is_some_and(|on| !on.is_empty() && is_within(path, on))
+            })
+        },
+        |overwrite| !overwrite,
+    )
 }
 
 /// The entry with its content in its source.

@@ -163,7 +163,9 @@ impl<'p> Writer<'p> {
         }
         let mut entry = with_content(file)?;
         let must_wait = self.must_wait(path);
-        self.early.vacate(path);
+        if !self.plan.target.writes_through_links {
+            self.early.vacate(path);
+        }
         entry.defer = must_wait.then_some(true);
 
         // cloud-init gives the parents that it creates to the file's owner, and takes no numbers.

@@ -1,20 +1,23 @@
 //! Other projects' files, through the model and back, and over to the other engine.
 
 use bootstrap_convert::cloud_init::user_data::{PartKind, UserData};
-use bootstrap_convert::{Engine, Findings, Input, Os, ReadOptions, Target};
+use bootstrap_convert::{Engine, Findings, Input, Os, ReadOptions, Target, render};
 use testkit::{corpus, repository};
 
 use super::meaning::{as_written, cloud_config, lost_keys, of_ignition};
 use super::{convert, on_aws};
 
-/// The output for `engine`, which must be the same by way of a model file.
+/// The output for `engine`. A model file must hold all of the machine that it is made from.
 fn back(bytes: &[u8], engine: Engine) -> Result<Vec<u8>, Findings> {
     let (options, target) = (ReadOptions::new(), Target::new(engine));
     let input = Input::read(bytes, &options)?;
     let direct = input.render(&target)?.value.into_bytes();
     let model = input.machine().to_yaml();
     let indirect = Input::read(model.as_bytes(), &options)?.render(&target)?.value;
-    assert!(indirect.as_bytes() == direct, "the model file differs:\n{model}");
+    assert!(
+        indirect == render(input.machine(), &target)?.value,
+        "the model file differs:\n{model}"
+    );
     Ok(direct)
 }
 

@@ -6,6 +6,7 @@ mod corpus;
 mod ignition;
 mod kops;
 mod meaning;
+mod same_engine;
 mod skip;
 
 use bootstrap_convert::model::Machine;
