@@ -179,6 +179,15 @@ fn with_keys(
 ) -> Result<Section, InvalidValue> {
     let mut rendered = rendered.clone();
     let boot_script = std::mem::take(&mut rendered.bootcmd);
+    // Jinja passes over base64, so such a file is the same whether or not the template is rendered.
+    for file in
+        rendered.write_files.iter_mut().filter(|it| jinja == Jinja::Live && it.encoding.is_none())
+    {
+        if let Some(text) = file.content.as_ref().filter(|text| jinja::find_tag(text).is_some()) {
+            let encoded = cloudinit_types::WriteFile::binary("", text.as_bytes());
+            (file.encoding, file.content) = (encoded.encoding, encoded.content);
+        }
+    }
     let mut joined = to_section(&rendered)?;
     let as_source = |section: &mut Section, own: Jinja| {
         if own != jinja {

@@ -168,7 +168,12 @@ fn jinja_returns_to_cloud_init_verbatim() {
     let output = convert(TEMPLATE, Os::UBUNTU).unwrap().value;
     assert!(output.starts_with("## template: jinja\n#cloud-config\n"));
     let (before, after) = (cloud_config(TEMPLATE.as_bytes()), cloud_config(output.as_bytes()));
-    assert_eq!((&after.write_files, &after.runcmd), (&before.write_files, &before.runcmd));
+    assert_eq!(
+        (&after.write_files[1..], &after.runcmd),
+        (&before.write_files[1..], &before.runcmd)
+    );
+    // Braces that are only text return in base64, where Jinja does not see them.
+    assert_eq!(*after.write_files[0].decoded().unwrap(), *b"{{ a }}");
 
     let with_logic =
         "## template: jinja\n#cloud-config\n{% if v1.region %}\nhostname: a\n{% endif %}\n";

@@ -63,9 +63,10 @@ impl Check<'_> {
 
     fn unique<'n>(&mut self, names: impl Iterator<Item = &'n String>, at: impl Fn(usize) -> Path) {
         let mut seen = HashSet::new();
-        for (index, _) in names.enumerate().filter(|(_, name)| !seen.insert(*name)) {
-            let finding = Finding::error("duplicate", at(index), "an earlier entry has this too");
-            self.findings.push(finding.help("join the two"));
+        for (index, name) in names.enumerate().filter(|(_, name)| !seen.insert(*name)) {
+            let message = format!("an earlier entry has `{}` too", name.escape_debug());
+            self.findings
+                .push(Finding::error("duplicate", at(index), message).help("join the two"));
         }
     }
 
