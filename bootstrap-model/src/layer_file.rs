@@ -3,7 +3,9 @@
 use std::collections::HashSet;
 
 use bootstrap_document::yaml::Dialect;
-use bootstrap_document::{Document, Findings, Node, Outcome, Path, UnknownKeys, Value, path};
+use bootstrap_document::{
+    Document, Finding, Findings, Node, Outcome, Path, UnknownKeys, Value, path,
+};
 
 use crate::model_file::take_marker;
 use crate::{Layer, Machine, Position};
@@ -49,6 +51,17 @@ impl Layer {
             Some((findings.absorb(read)??, command.get("name")?.key_text().into_owned()))
         });
         let positions = positions.map(|(position, name)| (name, position)).collect();
+
+        let files = document.root().get("files").map_or(&[][..], Node::items);
+        for (index, file) in files.iter().enumerate() {
+            let has = |key| file.get(key).is_some_and(|it| !it.is_null());
+            if has("encoding") && !has("content") && !has("source") {
+                let message = "`encoding` applies only to the `content` beside it";
+                let finding =
+                    Finding::error("invalid-value", path!["files", index, "encoding"], message);
+                findings.extend(document.locate(Findings::from(finding)));
+            }
+        }
 
         let mut written = HashSet::new();
         note_written(document.root(), &Path::root(), &mut written);

@@ -4,15 +4,17 @@
 use std::borrow::Cow;
 use std::collections::HashSet;
 
+use bootstrap_document::{Finding, Segment};
+
 use super::list::Entry;
 use super::merge::{Merge, Merger, Part, Way};
-use super::{Layer, Position};
+use super::{Layer, Position, placeholders};
 use crate::*;
 
 /// Records, which merge field by field. `by` names the field that is the key in a list, and
-/// `as` gives a spelling in files that is not simply camelCase.
+/// `as` gives a spelling in files that is not simply camelCase. `=>` names a check of the result.
 macro_rules! records {
-    ($($type:ident $(by $key:ident)? { $($field:ident $(as $name:literal)?),* $(,)? })*) => {$(
+    ($($type:ident $(by $key:ident)? { $($field:ident $(as $name:literal)?),* $(,)? } $(=> $check:path;)?)*) => {$(
         impl Merge for $type {
             fn is_set(&self) -> bool {
                 let Self { $($field),* } = self;
@@ -21,7 +23,9 @@ macro_rules! records {
 
             fn combine(parts: &[Part<'_, Self>], merger: &mut Merger) -> Option<Self> {
                 $(let $field = merger.field([$($name,)? stringify!($field)][0], parts, |it| &it.$field, &Way::OF_TYPE);)*
-                Some(Self { $($field: $field?),* })
+                let merged = Self { $($field: $field?),* };
+                $($check(&merged, parts, merger);)?
+                Some(merged)
             }
         }
 
@@ -84,11 +88,11 @@ records! {
         packages, units, commands, native,
     }
     KernelArguments { present, absent }
-    Disk by device { device, table, wipe, early, partitions }
+    Disk { device, table, wipe, early, partitions }
     Partition { number, label, start_mib as "startMiB", size, kind as "type", guid, resize }
-    Filesystem by device { device, format, label, uuid, wipe, early, options }
+    Filesystem { device, format, label, uuid, wipe, early, options }
     Mount by path { device, path, kind as "type", options }
-    Swap by device { device, size_mib as "sizeMiB", options }
+    Swap { device, size_mib as "sizeMiB", options }
     Packages { update, upgrade, install }
     Package by name { name, version }
     Group by name { name, gid, system, existing }
@@ -101,15 +105,43 @@ records! {
     Link by path { path, target, hard, owner }
     Ntp { enabled, servers }
     Unit by name { name, enabled, masked, contents, metadata, dropins }
-    Dropin by name { name, contents, metadata }
+        => placeholders::in_unit;
+    Dropin by name { name, contents, metadata } => placeholders::in_dropin;
     Command { name, unit, run, on_failure, after, user, environment, interpreter, metadata, script }
+        => placeholders::in_command;
 }
 
-required!(AbsolutePath, CommandName, Device, DropinName, EnvValue, Format, LinkTarget, Metadata);
+required!(AbsolutePath, CommandName, DropinName, EnvValue, Format, LinkTarget, Metadata);
 required!(PackageWord, Text);
 listed!(AccountName, Certificate, Host, KernelArgument, MountOption, SshKey, SudoRule, UnitName);
 
 choices!(<T> for Option<T>, for bool, for Run, for Table, for OnFailure);
+
+/// `LABEL=a` and `/dev/disk/by-label/a` are one device.
+macro_rules! by_device {
+    ($($type:ty),*) => {$(
+        impl Entry for $type {
+            fn key(&self, _: usize) -> Cow<'_, str> {
+                self.device.path()
+            }
+        }
+    )*};
+}
+
+by_device!(Disk, Filesystem, Swap);
+
+impl Merge for Device {
+    fn is_set(&self) -> bool {
+        true
+    }
+
+    fn combine(parts: &[Part<'_, Self>], merger: &mut Merger) -> Option<Self> {
+        let is_given = |part: &Part<'_, Self>| part.is_written() != Some(false);
+        let first = parts.iter().filter(|part| is_given(part)).find_map(|part| part.value)?;
+        let is_respelled = |it: &Self| it != first && it.path() == first.path();
+        merger.agreed(parts, |part, it| is_given(part) && !is_respelled(it)).cloned()
+    }
+}
 
 impl Entry for File {
     fn key(&self, _: usize) -> Cow<'_, str> {
@@ -131,6 +163,33 @@ impl Entry for Partition {
     fn key(&self, index: usize) -> Cow<'_, str> {
         let number = || self.number_at(index).unwrap_or_default().to_string().into();
         self.label.as_deref().map_or_else(number, Cow::Borrowed)
+    }
+
+    /// A layer's `/dev/sdb1` must not come to mean another layer's partition.
+    fn check_place(&self, index: usize, parts: &[Part<'_, Self>], merger: &mut Merger) {
+        let Some(now) = self.number.or(u32::try_from(index + 1).ok()) else { return };
+        for part in parts {
+            let Some(own) = part.value.filter(|it| it.number.is_none()) else { continue };
+            let [.., Segment::Index(disk), _, Segment::Index(place)] = part.at.segments() else {
+                continue;
+            };
+            let Machine { disks, filesystems, mounts, swap, .. } = &part.layer.machine;
+            let before = u32::try_from(place + 1).ok().filter(|&before| before != now);
+            let Some((disk, before)) = disks.get(*disk).zip(before) else { continue };
+            let device = disk.device.partition(before);
+            let devices = filesystems.iter().map(|it| &it.device);
+            let devices = devices.chain(mounts.iter().map(|it| &it.device));
+            let devices = devices.chain(swap.iter().map(|it| &it.device));
+            // More than the rules allow are refused by them.
+            if own.label.is_none() || devices.take(3 * rules::MOST_ENTRIES).any(|it| *it == device)
+            {
+                let message = format!(
+                    "with the other layers, partition {before} would become partition {now}"
+                );
+                let finding = Finding::error("conflict", part.at.clone(), message);
+                merger.report(finding.help("give each partition of this disk its `number`"));
+            }
+        }
     }
 }
 

@@ -1,11 +1,9 @@
 //! A file's content, which later layers can add to.
 
-use std::collections::BTreeMap;
-
 use bootstrap_document::Finding;
 
 use super::merge::{Merge, Merger, Part, Way};
-use crate::rules::MOST_REFERENCES;
+use super::placeholders;
 use crate::{Content, File, InvalidValue};
 
 impl Merge for File {
@@ -32,7 +30,7 @@ const CONTENT: Way<File, (Content, bool)> = Way {
 
 fn content(parts: &[Part<'_, File>], merger: &mut Merger) -> Option<(Content, bool)> {
     let files = parts.iter().filter_map(|part| Some((part, part.value?)));
-    let append = files.clone().next().is_some_and(|(_, file)| file.append);
+    let append = files.clone().any(|(_, file)| file.append);
     let mut given = files.clone().filter(|(part, file)| match file.append {
         true => file.content != Content::default(),
         false => file.content != Content::default() || part.is_written() != Some(false),
@@ -42,7 +40,7 @@ fn content(parts: &[Part<'_, File>], merger: &mut Merger) -> Option<(Content, bo
     if matches!(base.content, Content::Remote(_)) {
         merger.also_spelled("source", first);
     }
-    check_placeholders(&given.clone().chain([(first, base)]).collect::<Vec<_>>(), merger);
+    placeholders::in_file(given.clone().chain([(first, base)]), merger);
     let mut content = base.content.clone();
     for (part, file) in given {
         if file.append {
@@ -58,28 +56,7 @@ fn content(parts: &[Part<'_, File>], merger: &mut Merger) -> Option<(Content, bo
     if let Content::Bytes(bytes) = content {
         content = bytes.into();
     }
-    Some((content, append && base.append))
-}
-
-/// Placeholders apply to the whole file, so one layer's must not catch another's ordinary text.
-fn check_placeholders(pieces: &[(&Part<'_, File>, &File)], merger: &mut Merger) {
-    let declared =
-        pieces.iter().flat_map(|(part, file)| file.metadata.keys().map(move |name| (name, *part)));
-    // More than the rules allow are refused by them.
-    for (name, declaring) in declared.collect::<BTreeMap<_, _>>().into_iter().take(MOST_REFERENCES)
-    {
-        let is_caught = |file: &File| matches!(&file.content, Content::Text(text) if !file.metadata.contains_key(name) && text.contains(name.as_str()));
-        for (part, _) in pieces.iter().filter(|(_, file)| is_caught(file)) {
-            let finding = Finding::error(
-                "conflict",
-                part.at.clone(),
-                "this text holds another layer's placeholder",
-            );
-            merger.report(
-                finding.other(declaring.at.clone()).help("declare it in both layers, or rename it"),
-            );
-        }
-    }
+    Some((content, base.append))
 }
 
 fn is_same(one: &Content, other: &Content, room: &mut usize) -> bool {

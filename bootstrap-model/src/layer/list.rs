@@ -18,6 +18,9 @@ pub(super) trait Entry: Merge {
     fn position<'l>(&self, _layer: &'l Layer) -> Option<&'l Position> {
         None
     }
+
+    /// Reports what is wrong with this merged entry being at `index` in the result.
+    fn check_place(&self, _index: usize, _parts: &[Part<'_, Self>], _: &mut Merger) {}
 }
 
 impl<T: Entry> Merge for Vec<T> {
@@ -46,6 +49,7 @@ impl<T: Entry> Merge for Vec<T> {
         let mut merged = Vec::new();
         for Group { key, parts, .. } in groups.in_order() {
             let entry = merger.settle(merged.len().into(), &bracketed(key), parts, &entry_way());
+            entry.iter().for_each(|entry| entry.check_place(merged.len(), parts, merger));
             merged.extend(entry);
         }
         Some(merged)

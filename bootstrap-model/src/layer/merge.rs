@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use bootstrap_document::{Finding, Findings, Origins, Path, Segment, limits, path};
 
 use super::{Layer, Selector};
-use crate::Machine;
+use crate::{Device, Machine};
 
 /// How the values that several layers give for one thing become one.
 pub(super) trait Merge: Clone {
@@ -71,7 +71,14 @@ impl Directives {
     }
 
     fn at(&mut self, selector: &Selector) -> &mut Self {
-        let steps = selector.steps().into_iter().take(limits::DEPTH);
+        let mut steps = selector.steps();
+        if let [list, key, ..] = &mut steps[..]
+            && ["disks", "filesystems", "swap"].contains(&list.as_str())
+            && let Ok(device) = Device::new(key.as_str())
+        {
+            *key = device.path().into_owned();
+        }
+        let steps = steps.into_iter().take(limits::DEPTH);
         steps.fold(self, |node, step| node.below.entry(step).or_default())
     }
 

@@ -5,6 +5,7 @@ mod file;
 mod list;
 mod merge;
 mod native;
+mod placeholders;
 mod selector;
 
 use std::collections::{HashMap, HashSet};

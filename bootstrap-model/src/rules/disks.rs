@@ -4,7 +4,7 @@ use super::{contradiction, unique};
 use crate::{Device, Disk, Filesystem, Format, Machine, Size, Table};
 
 /// Each of these is compared with every path of the machine.
-const MOST_ENTRIES: usize = 256;
+pub(crate) const MOST_ENTRIES: usize = 256;
 
 pub(super) fn check(machine: &Machine, findings: &mut Findings) {
     let Machine { disks, filesystems, mounts, swap, .. } = machine;
@@ -29,18 +29,17 @@ pub(super) fn check(machine: &Machine, findings: &mut Findings) {
         |index| path!["mounts", index, "path"],
         findings,
     );
-    unique(
-        swap.iter().map(|it| Some(&it.device)),
-        |index| path!["swap", index, "device"],
-        findings,
-    );
+    unique_devices("swap", swap.iter().map(|it| &it.device), findings);
     for (index, disk) in disks.iter().enumerate() {
         check_disk(disk, index, findings);
     }
-    let partitioned: std::collections::HashSet<_> =
-        disks.iter().filter(|disk| !disk.partitions.is_empty()).map(|disk| &disk.device).collect();
+    let partitioned: std::collections::HashSet<_> = disks
+        .iter()
+        .filter(|disk| !disk.partitions.is_empty())
+        .map(|disk| disk.device.path())
+        .collect();
     for (index, filesystem) in filesystems.iter().enumerate() {
-        if partitioned.contains(&filesystem.device) {
+        if partitioned.contains(&filesystem.device.path()) {
             let message = "a filesystem on the whole disk would overwrite its partitions";
             let help = format!("name a partition, such as `{}`", filesystem.device.partition(1));
             let at = path!["filesystems", index, "device"];
@@ -71,13 +70,22 @@ fn invalid(at: Path, message: impl Into<String>) -> Finding {
     Finding::error("invalid-value", at, message.into())
 }
 
+fn unique_devices<'m>(
+    list: &'static str,
+    devices: impl Iterator<Item = &'m Device>,
+    findings: &mut Findings,
+) {
+    let paths: Vec<_> = devices.map(Device::path).collect();
+    unique(paths.iter().map(Some), |index| path![list, index, "device"], findings);
+}
+
 fn check_devices<'m>(
     list: &'static str,
     devices: impl ExactSizeIterator<Item = &'m Device> + Clone,
     findings: &mut Findings,
 ) {
     let at = |index: usize| path![list, index, "device"];
-    unique(devices.clone().map(Some), at, findings);
+    unique_devices(list, devices.clone(), findings);
     for (index, _) in devices.enumerate().filter(|(_, device)| !device.is_block()) {
         findings.push(invalid(at(index), "expected a device under `/dev`"));
     }

@@ -13,6 +13,7 @@ use std::hash::Hash;
 
 use bootstrap_document::{Finding, Findings, Path, path};
 
+pub(crate) use self::disks::MOST_ENTRIES;
 pub(crate) use self::metadata::MOST_REFERENCES;
 use crate::{KernelArguments, Machine};
 

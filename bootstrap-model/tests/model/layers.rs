@@ -114,3 +114,57 @@ fn faults_name_the_layer_and_the_other_place() {
         assert_eq!(lines.collect::<Vec<_>>().join(", "), *expected, "{layers:?}");
     }
 }
+
+fn merged(layers: &[&str]) -> Result<Machine, Vec<String>> {
+    let merged = Machine::merge(layers.iter().map(|body| layer(body)));
+    merged
+        .map(|it| it.value)
+        .map_err(|all| all.iter().map(|it| format!("{} {}", it.code, it.path)).collect())
+}
+
+#[test]
+fn a_layer_without_content_does_not_turn_appending_into_overwriting() {
+    assert_eq!(
+        merged(&[
+            "files: [{path: /a, mode: '0644'}]",
+            "files: [{path: /a, append: true, content: x}]"
+        ]),
+        Ok(machine("files: [{path: /a, mode: '0644', append: true, content: x}]"))
+    );
+}
+
+#[test]
+fn no_partition_gets_another_number() {
+    let disk = |partition| format!("disks: [{{device: /dev/sdb, partitions: [{partition}]}}]\n");
+    let wipe = "filesystems: [{device: /dev/sdb1, format: xfs, wipe: true}]";
+    for partition in ["{}", "{label: b}"] {
+        let found = merged(&[&disk("{label: a}"), &(disk(partition) + wipe)]).unwrap_err();
+        assert_eq!(found, ["conflict 1.disks.0.partitions.0"]);
+    }
+    assert!(merged(&[&disk("{}"), &disk("{number: 2}")]).is_ok());
+}
+
+#[test]
+fn two_spellings_of_a_device_are_one() {
+    let base = "filesystems: [{device: LABEL=x, format: xfs}]";
+    assert_eq!(merged(&[base, "filesystems: [{device: /dev/disk/by-label/x}]"]), Ok(machine(base)));
+    assert_eq!(merged(&[base, "remove: ['filesystems[LABEL=x]']"]), Ok(Machine::new()));
+    let both = "filesystems: [{device: LABEL=x, format: xfs}, {device: /dev/disk/by-label/x, format: ext4}]";
+    assert_eq!(merged(&[both]).unwrap_err(), ["duplicate 0.filesystems.1.device"]);
+}
+
+#[test]
+fn a_placeholder_does_not_catch_another_layers_command_or_unit() {
+    for (list, name, text) in [("commands", "a", "script"), ("units", "a.service", "contents")] {
+        let base = format!("{list}: [{{name: {name}, {text}: 'a @Z@'}}]");
+        let more = format!("{list}: [{{name: {name}, metadata: {{'@Z@': zone}}}}]");
+        assert_eq!(merged(&[&base, &more]).unwrap_err(), [format!("conflict 0.{list}.0")]);
+    }
+}
+
+#[test]
+fn an_encoding_without_content_is_refused() {
+    let found =
+        Layer::from_yaml("firstboot: v1\nfiles: [{path: /a, encoding: base64}]").unwrap_err();
+    assert_eq!(found[0].path.to_string(), "files.0.encoding");
+}

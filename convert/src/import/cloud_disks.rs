@@ -88,27 +88,27 @@ struct Converter<'c> {
     in_use: HashSet<Device>,
 }
 
-impl Converter<'_> {
-    /// The device that `name` stands for, and the number after its dot.
-    fn resolve(&self, name: &str) -> Attempt<(Device, Option<u32>)> {
-        let numbered = name.rsplit_once('.').and_then(|(disk, n)| Some((disk, n.parse().ok()?)));
-        let (name, number) = match numbered.filter(|_| !name.contains([':', '='])) {
-            Some((disk, number)) => (disk, Some(number).filter(|number| *number > 0)),
-            None => (name, None),
-        };
-        let name = self.config.device_aliases.get(name).map_or(name, String::as_str);
-        let is_the_platforms = ["ami", "root", "swap"].contains(&name)
-            || (name.starts_with("ephemeral") || name.starts_with("ebs")) && !name.contains(':');
-        if is_the_platforms {
-            let name = name.escape_debug();
-            let why = format!("only cloud-init knows which device `{name}` is; give its path");
-            return Err(InvalidValue::new(why));
-        }
-        let is_in_dev = ["sd", "hd", "vd", "xvd", "sr"].iter().any(|start| name.starts_with(start))
-            && name.bytes().all(|byte| byte.is_ascii_alphanumeric());
-        Ok((Device::new(if is_in_dev { format!("/dev/{name}") } else { name.into() })?, number))
+/// The device that `name` stands for, and the number after its dot.
+pub(crate) fn resolve(config: &CloudConfig, name: &str) -> Attempt<(Device, Option<u32>)> {
+    let numbered = name.rsplit_once('.').and_then(|(disk, n)| Some((disk, n.parse().ok()?)));
+    let (name, number) = match numbered.filter(|_| !name.contains([':', '='])) {
+        Some((disk, number)) => (disk, Some(number).filter(|number| *number > 0)),
+        None => (name, None),
+    };
+    let name = config.device_aliases.get(name).map_or(name, String::as_str);
+    let is_the_platforms = ["ami", "root", "swap"].contains(&name)
+        || (name.starts_with("ephemeral") || name.starts_with("ebs")) && !name.contains(':');
+    if is_the_platforms {
+        let name = name.escape_debug();
+        let why = format!("only cloud-init knows which device `{name}` is; give its path");
+        return Err(InvalidValue::new(why));
     }
+    let is_in_dev = ["sd", "hd", "vd", "xvd", "sr"].iter().any(|start| name.starts_with(start))
+        && name.bytes().all(|byte| byte.is_ascii_alphanumeric());
+    Ok((Device::new(if is_in_dev { format!("/dev/{name}") } else { name.into() })?, number))
+}
 
+impl Converter<'_> {
     fn disk(&mut self, name: &str, setup: &DiskSetup, default: Table) -> Attempt<Option<Disk>> {
         let partitions = match &setup.layout {
             Some(DiskLayout::Whole(true)) => vec![Partition::new()],
@@ -116,7 +116,7 @@ impl Converter<'_> {
             Some(DiskLayout::Remove) => Vec::new(),
             _ => return Ok(None),
         };
-        let mut disk = Disk::new(self.resolve(name)?.0)?;
+        let mut disk = Disk::new(resolve(self.config, name)?.0)?;
         disk.table = match setup.table_type {
             Some(PartitionTable::Gpt) => Table::Gpt,
             Some(_) => Table::Mbr,
@@ -132,7 +132,7 @@ impl Converter<'_> {
     }
 
     fn filesystem(&mut self, setup: &FsSetup) -> Attempt<Filesystem> {
-        let (disk, dotted) = self.resolve(setup.device.as_deref().unwrap_or_default())?;
+        let (disk, dotted) = resolve(self.config, setup.device.as_deref().unwrap_or_default())?;
         InvalidValue::unless(
             setup.cmd.is_none(),
             "only cloud-init runs a command in place of mkfs",
@@ -180,7 +180,7 @@ impl Converter<'_> {
 
     /// The device of a line of fstab. A disk stands for its first partition, if it has any.
     fn source(&self, line: &cloudinit_types::Mount) -> Attempt<Device> {
-        let (device, number) = self.resolve(&line.device)?;
+        let (device, number) = resolve(self.config, &line.device)?;
         let has_partitions = self.disks.contains_key(&device) || self.in_use.contains(&device);
         Ok(match number.or(has_partitions.then_some(1)) {
             Some(number) => device.partition(number),

@@ -5,7 +5,7 @@
 
 mod butane;
 mod carry;
-mod cloud_disks;
+pub(crate) mod cloud_disks;
 mod cloud_init;
 mod draft;
 mod format;

@@ -2,11 +2,11 @@
 
 use bootstrap_document::yaml::{Dialect, Writer};
 use bootstrap_document::{Document, Finding, Findings, InvalidValue, Path, limits, path};
-use bootstrap_model::{self as model, Data, Native, Section};
+use bootstrap_model::{self as model, Data, Machine, Native, Section};
 use cloudinit_types::user_data::{Part, PartKind, UserData};
 use cloudinit_types::{CloudConfig, Jinja, Mapping, Source, Value, jinja};
 
-use super::{contradiction, under};
+use super::{contradiction, devices, under};
 
 /// Our lists are added to those of earlier parts, and no value of theirs is replaced.
 const ADDING: &str = "list(append)+dict(no_replace,recurse_list)+str()";
@@ -141,11 +141,15 @@ pub(crate) fn parts(native: &Native, findings: &mut Findings) -> Vec<Part> {
 /// The user-data of the rendered config together with the native sections.
 pub(crate) fn join(
     rendered: &CloudConfig,
-    native: &Native,
+    machine: &Machine,
     findings: &mut Findings,
 ) -> Result<Vec<u8>, InvalidValue> {
-    let mut found = Findings::new();
-    let is_read = !configs(native, &mut found).is_empty();
+    let (native, mut found) = (&machine.native, Findings::new());
+    let configs = configs(native, &mut found);
+    for (at, config, _) in &configs {
+        findings.extend(under(at, devices::in_cloud_config(config, machine)));
+    }
+    let is_read = !configs.is_empty();
     // A Jinja statement keeps us from reading a section, but not cloud-init.
     let (logic, faults): (Vec<_>, Vec<_>) =
         found.into_iter().partition(|it| it.code == "template-logic");

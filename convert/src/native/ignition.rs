@@ -6,7 +6,7 @@ use bootstrap_document::{Accepted, Document, Finding, Findings, Outcome, Path, p
 use bootstrap_model::{Data, Machine, Section};
 use ignition_types::{Config, Version};
 
-use super::{places, under};
+use super::{devices, places, under};
 use crate::Target;
 
 pub(crate) fn base() -> Path {
@@ -78,6 +78,7 @@ pub(crate) fn join(
         return rendered;
     }
     refuse_overlap(&rendered, &native, findings);
+    findings.extend(devices::in_ignition(&native, machine));
     if let Some(os) = &target.os {
         findings.extend(under(&base(), places::check(&native, machine, os)));
     }

@@ -2,6 +2,7 @@
 //! over to the other engine or refused.
 
 pub(crate) mod cloud_init;
+mod devices;
 mod foreign;
 pub(crate) mod ignition;
 pub(crate) mod places;

@@ -57,7 +57,7 @@ fn render_for_engine(
             .and_then(|config| pack::ignition(config, target)),
         Engine::CloudInit => {
             cloud_init::render(machine, target, &mut findings).and_then(|config| {
-                let bytes = native::cloud_init::join(&config, &machine.native, &mut findings)?;
+                let bytes = native::cloud_init::join(&config, machine, &mut findings)?;
                 pack::cloud_init(bytes, target)
             })
         }

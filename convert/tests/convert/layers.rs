@@ -310,3 +310,27 @@ proptest! {
         prop_assert_eq!(found, machine(&format!("files: {}\ncommands: [{command}]", json!(files))));
     }
 }
+
+#[test]
+fn a_native_entry_and_the_model_do_not_share_a_device() {
+    let model = "firstboot: v1\nfilesystems: [{device: /dev/sdb1, format: ext4, wipe: false}]\nmounts: [{device: /dev/sdb1, path: /srv}]";
+    let ignition = r#"{"ignition": {"version": "3.4.0"}, "storage": {"filesystems": [{"device": "/dev/sdb1", "format": "xfs", "wipeFilesystem": true}]}}"#;
+    for (os, native) in [
+        (Os::FLATCAR, ignition),
+        (
+            Os::UBUNTU,
+            "#cloud-config\nfs_setup: [{device: /dev/sdb1, filesystem: xfs, overwrite: true}]",
+        ),
+        (Os::UBUNTU, "#cloud-config\nfs_setup: [{device: sdb, partition: auto, filesystem: xfs}]"),
+        (Os::UBUNTU, "#cloud-config\nmounts: [[/dev/sdb2, /srv]]"),
+    ] {
+        let rendered = |native: &str| {
+            read(&[native, model], &ReadOptions::new())
+                .unwrap()
+                .render(&Target::for_os(os.clone()))
+                .map(drop)
+        };
+        assert_eq!(rendered(native).unwrap_err()[0].code, "duplicate", "{native}");
+        assert_eq!(rendered(&native.replace("sdb", "sdc").replace("srv", "opt")), Ok(()));
+    }
+}

@@ -152,3 +152,36 @@ units:
         ["Before=late.service"]
     );
 }
+
+#[test]
+fn a_value_in_a_shells_code_is_checked_first() {
+    let target = Target::for_os(Os::UBUNTU).platform(Platform::AWS);
+    for (command, is_code) in [
+        ("/bin/sh -c 'echo @Z@'", true),
+        (r"/usr/bin/env bash \\\n -ec 'echo @Z@'", true),
+        ("/bin/a -c @Z@", false),
+    ] {
+        let body = format!(
+            "units: [{{name: a.service, metadata: {{'@Z@': zone}}, contents: \"[Service]\\nExecStartPre={command}\\nEnvironmentFile=\"}}]"
+        );
+        let text = unit(&machine(&body), &target, "a.service");
+        let check = text.find("case \"$${METADATA_ZONE}\" in *[!A-Za-z0-9._:/@+,=-]*)");
+        assert_eq!(check.is_some(), is_code, "{text}");
+        assert!(check < text.rfind("${METADATA_ZONE}"), "{text}");
+    }
+}
+
+#[test]
+fn a_drop_in_that_clears_the_wiring_is_refused() {
+    let target = Target::for_os(Os::UBUNTU).platform(Platform::AWS);
+    let uses = r#"metadata: {'@Z@': zone}, contents: "[Service]\nExecStart=/bin/a @Z@""#;
+    for key in ["EnvironmentFile", "ExecStartPre"] {
+        let reset = format!(r#"{{name: b.conf, contents: "[Service]\n{key}="}}"#);
+        let found = |rest: String| {
+            let body = format!("units: [{{name: a.service, {rest}}}]");
+            render(&machine(&body), &target).err().as_ref().map(summary).unwrap_or_default()
+        };
+        assert_eq!(found(format!("{uses}, dropins: [{reset}]")), ["unsupported units.0.contents"]);
+        assert!(found(format!("dropins: [{{name: c.conf, {uses}}}, {reset}]")).is_empty());
+    }
+}

@@ -195,3 +195,37 @@ fn no_expression_exhausts_the_stack() {
     );
     assert_eq!(outcome("<% set all = namespace() %>".into()), Err("unknown-variable"));
 }
+
+#[test]
+fn no_filter_passes_an_undefined_value_or_null() {
+    let content = |expression: &str| {
+        let text = format!("{HEAD}files:\n- path: /a\n  content: |-\n    =<%= {expression} %>");
+        read(&[&text], Values::new().set("labels", "{a: null}")).map_err(|found| found[0].code)
+    };
+    for expression in [
+        "people | map(attribute='typo') | join",
+        "people | selectattr('typo') | length",
+        "people | join(',', attribute='typo')",
+        "{'a': labels.nope} | tojson",
+        "labels.a ~ 'x'",
+        "labels.a | trim",
+    ] {
+        assert_eq!(content(expression), Err("template"), "{expression}");
+    }
+    for expression in [
+        "people | selectattr('groups') | map(attribute='name') | sort | join(',')",
+        "people | selectattr('typo', 'defined') | join ~ labels.a | default('ann')",
+    ] {
+        assert_eq!(content(expression), Ok(machine("files: [{path: /a, content: =ann}]")));
+    }
+}
+
+#[test]
+fn text_that_spells_a_boolean_is_no_condition() {
+    let text = format!("{HEAD}files: [{{path: /a, when: labels.on}}]");
+    let with = |value| read(&[&text], Values::new().set("labels", format!("{{on: {value}}}")));
+    for value in ["False", "no", "'false'"] {
+        assert_eq!(with(value).unwrap_err()[0].code, "template", "{value}");
+    }
+    assert_eq!(with("false"), Ok(Machine::new()));
+}

@@ -37,9 +37,12 @@ impl Engine {
         environment.add_filter("quote", |value: Value| {
             printed(&value).map(|text| format!("'{}'", text.replace('\'', r"'\''")))
         });
+        super::filters::make_strict(&mut environment);
         // One would print every value, and the other lets a value contain itself.
         environment.remove_global("debug");
         environment.remove_global("namespace");
+        // No variable holds that, so the test would always fail.
+        environment.remove_test("none");
         Ok(Self { environment, fuel: FUEL })
     }
 
@@ -96,7 +99,8 @@ pub(super) fn describe(error: &Error) -> String {
 
 pub(super) fn from_json(value: &Json) -> Value {
     match value {
-        Json::Null => ().into(),
+        // Or `~` and the filters would print it as `None`.
+        Json::Null => Value::UNDEFINED,
         Json::Bool(value) => (*value).into(),
         Json::Number(number) => number.as_i64().map_or_else(|| number.as_f64().into(), Value::from),
         Json::String(text) => text.into(),

@@ -14,6 +14,8 @@ use super::engine::{self, Engine};
 /// A failed expression does not tell how much work it did, so only so many may fail.
 const MOST_FAILURES: usize = 20;
 
+const BOOLEAN_WORDS: [&str; 6] = ["true", "false", "yes", "no", "on", "off"];
+
 /// The expansion cannot go on, for a reason that has been reported.
 pub(super) struct Stopped;
 
@@ -130,7 +132,14 @@ impl<'e> Expander<'e> {
     }
 
     pub(super) fn holds(&mut self, condition: &Code<'_>, scope: &Jinja) -> Result<bool, Stopped> {
-        Ok(self.run(condition, scope)?.is_some_and(|value| value.is_true()))
+        let Some(value) = self.run(condition, scope)? else { return Ok(false) };
+        let text = value.as_str().unwrap_or_default().trim();
+        if BOOLEAN_WORDS.iter().any(|word| text.eq_ignore_ascii_case(word)) {
+            let message = "this is text that spells a boolean, and any text counts as true; \
+                give `true` or `false` without quotes, or compare it with `==`";
+            return self.fail(condition, message.into(), None).map(|()| false);
+        }
+        Ok(value.is_true())
     }
 
     fn run(&mut self, code: &Code<'_>, scope: &Jinja) -> Result<Option<Jinja>, Stopped> {

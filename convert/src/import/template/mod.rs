@@ -5,6 +5,7 @@ mod compile;
 mod declaration;
 mod engine;
 mod expand;
+mod filters;
 mod tags;
 
 use std::collections::{BTreeSet, HashMap, HashSet};

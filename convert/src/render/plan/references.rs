@@ -1,6 +1,7 @@
 //! Placeholders in units, as variables that systemd expands.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 
 use bootstrap_document::{Finding, Findings, InvalidValue, Path, path};
 use bootstrap_model::{File, Piece, References, Text};
@@ -14,6 +15,11 @@ const HOSTNAME_FILE: &str = "/run/firstboot/hostname";
 /// The settings that expand variables, and that run only after our check has passed.
 const COMMAND_KEYS: [&str; 5] =
     ["ExecStartPre", "ExecStart", "ExecStartPost", "ExecReload", "ExecStop"];
+/// Programs that take code after `-c`.
+const SHELLS: [&str; 10] =
+    ["sh", "ash", "bash", "dash", "fish", "ksh", "zsh", "flock", "runuser", "su"];
+/// An empty setting clears those before it.
+const RESETS: [&str; 2] = ["ExecStartPre=", "EnvironmentFile="];
 
 pub(super) fn resolve_units(
     plan: &mut Plan<'_>,
@@ -24,19 +30,27 @@ pub(super) fn resolve_units(
     }
     let mut uses_hostnames = false;
     for (index, unit) in plan.machine.units.iter().enumerate() {
-        let mut resolve = |text: &Text, references: &References, at: Path| {
+        // systemd reads the unit, and then its drop-ins in the order of their names.
+        let resetting =
+            unit.dropins.iter().filter(|it| ends_of(&it.contents, &RESETS).next().is_some());
+        let last_reset = resetting.map(|it| it.name.as_str()).max();
+        let mut resolve = |text: &Text, references: &References, dropin: Option<&str>, at: Path| {
+            if let Some(name) = last_reset.filter(|_| last_reset > dropin) {
+                findings.push(cleared(at.clone(), name));
+            }
             let mut needs = Needs::default();
-            let resolved = with_variables(text, references, &plan.values, &mut needs);
+            let mut in_code = BTreeSet::new();
+            let resolved = with_variables(text, references, &plan.values, &mut needs, &mut in_code);
             uses_hostnames |= needs.hostnames;
             let resolved =
                 resolved.filter(|_| unit.name.ends_with(".service")).unwrap_or_else(|| {
                     findings.push(misplaced(at));
                     String::new()
                 });
-            Text::new(wired(resolved, &plan.values, &needs))
+            Text::new(wired(resolved, &plan.values, &needs, &in_code))
         };
         if let Some(contents) = unit.contents.as_ref().filter(|_| !unit.metadata.is_empty()) {
-            let text = resolve(contents, &unit.metadata, path!["units", index, "contents"])?;
+            let text = resolve(contents, &unit.metadata, None, path!["units", index, "contents"])?;
             plan.units[index].to_mut().contents = Some(text);
         }
         for (place, dropin) in
@@ -44,7 +58,7 @@ pub(super) fn resolve_units(
         {
             let at = path!["units", index, "dropins", place, "contents"];
             plan.units[index].to_mut().dropins[place].contents =
-                resolve(&dropin.contents, &dropin.metadata, at)?;
+                resolve(&dropin.contents, &dropin.metadata, Some(dropin.name.as_str()), at)?;
         }
     }
     if uses_hostnames {
@@ -59,6 +73,14 @@ pub(super) fn resolve_units(
     Ok(())
 }
 
+fn cleared(at: Path, dropin: &str) -> Finding {
+    let message = format!(
+        "the drop-in `{dropin}` clears `EnvironmentFile` or `ExecStartPre`, which bring and check the values"
+    );
+    Finding::error("unsupported", at, message)
+        .help("move the line with the placeholder into that drop-in, or into a later one")
+}
+
 fn misplaced(at: Path) -> Finding {
     let message = "systemd fills a placeholder only among the arguments of a service's `ExecStart`, \
         `ExecStartPre`, `ExecStartPost`, `ExecReload` or `ExecStop`";
@@ -67,15 +89,19 @@ fn misplaced(at: Path) -> Finding {
 }
 
 /// `text` with `${VARIABLE}` for each placeholder, unless one is where systemd would not expand that.
+/// The variables that a shell may take for code are added to `in_code`.
 fn with_variables(
     text: &str,
     references: &References,
     values: &Values<'_>,
     needs: &mut Needs,
+    in_code: &mut BTreeSet<String>,
 ) -> Option<String> {
     let mut resolved = String::with_capacity(text.len() + 256);
     // The key of the setting that the last line left open.
     let mut continued = None;
+    // The lines of that setting so far, and its variables.
+    let (mut setting, mut variables) = (String::new(), Vec::new());
     for line in text.split_inclusive('\n') {
         if line.trim_start().starts_with(['#', ';']) {
             resolved += line;
@@ -90,6 +116,7 @@ fn with_variables(
             return None;
         }
         for word in values.resolve(line, references, needs) {
+            variables.extend(word.variable().map(String::from));
             let dollars = resolved.len() - resolved.trim_end_matches('$').len();
             resolved += &match word {
                 Word::Text(text) => text,
@@ -99,8 +126,30 @@ fn with_variables(
                 }
             };
         }
+        setting += line;
+        if continued.is_none() {
+            if runs_shell_code(&std::mem::take(&mut setting)) {
+                in_code.extend(variables.iter().cloned());
+            }
+            variables.clear();
+        }
     }
+    in_code.extend(runs_shell_code(&setting).then_some(variables).into_iter().flatten());
     Some(resolved)
+}
+
+/// Whether a setting runs a shell with `-c`, also by way of another program such as `env`.
+fn runs_shell_code(setting: &str) -> bool {
+    let mut words = setting.split(|it: char| it.is_whitespace() || "=\"'\\".contains(it));
+    let is_shell = |word: &str| {
+        let program = word.trim_start_matches(['@', '-', ':', '+', '!']).rsplit('/').next();
+        program.is_some_and(|it| SHELLS.contains(&it))
+    };
+    let takes_code = |word: &str| {
+        word == "--command"
+            || word.starts_with('-') && !word.starts_with("--") && word.contains('c')
+    };
+    words.any(is_shell) && words.any(takes_code)
 }
 
 /// Whether the line is a command whose arguments are expanded, and where they start.
@@ -116,23 +165,35 @@ fn command_arguments(line: &str) -> (bool, usize) {
     )
 }
 
-/// Adds the dependency, the environment file, and a first command that fails if a value is missing.
-fn wired(mut text: String, values: &Values<'_>, needs: &Needs) -> String {
-    let (unit, mut service) = values.wiring(needs);
+/// Adds the dependency, the environment file, and first commands that fail if a value is missing or unfit.
+fn wired(
+    mut text: String,
+    values: &Values<'_>,
+    needs: &Needs,
+    in_code: &BTreeSet<String>,
+) -> String {
+    let (unit, mut files) = values.wiring(needs);
+    let mut commands = String::new();
     if !needs.required.is_empty() {
         let checks: String =
             needs.required.iter().map(|name| format!(" \"$${{{name}:?}}\"")).collect();
-        service += &format!("ExecStartPre=+/bin/sh -c ':{checks}'\n");
+        commands += &format!("ExecStartPre=+/bin/sh -c ':{checks}'\n");
     }
     if needs.hostnames {
-        service +=
-            &format!("EnvironmentFile=-{HOSTNAME_FILE}\nExecStartPre=+/bin/sh {HOSTNAME_SCRIPT}\n");
+        files += &format!("EnvironmentFile=-{HOSTNAME_FILE}\n");
+        commands += &format!("ExecStartPre=+/bin/sh {HOSTNAME_SCRIPT}\n");
     }
-    // An empty setting clears those before it.
-    let reset = ends_of(&text, &["ExecStartPre=", "EnvironmentFile="]).last();
-    let start = reset.or(ends_of(&text, &["[Service]"]).next());
-    if let Some(end) = start {
-        insert_lines(&mut text, end, &service);
+    for name in in_code {
+        commands += &format!(
+            "ExecStartPre=+/bin/sh -c 'case \"$${{{name}}}\" in *[!A-Za-z0-9._:/@+,=-]*) \
+            echo {name} is not fit to be written into a script >&2; exit 1;; esac'\n"
+        );
+    }
+    for (resets, lines) in [(&RESETS[..1], commands), (&RESETS[..], files)] {
+        let start = ends_of(&text, resets).last().or(ends_of(&text, &["[Service]"]).next());
+        if let Some(end) = start {
+            insert_lines(&mut text, end, &lines);
+        }
     }
     let header = ends_of(&text, &["[Unit]"]).next();
     match header {

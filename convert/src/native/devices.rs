@@ -1,0 +1,92 @@
+//! Devices and mount points that both a native section and the rest of the machine set up. The engine
+//! would do both, so that one's wipe would win over the other's wish to keep the data.
+
+use bootstrap_document::{Finding, Findings, Path, path};
+use bootstrap_model::{Device, Machine};
+use cloudinit_types::{CloudConfig, FsPartition};
+use ignition_types::Config;
+
+use super::under;
+use crate::import::cloud_disks::resolve;
+
+pub(super) fn in_ignition(native: &Config, machine: &Machine) -> Findings {
+    let (storage, mut findings) = (&native.storage, Findings::new());
+    let mut claim = |list: &'static str, index: usize, device: &str| {
+        findings.extend(shared(machine, path!["storage", list, index], |it| it == device));
+    };
+    for (index, disk) in storage.disks.iter().enumerate() {
+        // Any other entry only makes Ignition wait for the disk.
+        if disk.wipe_table == Some(true) || !disk.partitions.is_empty() {
+            claim("disks", index, &disk.device);
+        }
+    }
+    storage
+        .filesystems
+        .iter()
+        .enumerate()
+        .for_each(|(at, it)| claim("filesystems", at, &it.device));
+    for (index, raid) in storage.raid.iter().enumerate() {
+        raid.devices.iter().for_each(|device| claim("raid", index, device));
+    }
+    for (index, luks) in storage.luks.iter().enumerate() {
+        claim("luks", index, &luks.device);
+    }
+    for (index, filesystem) in storage.filesystems.iter().enumerate() {
+        // Ignition mounts it only while it writes the files, so a mount of the same filesystem is its due.
+        let names = [("label", &filesystem.label), ("uuid", &filesystem.uuid)];
+        let is_it = |device: &str| {
+            device == &*filesystem.device
+                || names.iter().any(|(by, name)| {
+                    name.as_ref().is_some_and(|name| device == format!("/dev/disk/by-{by}/{name}"))
+                })
+        };
+        let mut mounts =
+            machine.mounts.iter().filter(|it| filesystem.path.as_deref() == Some(it.path.as_str()));
+        if let Some(mount) = mounts.find(|it| !is_it(&it.device.path())) {
+            findings.push(duplicate(path!["storage", "filesystems", index], &mount.path));
+        }
+    }
+    under(&super::ignition::base(), findings)
+}
+
+pub(super) fn in_cloud_config(native: &CloudConfig, machine: &Machine) -> Findings {
+    let mut findings = Findings::new();
+    for (name, _) in &native.disk_setup {
+        let Ok((disk, _)) = resolve(native, name) else { continue };
+        findings.extend(shared(machine, path!["disk_setup", name.clone()], |it| it == disk.path()));
+    }
+    for (index, setup) in native.fs_setup.iter().enumerate() {
+        let name = setup.device.as_deref().unwrap_or_default();
+        let Ok((disk, dotted)) = resolve(native, name) else { continue };
+        let place = dotted.map(FsPartition::Number).or(setup.partition.clone());
+        findings.extend(shared(machine, path!["fs_setup", index], |it| match place {
+            Some(FsPartition::Number(number)) => it == disk.partition(number).path(),
+            Some(FsPartition::Auto | FsPartition::Any) => is_within(it, &disk),
+            _ => it == disk.path(),
+        }));
+    }
+    for (index, line) in native.mounts.iter().enumerate() {
+        let path = line.mount_point.as_deref().map(|path| path.trim_end_matches('/'));
+        let mount = machine.mounts.iter().find(|it| path == Some(it.path.as_str()));
+        findings.extend(mount.map(|it| duplicate(path!["mounts", index], &it.path)));
+    }
+    findings
+}
+
+/// Whether `device` is the disk or one of its partitions.
+fn is_within(device: &str, disk: &Device) -> bool {
+    let number = &device[device.trim_end_matches(|last: char| last.is_ascii_digit()).len()..];
+    device == disk.path() || number.parse().is_ok_and(|it| device == disk.partition(it).path())
+}
+
+/// A finding if the machine partitions or formats a device that the entry at `at` claims.
+fn shared(machine: &Machine, at: Path, is_claimed: impl Fn(&str) -> bool) -> Option<Finding> {
+    let disks = machine.disks.iter().map(|it| &it.device);
+    let mut devices = disks.chain(machine.filesystems.iter().map(|it| &it.device));
+    devices.find(|device| is_claimed(&device.path())).map(|device| duplicate(at, device))
+}
+
+fn duplicate(at: Path, name: &str) -> Finding {
+    let message = format!("`{}` is also set up for the rest of the machine", name.escape_debug());
+    Finding::error("duplicate", at, message).help("keep one of the two")
+}
