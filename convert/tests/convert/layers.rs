@@ -139,7 +139,8 @@ fn assert_ci_layer_only_adds(manifest: &str, values: &Values, role: Role) {
     options.token = "abcdef.0123456789abcdef".parse().ok();
     options.ca_cert_hashes.extend(format!("sha256:{}", "0".repeat(64)).parse());
     let options = ReadOptions::new().kubeadm(options).values(values.clone());
-    let own = read(&[manifest], &options).unwrap().into_machine();
+    // Alone, a manifest keeps commands with Jinja as `runcmd`, and not as a command of the model.
+    let own = read(&[manifest, "firstboot: v1"], &options).unwrap().into_machine();
 
     let values =
         values.clone().set("ciVersion", "v1.35.0+abc").set("controlPlane", role == Role::Init);

@@ -224,8 +224,8 @@ fn no_filter_passes_an_undefined_value_or_null() {
 fn text_that_spells_a_boolean_is_no_condition() {
     let text = format!("{HEAD}files: [{{path: /a, when: labels.on}}]");
     let with = |value| read(&[&text], Values::new().set("labels", format!("{{on: {value}}}")));
-    for value in ["False", "no", "'false'"] {
+    for value in ["no", "'false'"] {
         assert_eq!(with(value).unwrap_err()[0].code, "template", "{value}");
     }
-    assert_eq!(with("false"), Ok(Machine::new()));
+    assert_eq!([with("false"), with("False")], [Ok(Machine::new()), Ok(Machine::new())]);
 }

@@ -85,18 +85,17 @@ impl fmt::Debug for Variable {
 pub fn variables(sources: &[Source<'_>], options: &ReadOptions) -> Outcome<Vec<Variable>> {
     let (mut all, mut findings) = (Vec::new(), Findings::new());
     for source in sources {
-        let found =
-            layers::format_of(source, sources.len(), options).and_then(|format| match format {
-                #[cfg(feature = "templates")]
-                super::Format::Model => {
-                    let mut document =
-                        super::model::parse(source, &mut Names::new(options.values.as_ref()))?;
-                    super::template::declared(&mut document)
-                }
-                #[cfg(feature = "kubernetes")]
-                super::Format::Kubernetes => super::substitution::variables(source),
-                _ => Ok(Vec::<Variable>::new()),
-            });
+        let found = match layers::format_of(source, sources.len(), options) {
+            Err(unknown) => Err(unknown),
+            #[cfg(feature = "templates")]
+            Ok(super::Format::Model) => {
+                super::model::parse(source, &mut Names::new(options.values.as_ref()))
+                    .and_then(|mut document| super::template::declared(&mut document))
+            }
+            #[cfg(feature = "kubernetes")]
+            Ok(super::Format::Kubernetes) => super::substitution::variables(source),
+            Ok(_) => Ok(Vec::<Variable>::new()),
+        };
         match found {
             Ok(found) => {
                 all.extend(found.into_iter().map(|it| Variable { file: source.name.clone(), ..it }))

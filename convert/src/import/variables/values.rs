@@ -93,11 +93,16 @@ impl fmt::Debug for Values {
 
 /// A node's value. A number that would be printed differently, such as `1.10`, stays text.
 pub(in crate::import) fn as_typed(node: &Node<'_>) -> Json {
+    // Inside a list or map no declaration says what `False` is, and as text it would count as true.
+    let inner = |node: &Node<'_>| match node.value {
+        Value::Bool(value) => value.into(),
+        _ => as_typed(node),
+    };
     let value = match &node.value {
         Value::Null => return Json::Null,
-        Value::List(items) => return items.iter().map(as_typed).collect(),
+        Value::List(items) => return items.iter().map(inner).collect(),
         Value::Map(entries) => {
-            return entries.iter().map(|(key, value)| (key.key_text(), as_typed(value))).collect();
+            return entries.iter().map(|(key, value)| (key.key_text(), inner(value))).collect();
         }
         Value::Bool(value) => Some(Json::from(*value)),
         Value::Integer(value) => i64::try_from(*value).ok().map(Json::from),
