@@ -1,5 +1,6 @@
 mod api;
 mod corpus;
+mod doubtful;
 mod fields;
 mod manifests;
 mod provider;

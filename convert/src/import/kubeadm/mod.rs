@@ -72,6 +72,21 @@ impl Options {
         self.only_rules && self.object.is_none()
     }
 
+    /// Discovery by `file` takes its trust and credentials from that file alone.
+    fn unused_by(&self, spec: &KubeadmConfigSpec, role: Role) -> Option<Finding> {
+        spec.join_configuration.as_ref()?.discovery.file.as_ref()?;
+        let is_given = self.token.is_some() || !self.ca_cert_hashes.is_empty();
+        (is_given && matches!(role, Role::Worker | Role::ControlPlane)).then(|| {
+            let at = bootstrap_document::path!["joinConfiguration", "discovery", "file"];
+            Finding::warning(
+                "no-effect",
+                at,
+                "`--token` and `--ca-cert-hash` are not used with discovery by file",
+            )
+            .help("give a token as `tlsBootstrapToken`")
+        })
+    }
+
     /// Facts only fill in what a spec leaves empty, so this empties what the options replace.
     fn make_room(&self, spec: &mut KubeadmConfigSpec) {
         let has_endpoint = self.endpoint.is_some();
@@ -88,6 +103,10 @@ impl Options {
             kubeconfig.into_iter().for_each(|config| config.cluster.server.clear());
         }
         if self.token.is_some() {
+            // Without one of its own, the kubelet uses the token of discovery.
+            if discovery.tls_bootstrap_token == by_token.token {
+                discovery.tls_bootstrap_token = Default::default();
+            }
             by_token.token = Default::default();
         }
         if !self.ca_cert_hashes.is_empty() {
@@ -138,6 +157,7 @@ pub(super) fn import<'a>(
         findings.extend(role.is_none().then(needs_role));
         let role = role.unwrap_or(Role::None);
         options.make_room(&mut spec);
+        findings.extend(options.unused_by(&spec, role));
         let facts = surroundings.facts(&spec, role, options, &mut elsewhere);
         let purpose = Purpose { is_standalone: true, is_layer: !context.is_alone };
         let (machine, origins) = to_machine::convert(&spec, role, &facts, purpose, findings);

@@ -156,6 +156,8 @@ impl Discovery<'_> {
                 None => self.needs("needs-token", "a bootstrap token", "give `--token`"),
             }
         }
+        // An empty variable in a template leaves an empty hash.
+        discovery.ca_cert_hashes.retain(|hash| !hash.is_empty());
         if !discovery.ca_cert_hashes.is_empty() {
             return;
         }
@@ -186,8 +188,10 @@ impl Discovery<'_> {
         if cluster.certificate_authority_data.is_empty() && !cluster.insecure_skip_tls_verify {
             let secret = self.ca_secret();
             match self.facts.secrets.get(&secret, CERTIFICATE) {
-                Ok(pem) => cluster.certificate_authority_data = STANDARD.encode(pem),
-                Err(_) => {
+                Ok(pem) if !pem.is_empty() => {
+                    cluster.certificate_authority_data = STANDARD.encode(pem)
+                }
+                _ => {
                     self.needs(
                         NEEDS_CA,
                         "the CA's certificate",

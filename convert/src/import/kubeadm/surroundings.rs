@@ -1,6 +1,6 @@
 //! The facts that the manifests around an object give: its cluster, version, endpoint and Secrets.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
@@ -73,15 +73,18 @@ impl<'s, 'a> Surroundings<'s, 'a> {
             .or_else(|| agreed(clusters().filter_map(name)))
     }
 
-    /// The name that the only CA among the Secrets implies.
-    fn cluster_name_by_ca(&self) -> Option<&'s str> {
+    /// The name that the only CA among the Secrets implies. One that the spec puts in a file is some other CA.
+    fn cluster_name_by_ca(&self, spec: &KubeadmConfigSpec) -> Option<&'s str> {
         let has_key = |secret: &&Node<'_>| {
             ["data", "stringData"]
                 .iter()
                 .any(|it| secret.get(it).is_some_and(|it| it.get("tls.key").is_some()))
         };
         let secrets = self.of_kind("Secret").map(|it| it.document.root()).filter(has_key);
-        agreed(secrets.filter_map(|secret| name(secret)?.strip_suffix("-ca")))
+        let in_files = spec.secret_names(Role::None, "");
+        let names =
+            secrets.filter_map(name).filter(|name| in_files.iter().all(|other| other != name));
+        agreed(names.filter_map(|name| name.strip_suffix("-ca")))
     }
 
     /// Findings about other manifests go to `findings`, with their file and line.
@@ -94,7 +97,7 @@ impl<'s, 'a> Surroundings<'s, 'a> {
     ) -> Facts {
         let own_name = spec.cluster_configuration.as_ref().map(|it| it.cluster_name.as_str());
         let cluster_name = self.cluster_name().or(own_name.filter(|name| !name.is_empty()));
-        let cluster_name = cluster_name.or_else(|| self.cluster_name_by_ca());
+        let cluster_name = cluster_name.or_else(|| self.cluster_name_by_ca(spec));
         let mut facts = Facts {
             cluster_name: cluster_name.unwrap_or_default().into(),
             token: options.token.clone(),
@@ -109,6 +112,9 @@ impl<'s, 'a> Surroundings<'s, 'a> {
         };
         let control_plane = part("spec.controlPlaneRef").map(|it| it.document.root());
         self.versions(cluster.map(|it| it.document.root()), control_plane, options, &mut facts);
+        if role != Role::None && options.kubernetes_version.is_none() {
+            self.check_versions(findings);
+        }
         if let Some(cluster) = cluster.filter(|_| role == Role::Init) {
             network(cluster, &mut facts, findings);
         }
@@ -120,8 +126,24 @@ impl<'s, 'a> Surroundings<'s, 'a> {
                 .or_else(|| Endpoint::with_default_port(text(control_plane?, own)?).ok());
         }
         let needed: HashSet<_> = spec.secret_names(role, &facts.cluster_name).into_iter().collect();
+        let mut namespaces = HashMap::new();
         for secret in self.of_kind("Secret") {
             if let Some(name) = name(secret.document.root()).filter(|name| needed.contains(*name)) {
+                let namespace = text(secret.document.root(), "metadata.namespace");
+                if namespace.is_some_and(|own| {
+                    namespaces.insert(name, own).is_some_and(|other| other != own)
+                }) {
+                    let finding = Finding::error(
+                        "duplicate",
+                        path!["metadata", "name"],
+                        "another namespace has a Secret of this name",
+                    );
+                    report(
+                        secret,
+                        finding.help("give the kubeadm configuration a `namespace`"),
+                        findings,
+                    );
+                }
                 read_secret(name, secret, &mut facts.secrets, findings);
             }
         }
@@ -148,6 +170,19 @@ impl<'s, 'a> Surroundings<'s, 'a> {
         };
         facts.kubernetes_version = options.kubernetes_version.clone().or(found);
         facts.control_plane_version = of_cluster.or(facts.kubernetes_version.clone());
+    }
+
+    /// A Machine's mistyped version must not give way to another one.
+    fn check_versions(&self, findings: &mut Findings) {
+        let versions = self.machines().filter_map(|spec| text(spec, "version"));
+        if let Some(error) =
+            versions.filter_map(|text| text.parse::<KubernetesVersion>().err()).next()
+        {
+            findings.push(invalid(
+                Path::root(),
+                format!("in the `version` of this object's Machine: {error}"),
+            ));
+        }
     }
 
     /// A ClusterClass changes its templates before any machine sees them.

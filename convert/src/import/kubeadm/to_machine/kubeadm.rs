@@ -75,6 +75,14 @@ impl Converter<'_> {
         let mut missing = BTreeSet::new();
         for file in &files {
             match facts.secrets.get(&secret(file.purpose), file.key) {
+                Ok([]) => {
+                    let name = secret(file.purpose);
+                    missing.insert(format!(
+                        "`{}` of the Secret `{}` is empty",
+                        file.key,
+                        name.escape_debug()
+                    ));
+                }
                 Ok(bytes) => {
                     let content = match bytes.into() {
                         Content::Text(text) => as_block_scalar(text).into(),

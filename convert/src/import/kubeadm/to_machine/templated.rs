@@ -54,7 +54,15 @@ impl Converter<'_> {
         if self.is_for_ignition() {
             return;
         }
+        let mut is_raw = false;
         for tag in places(text).map(|place| &text[place]) {
+            let statement =
+                tag.strip_prefix("{%").map(|it| it.trim_matches(['-', '+', '%', '}', ' ']));
+            let was_raw = is_raw;
+            is_raw = statement == Some("raw") || (was_raw && statement != Some("endraw"));
+            if was_raw {
+                continue;
+            }
             if is_go(tag) {
                 let message =
                     "this has a Go template, for which cloud-init would skip all its work";
