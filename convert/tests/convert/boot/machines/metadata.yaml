@@ -19,6 +19,8 @@ files:
   - path: /etc/hostname
     metadata: {"@SHORT@": shortHostname}
     content: "@SHORT@\n"
+  - path: /etc/record.sh
+    content: printf '%s\n' "$@" >>/srv/out/unit
 links:
   - {path: /etc/node.link, target: /etc/node.conf, hard: true}
 units:
@@ -29,7 +31,7 @@ units:
       [Service]
       Type=oneshot
       User=app
-      ExecStart=/bin/sh -c 'printf "%%s\n" "$$@" >>/srv/out/unit' sh \
+      ExecStart=/bin/sh /etc/record.sh \
         --id=@ID@ @REGION@
       [Install]
       WantedBy=multi-user.target
