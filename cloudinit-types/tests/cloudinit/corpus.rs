@@ -89,19 +89,22 @@ fn there_is_a_finding_wherever_the_schema_objects() {
 #[test]
 #[ignore = "needs the corpus"]
 fn errors_that_the_schema_misses_are_only_those_shown_on_the_engine() {
-    let mut errors = Vec::new();
+    let (mut errors, mut repeating) = (Vec::new(), Vec::new());
     for (name, text, verdict) in files_and_cases() {
         let findings = validate(text.as_bytes()).into_iter();
-        let found =
-            findings.filter(|finding| verdict["schema_valid"] == true && finding.is_error());
+        let (repeats, found): (Vec<_>, Vec<_>) = findings
+            .filter(|finding| verdict["schema_valid"] == true && finding.is_error())
+            .partition(|finding| finding.code == "duplicate-key");
+        repeating.extend((!repeats.is_empty()).then(|| name.clone()));
+        let found = found.into_iter();
         errors.extend(found.map(|finding| format!("{name} {} {}", finding.code, finding.path)));
     }
     let early_owner = [0, 2, 3, 4, 5].map(|index| {
         format!("photostructure-base-email-alerts.yaml needs-defer write_files.{index}.owner")
     });
     let not_octal = ["permissions-not-octal invalid-value write_files.0.permissions".to_owned()];
-    let repeated = ["repeated-key duplicate-key runcmd".to_owned()];
-    assert_eq!(errors, [&early_owner[..], &not_octal, &repeated].concat());
+    assert_eq!(errors, [&early_owner[..], &not_octal].concat());
+    assert_eq!(repeating, ["doc-add-apt-repos.yaml", "doc-disk-setup.yaml", "repeated-key"]);
 }
 
 /// The value with its spellings evened out, by rules that share no code with the types.
