@@ -9,13 +9,6 @@ fn packed(size: &str, os: Os) -> usize {
 }
 
 #[test]
-fn a_node_fits_into_ec2s_user_data() {
-    let (ignition, cloud_config) = (packed("node", Os::FEDORA_COREOS), packed("node", Os::UBUNTU));
-    println!("{ignition} bytes as Ignition, and {cloud_config} as cloud-config");
-    assert!(ignition <= 14_450 && cloud_config <= 11_000);
-}
-
-#[test]
 fn a_large_machine_is_no_larger_than_butanes_output() {
     let (ours, butanes) = (packed("large", Os::FEDORA_COREOS), benches::text("large", "ign").len());
     println!("{ours} bytes, and Butane's {butanes}");

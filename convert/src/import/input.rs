@@ -114,7 +114,7 @@ impl<'a> Input<'a> {
     ///
     /// Everything that the target cannot do, each with its line and column.
     pub fn render(&self, target: &Target) -> Outcome<UserData> {
-        let target = Target { writes_through_links: self.is_cloud_init, ..target.clone() };
+        let target = Target { keeps_cloud_inits_ways: self.is_cloud_init, ..target.clone() };
         match render_checked(self.machine(), &target, Findings::new()) {
             Ok(Accepted { value, warnings }) => {
                 Ok(Accepted { value, warnings: self.locate(warnings) })

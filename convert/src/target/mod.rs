@@ -57,8 +57,9 @@ pub struct Target {
     pub spec: Option<Version>,
     /// When the output is compressed.
     pub pack: Pack,
-    /// Whether files are left to cloud-init's own way of writing, as they are when it gets its own user-data back.
-    pub(crate) writes_through_links: bool,
+    /// Whether cloud-init gets its own user-data back. Its author expects a file to be written
+    /// through a link, and nothing to be restarted for it.
+    pub(crate) keeps_cloud_inits_ways: bool,
 }
 
 impl Target {
@@ -70,7 +71,7 @@ impl Target {
             platform: None,
             spec: None,
             pack: Pack::Auto,
-            writes_through_links: false,
+            keeps_cloud_inits_ways: false,
         }
     }
 

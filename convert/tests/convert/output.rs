@@ -85,3 +85,24 @@ fn a_lone_command_with_the_meaning_of_runcmd_is_just_that() {
         "#cloud-config\nruncmd:\n  - \"echo {{ a }}: b\"\n"
     );
 }
+
+#[test]
+fn the_node_workload_packs_small_from_every_format() {
+    use bootstrap_convert::{Input, Pack, ReadOptions};
+
+    let table = [
+        ("bu", Os::FEDORA_COREOS, 14_450),
+        ("ign", Os::FEDORA_COREOS, 14_450),
+        ("bu", Os::UBUNTU, 11_000),
+        ("cloud-config.yaml", Os::UBUNTU, 11_000),
+    ];
+    for (extension, os, limit) in table {
+        let text =
+            std::fs::read(testkit::repository(&format!("benches/workloads/node.{extension}")))
+                .unwrap();
+        let input = Input::read(&text, &ReadOptions::new()).unwrap();
+        let size =
+            input.render(&Target::for_os(os).pack(Pack::Always)).unwrap().value.as_bytes().len();
+        assert!(size <= limit, "{extension}: {size} bytes");
+    }
+}

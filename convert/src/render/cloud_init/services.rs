@@ -26,7 +26,9 @@ impl Services {
     pub(super) fn of(plan: &Plan<'_>) -> Self {
         let mut services = Self::default();
         let links = plan.machine.links.iter().map(|link| link.path.as_str());
-        for path in plan.files.iter().map(|file| file.path.as_str()).chain(links) {
+        let left_alone =
+            if plan.target.keeps_cloud_inits_ways { plan.machine.files.len() } else { 0 };
+        for path in plan.files.iter().skip(left_alone).map(|file| file.path.as_str()).chain(links) {
             services.note_path(path);
         }
         let is_own = commands::own_names(plan.machine);
