@@ -9,6 +9,7 @@ use crate::{
 
 /// A group, which is created unless the system is known to have it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Group {
@@ -47,6 +48,7 @@ impl Group {
 
 /// An account. If the image has it already, the fields that are given change it and the rest stays.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 #[non_exhaustive]
 pub struct User {
@@ -161,11 +163,12 @@ impl From<AccountName> for User {
 
 /// The account that the image provides for logging in, such as `ubuntu` or `core`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
 #[non_exhaustive]
 pub struct DefaultUser {
     /// With `false`, cloud-init does not create it, and the platform's SSH keys lead nowhere.
-    /// Under Ignition it is part of the image and stays, unless a [`User`] names it as absent.
+    /// Under Ignition it is part of the image and stays, unless an entry of `users` names it as absent.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub keep: Option<bool>,
     /// Public keys that may log in as this user, beside those of the platform.

@@ -13,6 +13,7 @@ use crate::{
 /// A script that runs once the network is online, the files are written and the command before it
 /// has ended. It is one process, started in `/`, so `cd` and `export` carry over from line to line.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Command {
@@ -48,6 +49,7 @@ pub struct Command {
 
 /// At which boots a command runs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub enum Run {
@@ -60,6 +62,7 @@ pub enum Run {
 
 /// What a command's failure leads to. It is reported either way.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub enum OnFailure {

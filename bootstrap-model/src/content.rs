@@ -12,6 +12,8 @@ use crate::{InvalidValue, Remote};
 
 /// What a file holds. It arrives byte for byte, but for the placeholders that the file declares.
 #[derive(Clone, PartialEq, Eq)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schemars", schemars(inline, with = "String"))]
 #[non_exhaustive]
 pub enum Content {
     /// Text.
@@ -26,6 +28,7 @@ pub enum Content {
 
 /// How a document spells a file's content.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub enum Encoding {
     /// Base64, in which white space is ignored.

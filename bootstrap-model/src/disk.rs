@@ -12,6 +12,7 @@ use crate::{
 
 /// A disk to partition.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Disk {
@@ -55,6 +56,7 @@ impl Disk {
 
 /// A kind of partition table.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub enum Table {
@@ -67,6 +69,7 @@ pub enum Table {
 
 /// A partition.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Partition {
@@ -118,6 +121,7 @@ impl Partition {
 
 /// The size of a partition.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub enum Size {
@@ -130,10 +134,11 @@ pub enum Size {
 /// A filesystem or swap area. One that is there already, with this format, label and UUID, is kept.
 /// Any other data on the device is a failure, unless it is wiped.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Filesystem {
-    /// The disk or partition. [`Device::partition`] names a partition by its number.
+    /// The disk or partition.
     pub device: Device,
     /// The format.
     pub format: Format,
@@ -179,8 +184,9 @@ impl Filesystem {
     }
 }
 
-/// The format of a [`Filesystem`].
+/// The format of a filesystem.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub enum Format {
@@ -194,7 +200,7 @@ pub enum Format {
     Btrfs,
     /// FAT.
     Vfat,
-    /// A swap area, which a [`Swap`] turns on.
+    /// A swap area, which an entry of `swap` turns on.
     Swap,
 }
 
@@ -207,6 +213,7 @@ impl fmt::Display for Format {
 
 /// Something that is mounted at every boot. The machine's files under its path land on it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Mount {
@@ -240,6 +247,7 @@ impl Mount {
 
 /// Swap that is turned on at every boot.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Swap {

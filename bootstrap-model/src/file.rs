@@ -13,6 +13,7 @@ use crate::{
 /// One under `/run`, `/tmp`, `/dev`, `/proc` or `/sys` is written once, during the first boot and
 /// before any command.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(try_from = "WrittenFile", into = "WrittenFile")]
 #[non_exhaustive]
 pub struct File {
@@ -56,21 +57,30 @@ impl File {
 
 /// A file as a document spells it.
 #[derive(Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 struct WrittenFile {
+    /// Where the file goes.
     path: AbsolutePath,
+    /// Its permissions in octal, such as `"0640"`: 0644 if not given, or what they were when appending.
     #[serde(skip_serializing_if = "Option::is_none")]
     mode: Option<Mode>,
+    /// `user`, `user:group` or `:group`: root if not given, or what they were when appending.
     #[serde(skip_serializing_if = "Option::is_none")]
     owner: Option<Owner>,
+    /// Whether to add to the end of the image's file, which is created if it is missing.
     #[serde(default, skip_serializing_if = "is_default")]
     append: bool,
+    /// Placeholders in the content, and the facts about the instance that replace them at boot.
     #[serde(default, skip_serializing_if = "References::is_empty")]
     metadata: References,
+    /// Where the machine downloads the content from, in place of `content`.
     #[serde(skip_serializing_if = "Option::is_none")]
     source: Option<Box<Remote>>,
+    /// How `content` is spelt, if it is not the text itself.
     #[serde(skip_serializing_if = "Option::is_none")]
     encoding: Option<Encoding>,
+    /// What the file holds, or what is added to it.
     #[serde(default, skip_serializing_if = "is_default")]
     content: Content,
 }
@@ -103,6 +113,7 @@ impl From<File> for WrittenFile {
 
 /// A directory. One that the image has keeps what is in it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Directory {
@@ -130,6 +141,7 @@ impl Directory {
 
 /// A link. It replaces whatever the image has at its path.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Link {

@@ -11,10 +11,10 @@ use crate::model_file::take_marker;
 use crate::{Layer, Machine, Position};
 
 const SELECTORS: [&str; 2] = ["replace", "remove"];
-const POSITION: &str = "position";
+pub(crate) const POSITION: &str = "position";
 
 /// Lists whose entries have a required field that an earlier layer may give, and a stand-in for it.
-const STAND_INS: [(&str, &str, &str); 4] = [
+pub(crate) const STAND_INS: [(&str, &str, &str); 4] = [
     ("commands", "script", "true"),
     ("filesystems", "format", "ext4"),
     ("links", "target", "/"),

@@ -31,6 +31,8 @@ mod native;
 mod ntp;
 mod remote;
 mod rules;
+#[cfg(all(feature = "schemars", feature = "yaml"))]
+mod schema;
 mod section;
 mod setter;
 mod software;
@@ -49,6 +51,8 @@ pub use metadata::{Metadata, Piece, References};
 pub use native::{Native, Part, SpecVersion};
 pub use ntp::Ntp;
 pub use remote::Remote;
+#[cfg(all(feature = "schemars", feature = "yaml"))]
+pub use schema::json_schema;
 pub use section::{Data, Section};
 pub use setter::IntoChecked;
 pub use software::{KernelArguments, Package, Packages};

@@ -14,13 +14,14 @@ use crate::{
 /// Disks come first, then groups and users, then directories, files and links, then packages, then
 /// units, then commands.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Machine {
     /// The machine's name, in place of the one that the platform gives.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub hostname: Option<Hostname>,
-    /// The time zone.
+    /// The time zone, such as `Europe/Paris`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub timezone: Option<Timezone>,
     /// Certificate authorities that the system trusts, beside its own.

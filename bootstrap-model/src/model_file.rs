@@ -5,8 +5,8 @@ use bootstrap_document::{Document, Finding, Findings, Outcome, UnknownKeys, Valu
 
 use crate::Machine;
 
-const MARKER: &str = "firstboot";
-const VERSION: &str = "v1";
+pub(crate) const MARKER: &str = "firstboot";
+pub(crate) const VERSION: &str = "v1";
 
 impl Machine {
     /// Reads a `firstboot: v1` file and applies every rule. All findings come in one run.

@@ -2,15 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use bootstrap_document::checked_string;
 use serde::{Deserialize, Serialize};
 
 use crate::setter::{is_default, setters};
+use crate::value::checked_string;
 use crate::{Content, Encoding, HeaderName, HeaderValue, InvalidValue, Section};
 
 /// Settings for which the model has no exact words. Their engine gets them as they are. For the
 /// other engine each is translated where that gives the same machine, and refused where it does not.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Native {
@@ -56,6 +57,7 @@ checked_string! {
 
 /// One part of cloud-init's user-data.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Part {

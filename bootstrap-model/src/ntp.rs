@@ -7,6 +7,7 @@ use crate::setter::setters;
 
 /// Settings for whichever time daemon the system runs.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Ntp {

@@ -9,6 +9,7 @@ use crate::{Hash, HeaderName, HeaderValue, IntoChecked, InvalidValue, Url};
 
 /// Where a file's content is fetched from, at the first boot.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Remote {

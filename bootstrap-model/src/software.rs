@@ -7,6 +7,7 @@ use crate::{IntoChecked, InvalidValue, KernelArgument, PackageWord};
 
 /// Work for the system's package manager, which is done before units start and commands run.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Packages {
@@ -36,6 +37,7 @@ impl Packages {
 
 /// A package of the system's repositories.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Package {
@@ -59,6 +61,7 @@ impl Package {
 
 /// Changes to the kernel's command line. The machine reboots for them before anything else is done.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct KernelArguments {

@@ -7,6 +7,7 @@ use crate::{DropinName, IntoChecked, InvalidValue, Metadata, References, Text, U
 
 /// A systemd unit, new or of the image. Every change takes effect on the first boot.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Unit {
@@ -31,6 +32,7 @@ pub struct Unit {
 
 /// A file in a unit's `.d` directory.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Dropin {

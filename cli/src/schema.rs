@@ -1,6 +1,6 @@
 //! `firstboot schema`.
 
-use bootstrap_convert::{cloud_init, ignition};
+use bootstrap_convert::{cloud_init, ignition, model_schema};
 use clap::{Args, ValueEnum};
 
 use crate::{Failure, files};
@@ -12,12 +12,14 @@ pub(crate) struct Arguments {
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
 enum Format {
+    Model,
     Ignition,
     CloudConfig,
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
     let schema = match arguments.format {
+        Format::Model => model_schema(),
         Format::Ignition => ignition::json_schema(),
         Format::CloudConfig => cloud_init::json_schema().to_value(),
     };

@@ -32,6 +32,8 @@ pub use {bootstrap_model as model, cloudinit_types as cloud_init, ignition_types
 
 #[cfg(feature = "kubernetes")]
 pub use self::import::kubeadm;
+#[cfg(feature = "schemars")]
+pub use self::import::model_schema;
 pub use self::import::{
     Format, Input, LocalEntry, LocalFiles, ReadOptions, Source, Values, Variable, VariableType,
     kops, validate, variables,

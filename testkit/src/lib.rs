@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use proptest::test_runner::{Config, RngSeed};
+use serde_json::{Value, json};
 
 /// A path inside the repository.
 pub fn repository(relative: &str) -> PathBuf {
@@ -24,21 +25,27 @@ pub fn seeded(cases: u32) -> Config {
     }
 }
 
-/// A Python that has PyYAML: `FIRSTBOOT_PYTHON`, or else `python3`.
+/// A Python that has PyYAML and jsonschema: `FIRSTBOOT_PYTHON`, or else `python3`.
 pub fn python() -> std::ffi::OsString {
     std::env::var_os("FIRSTBOOT_PYTHON").unwrap_or("python3".into())
 }
 
 /// Loads each text with PyYAML, the parser that cloud-init uses. A text that fails gives `{"$error": ...}`.
-pub fn pyyaml(texts: &[String]) -> Vec<serde_json::Value> {
+pub fn pyyaml(texts: &[String]) -> Vec<Value> {
+    each_by_python("tests/load_yaml.py", &json!(texts))
+}
+
+/// How each document breaks a JSON Schema, or null if it does not. The judge is Python's jsonschema.
+pub fn schema_faults(schema: &Value, documents: &[Value]) -> Vec<Value> {
+    each_by_python("tests/check_schema.py", &json!([schema, documents]))
+}
+
+fn each_by_python(script: &str, question: &Value) -> Vec<Value> {
     let mut input = tempfile::tempfile().expect("a scratch file");
-    input.write_all(&serde_json::to_vec(texts).expect("JSON")).expect("space for the texts");
+    input.write_all(question.to_string().as_bytes()).expect("space for the input");
     input.rewind().expect("a seekable file");
-    let done = Command::new(python())
-        .arg(repository("tests/load_yaml.py"))
-        .stdin(input)
-        .output()
-        .expect("Python");
+    let done =
+        Command::new(python()).arg(repository(script)).stdin(input).output().expect("Python");
     assert!(done.status.success(), "{}", String::from_utf8_lossy(&done.stderr));
-    serde_json::from_slice(&done.stdout).expect("one value for each text")
+    serde_json::from_slice(&done.stdout).expect("a list of answers")
 }

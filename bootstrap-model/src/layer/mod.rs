@@ -56,6 +56,7 @@ pub struct Layer {
 /// Where a layer's command goes among those of earlier layers. Commands of one layer that ask for
 /// the same place keep their order.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub enum Position {

@@ -1,6 +1,4 @@
-use bootstrap_document::checked_string;
-
-use super::{is_word, one_line};
+use super::{checked_string, is_word, one_line};
 use crate::InvalidValue;
 
 checked_string! {

@@ -1,8 +1,6 @@
 use std::borrow::Cow;
 
-use bootstrap_document::checked_string;
-
-use super::{AbsolutePath, is_word, one_line};
+use super::{AbsolutePath, checked_string, is_word, one_line};
 use crate::InvalidValue;
 
 const TAGS: [(&str, &str); 4] = [

@@ -1,8 +1,6 @@
 use std::net::IpAddr;
 
-use bootstrap_document::checked_string;
-
-use super::is_word;
+use super::{checked_string, is_word};
 use crate::InvalidValue;
 
 checked_string! {

@@ -26,6 +26,18 @@ pub use unit::{DropinName, UnitName};
 
 use crate::InvalidValue;
 
+/// A checked string that also has a JSON Schema. It is inline, so that an editor shows the field's
+/// description. That of a mapping's key may have no pattern: Kubernetes refuses `patternProperties`.
+macro_rules! checked_string {
+    ($($declaration:tt)*) => {
+        bootstrap_document::checked_string! {
+            #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema), schemars(inline))]
+            $($declaration)*
+        }
+    };
+}
+pub(crate) use checked_string;
+
 /// Whether `text` is made of ASCII letters, digits and `others`, and is not empty.
 fn is_word(text: &str, others: &[u8]) -> bool {
     !text.is_empty()

@@ -9,6 +9,8 @@ const EXPECTED: &str = "expected a mode in octal, such as \"0644\" or \"4755\"";
 
 /// Permissions, with the setuid, setgid and sticky bits. A document gives them as octal text.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schemars", schemars(with = "String", extend("pattern" = "^(0o)?0*[0-7]{1,4}$")))]
 pub struct Mode(u16);
 
 impl Mode {

@@ -16,6 +16,7 @@ pub enum Account {
 
 /// Whose a file is, written as for `chown`: `app`, `app:adm`, `:adm` or `1000:1000`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema), schemars(inline))]
 #[serde(try_from = "String", into = "String")]
 pub struct Owner {
     user: Option<Account>,

@@ -1,6 +1,4 @@
-use bootstrap_document::checked_string;
-
-use super::one_line;
+use super::{checked_string, one_line};
 use crate::InvalidValue;
 
 const LONGEST_PATH: usize = 4095;
@@ -8,6 +6,7 @@ const LONGEST_NAME: usize = 255;
 
 checked_string! {
     /// A path from the root, in its simplest form: without `.`, `..`, `//` or a final `/`.
+    #[cfg_attr(feature = "schemars", schemars(extend("pattern" = "^/")))]
     pub struct AbsolutePath: absolute;
 }
 

@@ -1,6 +1,4 @@
-use bootstrap_document::checked_string;
-
-use super::{is_word, one_line};
+use super::{checked_string, is_word, one_line};
 use crate::InvalidValue;
 
 checked_string! {
@@ -10,6 +8,7 @@ checked_string! {
 
 checked_string! {
     /// `sha256-` or `sha512-`, and the digest in hexadecimal.
+    #[cfg_attr(feature = "schemars", schemars(extend("pattern" = "^(sha256-.{64}|sha512-.{128})$")))]
     pub struct Hash: hash;
 }
 

@@ -1,7 +1,7 @@
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use bootstrap_document::checked_string;
 
+use super::checked_string;
 use crate::InvalidValue;
 
 /// The types that both OpenSSH and cloud-init know. Each also has a certificate form.

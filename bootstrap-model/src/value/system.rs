@@ -1,8 +1,7 @@
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use bootstrap_document::checked_string;
 
-use super::{is_word, one_line};
+use super::{checked_string, is_word, one_line};
 use crate::InvalidValue;
 
 checked_string! {

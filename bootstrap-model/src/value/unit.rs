@@ -1,6 +1,4 @@
-use bootstrap_document::checked_string;
-
-use super::is_word;
+use super::{checked_string, is_word};
 use crate::InvalidValue;
 
 const TYPES: [&str; 11] = [
@@ -19,11 +17,13 @@ const TYPES: [&str; 11] = [
 
 checked_string! {
     /// The full name of a systemd unit, such as `app.service` or `app@one.service`.
+    #[cfg_attr(feature = "schemars", schemars(extend("pattern" = format!(r"\.({})$", TYPES.join("|")))))]
     pub struct UnitName: unit_name;
 }
 
 checked_string! {
     /// The name of a drop-in file, such as `10-limits.conf`.
+    #[cfg_attr(feature = "schemars", schemars(extend("pattern" = r"\.conf$")))]
     pub struct DropinName: dropin_name;
 }
 

@@ -4,8 +4,10 @@
 mod import;
 mod kubeadm;
 mod layers;
+mod manual;
 mod readme;
 mod render;
+mod schema;
 mod validate;
 
 use std::io::Write;

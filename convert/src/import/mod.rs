@@ -40,6 +40,8 @@ pub(crate) use self::carry::carry;
 pub use self::format::Format;
 pub use self::input::Input;
 pub use self::local::{LocalEntry, LocalFiles};
+#[cfg(feature = "schemars")]
+pub use self::model::model_schema;
 pub use self::options::{ReadOptions, Source};
 use self::origins::{Locator, Origins};
 pub use self::validate::validate;

@@ -10,6 +10,16 @@ use super::skip::Skips;
 use super::variables::Names;
 use super::{Source, json_or_yaml, patch};
 
+/// The JSON Schema of a model file, for editors: a machine, a layer or, with the feature
+/// `templates`, a template. The rules across values are beyond it.
+#[cfg(feature = "schemars")]
+pub fn model_schema() -> serde_json::Value {
+    let schema = bootstrap_model::json_schema();
+    #[cfg(feature = "templates")]
+    let schema = super::template::schema::with_templates(schema);
+    schema
+}
+
 /// Reads all model files. They are taken together because they share their variables.
 pub(super) fn read<'a>(
     sources: &[(usize, &Source<'a>)],

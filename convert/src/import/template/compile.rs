@@ -11,7 +11,7 @@ use super::engine::{self, Engine, FUNCTIONS, OPEN};
 use super::{FOR, LOOP, VALUE, WHEN, is_name, tags, take};
 
 /// Mappings whose keys are the author's own, and so can come from a variable.
-const FREE_MAPS: [&str; 2] = ["environment", "headers"];
+pub(super) const FREE_MAPS: [&str; 2] = ["environment", "headers"];
 
 /// Each loop can wrap a value in further levels.
 const MOST_LOOPS: usize = 8;

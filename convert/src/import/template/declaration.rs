@@ -11,16 +11,26 @@ use super::{VARIABLES, is_name, take};
 use crate::import::variables::values::{as_typed, parse};
 use crate::{Variable, VariableType};
 
-/// `default` and `choices` are taken from the tree, which knows how they were spelled.
+/// A variable.
+// `default` and `choices` are taken from the tree, which knows how they were spelled.
 #[derive(Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
-struct Declaration {
+pub(super) struct Declaration {
+    /// What it takes.
     #[serde(default, rename = "type")]
     kind: VariableType,
+    /// What a list or map holds: anything if not given.
     items: Option<VariableType>,
+    /// What `firstboot variables` shows.
+    #[cfg_attr(feature = "schemars", schemars(extend("type" = ["string", "number", "boolean", "null"])))]
     description: Option<String>,
+    /// The only values allowed; for a list or map, of its items.
+    #[cfg_attr(feature = "schemars", schemars(with = "Option<Vec<Json>>"))]
     #[serde(default, rename = "choices")]
     _choices: Vec<IgnoredAny>,
+    /// Its value if it is given none. Without this, it is required.
+    #[cfg_attr(feature = "schemars", schemars(with = "Option<Json>"))]
     #[serde(rename = "default")]
     _default: Option<IgnoredAny>,
 }

@@ -6,6 +6,8 @@ mod declaration;
 mod engine;
 mod expand;
 mod filters;
+#[cfg(feature = "schemars")]
+pub(super) mod schema;
 mod tags;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
