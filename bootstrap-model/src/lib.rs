@@ -20,6 +20,8 @@ mod command;
 mod content;
 mod disk;
 mod file;
+#[cfg(feature = "arbitrary")]
+mod generate;
 mod layer;
 #[cfg(feature = "yaml")]
 mod layer_file;

@@ -22,6 +22,11 @@ pub(super) fn check(machine: &Machine, findings: &mut Findings) {
                 contradiction(at("masked"), "a masked unit cannot be enabled").other(at("enabled")),
             );
         }
+        // Ignition would pass the name to `systemctl` as an option, and stop the boot.
+        if unit.enabled == Some(false) && unit.name.starts_with('-') {
+            let message = "the root mount and the root slice cannot be disabled";
+            findings.push(Finding::error("invalid-value", at("enabled"), message));
+        }
         if unit.contents.as_ref().is_some_and(|contents| contents.is_empty()) {
             let finding = Finding::error(
                 "invalid-value",

@@ -39,6 +39,10 @@ fn unit_name(text: &str) -> Result<(), InvalidValue> {
         text.rsplit_once('.').filter(|(_, kind)| TYPES.contains(kind)).ok_or(InvalidValue::new(
             "expected a unit's name with its type, such as `app.service` or `app.timer`",
         ))?;
+    InvalidValue::unless(
+        !stem.starts_with('-') || matches!(text, "-.mount" | "-.slice"),
+        "`systemctl` would take a name that starts with `-` for an option",
+    )?;
     let is_valid = text.len() <= 255 && is_word(stem, b":-_.\\@") && !stem.starts_with(['@', '.']);
     InvalidValue::unless(
         is_valid,

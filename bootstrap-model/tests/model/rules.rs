@@ -32,6 +32,7 @@ fn each_rule_names_its_place() {
             "commands: [{name: a, script: b, unit: a.service}]\nunits: [{name: a.service, masked: true}]",
             "error contradiction units.0",
         ),
+        ("units: [{name: -.mount, enabled: false}]", "error invalid-value units.0.enabled"),
         ("files: [{path: /var/log}]", "error system-directory files.0.path"),
         ("files: [{path: /etc}]", "error system-directory files.0.path"),
         (

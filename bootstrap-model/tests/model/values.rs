@@ -84,7 +84,7 @@ fn ssh_keys() {
 fn units_and_commands() {
     check::<UnitName>(
         &["a.service", "a@.service", "a@b:c.timer", "-.mount", "a\\x2db.mount"],
-        &["a", ".service", "a b.service", "a/b.service", "%i.service"],
+        &["a", ".service", "a b.service", "a/b.service", "%i.service", "-H.service"],
     );
     check::<DropinName>(&["10-a.conf"], &["a", "../a.conf", ".a.conf"]);
     check::<Interpreter>(

@@ -1,5 +1,5 @@
 use bootstrap_convert::kubeadm::{Options, Role};
-use bootstrap_convert::model::{Content, Machine};
+use bootstrap_convert::model::{Content, Machine, User};
 use bootstrap_convert::{Engine, Findings, Input, Os, ReadOptions, Source, Target, Values, render};
 use proptest::prelude::*;
 use serde_json::{Value, json};
@@ -270,7 +270,7 @@ proptest! {
     #![proptest_config(testkit::seeded(100))]
 
     #[test]
-    fn an_empty_layer_changes_nothing(machine in generate::machine()) {
+    fn an_empty_layer_changes_nothing(machine in generate::any_machine()) {
         prop_assert_eq!(&Machine::merge([Machine::new(), machine.clone(), Machine::new()]).unwrap().value, &machine);
         let merged = read(&["firstboot: v1", &machine.to_yaml(), "firstboot: v1"], &ReadOptions::new()).unwrap().into_machine();
         prop_assert_eq!(merged, machine);
@@ -288,8 +288,12 @@ proptest! {
 
     #[test]
     fn layers_that_differ_are_refused_and_never_settled_silently(first in generate::machine(), second in generate::machine()) {
-        // Only accounts, of which both have the same three.
-        let layers = [first, second].map(|machine| Machine::new().user(machine.users[0].clone()));
+        // Only one account, under the same name in both.
+        let layers = [first, second].map(|mut machine| {
+            let mut user = machine.users.pop().unwrap_or(User::new("ann").unwrap());
+            (user.name, user.absent, user.create_home) = ("ann".parse().unwrap(), false, None);
+            Machine::new().user(user)
+        });
         match Machine::merge(layers.clone()) {
             Ok(merged) => prop_assert!(layers.iter().all(|layer| holds(&json!(merged.value), &json!(layer)))),
             Err(findings) => prop_assert!(findings.iter().any(|it| it.code == "conflict" && it.other.is_some())),

@@ -1,6 +1,9 @@
+use std::collections::BTreeSet;
+
 use bootstrap_convert::Engine;
 use bootstrap_convert::model::Machine;
 use proptest::prelude::*;
+use serde_json::{Value, json};
 
 use crate::{decode, for_debian, generate};
 
@@ -18,9 +21,43 @@ proptest! {
     }
 
     #[test]
-    fn a_model_file_reads_back_as_the_same_machine(machine in generate::machine()) {
+    fn a_model_file_reads_back_as_the_same_machine(machine in generate::any_machine()) {
         prop_assert_eq!(Machine::from_yaml(&machine.to_yaml()).unwrap().value, machine);
     }
+}
+
+/// The fields are taken from the reader, which lists them when it meets an unknown one.
+#[test]
+fn generated_machines_pass_the_rules_and_reach_every_field() {
+    fn collect(value: &Value, path: String, seen: &mut BTreeSet<String>) {
+        for (key, field) in value.as_object().into_iter().flatten() {
+            collect(field, format!("{path}/{key}"), seen);
+        }
+        for item in value.as_array().into_iter().flatten() {
+            collect(item, format!("{path}/0"), seen);
+        }
+        seen.insert(path);
+    }
+    let mut seen = BTreeSet::new();
+    for machine in generate::sample(generate::any_machine(), 600) {
+        assert!(!machine.validate().has_errors());
+        collect(&json!(machine), String::new(), &mut seen);
+    }
+    let mut fields = 0;
+    for path in &seen {
+        let probe = path.rsplit('/').fold(json!({"?": 0}), |inner, step| match step {
+            "" => inner,
+            "0" => json!([inner]),
+            key => json!({key: inner}),
+        });
+        let refusal = serde_json::from_value::<Machine>(probe).err().map(|it| it.to_string());
+        let known = refusal.as_ref().and_then(|it| it.strip_prefix("unknown field `?`"));
+        for field in known.unwrap_or_default().split('`').skip(1).step_by(2) {
+            assert!(seen.contains(&format!("{path}/{field}")), "{path}/{field} is never set");
+            fields += 1;
+        }
+    }
+    assert!(fields > 120, "only {fields} fields were found");
 }
 
 #[test]

@@ -8,7 +8,8 @@ fn boot_the_same(range: std::ops::Range<usize>) {
     for machine in &generate::machines(range.end)[range] {
         println!("{}", machine.to_yaml());
         let booted = Booted::new(machine, 1, &[("RIG_RECORD", "/run/generated")]);
-        booted.assert_same(&[]);
+        // A command's own unit waits for different things under each engine.
+        booted.assert_same(&["file:/etc/systemd/system/*-runner.service*"]);
         for (path, file) in expected_files(machine) {
             booted.expect(&format!("file:{path}"), json!({"sha256": sha256(&file.bytes)}));
             booted.expect(
