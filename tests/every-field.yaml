@@ -107,3 +107,4 @@ native:
     final_message: "{{ v1.region }}"
   parts:
     - {type: text/cloud-boothook, name: hook, headers: {Merge-Type: list(append)}, encoding: base64, content: IyEvYmluL3NoCg==}
+  plainWriteFiles: true

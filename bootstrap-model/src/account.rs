@@ -1,5 +1,7 @@
 //! Users and groups.
 
+use std::borrow::Cow;
+
 use serde::{Deserialize, Serialize};
 
 use crate::setter::{is_default, setters};
@@ -102,6 +104,9 @@ pub struct User {
 }
 
 impl User {
+    /// A password field that no password matches, and that sshd does not take for a locked account.
+    pub const NO_PASSWORD: &str = "*";
+
     /// An account called `name`.
     pub fn new(name: impl IntoChecked<AccountName>) -> Result<Self, InvalidValue> {
         name.into_checked().map(Self::from)
@@ -127,6 +132,16 @@ impl User {
     /// Whether the home directory is created along with a new account.
     pub fn gets_home(&self) -> bool {
         self.create_home.unwrap_or(!self.system || !self.ssh_authorized_keys.is_empty())
+    }
+
+    /// The password field of `/etc/shadow`, if one is asked for.
+    pub fn password_field(&self) -> Option<Cow<'_, str>> {
+        match (&self.password_hash, self.lock_password) {
+            (Some(hash), Some(true)) if !hash.starts_with('!') => Some(["!", hash].concat().into()),
+            (Some(hash), _) => Some(hash.as_str().into()),
+            (None, Some(true)) => Some(Self::NO_PASSWORD.into()),
+            (None, _) => None,
+        }
     }
 
     /// The home directory, unless the image has this account and keeps its home elsewhere.

@@ -10,6 +10,8 @@ use crate::{
     References, Text, UnitName,
 };
 
+const SHELLS: [&str; 6] = ["sh", "bash", "dash", "ash", "ksh", "zsh"];
+
 /// A script that runs once the network is online, the files are written and the command before it
 /// has ended. It is one process, started in `/`, so `cd` and `export` carry over from line to line.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -117,5 +119,35 @@ impl Command {
     pub fn program(&self) -> &str {
         let from_script = || self.script.strip_prefix("#!")?.lines().next();
         self.interpreter.as_deref().or_else(from_script).unwrap_or("/bin/sh").trim()
+    }
+
+    /// What is given the script's file: the [program](Self::program), with `-e` for a shell that is to stop at a failure.
+    pub fn invocation(&self) -> String {
+        let mut words: Vec<_> = self.program().split_ascii_whitespace().collect();
+        let names = words
+            .iter()
+            .filter(|word| !word.starts_with('-'))
+            .filter_map(|word| word.rsplit('/').next());
+        let is_shell = names
+            .clone()
+            .find(|name| *name != "env" && !name.contains('='))
+            .is_some_and(|name| SHELLS.contains(&name));
+        if is_shell && self.on_failure == OnFailure::Stop {
+            words.retain(|word| !matches!(*word, "-" | "--"));
+            words.push("-e");
+        }
+        words.join(" ")
+    }
+
+    /// The command with the plainest [`interpreter`](field@Self::interpreter) that gives this
+    /// [invocation](Self::invocation), if any does.
+    pub fn invoked_as(mut self, invocation: &str) -> Option<Self> {
+        let programs = invocation.strip_suffix(" -e").into_iter().chain([invocation]);
+        let mut interpreters = [None].into_iter().chain(programs.map(|it| it.parse().ok()));
+        let is_found = interpreters.any(|interpreter| {
+            self.interpreter = interpreter;
+            self.invocation() == invocation
+        });
+        is_found.then_some(self)
     }
 }

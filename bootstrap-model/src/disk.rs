@@ -1,5 +1,6 @@
 //! Partitions, filesystems, mounts and swap. Nothing that holds data is overwritten without `wipe`.
 
+use std::collections::HashSet;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
@@ -51,6 +52,20 @@ impl Disk {
         set wipe(bool);
         set early(bool);
         add partition(Partition) to partitions;
+    }
+
+    /// The partitions in the order in which they are created, each with its number. One that has only
+    /// a label gets a number only if the disk is wiped, since the free ones are not known otherwise.
+    pub fn numbered(&self) -> Vec<(Option<u32>, &Partition)> {
+        let mut partitions: Vec<_> =
+            self.partitions.iter().enumerate().map(|(at, it)| (it.number_at(at), it)).collect();
+        partitions.sort_by_key(|(number, _)| number.is_none());
+        let taken: HashSet<_> = partitions.iter().filter_map(|(number, _)| *number).collect();
+        let mut free = (1..).filter(|number| !taken.contains(number));
+        for (number, _) in partitions.iter_mut().filter(|(it, _)| it.is_none() && self.wipe) {
+            *number = free.next();
+        }
+        partitions
     }
 }
 
@@ -242,6 +257,17 @@ impl Mount {
     setters! {
         check kind(MountOption);
         check_add option(MountOption) to options;
+    }
+
+    /// The one of `filesystems` that this mounts, whether it names its device, its label or its UUID.
+    pub fn filesystem<'f>(&self, filesystems: &'f [Filesystem]) -> Option<&'f Filesystem> {
+        let device = self.device.path();
+        filesystems.iter().find(|it| {
+            let tags = [("LABEL", &it.label), ("UUID", &it.uuid)].into_iter();
+            let names =
+                tags.filter_map(|(tag, name)| format!("{tag}={}", name.as_ref()?).parse().ok());
+            names.chain([it.device.clone()]).any(|name| name.path() == device)
+        })
     }
 }
 

@@ -16,6 +16,7 @@
 //! ```
 
 mod account;
+mod canonical;
 mod command;
 mod content;
 mod disk;

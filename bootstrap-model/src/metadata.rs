@@ -1,6 +1,6 @@
 //! Facts about the instance, which are known only once it boots.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
@@ -93,6 +93,32 @@ impl<'t> Piece<'t> {
         pieces.push(Self::Text(&text[done..]));
         pieces.retain(|piece| *piece != Self::Text(""));
         pieces
+    }
+
+    /// The inverse of [`Self::split`], for texts that share their placeholders. A fact gets `<zone>`
+    /// or its like, with a number if the texts themselves have that.
+    pub fn join(texts: &[Vec<Self>]) -> (Vec<String>, References) {
+        let spell = |pieces: &Vec<Self>, names: &BTreeMap<Metadata, String>| -> String {
+            let spelt = pieces.iter().map(|piece| match piece {
+                Self::Text(text) => text,
+                Self::Value(fact) => names.get(fact).map_or("<>", String::as_str),
+            });
+            spelt.collect()
+        };
+        let plain: Vec<_> = texts.iter().map(|pieces| spell(pieces, &BTreeMap::new())).collect();
+        let tags = plain.iter().flat_map(|text| text.split('<').skip(1));
+        let taken: HashSet<_> = tags.filter_map(|rest| Some(rest.split_once('>')?.0)).collect();
+        let mut names = BTreeMap::new();
+        for piece in texts.iter().flatten() {
+            let Self::Value(fact) = *piece else { continue };
+            names.entry(fact).or_insert_with(|| {
+                let numbered = (2_usize..).map(|number| format!("{fact}-{number}"));
+                let mut all = [fact.to_string()].into_iter().chain(numbered);
+                format!("<{}>", all.find(|it| !taken.contains(it.as_str())).unwrap_or_default())
+            });
+        }
+        let references = names.iter().filter_map(|(&fact, name)| Some((name.parse().ok()?, fact)));
+        (texts.iter().map(|pieces| spell(pieces, &names)).collect(), references.collect())
     }
 }
 

@@ -30,6 +30,10 @@ pub struct Native {
     /// Further parts of cloud-init's user-data, such as boothooks and includes.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub parts: Vec<Part>,
+    /// Whether cloud-init writes the machine's files as its own `write_files` does: through a symbolic
+    /// link, and with nothing reloaded or restarted for them. Of several layers, all must say so.
+    #[serde(skip_serializing_if = "is_default")]
+    pub plain_write_files: bool,
 }
 
 impl Native {
@@ -44,6 +48,7 @@ impl Native {
         set cloud_config(Section);
         set jinja_config(Section);
         add part(Part) to parts;
+        set plain_write_files(bool);
     }
 }
 

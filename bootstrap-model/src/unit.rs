@@ -97,6 +97,21 @@ impl Unit {
         [Self::DIRECTORY, "/", &self.name, ".d/", &dropin.name].concat()
     }
 
+    /// The unit whose file is at `path`, and the drop-in if that is what the file is.
+    pub fn at_path(path: &str) -> Option<(UnitName, Option<DropinName>)> {
+        let place = path.strip_prefix(Self::DIRECTORY)?.strip_prefix('/')?;
+        Some(match place.split_once(".d/") {
+            Some((unit, dropin)) => (unit.parse().ok()?, Some(dropin.parse().ok()?)),
+            None => (place.parse().ok()?, None),
+        })
+    }
+
+    /// Whether it has nothing but its name, and so stays as the image has it.
+    pub fn is_unchanged(&self) -> bool {
+        let Self { name: _, enabled, masked, contents, metadata: _, dropins } = self;
+        enabled.is_none() && masked.is_none() && contents.is_none() && dropins.is_empty()
+    }
+
     /// The words of every line that sets `key`, in the contents and then the drop-ins.
     pub fn setting<'u>(&'u self, key: &'u str) -> impl Iterator<Item = &'u str> {
         let texts = self.contents.iter().chain(self.dropins.iter().map(|dropin| &dropin.contents));

@@ -38,7 +38,7 @@ pub use self::import::{
     Format, Input, LocalEntry, LocalFiles, ReadOptions, Source, Values, Variable, VariableType,
     kops, validate, variables,
 };
-pub use self::render::{UserData, render};
+pub use self::render::{UserData, canonical_for, render};
 pub use self::target::{
     Afterburn, CaStore, Engine, Os, Pack, Platform, Target, TimeDaemon, Variant,
 };

@@ -29,6 +29,10 @@ impl Merge for Native {
                 &Way::OF_TYPE,
             )?,
             parts: merger.field("parts", parts, |it| &it.parts, &Way::OF_TYPE)?,
+            // The files of a layer that does not say so have to take effect.
+            plain_write_files: parts
+                .iter()
+                .all(|it| it.value.is_some_and(|it| it.plain_write_files)),
         })
     }
 }

@@ -31,6 +31,11 @@ impl SshKey {
             .join(" ")
     }
 
+    /// The key itself, in base64.
+    pub(crate) fn data(&self) -> &str {
+        Parts::of(self).data
+    }
+
     /// Whether the data ends where its own length fields say that it does.
     pub(crate) fn is_whole(&self) -> bool {
         let Parts { kind, data, .. } = Parts::of(self);

@@ -8,7 +8,7 @@ use bootstrap_model::{Machine, Merged};
 
 use super::layers::{self, Read, Text};
 use super::origins::Origins;
-use super::{Format, ReadOptions, Source};
+use super::{ReadOptions, Source};
 use crate::render::render_checked;
 use crate::{Target, UserData};
 
@@ -29,8 +29,6 @@ pub struct Input<'a> {
     origins: Origins,
     texts: Vec<Text<'a>>,
     warnings: Findings,
-    /// Whether it is all one piece of cloud-init's user-data.
-    is_cloud_init: bool,
 }
 
 impl<'a> Input<'a> {
@@ -71,23 +69,18 @@ impl<'a> Input<'a> {
         let (mut layers, texts): (Vec<_>, Vec<_>) =
             read.into_iter().map(|Read { layer, text, .. }| (layer, text)).unzip();
         if let ([only], true) = (&mut layers[..], is_whole) {
-            let format =
-                |source: &Source<'_>| options.format.or_else(|| Format::detect(source.bytes).ok());
-            let is_cloud_init =
-                matches!(sources, [only] if format(only) == Some(Format::CloudInit));
             let origins = Origins::default().under(&Path::root().join(0));
             return Ok(Self {
                 machine: std::mem::take(&mut only.machine),
                 origins,
                 texts,
                 warnings,
-                is_cloud_init,
             });
         }
         match Merged::new(&layers) {
             Ok(Accepted { value: Merged { machine, origins, .. }, warnings: found }) => {
                 warnings.extend(locate(&texts, found));
-                Ok(Self { machine, origins, texts, warnings, is_cloud_init: false })
+                Ok(Self { machine, origins, texts, warnings })
             }
             Err(found) => Err(warnings.into_iter().chain(locate(&texts, found)).collect()),
         }
@@ -114,8 +107,7 @@ impl<'a> Input<'a> {
     ///
     /// Everything that the target cannot do, each with its line and column.
     pub fn render(&self, target: &Target) -> Outcome<UserData> {
-        let target = Target { keeps_cloud_inits_ways: self.is_cloud_init, ..target.clone() };
-        match render_checked(self.machine(), &target, Findings::new()) {
+        match render_checked(self.machine(), target, Findings::new()) {
             Ok(Accepted { value, warnings }) => {
                 Ok(Accepted { value, warnings: self.locate(warnings) })
             }

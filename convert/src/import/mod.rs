@@ -53,7 +53,6 @@ struct Context<'c> {
     options: &'c ReadOptions,
     /// The input's name. Findings that have no `file` get it afterwards.
     name: Option<&'c std::sync::Arc<str>>,
-    #[cfg_attr(not(feature = "kubernetes"), expect(dead_code, reason = "only `check` reads it"))]
     is_alone: bool,
     skips: &'c skip::Skips<'c>,
 }

@@ -3,12 +3,13 @@
 //! [`plan`] reduces what neither engine has, such as commands, to files and units. Each renderer
 //! then uses its engine's own features where they are exact, and a [`script`] where they are not.
 
-mod cloud_init;
-mod ignition;
+mod canonical;
+pub(crate) mod cloud_init;
+pub(crate) mod ignition;
 mod pack;
-mod plan;
-mod script;
-mod settings;
+pub(crate) mod plan;
+pub(crate) mod script;
+pub(crate) mod settings;
 mod user_data;
 mod zone;
 
@@ -17,6 +18,7 @@ use std::fmt;
 use bootstrap_document::{Finding, Findings, InvalidValue, Outcome, Path};
 use bootstrap_model::Machine;
 
+pub use self::canonical::canonical_for;
 pub(crate) use self::cloud_init::EARLY_MARK;
 pub(crate) use self::plan::places::check as check_places;
 pub(crate) use self::plan::{OWN_PREFIX, is_own_path};

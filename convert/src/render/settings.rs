@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::script::Script;
 use super::zone;
 
-pub(super) const HOSTNAME: &str = "/etc/hostname";
+pub(crate) const HOSTNAME: &str = "/etc/hostname";
 
 const SETTINGS_ROOTS: [&str; 4] = ["/etc/", "/usr/lib/", "/usr/local/lib/", "/lib/"];
 

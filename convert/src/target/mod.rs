@@ -57,22 +57,12 @@ pub struct Target {
     pub spec: Option<Version>,
     /// When the output is compressed.
     pub pack: Pack,
-    /// Whether cloud-init gets its own user-data back. Its author expects a file to be written
-    /// through a link, and nothing to be restarted for it.
-    pub(crate) keeps_cloud_inits_ways: bool,
 }
 
 impl Target {
     /// Any image that has `engine`.
     pub fn new(engine: Engine) -> Self {
-        Self {
-            engine,
-            os: None,
-            platform: None,
-            spec: None,
-            pack: Pack::Auto,
-            keeps_cloud_inits_ways: false,
-        }
+        Self { engine, os: None, platform: None, spec: None, pack: Pack::Auto }
     }
 
     /// An image of `os`, with that system's usual engine.

@@ -22,7 +22,12 @@ pub(in crate::import) fn import<'a>(
     let has_archive = user_data.parts.iter().any(|part| part.kind() == Some(PartKind::Archive));
     let is_lone = !user_data.multipart && !has_archive;
     let parts = if has_archive { user_data.expanded()? } else { user_data.parts };
-    import_parts(parts, Places::new(bytes, context.name.cloned(), is_lone), context.skips)
+    let places = Places::new(bytes, context.name.cloned(), is_lone);
+    let mut imported = import_parts(parts, places, context.skips)?;
+    // Its author expects a file to be written through a link, and nothing to be restarted for it.
+    let machine = &mut imported.value.machine;
+    machine.native.plain_write_files = context.is_alone && !machine.files.is_empty();
+    Ok(imported)
 }
 
 /// Imports parts of which none is an archive.

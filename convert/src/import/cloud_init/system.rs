@@ -131,8 +131,8 @@ fn certificates(config: &CloudConfig, rest: &mut CloudConfig, draft: &mut Draft<
 
 fn packages(config: &CloudConfig, rest: &mut CloudConfig, draft: &mut Draft<'_>) {
     let packages = &mut draft.machine.packages;
-    packages.update = rest.package_update.take_if(|on| *on).or(packages.update);
-    packages.upgrade = rest.package_upgrade.take_if(|on| *on).or(packages.upgrade);
+    packages.update = rest.package_update.take().or(packages.update);
+    packages.upgrade = rest.package_upgrade.take().or(packages.upgrade);
     for (is_set, ours, theirs) in [
         (config.package_update == Some(true), "update", "package_update"),
         (config.package_upgrade == Some(true), "upgrade", "package_upgrade"),

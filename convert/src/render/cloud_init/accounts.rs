@@ -9,8 +9,7 @@ use cloudinit_types::{self as cloud, CloudConfig, UserEntry};
 use super::Scripts;
 use crate::render::plan::Plan;
 use crate::render::plan::accounts::{
-    EXPIRED, NO_PASSWORD, add_sudoers, group_names, is_service, key_lines, may_be_default,
-    needs_sudoers_quotes, password_field,
+    EXPIRED, add_sudoers, group_names, is_service, key_lines, may_be_default, needs_sudoers_quotes,
 };
 use crate::render::script::{Helper, Script};
 
@@ -47,7 +46,7 @@ pub(super) fn add(
     let needs_own_sudoers = |user: &User| is_overruled(user) || needs_sudoers_quotes(&user.name);
 
     let present = || plan.accounts.users.iter().filter(|user| !user.absent);
-    let untouched = present().filter(|user| password_field(user).is_none());
+    let untouched = present().filter(|user| user.password_field().is_none());
     scripts.early.call(Helper::KEEP_PASSWORD, untouched.map(|user| user.name.as_str()));
     let scripted = scripted_count(&plan.accounts.users, is_overruled);
     // The default user is created last, so a number that it is to have is kept free.
@@ -117,7 +116,7 @@ fn scripted_count(users: &[Cow<'_, User>], is_default: impl Fn(&User) -> bool) -
 
 fn entry(user: &User, with_sudo: bool) -> cloud::User {
     let mut entry = cloud::User::new(user.name.as_str());
-    entry.gecos = user.gecos.clone().map(Into::into);
+    entry.gecos = user.gecos.clone().filter(|it| !it.is_empty()).map(Into::into);
     entry.uid = user.uid;
     entry.primary_group = user.primary_group.clone().map(Into::into);
     entry.groups = group_names(user);
@@ -176,7 +175,7 @@ fn change_or_create(user: &User, creates: bool, lowest_uid: Option<u32>, script:
         ("--shell", user.shell.as_deref()),
         ("--home", user.home_dir.as_deref()),
         ("--expiredate", user.inactive.then_some(EXPIRED)),
-        ("--password", loses_password.then_some(NO_PASSWORD)),
+        ("--password", loses_password.then_some(User::NO_PASSWORD)),
     ]);
     change_user(
         user,
@@ -207,7 +206,7 @@ fn overrule_image(user: &User, script: &mut Script) {
     if user.absent {
         return remove(user, true, script);
     }
-    let password = password_field(user).filter(|_| user.password_hash.is_some());
+    let password = user.password_field().filter(|_| user.password_hash.is_some());
     let settings = [
         ("--comment", user.gecos.as_deref()),
         ("--shell", user.shell.as_deref()),

@@ -163,7 +163,7 @@ impl<'p> Writer<'p> {
         }
         let mut entry = with_content(file)?;
         let must_wait = self.must_wait(path);
-        if !self.plan.target.keeps_cloud_inits_ways {
+        if !self.plan.machine.native.plain_write_files {
             self.early.vacate(path);
         }
         entry.defer = must_wait.then_some(true);

@@ -103,6 +103,14 @@ pub(super) fn render(
     Ok(config)
 }
 
+/// Whether the machine's only command goes into `runcmd`, which has no name.
+pub(super) fn uses_runcmd(machine: &Machine, target: &Target) -> bool {
+    let is_idle = |plan: Plan<'_>| Services::of(&plan).is_idle();
+    as_runcmd(machine).is_some()
+        && machine.mounts.len() + machine.swap.len() == 0
+        && Plan::new(machine, target, &mut Findings::new()).is_ok_and(is_idle)
+}
+
 /// The machine's only command, if it asks for just what `runcmd` does.
 fn as_runcmd(machine: &Machine) -> Option<&Command> {
     let [command] = machine.commands.as_slice() else { return None };

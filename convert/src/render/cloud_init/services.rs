@@ -27,7 +27,7 @@ impl Services {
         let mut services = Self::default();
         let links = plan.machine.links.iter().map(|link| link.path.as_str());
         let left_alone =
-            if plan.target.keeps_cloud_inits_ways { plan.machine.files.len() } else { 0 };
+            if plan.machine.native.plain_write_files { plan.machine.files.len() } else { 0 };
         for path in plan.files.iter().skip(left_alone).map(|file| file.path.as_str()).chain(links) {
             services.note_path(path);
         }
@@ -50,6 +50,9 @@ impl Services {
     fn note_unit(&mut self, unit: &Unit, is_own: impl Fn(&str) -> bool) {
         if unit.masked == Some(true) {
             self.changed.remove(unit.name.as_str());
+            return;
+        }
+        if unit.is_unchanged() {
             return;
         }
         self.candidates.insert(unit.name.to_string());

@@ -6,7 +6,7 @@ use ignition_types as ign;
 
 use crate::Engine;
 use crate::render::plan::Plan;
-use crate::render::plan::accounts::{EXPIRED, group_names, is_service, key_lines, password_field};
+use crate::render::plan::accounts::{EXPIRED, group_names, is_service, key_lines};
 use crate::render::script::Script;
 
 pub(super) fn passwd(plan: &Plan<'_>, setup: &mut Script, findings: &mut Findings) -> ign::Passwd {
@@ -39,12 +39,12 @@ fn entry(user: &User) -> ign::User {
         return entry;
     }
     entry.uid = user.uid.map(Into::into);
-    entry.gecos = user.gecos.clone().map(Into::into);
+    entry.gecos = user.gecos.clone().filter(|it| !it.is_empty()).map(Into::into);
     entry.home_dir = user.home_dir.clone().map(Into::into);
     entry.shell = user.shell.clone().map(Into::into);
     entry.primary_group = user.primary_group.clone().map(Into::into);
     entry.groups = group_names(user);
-    entry.password_hash = password_field(user).map(|field| field.into_owned().into());
+    entry.password_hash = user.password_field().map(|field| field.into_owned().into());
     entry.ssh_authorized_keys = key_lines(user);
     entry.system = user.system.then_some(true);
     entry.no_create_home = (!user.gets_home()).then_some(true);

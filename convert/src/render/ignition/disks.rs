@@ -121,12 +121,12 @@ fn is_early(disk: &Disk) -> bool {
         || disk.partitions.iter().any(|it| it.resize)
 }
 
-fn is_native_disk(disk: &Disk) -> bool {
+pub(crate) fn is_native_disk(disk: &Disk) -> bool {
     let in_mib = disk.partitions.iter().all(|it| !matches!(it.size, Some(Size::Percent(..100))));
     (disk.wipe || is_early(disk)) && disk.table == Table::Gpt && in_mib
 }
 
-fn is_native(filesystem: &Filesystem, machine: &Machine) -> bool {
+pub(crate) fn is_native(filesystem: &Filesystem, machine: &Machine) -> bool {
     let Filesystem { device, early, wipe, .. } = filesystem;
     let is_partition = is_partition(device);
     let has_device = match machine.disks.iter().find(|disk| holds(disk, device)) {
@@ -140,7 +140,7 @@ fn is_native(filesystem: &Filesystem, machine: &Machine) -> bool {
 fn holds(disk: &Disk, device: &Device) -> bool {
     let path = device.path();
     disk.device == *device
-        || disks::numbered(disk).into_iter().any(|(number, partition)| {
+        || disk.numbered().into_iter().any(|(number, partition)| {
             let by_label = partition
                 .label
                 .as_ref()
@@ -170,7 +170,7 @@ fn is_partition(device: &Device) -> bool {
 fn disk_entry(disk: &Disk) -> Result<ign::Disk, InvalidValue> {
     let mut entry = ign::Disk::new(ign::AbsolutePath::new(disk.device.path())?);
     entry.wipe_table = disk.wipe.then_some(true);
-    for (number, partition) in disks::numbered(disk) {
+    for (number, partition) in disk.numbered() {
         let mut part = ign::Partition::default();
         part.number = number.unwrap_or_default().into();
         part.label = partition.label.as_deref().map(str::parse).transpose()?;

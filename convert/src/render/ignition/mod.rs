@@ -1,9 +1,9 @@
 //! A machine as an Ignition config.
 
 mod accounts;
-mod disks;
+pub(crate) mod disks;
 mod filled;
-mod settings;
+pub(crate) mod settings;
 mod spec;
 mod storage;
 mod units;

@@ -4,11 +4,13 @@ use bootstrap_document::{Finding, Findings, InvalidValue, path};
 use bootstrap_model::{Content, File};
 use ignition_types::{self as ign, Config, Source};
 
+use crate::Os;
 use crate::render::plan::{Plan, certificates, distinct};
 use crate::render::script::Script;
 use crate::render::settings::HOSTNAME;
 
-const LOCALTIME: &str = "/etc/localtime";
+pub(crate) const LOCALTIME: &str = "/etc/localtime";
+pub(crate) const ZONES: &str = "/usr/share/zoneinfo/";
 
 pub(super) fn add(
     plan: &mut Plan<'_>,
@@ -23,22 +25,14 @@ pub(super) fn add(
     if let Some(timezone) = &machine.timezone {
         plan.check_free("timezone", LOCALTIME, findings);
         let mut link = ign::Link::new(ign::AbsolutePath::new(LOCALTIME)?);
-        (link.target, link.overwrite) =
-            (Some(format!("/usr/share/zoneinfo/{timezone}")), Some(true));
+        (link.target, link.overwrite) = (Some(format!("{ZONES}{timezone}")), Some(true));
         config.storage.links.push(link);
         if let Some(path) = os.and_then(|os| os.timezone_file) {
             plan.add_for("timezone", File::new(path, format!("{timezone}\n"))?, findings);
         }
     }
     if let Some(is_allowed) = machine.ssh_password_login {
-        // sshd keeps the first value that it reads. PAM would ask for the password by the second method.
-        let text = match is_allowed {
-            true => "PasswordAuthentication yes\n",
-            false => "PasswordAuthentication no\nChallengeResponseAuthentication no\n",
-        };
-        let directory = os.map_or("/etc/ssh/sshd_config.d", |os| os.sshd_dropins);
-        let file = File::new(format!("{directory}/20-firstboot.conf"), text)?.mode(0o600)?;
-        plan.add_for("sshPasswordLogin", file, findings);
+        plan.add_for("sshPasswordLogin", sshd_dropin(is_allowed, os)?, findings);
     }
     certificates::add(plan, setup, findings)?;
     if !machine.ca_certificates.is_empty()
@@ -80,4 +74,14 @@ pub(super) fn add(
         ));
     }
     Ok(())
+}
+
+pub(crate) fn sshd_dropin(is_allowed: bool, os: Option<&Os>) -> Result<File, InvalidValue> {
+    // sshd keeps the first value that it reads. PAM would ask for the password by the second method.
+    let text = match is_allowed {
+        true => "PasswordAuthentication yes\n",
+        false => "PasswordAuthentication no\nChallengeResponseAuthentication no\n",
+    };
+    let directory = os.map_or("/etc/ssh/sshd_config.d", |os| os.sshd_dropins);
+    File::new(format!("{directory}/20-firstboot.conf"), text)?.mode(0o600)
 }

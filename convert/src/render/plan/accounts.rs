@@ -12,8 +12,7 @@ use crate::{Engine, Target};
 
 /// The day after the epoch; day 0 means "never" to some programs.
 pub(in crate::render) const EXPIRED: &str = "1970-01-02";
-/// A password field that no password matches, and that sshd does not take for a locked account.
-pub(in crate::render) const NO_PASSWORD: &str = "*";
+pub(crate) const SUDOERS: &str = "/etc/sudoers.d/90-firstboot-users";
 
 pub(in crate::render) struct Accounts<'m> {
     /// The groups to create: those declared, and then those that users name.
@@ -22,7 +21,11 @@ pub(in crate::render) struct Accounts<'m> {
 }
 
 impl<'m> Accounts<'m> {
-    pub(super) fn of(machine: &'m Machine, target: &Target, findings: &mut Findings) -> Self {
+    pub(in crate::render) fn of(
+        machine: &'m Machine,
+        target: &Target,
+        findings: &mut Findings,
+    ) -> Self {
         let by_name: HashMap<_, _> = machine.users.iter().map(|user| (&user.name, user)).collect();
         let mut seen = HashSet::new();
         let mut groups = Vec::new();
@@ -201,16 +204,6 @@ fn add_default_keys(
     users[index].to_mut().ssh_authorized_keys.extend_from_slice(keys);
 }
 
-/// The password field of `/etc/shadow`, where the user asks for one.
-pub(in crate::render) fn password_field(user: &User) -> Option<Cow<'_, str>> {
-    match (&user.password_hash, user.lock_password) {
-        (Some(hash), Some(true)) if !hash.starts_with('!') => Some(["!", hash].concat().into()),
-        (Some(hash), _) => Some(hash.as_str().into()),
-        (None, Some(true)) => Some(NO_PASSWORD.into()),
-        (None, _) => None,
-    }
-}
-
 /// Without repeats, which Ignition refuses.
 pub(in crate::render) fn key_lines(user: &User) -> Vec<String> {
     distinct(user.ssh_authorized_keys.iter().map(SshKey::line))
@@ -239,11 +232,7 @@ pub(in crate::render) fn add_sudoers(
         rules.extend(user.sudo.iter().flat_map(|rule| [quote, &user.name, quote, " ", rule, "\n"]));
     }
     if !rules.is_empty() {
-        plan.add_for(
-            "sudo",
-            File::new("/etc/sudoers.d/90-firstboot-users", rules)?.mode(0o440)?,
-            findings,
-        );
+        plan.add_for("sudo", File::new(SUDOERS, rules)?.mode(0o440)?, findings);
     }
     Ok(())
 }

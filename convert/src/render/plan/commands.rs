@@ -12,12 +12,11 @@ use crate::render::script::{Helper, Script, Word};
 
 /// Wants every command. It has no default dependencies, so `multi-user.target` does not wait for
 /// it, and a command may follow any unit of the boot.
-pub(in crate::render) const TARGET: &str = "firstboot-commands.target";
-const UNIT_PREFIX: &str = "firstboot-command-";
+pub(crate) const TARGET: &str = "firstboot-commands.target";
+pub(crate) const UNIT_PREFIX: &str = "firstboot-command-";
 /// Runs the rest of the line with its output going through a pipe, as it does under cloud-init.
 /// systemd's own is a socket, on which `>/dev/stderr` fails.
-const THROUGH_PIPE: &str = r#"/bin/sh -ec 'p=$$(mktemp -up /tmp); mkfifo -m 600 $$p; (cat $$p &); exec >$$p 2>&1; rm $$p; exec "$$@"' -"#;
-const SHELLS: [&str; 6] = ["sh", "bash", "dash", "ash", "ksh", "zsh"];
+pub(crate) const THROUGH_PIPE: &str = r#"/bin/sh -ec 'p=$$(mktemp -up /tmp); mkfifo -m 600 $$p; (cat $$p &); exec >$$p 2>&1; rm $$p; exec "$$@"' -"#;
 
 /// What an engine adds to the order of commands.
 #[derive(Default)]
@@ -111,7 +110,7 @@ fn check_order(commands: &[Command], names: &[String], findings: &mut Findings) 
 
 /// The path of one of a command's files: its `script`, its `environment`, what is to `fill` those
 /// two with metadata, or the mark that it is `done`.
-pub(in crate::render) fn file_of(command: &Command, part: &str) -> String {
+pub(crate) fn file_of(command: &Command, part: &str) -> String {
     format!("{STATE}/commands/{}.{part}", command.name)
 }
 
@@ -218,7 +217,7 @@ fn service_section(command: &Command, metadata: &str) -> String {
     }
     let start = format!(
         "ExecStart={THROUGH_PIPE} {} {}\n",
-        invocation(command),
+        command.invocation(),
         file_of(command, "script")
     );
     let mark = format!("/bin/touch {}", file_of(command, "done"));
@@ -232,24 +231,6 @@ fn service_section(command: &Command, metadata: &str) -> String {
         ),
         _ => start,
     }
-}
-
-/// The interpreter and its options, with `-e` for a shell that is to stop at a failure.
-fn invocation(command: &Command) -> String {
-    let mut words: Vec<_> = command.program().split_ascii_whitespace().collect();
-    let names = words
-        .iter()
-        .filter(|word| !word.starts_with('-'))
-        .filter_map(|word| word.rsplit('/').next());
-    let is_shell = names
-        .clone()
-        .find(|name| *name != "env" && !name.contains('='))
-        .is_some_and(|name| SHELLS.contains(&name));
-    if is_shell && command.on_failure == OnFailure::Stop {
-        words.retain(|word| !matches!(*word, "-" | "--"));
-        words.push("-e");
-    }
-    words.join(" ")
 }
 
 fn target(names: &[String]) -> String {

@@ -1,13 +1,13 @@
 //! A machine reduced to accounts, files and units, in the same way for both engines.
 
-pub(super) mod accounts;
+pub(crate) mod accounts;
 pub(super) mod certificates;
-pub(super) mod commands;
-pub(super) mod mounts;
-pub(super) mod ntp;
+pub(crate) mod commands;
+pub(crate) mod mounts;
+pub(crate) mod ntp;
 pub(super) mod places;
-mod references;
-pub(super) mod values;
+pub(crate) mod references;
+pub(crate) mod values;
 
 use std::borrow::Cow;
 use std::collections::HashSet;
@@ -21,9 +21,11 @@ use super::zone;
 use crate::Target;
 
 /// Where our own scripts and records are kept.
-pub(super) const STATE: &str = "/var/lib/firstboot";
+pub(crate) const STATE: &str = "/var/lib/firstboot";
 /// What the names of our own units start with.
 pub(crate) const OWN_PREFIX: &str = "firstboot-";
+/// The drop-in that unties a unit from the end of cloud-init.
+pub(crate) const ORDER_DROPIN: &str = "firstboot-order.conf";
 /// cloud-init runs the scripts in this directory at every boot.
 pub(super) const PER_BOOT: &str = "/var/lib/cloud/scripts/per-boot";
 /// Units that start only once everything else has, and that wait for our scripts.
@@ -189,5 +191,5 @@ fn untied_from_cloud_init(unit: &Unit) -> Result<Cow<'_, Unit>, InvalidValue> {
     if dropin.is_empty() {
         return Ok(Cow::Borrowed(unit));
     }
-    Ok(Cow::Owned(unit.clone().dropin(Dropin::new("firstboot-order.conf", dropin)?)))
+    Ok(Cow::Owned(unit.clone().dropin(Dropin::new(ORDER_DROPIN, dropin)?)))
 }

@@ -1,7 +1,7 @@
 //! Mounts and swap as systemd units, which are the same under both engines.
 
 use bootstrap_document::{Finding, Findings, InvalidValue, Path, path};
-use bootstrap_model::{File, Filesystem, Machine, Mount, MountOption, Swap};
+use bootstrap_model::{File, Filesystem, Mount, MountOption, Swap};
 
 use super::places::real_path;
 use super::{Plan, paths};
@@ -32,7 +32,7 @@ impl<'m> Mounted<'m> {
             .map(|(index, mount)| Self {
                 index,
                 mount,
-                filesystem: filesystem_of(plan.machine, mount),
+                filesystem: mount.filesystem(&plan.machine.filesystems),
                 has_content: paths(plan.machine)
                     .any(|(.., path)| is_on(path, mount, plan.target.os.as_ref())),
             })
@@ -63,7 +63,7 @@ pub(in crate::render) fn is_on(path: &str, mount: &Mount, os: Option<&crate::Os>
     zone::is_within(os.and_then(|os| real_path(path, os)).as_deref().unwrap_or(path), &mount.path)
 }
 
-pub(in crate::render) fn has(options: &[MountOption], name: &str) -> bool {
+pub(crate) fn has(options: &[MountOption], name: &str) -> bool {
     options.iter().any(|option| option.split(',').any(|it| it == name))
 }
 
@@ -77,15 +77,6 @@ pub(in crate::render) fn is_network(mount: &Mount) -> bool {
     is_remote
         || has(&mount.options, "_netdev")
         || mount.kind.as_deref().is_some_and(|it| NETWORK_TYPES.contains(&it))
-}
-
-fn filesystem_of<'m>(machine: &'m Machine, mount: &Mount) -> Option<&'m Filesystem> {
-    let device = mount.device.path();
-    machine.filesystems.iter().find(|it| {
-        let tags = [("LABEL", &it.label), ("UUID", &it.uuid)].into_iter();
-        let names = tags.filter_map(|(tag, name)| format!("{tag}={}", name.as_ref()?).parse().ok());
-        names.chain([it.device.clone()]).any(|name| name.path() == device)
-    })
 }
 
 /// What `mount -t` is to be given.
@@ -137,7 +128,7 @@ pub(in crate::render) fn add<'a>(
                     .help("leave it out"),
             );
         }
-        let filesystem = filesystem_of(machine, mount);
+        let filesystem = mount.filesystem(&machine.filesystems);
         let check = filesystem.map(|_| check_unit(mount));
         let unit = StorageUnit {
             name: unit_name(mount),

@@ -69,7 +69,7 @@ fn mask(plan: &mut Plan<'_>, name: &str, findings: &mut Findings) -> Result<(), 
     Ok(())
 }
 
-fn unit_of(daemon: TimeDaemon) -> &'static str {
+pub(crate) fn unit_of(daemon: TimeDaemon) -> &'static str {
     match daemon {
         TimeDaemon::Timesyncd => "systemd-timesyncd.service",
         TimeDaemon::Chrony { unit, .. } => unit,
@@ -78,7 +78,7 @@ fn unit_of(daemon: TimeDaemon) -> &'static str {
     }
 }
 
-fn configuration(daemon: TimeDaemon, servers: &[String]) -> Result<File, InvalidValue> {
+pub(crate) fn configuration(daemon: TimeDaemon, servers: &[String]) -> Result<File, InvalidValue> {
     let lines: String =
         servers.iter().flat_map(|server| ["server ", server, " iburst\n"]).collect();
     match daemon {

@@ -10,8 +10,8 @@ use super::Plan;
 use super::values::{HOSTNAMES, Needs, Values};
 use crate::render::script::{Helper, Script, Word};
 
-const HOSTNAME_SCRIPT: &str = "/var/lib/firstboot/hostname.sh";
-const HOSTNAME_FILE: &str = "/run/firstboot/hostname";
+pub(crate) const HOSTNAME_SCRIPT: &str = "/var/lib/firstboot/hostname.sh";
+pub(crate) const HOSTNAME_FILE: &str = "/run/firstboot/hostname";
 /// The settings that expand variables, and that run only after our check has passed.
 const COMMAND_KEYS: [&str; 5] =
     ["ExecStartPre", "ExecStart", "ExecStartPost", "ExecReload", "ExecStop"];

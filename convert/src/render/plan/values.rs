@@ -11,7 +11,7 @@ use crate::render::settings::HOSTNAME;
 use crate::{Afterburn, Engine, Platform, Target};
 
 /// Under cloud-init, the facts of this instance, in a form that both systemd and a shell read.
-const INSTANCE_DATA: &str = "/var/lib/firstboot/metadata";
+pub(crate) const INSTANCE_DATA: &str = "/var/lib/firstboot/metadata";
 /// The host name, where it has to be worked out, and its first label.
 pub(super) const HOSTNAMES: [&str; 2] = ["FIRSTBOOT_HOSTNAME", "FIRSTBOOT_SHORT_HOSTNAME"];
 
@@ -34,7 +34,11 @@ pub(in crate::render) struct Needs {
 
 impl<'m> Values<'m> {
     /// Refuses each reference that the target has no value for.
-    pub(super) fn of(machine: &'m Machine, target: &'m Target, findings: &mut Findings) -> Self {
+    pub(in crate::render) fn of(
+        machine: &'m Machine,
+        target: &'m Target,
+        findings: &mut Findings,
+    ) -> Self {
         let is_named = machine.hostname.is_some()
             || machine
                 .files
@@ -106,7 +110,7 @@ impl<'m> Values<'m> {
     }
 
     /// The platform's own word for a fact.
-    fn key(&self, fact: Metadata) -> Option<&'static str> {
+    pub(in crate::render) fn key(&self, fact: Metadata) -> Option<&'static str> {
         if fact == Metadata::Hostname && self.target.platform.is_none() && self.is_named {
             return None;
         }

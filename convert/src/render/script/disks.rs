@@ -1,24 +1,8 @@
 //! Partitions and filesystems by script, which overwrites nothing unless it is told to wipe.
 
-use std::collections::HashSet;
-
-use bootstrap_model::{Disk, Filesystem, Format, Partition, Size, Table};
+use bootstrap_model::{Disk, Filesystem, Format, Size, Table};
 
 use super::{Helper, Script};
-
-/// The partitions in the order in which Ignition creates them, each with its number. One that has only
-/// a label gets a number only if the disk is wiped, since the free ones are not known otherwise.
-pub(in crate::render) fn numbered(disk: &Disk) -> Vec<(Option<u32>, &Partition)> {
-    let mut partitions: Vec<_> =
-        disk.partitions.iter().enumerate().map(|(at, it)| (it.number_at(at), it)).collect();
-    partitions.sort_by_key(|(number, _)| number.is_none());
-    let taken: HashSet<_> = partitions.iter().filter_map(|(number, _)| *number).collect();
-    let mut free = (1..).filter(|number| !taken.contains(number));
-    for (number, _) in partitions.iter_mut().filter(|(number, _)| number.is_none() && disk.wipe) {
-        *number = free.next();
-    }
-    partitions
-}
 
 pub(in crate::render) fn partition(script: &mut Script, disk: &Disk) {
     let (device, is_gpt) = (disk.device.path(), disk.table == Table::Gpt);
@@ -29,7 +13,7 @@ pub(in crate::render) fn partition(script: &mut Script, disk: &Disk) {
         script.call(Helper::MAKE_TABLE, [&*device, if is_gpt { "gpt" } else { "dos" }]);
     }
     let mut share = 0;
-    for (number, partition) in numbered(disk) {
+    for (number, partition) in disk.numbered() {
         let size = match partition.size {
             Some(Size::Mib(size)) => size.to_string(),
             Some(Size::Percent(percent)) => {

@@ -13,7 +13,7 @@ use crate::render::plan::values::{Needs, Values};
 use crate::render::zone;
 
 /// Where remote content waits, under its own path, for a script to put it in place.
-pub(in crate::render) const DOWNLOADS: &str = "/var/lib/firstboot/downloads";
+pub(crate) const DOWNLOADS: &str = "/var/lib/firstboot/downloads";
 
 /// What one script is to do to the file system. The order of the fields is the order of the work.
 #[derive(Default)]

@@ -6,7 +6,8 @@ mod filesystem;
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 
-pub(super) use self::filesystem::{DOWNLOADS, FileWork};
+pub(crate) use self::filesystem::DOWNLOADS;
+pub(super) use self::filesystem::FileWork;
 
 /// A part of a text that is put together at boot.
 pub(super) enum Word<'t> {
@@ -41,9 +42,14 @@ pub(super) struct Helper {
 
 macro_rules! helpers {
     ($($constant:ident = $name:literal $(needs $($other:ident),+)?;)*) => {
+        /// What a script calls each helper.
+        pub(crate) mod name {
+            $(pub(crate) const $constant: &str = $name;)*
+        }
+
         impl Helper {
             $(pub(super) const $constant: Self = Self {
-                name: $name,
+                name: name::$constant,
                 source: include_str!(concat!("helpers/", $name, ".sh")),
                 needs: &[$($(Self::$other),+)?],
             };)*
@@ -198,4 +204,4 @@ impl Script {
 }
 
 /// The script that completes an engine's work, before any command runs.
-pub(super) const SETUP: &str = "/var/lib/firstboot/setup.sh";
+pub(crate) const SETUP: &str = "/var/lib/firstboot/setup.sh";

@@ -46,7 +46,9 @@ fn keys_mean_in_the_model_what_they_mean_to_cloud_init() {
         ("ntp: {servers: [a.example]}", "ntp: {servers: [a.example]}".into()),
         ("apt_update: true\npackages: [jq, [git, '1:2']]", "packages: {update: true, install: [{name: jq}, {name: git, version: '1:2'}]}".into()),
     ] {
-        assert_eq!(read(&config(body)).to_yaml(), machine(&model).to_yaml(), "{body}");
+        let mut expected = machine(&model);
+        expected.native.plain_write_files = !expected.files.is_empty();
+        assert_eq!(read(&config(body)).to_yaml(), expected.to_yaml(), "{body}");
     }
 }
 

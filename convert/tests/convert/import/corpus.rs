@@ -14,10 +14,8 @@ fn back(bytes: &[u8], engine: Engine) -> Result<Vec<u8>, Findings> {
     let direct = input.render(&target)?.value.into_bytes();
     let model = input.machine().to_yaml();
     let indirect = Input::read(model.as_bytes(), &options)?.render(&target)?.value;
-    assert!(
-        indirect == render(input.machine(), &target)?.value,
-        "the model file differs:\n{model}"
-    );
+    assert!(indirect.as_bytes() == direct, "the model file differs:\n{model}");
+    assert!(render(input.machine(), &target)?.value == indirect, "the machine differs:\n{model}");
     Ok(direct)
 }
 
