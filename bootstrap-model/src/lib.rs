@@ -1,19 +1,4 @@
-//! What a Linux machine should be after its first boot, in no engine's terms.
-//!
-//! A [`Machine`] is built in code or read from a `firstboot: v1` file. Its values check themselves
-//! when they are made; [`Machine::validate`] applies the rules that span several of them.
-//!
-//! ```
-//! use bootstrap_model::{Command, File, Machine, Unit, User};
-//!
-//! let machine = Machine::new()
-//!     .user(User::new("app")?.system(true))
-//!     .file(File::new("/etc/app.toml", "port = 8080\n")?.mode(0o640)?.owner("root:app")?)
-//!     .unit(Unit::new("app.service")?.enabled(true))
-//!     .command(Command::new("register", "app register")?.after("app.service")?);
-//! assert!(machine.validate().is_empty());
-//! # Ok::<(), bootstrap_model::InvalidValue>(())
-//! ```
+#![doc = include_str!("../README.md")]
 
 mod account;
 mod canonical;

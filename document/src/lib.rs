@@ -1,23 +1,4 @@
-//! Text to a tree with positions and back, and findings that point into it.
-//!
-//! A [`Document`] is parsed JSON or YAML. [`Document::read`] runs ordinary serde derives over it
-//! and goes on after an error, so one run reports every mistake with its path, line and column.
-//!
-//! ```
-//! use bootstrap_document::{Document, UnknownKeys};
-//!
-//! #[derive(Debug, serde::Deserialize)]
-//! struct Server {
-//!     host: String,
-//!     port: u16,
-//! }
-//!
-//! let document = Document::json(r#"[{"host": 1, "port": 22}, {"host": "b", "prot": 22}]"#)?;
-//! let findings = document.read::<Vec<Server>>(UnknownKeys::Refuse).finish().unwrap_err();
-//! let paths: Vec<_> = findings.iter().map(|finding| finding.path.to_string()).collect();
-//! assert_eq!(paths, ["0.host", "1", "1.prot"]);
-//! # Ok::<(), bootstrap_document::Findings>(())
-//! ```
+#![doc = include_str!("../README.md")]
 
 mod checked;
 mod document;

@@ -49,3 +49,8 @@ fn each_by_python(script: &str, question: &Value) -> Vec<Value> {
     assert!(done.status.success(), "{}", String::from_utf8_lossy(&done.stderr));
     serde_json::from_slice(&done.stdout).expect("a list of answers")
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+#[doc = include_str!("../../docs/kops.md")]
+struct Manual;

@@ -6,10 +6,10 @@ use testkit::repository;
 
 use crate::firstboot;
 
-/// Every block of code in this language, from the README and all pages.
+/// Every block of code in this language, from the READMEs and all pages.
 pub(crate) fn blocks(language: &str) -> Vec<String> {
     let pages = fs::read_dir(repository("docs")).unwrap().map(|page| page.unwrap().path());
-    let pages = pages.chain([repository("README.md")]).map(fs::read_to_string);
+    let pages = pages.chain(["README.md", "cli/README.md"].map(repository)).map(fs::read_to_string);
     let text = pages.collect::<Result<String, _>>().unwrap();
     let fence = format!("```{language}\n");
     text.split(&fence).skip(1).map(|rest| rest.split("```").next().unwrap().into()).collect()
