@@ -203,3 +203,34 @@ fn one_of_several_objects_has_to_be_chosen() {
     let chosen = Input::read(text.as_bytes(), &ReadOptions::new().kubeadm(options)).unwrap();
     assert_eq!(*chosen.machine(), machine("ntp: {servers: [b]}"));
 }
+
+#[test]
+fn a_namespace_tells_two_objects_of_one_name_apart() {
+    let in_namespace = |namespace: &str| {
+        let spec = format!("{{ntp: {{servers: [{namespace}]}}}}");
+        config(&spec).replace("name: a", &format!("name: a, namespace: {namespace}"))
+    };
+    let text = [config("{ntp: {servers: [default]}}"), in_namespace("prod")].join("---\n");
+    let choose = |object: &str| {
+        let mut options = Options::new(Role::None);
+        options.object = Some(object.into());
+        let input = Input::read(text.as_bytes(), &ReadOptions::new().kubeadm(options));
+        input.map(|input| input.machine().ntp.servers[0].to_string())
+    };
+    assert_eq!(choose("prod/a").unwrap(), "prod");
+    assert_eq!(choose("prod/KubeadmConfig/a").unwrap(), "prod");
+    assert_eq!(choose("default/a").unwrap(), "default");
+    for unclear in ["a", "KubeadmConfig/a", "test/a", "prod/KubeadmControlPlane/a"] {
+        let refusal = choose(unclear).unwrap_err().to_string();
+        assert!(refusal.ends_with("default/KubeadmConfig/a, prod/KubeadmConfig/a"), "{refusal}");
+    }
+}
+
+#[test]
+fn ntp_without_servers_is_not_passed_over_in_silence() {
+    let text = config("{ntp: {enabled: true}}");
+    let options = ReadOptions::new().kubeadm(Options::new(Role::None));
+    let input = Input::read(text.as_bytes(), &options).unwrap();
+    assert_eq!(*input.machine(), machine("ntp: {enabled: true}"));
+    assert_eq!(summary(input.warnings()), ["no-effect spec.ntp.enabled"]);
+}

@@ -67,6 +67,7 @@ struct Candidate<'a> {
     group: &'static str,
     base: &'static [&'static str],
     name: String,
+    namespace: String,
 }
 
 impl<'a> Candidate<'a> {
@@ -75,19 +76,30 @@ impl<'a> Candidate<'a> {
         let &(kind, group, base) = KINDS
             .iter()
             .find(|(kind, ..)| root.get("kind").and_then(Node::as_str) == Some(kind))?;
-        let name = root
-            .find(path!["metadata", "name"].segments())
-            .map(|name| name.key_text().escape_debug().to_string());
-        Some(Self { kind, group, base, name: name.unwrap_or_default(), document })
+        let metadata = |key| {
+            let value = root.find(path!["metadata", key].segments()).filter(|it| !it.is_null());
+            value.map(|value| value.key_text().escape_debug().to_string())
+        };
+        let name = metadata("name").unwrap_or_default();
+        let namespace = metadata("namespace").unwrap_or_else(|| "default".into());
+        Some(Self { kind, group, base, name, namespace, document })
     }
 
-    fn label(&self) -> String {
-        format!("{}/{}", self.kind, self.name)
+    fn label(&self, with_namespace: bool) -> String {
+        let namespace = if with_namespace { format!("{}/", self.namespace) } else { String::new() };
+        format!("{namespace}{}/{}", self.kind, self.name)
     }
 
     fn is_called(&self, wanted: &str) -> bool {
-        let (kind, name) = wanted.split_once('/').unwrap_or((self.kind, wanted));
-        kind.eq_ignore_ascii_case(self.kind) && name == self.name
+        let is_kind = |word: &str| word.eq_ignore_ascii_case(self.kind);
+        match wanted.split('/').collect::<Vec<_>>()[..] {
+            [name] => name == self.name,
+            [either, name] => name == self.name && (is_kind(either) || either == self.namespace),
+            [namespace, kind, name] => {
+                name == self.name && is_kind(kind) && namespace == self.namespace
+            }
+            _ => false,
+        }
     }
 
     fn check(self) -> Result<Object, Findings> {
@@ -158,7 +170,8 @@ pub(super) fn choose<'a>(
 ) -> Result<usize, Findings> {
     let mut candidates: Vec<_> =
         documents.enumerate().filter_map(|(at, it)| Some((at, Candidate::of(it)?))).collect();
-    let labels: Vec<_> = candidates.iter().map(|(_, candidate)| candidate.label()).collect();
+    let is_spread = candidates.windows(2).any(|pair| pair[0].1.namespace != pair[1].1.namespace);
+    let labels: Vec<_> = candidates.iter().map(|(_, it)| it.label(is_spread)).collect();
     candidates.retain(|(_, candidate)| wanted.is_none_or(|wanted| candidate.is_called(wanted)));
     let message = match (candidates.pop(), candidates.is_empty()) {
         (Some((only, _)), true) => return Ok(only),

@@ -48,7 +48,8 @@ pub enum Role {
 pub struct Options {
     /// What the machine is to become. It is required unless the spec suits only one role.
     pub role: Option<Role>,
-    /// Which object to read where there are several: `KIND/NAME`, or `NAME` if that is unique.
+    /// Which object to read where there are several: `NAMESPACE/KIND/NAME`, of which the namespace
+    /// and the kind may each be left out if the rest is unique.
     pub object: Option<String>,
     /// The machine's version.
     pub kubernetes_version: Option<KubernetesVersion>,

@@ -168,6 +168,12 @@ impl<'c> Converter<'c> {
             );
             return self.findings.extend((!ntp.servers.is_empty()).then_some(unused));
         }
+        if ntp.enabled == Some(true) && ntp.servers.is_empty() {
+            self.machine.ntp.enabled = Some(true);
+            let message = "without `servers` this changes nothing, as every known image keeps time";
+            let unused = Finding::warning("no-effect", path!["ntp", "enabled"], message);
+            self.findings.push(unused.help("for an image without a time daemon, give `servers`"));
+        }
         for (index, server) in ntp.servers.iter().enumerate() {
             let server = self.parse(server, || path!["ntp", "servers", index]);
             self.machine.ntp.servers.extend(server);
