@@ -5,16 +5,22 @@ use std::path::PathBuf;
 use bootstrap_convert::ignition::Version;
 use bootstrap_convert::{Engine, Format, Os, Platform, ReadOptions, Target, kubeadm};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, ValueEnum};
+use clap::{Args, ValueEnum, ValueHint};
+
+use crate::Failure;
+
+pub(crate) const NAME_A_TARGET: &str =
+    "name the system with `--os`, such as `flatcar` or `ubuntu`, or the format with `--to`";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub(crate) enum To {
     Ignition,
+    #[value(alias = "cloud-init")]
     CloudConfig,
     Model,
 }
 
-#[derive(Clone, Copy, Debug, ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 enum Pack {
     /// If it does not fit the platform otherwise
     Auto,
@@ -27,7 +33,7 @@ enum Pack {
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Target")]
 pub(crate) struct TargetArguments {
-    /// The format to write [default: that of --os]
+    /// The format to render [default: that of --os]
     #[arg(long, value_name = "FORMAT")]
     pub(crate) to: Option<To>,
     /// The system of the image
@@ -47,12 +53,33 @@ pub(crate) struct TargetArguments {
 impl TargetArguments {
     /// The target, if an engine is named or implied.
     pub(crate) fn target(&self) -> Option<Target> {
-        let mut target = Target::new(match self.to {
+        Some(self.for_engine(match self.to {
             Some(To::Ignition) => Engine::Ignition,
             Some(To::CloudConfig) => Engine::CloudInit,
             Some(To::Model) => return None,
             None => self.os.as_ref()?.engine,
-        });
+        }))
+    }
+
+    /// The target of a command that can do without one. Options such as `--platform` are never
+    /// passed over: by themselves they are for the engine that reads the input as it stands.
+    pub(crate) fn optional(
+        &self,
+        of_input: impl FnOnce() -> Option<Engine>,
+    ) -> Result<Option<Target>, Failure> {
+        let has_details = self.platform.is_some() || self.spec.is_some() || self.pack != Pack::Auto;
+        if self.to.is_some() || self.os.is_some() || !has_details {
+            return Ok(self.target());
+        }
+        let engine = of_input().ok_or(Failure::Usage {
+            what: "`--platform`, `--spec` and `--pack` need an engine",
+            help: NAME_A_TARGET,
+        })?;
+        Ok(Some(self.for_engine(engine)))
+    }
+
+    fn for_engine(&self, engine: Engine) -> Target {
+        let mut target = Target::new(engine);
         target.os.clone_from(&self.os);
         target.platform.clone_from(&self.platform);
         target.spec = self.spec;
@@ -61,7 +88,7 @@ impl TargetArguments {
             Pack::Always => bootstrap_convert::Pack::Always,
             Pack::Never => bootstrap_convert::Pack::Never,
         };
-        Some(target)
+        target
     }
 }
 
@@ -73,6 +100,7 @@ fn spec(text: &str) -> Result<Version, bootstrap_convert::InvalidValue> {
 enum From {
     Model,
     Kubeadm,
+    #[value(alias = "cloud-init")]
     CloudConfig,
     Ignition,
     Butane,
@@ -134,13 +162,13 @@ pub(crate) struct ReadArguments {
     #[arg(long, value_name = "PATH")]
     skip: Vec<String>,
     /// The folder of the local files that a Butane config names
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub(crate) files_dir: Option<PathBuf>,
     /// What a Cluster API manifest's machine is to become
     #[arg(long)]
     role: Option<Role>,
     /// Which manifest to read, where there are several
-    #[arg(long, value_name = "[KIND/]NAME")]
+    #[arg(long, value_name = "[NAMESPACE/][KIND/]NAME")]
     object: Option<String>,
     /// The machine's version [default: as the manifests say]
     #[arg(long, value_name = "VERSION")]

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, IsTerminal, Read, Write};
 use std::path::Path;
 
-use bootstrap_convert::document::limits;
+use bootstrap_convert::document::{gzip, limits};
 use tempfile::NamedTempFile;
 
 use crate::Failure;
@@ -20,7 +20,7 @@ impl Source {
     pub(crate) fn read(path: &Path) -> Result<Self, Failure> {
         let (name, bytes) = match path == Path::new("-") {
             true => ("<stdin>".into(), within_limit(io::stdin())),
-            false => (path.display().to_string(), File::open(path).and_then(within_limit)),
+            false => (name_of(path), File::open(path).and_then(within_limit)),
         };
         let bytes =
             bytes.map_err(|error| Failure::Io { what: format!("cannot read {name}"), error })?;
@@ -32,6 +32,11 @@ impl Source {
     }
 }
 
+/// A name that a pattern of the shell found may hold anything, and must not steer the terminal.
+fn name_of(path: &Path) -> String {
+    path.display().to_string().replace(char::is_control, "?")
+}
+
 /// Stops one byte past the limit, which is enough for the library to refuse the input.
 pub(crate) fn within_limit(reader: impl Read) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
@@ -41,6 +46,10 @@ pub(crate) fn within_limit(reader: impl Read) -> io::Result<Vec<u8>> {
 /// Writes a result to `path`, or else to standard output.
 pub(crate) fn write(path: Option<&Path>, bytes: &[u8]) -> Result<(), Failure> {
     match path.filter(|path| *path != Path::new("-")) {
+        None if io::stdout().is_terminal() && gzip::is_gzip(bytes) => Err(Failure::Usage {
+            what: "the output is gzip data, which a terminal cannot show",
+            help: "write it with `-o FILE`, or read it with `firstboot inspect`",
+        }),
         Some(path) => replace(path, bytes).map_err(|error| Failure::Io {
             what: format!("cannot write {}", path.display()),
             error,

@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-use bootstrap_convert::{Findings, Input, Outcome, ReadOptions, Target, Values, Variable};
+use bootstrap_convert::{
+    Engine, Findings, Format, Input, Outcome, ReadOptions, Target, Values, Variable,
+};
 
 use crate::Failure;
 use crate::arguments::ReadArguments;
@@ -27,11 +29,17 @@ impl Inputs {
         let others = reading.patch.iter().chain(&reading.vars).map(AsRef::as_ref);
         let all = paths.iter().map(AsRef::as_ref).chain(others);
         if all.clone().filter(|path| *path == Path::new("-")).count() > 1 {
-            return Err(Failure::Usage("standard input can be read only once".into()));
+            return Err(Failure::Usage {
+                what: "standard input can be read only once",
+                help: "give the others as files",
+            });
         }
         // The parser's own message would repeat the argument, which may be a secret.
         if reading.var.iter().any(|pair| pair.find('=').is_none_or(|at| at == 0)) {
-            return Err(Failure::Usage("--var takes NAME=VALUE".into()));
+            return Err(Failure::Usage {
+                what: "`--var` takes NAME=VALUE",
+                help: "for a file of values, use `--vars`",
+            });
         }
         let sources: Vec<_> = all.map(Source::read).collect::<Result<_, _>>()?;
         let (layers, patches) = (paths.len(), reading.patch.len());
@@ -55,7 +63,14 @@ impl Inputs {
         bootstrap_convert::variables(&self.layers(), self.options()?)
     }
 
-    fn options(&self) -> Result<&ReadOptions, Findings> {
+    /// The engine that reads the last input as it stands, or else an earlier one.
+    pub(crate) fn engine(&self) -> Option<Engine> {
+        let given = self.options.as_ref().ok().and_then(|options| options.format);
+        let mut layers = self.sources[..self.layers].iter().rev();
+        layers.find_map(|source| Format::detect(&source.bytes).ok().or(given)?.engine())
+    }
+
+    pub(crate) fn options(&self) -> Result<&ReadOptions, Findings> {
         self.options.as_ref().map_err(Clone::clone)
     }
 
@@ -67,7 +82,8 @@ impl Inputs {
         )
     }
 
-    fn layers(&self) -> Vec<bootstrap_convert::Source<'_>> {
+    /// The inputs, with the patches on the first.
+    pub(crate) fn layers(&self) -> Vec<bootstrap_convert::Source<'_>> {
         let mut sources = self.sources.iter().map(Source::borrowed);
         let mut layers: Vec<_> = sources.by_ref().take(self.layers).collect();
         if let Some(first) = layers.first_mut() {

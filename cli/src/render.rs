@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use crate::arguments::{ReadArguments, TargetArguments, To};
+use crate::arguments::{NAME_A_TARGET, ReadArguments, TargetArguments, To};
 use crate::inputs::Inputs;
 use crate::{Failure, files, report};
 
@@ -12,7 +12,7 @@ use crate::{Failure, files, report};
 #[command(after_help = "\
 Examples:
   firstboot render --os fedora-coreos node.yaml -o node.ign
-  firstboot render --os ubuntu base.yaml gpu.yaml --var driver=580
+  firstboot render --os ubuntu base.yaml gpu.yaml --var 'gpuModules=[amdgpu]'
   firstboot render --to cloud-config --role none kubeadm-config.yaml")]
 pub(crate) struct Arguments {
     /// The layers, in order and in any readable format; - is standard input
@@ -30,7 +30,7 @@ pub(crate) struct Arguments {
 pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
     let target = arguments.target.target();
     if target.is_none() && arguments.target.to != Some(To::Model) {
-        return Err(Failure::Usage("say what to write with --to or --os".into()));
+        return Err(Failure::Usage { what: "nothing says what to write", help: NAME_A_TARGET });
     }
     let inputs = Inputs::load(&arguments.inputs, &arguments.reading)?;
     let rendered = inputs.read().and_then(|input| match &target {

@@ -5,8 +5,8 @@ use std::io::{BufWriter, IsTerminal, Write, stderr};
 use annotate_snippets::{AnnotationKind, Element, Group, Level, Renderer, Snippet};
 use bootstrap_convert::{Finding, Outcome};
 
-use crate::Failure;
 use crate::files::Source;
+use crate::{Failure, colour};
 
 /// Reports an outcome's findings, and gives its value unless it was refused.
 pub(crate) fn outcome<T>(outcome: Outcome<T>, sources: &[Source]) -> Result<T, Failure> {
@@ -18,9 +18,8 @@ pub(crate) fn outcome<T>(outcome: Outcome<T>, sources: &[Source]) -> Result<T, F
 pub(crate) fn findings(findings: &[Finding], sources: &[Source]) {
     // If standard error is closed there is nobody to tell.
     let _ = if stderr().is_terminal() {
-        findings.iter().try_for_each(|finding| {
-            writeln!(anstream::stderr(), "{}\n", with_excerpt(finding, sources))
-        })
+        let with_excerpt = |finding| writeln!(stderr(), "{}\n", with_excerpt(finding, sources));
+        findings.iter().try_for_each(with_excerpt)
     } else {
         let mut log = BufWriter::new(stderr());
         findings.iter().try_for_each(|finding| writeln!(log, "{finding}"))
@@ -28,7 +27,12 @@ pub(crate) fn findings(findings: &[Finding], sources: &[Source]) {
 }
 
 pub(crate) fn failure(failure: &Failure) {
-    let _ = writeln!(stderr(), "error: {failure}");
+    let help = match failure {
+        Failure::Usage { help, .. } => Some(Level::HELP.message(*help)),
+        _ => None,
+    };
+    let group = Group::with_title(Level::ERROR.primary_title(failure.to_string())).elements(help);
+    let _ = writeln!(stderr(), "{}", renderer().render(&[group]));
 }
 
 fn with_excerpt(finding: &Finding, sources: &[Source]) -> String {
@@ -37,7 +41,11 @@ fn with_excerpt(finding: &Finding, sources: &[Source]) -> String {
         .elements(place(finding, AnnotationKind::Primary, sources))
         .elements(finding.other.iter().flat_map(|it| place(it, AnnotationKind::Context, sources)))
         .elements(finding.help.as_deref().map(|help| Level::HELP.message(help)));
-    Renderer::styled().render(&[group])
+    renderer().render(&[group])
+}
+
+fn renderer() -> Renderer {
+    if colour::is_wanted(&stderr()) { Renderer::styled() } else { Renderer::plain() }
 }
 
 /// The marked line of source or, where there is none to show, the place in words.

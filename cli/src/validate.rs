@@ -14,7 +14,8 @@ use crate::{Failure, files, report};
 #[command(after_help = "\
 Examples:
   firstboot validate node.ign user-data.yaml
-  firstboot validate --os flatcar --platform aws node.yaml")]
+  firstboot validate --os flatcar --platform aws node.yaml
+  firstboot validate --json --platform azure user-data.yaml")]
 pub(crate) struct Arguments {
     /// User-data, or the layers of one machine; - is standard input
     #[arg(required = true, value_name = "INPUT")]
@@ -30,7 +31,7 @@ pub(crate) struct Arguments {
 
 pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
     let inputs = Inputs::load(&arguments.inputs, &arguments.reading)?;
-    let findings = inputs.validate(arguments.target.target().as_ref());
+    let findings = inputs.validate(arguments.target.optional(|| inputs.engine())?.as_ref());
     if arguments.json {
         let all: serde_json::Value = findings.iter().map(as_json).collect();
         files::write(None, format!("{all}\n").as_bytes())?;

@@ -11,6 +11,10 @@ use crate::inputs::Inputs;
 use crate::{Failure, files, report};
 
 #[derive(Debug, Args)]
+#[command(after_help = "\
+Examples:
+  firstboot variables base.yaml gpu.yaml
+  firstboot variables --json gpu.yaml")]
 pub(crate) struct Arguments {
     /// Templates or Cluster API manifests; - is standard input
     #[arg(required = true, value_name = "INPUT")]

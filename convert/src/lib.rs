@@ -1,7 +1,11 @@
 #![doc = include_str!("../README.md")]
 
+#[cfg(feature = "diff")]
+mod diff;
 mod import;
+mod inspect;
 mod native;
+mod outline;
 mod render;
 mod target;
 
@@ -10,6 +14,8 @@ pub use bootstrap_document::{
 };
 pub use {bootstrap_model as model, cloudinit_types as cloud_init, ignition_types as ignition};
 
+#[cfg(feature = "diff")]
+pub use self::diff::{Change, ChangeKind, Diff, diff};
 #[cfg(feature = "kubernetes")]
 pub use self::import::kubeadm;
 #[cfg(feature = "schemars")]
@@ -18,6 +24,7 @@ pub use self::import::{
     Format, Input, LocalEntry, LocalFiles, ReadOptions, Source, Values, Variable, VariableType,
     kops, validate, variables,
 };
+pub use self::inspect::{Envelope, Inspection, Packing, Size, inspect};
 pub use self::render::{UserData, canonical_for, render};
 pub use self::target::{
     Afterburn, CaStore, Engine, Os, Pack, Platform, Target, TimeDaemon, Variant,

@@ -1,13 +1,17 @@
 //! The command as its users see it.
 #![allow(clippy::unwrap_used)]
 
+mod diff;
+mod examples;
 mod import;
+mod inspect;
 mod kubeadm;
 mod layers;
 mod manual;
 mod readme;
 mod render;
 mod schema;
+mod terminal;
 mod validate;
 
 use std::io::Write;

@@ -53,7 +53,7 @@ fn a_warning_does_not_stop_the_output() {
 #[test]
 fn usage_and_io_errors_exit_2() {
     let table: [(&[&str], &str); 4] = [
-        (&["-"], "--to or --os"),
+        (&["-"], "name the system with `--os`"),
         (&["-", "--os", "windows"], "fedora-coreos"),
         (&["no-such-file", "--os", "ubuntu"], "cannot read no-such-file"),
         (&["-", "--os", "ubuntu", "-o", "no/such/folder"], "cannot write no/such/folder"),

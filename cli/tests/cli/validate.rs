@@ -77,3 +77,59 @@ fn the_schemas_describe_their_formats() {
         assert!(schema["properties"][key].is_object(), "{format}");
     }
 }
+
+#[test]
+fn every_format_is_taken_and_a_target_gets_the_verdict_of_render() {
+    const MIME: &str = "MIME-Version: 1.0\nContent-Type: multipart/mixed; boundary=b\n\n--b\nContent-Type: text/cloud-config\n\n";
+    const KUBEADM: &str =
+        "apiVersion: bootstrap.cluster.x-k8s.io/v1beta2\nkind: KubeadmConfig\nspec: ";
+    // Each input with its exit status on Flatcar and on Ubuntu.
+    let table = [
+        ("firstboot: v1\npackages: {upgrade: true}".into(), [1, 0]),
+        ("#cloud-config\nsnap: {commands: [a]}".into(), [1, 0]),
+        ("## template: jinja\n#cloud-config\nruncmd: ['echo {{ v1.distro }}']".into(), [1, 0]),
+        ("#!/bin/sh\necho hello".into(), [0, 0]),
+        (format!("{MIME}packages: [jq]\n--b--\n"), [1, 0]),
+        (
+            r#"{"ignition": {"version": "3.3.0"}, "kernelArguments": {"shouldExist": ["a"]}}"#
+                .into(),
+            [0, 1],
+        ),
+        (
+            "variant: fcos\nversion: 1.5.0\nstorage: {luks: [{name: a, device: /dev/a}]}".into(),
+            [0, 1],
+        ),
+        (format!("{KUBEADM}{{files: [{{path: /usr/bin/a, content: a}}]}}"), [1, 0]),
+    ];
+    for (input, statuses) in table {
+        assert_eq!(validate(&[], &input).0, 0, "{input}");
+        for (os, status) in ["flatcar", "ubuntu"].into_iter().zip(statuses) {
+            let run = |command| firstboot(&[command, "--os", os, "--role", "none", "-"], &input);
+            let (validated, rendered) = (run("validate"), run("render"));
+            assert_eq!([validated.status, rendered.status], [status; 2], "{os}: {input}");
+            assert_eq!((validated.stdout, validated.stderr), (String::new(), rendered.stderr));
+        }
+    }
+    assert_eq!(validate(&[], &format!("{KUBEADM}{{filez: []}}")).0, 1);
+    assert_eq!(validate(&[], "variant: fcos\nversion: 1.5.0\nstorage: {files: [{path: a}]}").0, 1);
+}
+
+#[test]
+fn packed_user_data_is_opened() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let path = file.path().to_str().unwrap();
+    firstboot(
+        &["render", "--os", "ubuntu", "--pack", "always", "-o", path, "-"],
+        "#cloud-config\npackages: [jq]",
+    );
+    assert_eq!(firstboot(&["validate", path], "").status, 0);
+    let refused = firstboot(&["validate", "--os", "flatcar", path], "");
+    assert!(refused.status == 1 && refused.stderr.contains("packages"), "{refused:?}");
+}
+
+#[test]
+fn a_platform_alone_is_for_the_inputs_own_engine() {
+    let input = format!("#!/bin/sh\n# {}\n", "a".repeat(20_000));
+    assert_eq!(validate(&["--platform", "aws", "--pack", "never"], &input).0, 1);
+    assert_eq!(validate(&["--platform", "azure", "--pack", "never"], &input).0, 0);
+}

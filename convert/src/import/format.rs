@@ -34,6 +34,15 @@ const TOP_LEVEL_KEYS: [(&str, Format); 3] =
     [("firstboot", Format::Model), ("apiVersion", Format::Kubernetes), ("variant", Format::Butane)];
 
 impl Format {
+    /// The engine that reads this format as it stands, if one does.
+    pub fn engine(self) -> Option<crate::Engine> {
+        match self {
+            Self::CloudInit => Some(crate::Engine::CloudInit),
+            Self::Ignition => Some(crate::Engine::Ignition),
+            Self::Model | Self::Kubernetes | Self::Butane => None,
+        }
+    }
+
     /// The format that `input` says it has. Its file's name plays no part.
     ///
     /// # Errors

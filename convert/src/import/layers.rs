@@ -98,7 +98,7 @@ pub(super) fn read<'a>(sources: &[Source<'a>], options: &ReadOptions) -> Outcome
     findings.conclude(layers)
 }
 
-pub(super) fn format_of(
+pub(crate) fn format_of(
     source: &Source<'_>,
     count: usize,
     options: &ReadOptions,

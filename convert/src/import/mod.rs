@@ -23,6 +23,8 @@ mod model;
 mod options;
 mod origins;
 mod own;
+#[cfg(feature = "diff")]
+mod pair;
 mod patch;
 mod skip;
 #[cfg(feature = "kubernetes")]
@@ -39,11 +41,14 @@ use bootstrap_model::Machine;
 pub(crate) use self::carry::carry;
 pub use self::format::Format;
 pub use self::input::Input;
+pub(crate) use self::layers::format_of;
 pub use self::local::{LocalEntry, LocalFiles};
 #[cfg(feature = "schemars")]
 pub use self::model::model_schema;
 pub use self::options::{ReadOptions, Source};
 use self::origins::{Locator, Origins};
+#[cfg(feature = "diff")]
+pub(crate) use self::pair::{Side, read_pair};
 pub use self::validate::validate;
 pub use self::variables::{Values, Variable, VariableType, variables};
 

@@ -12,9 +12,9 @@ use super::{Format, Values, patch};
 /// An input's bytes, and what findings call it.
 #[derive(Clone)]
 pub struct Source<'a> {
-    pub(super) name: Option<Arc<str>>,
-    pub(super) bytes: &'a [u8],
-    pub(super) patches: Vec<Source<'a>>,
+    pub(crate) name: Option<Arc<str>>,
+    pub(crate) bytes: &'a [u8],
+    pub(crate) patches: Vec<Source<'a>>,
 }
 
 impl<'a> Source<'a> {

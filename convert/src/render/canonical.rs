@@ -50,7 +50,8 @@ pub fn canonical_for(machine: &Machine, target: &Target) -> Machine {
     machine.canonical()
 }
 
-fn carried(machine: &Machine, target: &Target) -> Machine {
+/// The machine with what was kept for the other engine translated, unless some of it is refused.
+pub(crate) fn carried(machine: &Machine, target: &Target) -> Machine {
     let mut findings = Findings::new();
     let carried = carry(machine, target, &mut findings).filter(|_| !findings.has_errors());
     let Some((mut machine, _)) = carried else { return machine.clone() };

@@ -19,6 +19,7 @@ use bootstrap_document::{Finding, Findings, InvalidValue, Outcome, Path};
 use bootstrap_model::Machine;
 
 pub use self::canonical::canonical_for;
+pub(crate) use self::canonical::carried;
 pub(crate) use self::cloud_init::EARLY_MARK;
 pub(crate) use self::plan::places::check as check_places;
 pub(crate) use self::plan::{OWN_PREFIX, is_own_path};

@@ -52,6 +52,13 @@ pub(super) struct UnitFile<'p> {
     pub(super) is_changed: bool,
 }
 
+/// Whether the system has read a file at this path by the time that cloud-init writes it.
+#[cfg(feature = "diff")]
+pub(crate) fn is_read_early(path: &str) -> bool {
+    let mut settings = Settings::default();
+    settings.note(path).is_some() || !settings.kinds.is_empty() || !settings.tmpfiles.is_empty()
+}
+
 impl Settings {
     /// Takes note of a file. One that is about a unit is left to the caller.
     pub(super) fn note<'p>(&mut self, path: &'p str) -> Option<UnitFile<'p>> {

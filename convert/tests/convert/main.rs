@@ -15,6 +15,7 @@ mod packing;
 mod patches;
 mod properties;
 mod refusals;
+mod review;
 mod substitution;
 mod systems;
 mod templates;

@@ -1,0 +1,196 @@
+use std::fs;
+
+use bootstrap_convert::model::{File, Layer, Machine};
+use bootstrap_convert::{ChangeKind, Diff, ReadOptions, Source, Values, diff};
+use serde_json::Value;
+use testkit::repository;
+
+use super::{cloud_config, difference, ignition, model};
+use crate::summary;
+
+#[test]
+fn encoding_and_order_that_does_not_matter_make_no_difference() {
+    let luks = |first, second| ignition(&format!(r#""storage": {{"luks": [{first}, {second}]}}"#));
+    let volume = |source| {
+        format!(r#"{{"name": "a", "device": "/dev/a", "keyFile": {{"source": "{source}"}}}}"#)
+    };
+    let other = || r#"{"name": "b", "device": "/dev/b"}"#.to_owned();
+    let table = [
+        (
+            model("files: [{path: /a, content: hi}, {path: /b}]"),
+            model(
+                "files: [{path: /b, mode: '0644', owner: root}, {path: /a, encoding: base64, content: aGk=}]",
+            ),
+        ),
+        (
+            model("files: [{path: /etc/a, content: hi}]"),
+            cloud_config("write_files: [{path: /etc/a, content: hi}]"),
+        ),
+        (
+            cloud_config("write_files: [{path: /etc/a, encoding: b64, content: aGk=}]"),
+            ignition(
+                r#""storage": {"files": [{"path": "/etc/a", "contents": {"source": "data:,hi"}}]}"#,
+            ),
+        ),
+        (
+            cloud_config(
+                "snap: {commands: [a], assertions: [b]}\nwrite_files: [{path: /a, defer: true, content: hi}, {path: /b, defer: true}]",
+            ),
+            cloud_config(
+                "write_files: [{path: /b, defer: true}, {path: /a, defer: true, encoding: b64, content: aGk=}]\nsnap: {assertions: [b], commands: [a]}",
+            ),
+        ),
+        (luks(volume("data:,hi"), other()), luks(other(), volume("data:;base64,aGk="))),
+    ];
+    for (before, after) in table {
+        assert_eq!(difference(&before, &after).to_string(), "", "{before}");
+    }
+}
+
+#[test]
+fn each_kind_of_change_is_told_at_its_place() {
+    let commands = |names: &str| {
+        let each: Vec<_> =
+            names.chars().map(|name| format!("{{name: {name}, script: x}}")).collect();
+        format!("commands: [{}]", each.join(", "))
+    };
+    let table: [(&str, &str, &str); 11] = [
+        (
+            "native: {cloudConfig: {groups: {a: [], b: []}}}",
+            "native: {cloudConfig: {groups: {b: [], a: []}}}",
+            "reordered native.cloudConfig.groups: a, b -> b, a",
+        ),
+        ("hostname: a", "hostname: b", "changed hostname: a -> b"),
+        ("", "timezone: UTC", "changed timezone: (not set) -> UTC"),
+        (
+            "",
+            "files: [{path: /a, mode: '0600', content: hi}]",
+            "added files[/a]: mode 0600, content 2 bytes",
+        ),
+        ("users: [{name: a}]", "", "removed users[a]"),
+        ("users: [{name: a, groups: [adm]}]", "users: [{name: a}]", "removed users[a].groups: adm"),
+        (&commands("ab"), &commands("ba"), "reordered commands: a, b -> b, a"),
+        (&commands("ac"), &commands("abc"), "added commands[b] before c: script 2 bytes"),
+        (
+            "kernelArguments: {present: [console=a, console=b]}",
+            "kernelArguments: {present: [console=b, console=a]}",
+            "changed kernelArguments.present: console=a, console=b -> console=b, console=a",
+        ),
+        (
+            "",
+            "native: {cloudConfig: {ntp: {}}}",
+            "changed native.cloudConfig.ntp: (not set) -> (empty)",
+        ),
+        (
+            "files: [{path: /a, encoding: base64, content: /w==}]",
+            "files: [{path: /a, encoding: base64, content: /v4=}]",
+            "changed files[/a].content: 1 byte, binary -> 2 bytes, binary",
+        ),
+    ];
+    for (before, after, expected) in table {
+        assert_eq!(difference(model(before), model(after)).to_string(), format!("{expected}\n"));
+    }
+    let found =
+        difference(model("files: [{path: /a}]"), model("files: [{path: /a, mode: '0600'}]"));
+    let changes: Vec<_> = found.changes().iter().map(|it| (it.kind(), it.place())).collect();
+    assert_eq!(changes, [(ChangeKind::Changed, "files[/a].mode")]);
+}
+
+/// The value without one of its parts, for each part at any depth.
+fn each_without_one(value: &Value) -> Vec<Value> {
+    let mut all = Vec::new();
+    for (key, inner) in value.as_object().into_iter().flatten() {
+        let mut less = value.clone();
+        less.as_object_mut().unwrap().remove(key);
+        all.push(less);
+        all.extend(each_without_one(inner).into_iter().map(|inner| replaced(value, key, inner)));
+    }
+    for (index, inner) in value.as_array().into_iter().flatten().enumerate() {
+        let mut less = value.clone();
+        less.as_array_mut().unwrap().remove(index);
+        all.push(less);
+        all.extend(each_without_one(inner).into_iter().map(|inner| replaced(value, index, inner)));
+    }
+    all
+}
+
+fn replaced(whole: &Value, at: impl serde_json::value::Index, part: Value) -> Value {
+    let mut whole = whole.clone();
+    whole[at] = part;
+    whole
+}
+
+#[test]
+fn no_field_is_missed() {
+    let mut differing = 0;
+    let paths = ["accounts", "commands", "metadata"]
+        .map(|name| format!("convert/tests/convert/boot/machines/{name}.yaml"));
+    for path in paths.iter().map(String::as_str).chain(["tests/every-field.yaml"]).map(repository) {
+        // As a layer, since no valid machine has every field.
+        let whole = Layer::from_yaml(&fs::read_to_string(path).unwrap()).unwrap().value.machine;
+        let tree = serde_json::to_value(whole).unwrap();
+        let whole: Machine = serde_json::from_value(tree.clone()).unwrap();
+        for less in each_without_one(&tree) {
+            let Ok(less) = serde_json::from_value::<Machine>(less) else { continue };
+            let [mut first, mut second] = [&whole, &less].map(Machine::canonical);
+            (first.native.plain_write_files, second.native.plain_write_files) = (false, false);
+            let is_same = first == second;
+            assert_eq!(Diff::between(&whole, &less).is_empty(), is_same, "{}", less.to_yaml());
+            differing += usize::from(!is_same);
+        }
+    }
+    assert!(differing > 150, "{differing}");
+}
+
+#[test]
+fn cloud_inits_own_way_with_files_differs_where_a_setting_waits_for_the_next_boot() {
+    let entry = "[{path: /etc/sysctl.d/a.conf, content: a}]";
+    let found = difference(
+        model(&format!("files: {entry}")),
+        cloud_config(&format!("write_files: {entry}")),
+    );
+    assert_eq!(found.to_string(), "changed native.plainWriteFiles: (not set) -> true\n");
+}
+
+fn of_contents(before: &str, after: &str) -> String {
+    let machine = |content| Machine::new().file(File::new("/a", content).unwrap());
+    Diff::between(&machine(before), &machine(after)).to_string()
+}
+
+#[test]
+fn line_ends_and_control_characters_are_visible() {
+    let expected = "changed files[/a].content\n@@ -1,2 +1,2 @@\n-a\n-b\n+a\\r\n\
+        +\\u{1b}[2J\\u{202e}b\n\\ No newline at end of file\n";
+    assert_eq!(of_contents("a\nb\n", "a\r\n\x1b[2J\u{202e}b"), expected);
+}
+
+#[test]
+fn a_text_of_very_many_lines_is_only_said_to_differ() {
+    assert_eq!(
+        of_contents(&"a\n".repeat(50_001), "b\n"),
+        "changed files[/a].content: 100,002 bytes -> 2 bytes (too many lines to show)\n"
+    );
+}
+
+#[test]
+fn a_value_or_a_skip_is_for_the_input_that_has_it_and_an_error_if_neither_does() {
+    let (template, plain) =
+        (model("variables: {name: {type: string}}\nhostname: <%= name %>"), model("hostname: a"));
+    let (template, plain) = (Source::new("a", &template), Source::new("b", &plain));
+    let values = Values::new().set("name", "a");
+    for (before, after) in [(&template, &plain), (&plain, &template)] {
+        let compare = |options: ReadOptions| diff(before, after, &options, None);
+        assert!(compare(ReadOptions::new().values(values.clone())).unwrap().value.is_empty());
+        let typo = compare(ReadOptions::new().values(values.clone().set("nmae", "a")));
+        assert_eq!(summary(&typo.unwrap_err()), ["unknown-variable nmae"]);
+        let skip = compare(ReadOptions::new().values(values.clone()).skip("packages"));
+        assert_eq!(summary(&skip.unwrap_err()), ["not-there "]);
+    }
+}
+
+#[test]
+fn the_faults_of_both_inputs_come_in_one_run() {
+    let (before, after) = (Source::new("a", "firstboot: v1\nfile: []"), Source::new("b", "x: y"));
+    let found = diff(&before, &after, &ReadOptions::new(), None).unwrap_err();
+    assert_eq!(crate::places(&found), ["unknown-key a:2:1", "unknown-format b"]);
+}

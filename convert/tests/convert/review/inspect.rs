@@ -1,0 +1,111 @@
+use bootstrap_convert::cloud_init::user_data::{Part, PartKind, UserData};
+use bootstrap_convert::model::{File, Machine};
+use bootstrap_convert::{Engine, Os, Pack, Platform, ReadOptions, Source, Target, inspect, render};
+
+use super::{cloud_config, ignition, inspection, model};
+use crate::summary;
+
+#[track_caller]
+fn assert_has(report: &str, lines: &[&str]) {
+    for line in lines {
+        assert!(report.contains(line), "no `{line}` in:\n{report}");
+    }
+}
+
+#[test]
+fn packed_forms_are_opened_and_said() {
+    let machine = Machine::new().file(File::new("/etc/a", "a".repeat(2_000)).unwrap());
+    for (target, packing) in [
+        (Target::for_os(Os::UBUNTU), "    gzip, which opens to 2,"),
+        (Target::for_os(Os::FLATCAR), "    replaced by a config inside it: gzip, which opens to "),
+    ] {
+        let packed = render(&machine, &target.pack(Pack::Always)).unwrap().value;
+        let found = inspection(packed.as_bytes(), None);
+        assert_eq!(found.size.as_ref().map(|it| it.bytes), Some(packed.as_bytes().len()));
+        assert_has(&found.to_string(), &[packing, "2,000 bytes", "/etc/a"]);
+    }
+}
+
+#[test]
+fn the_size_is_the_inputs_own_if_it_is_ready_and_else_that_of_the_output() {
+    let input =
+        cloud_config(&format!("write_files: [{{path: /a, content: {}}}]", "a".repeat(20_000)));
+    let size = |target: Option<Target>| inspection(&input, target.as_ref()).size.unwrap();
+    let own = size(Some(Target::for_os(Os::UBUNTU).platform(Platform::AWS)));
+    assert_eq!((own.bytes, own.is_rendered, own.fits()), (input.len(), false, false));
+    assert_eq!(
+        own.to_string(),
+        "20,050 bytes as it is for cloud-init: too large by 3,666 bytes, as aws takes 16,384 bytes"
+    );
+    assert!(size(None).to_string().contains("too large for aws"));
+    let rendered = size(Some(Target::for_os(Os::FLATCAR).platform(Platform::AWS)));
+    assert!(rendered.is_rendered && rendered.fits() && rendered.engine == Engine::Ignition);
+    let unpacked =
+        size(Some(Target::for_os(Os::FLATCAR).platform(Platform::AWS).pack(Pack::Never)));
+    assert!(unpacked.is_rendered && !unpacked.fits() && unpacked.bytes > 20_000);
+    assert_eq!(inspection(model(""), None).size, None);
+}
+
+#[test]
+fn what_the_target_refuses_is_still_described() {
+    let input = cloud_config("packages: [jq]");
+    let target = Target::for_os(Os::FLATCAR);
+    let found = inspect(&[Source::new("a", &input)], &ReadOptions::new(), Some(&target)).unwrap();
+    assert_eq!(summary(&found.warnings), ["unsupported packages"]);
+    assert!(found.value.is_refused);
+    assert_has(&found.value.to_string(), &["the target refuses", "    jq\n"]);
+}
+
+#[test]
+fn a_target_translates_what_was_kept_for_the_other_engine() {
+    let input =
+        ignition(r#""storage": {"filesystems": [{"device": "/dev/vdb", "format": "xfs"}]}"#);
+    assert_has(
+        &inspection(&input, None).to_string(),
+        &["Ignition's own terms", "/dev/vdb: format xfs"],
+    );
+    let translated = inspection(&input, Some(&Target::for_os(Os::UBUNTU))).to_string();
+    assert!(
+        translated.contains("Filesystems\n  /dev/vdb: format xfs")
+            && !translated.contains("own terms")
+    );
+}
+
+#[test]
+fn parts_that_the_model_cannot_read_are_opened_too() {
+    let parts = UserData::new([
+        Part::new(PartKind::Include, "#include\nhttps://example.net/more?token=x\n"),
+        Part::new(
+            PartKind::CloudConfig,
+            "bootcmd: [a]\nwrite_files: [{path: /a, content: hi, permissions: 0600}]\nmade_up: 1\n",
+        ),
+        Part::new(PartKind::Script, "#!/bin/sh\n").named("last.sh"),
+    ]);
+    let report = inspection(parts.to_bytes().unwrap(), None).to_string();
+    assert_has(
+        &report,
+        &[
+            "urls: https://example.net/more?…\n",
+            "/a: content 2 bytes, permissions 0600\n",
+            "made_up",
+            "1. bootcmd: at every boot",
+            "Also part last.sh: in cloud-init's last stage",
+        ],
+    );
+}
+
+#[test]
+fn no_control_character_reaches_the_terminal() {
+    let input = cloud_config(
+        r#"users: [{name: a, sudo: "b\nc\x9b", shell: "/a\e[2J"}]
+write_files: [{path: "/d\e]0;x\a\u202e"}]
+"e\e[1m": {"f\r": 1}"#,
+    );
+    let source = Source::new("name\x1b", &input);
+    let report = inspect(&[source], &ReadOptions::new(), None).unwrap().value.to_string();
+    assert!(
+        !report.contains(|c: char| c.is_control() && c != '\n' || c == '\u{202e}'),
+        "{report:?}"
+    );
+    assert_has(&report, &[r"a\u{1b}[2J", r"b\nc\u{9b}", r"name\u{1b}"]);
+}
