@@ -10,7 +10,8 @@ fn packed(size: &str, os: Os) -> usize {
 
 #[test]
 fn a_large_machine_is_no_larger_than_butanes_output() {
-    let (ours, butanes) = (packed("large", Os::FEDORA_COREOS), benches::text("large", "ign").len());
+    let (ours, butanes) =
+        (packed("large", Os::FEDORA_COREOS), benches::text("large", benches::Kind::Ignition).len());
     println!("{ours} bytes, and Butane's {butanes}");
     assert!(ours <= butanes);
 }

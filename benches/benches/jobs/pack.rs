@@ -1,17 +1,16 @@
 //! A machine to packed user-data, and one that uses metadata, settings and disks.
-#![allow(missing_docs, clippy::unwrap_used)]
 
 use bootstrap_convert::model::Machine;
 use bootstrap_convert::{Engine, Os, Pack, Platform, Target, render};
-use criterion::{BenchmarkId, Criterion, criterion_group, criterion_main};
+use criterion::{BenchmarkId, Criterion};
 
 const FEATURES: [(&str, &str); 3] = [
-    ("metadata", include_str!("../../convert/tests/convert/boot/machines/metadata.yaml")),
-    ("settings", include_str!("../../convert/tests/convert/boot/machines/settings.yaml")),
-    ("disks", include_str!("../../convert/tests/convert/boot/machines/disks.yaml")),
+    ("metadata", include_str!("../../../convert/tests/convert/boot/machines/metadata.yaml")),
+    ("settings", include_str!("../../../convert/tests/convert/boot/machines/settings.yaml")),
+    ("disks", include_str!("../../../convert/tests/convert/boot/machines/disks.yaml")),
 ];
 
-fn targets(criterion: &mut Criterion) {
+pub(crate) fn run(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("pack");
     let packed = benches::SIZES.map(|size| (size, benches::machine(size), Pack::Always));
     let features =
@@ -28,6 +27,3 @@ fn targets(criterion: &mut Criterion) {
         }
     }
 }
-
-criterion_group!(benchmarks, targets);
-criterion_main!(benchmarks);

@@ -1,10 +1,9 @@
 //! A `KubeadmConfig` to bootstrap data, as a provider does it and from a manifest's text.
-#![allow(missing_docs, clippy::unwrap_used)]
 
 use bootstrap_convert::kubeadm::api::KubeadmConfig;
 use bootstrap_convert::kubeadm::{Facts, Options, Role, bootstrap};
 use bootstrap_convert::{Input, Os, ReadOptions, Target};
-use criterion::{BenchmarkId, Criterion, criterion_group, criterion_main};
+use criterion::{BenchmarkId, Criterion};
 use serde_json::{Value, json};
 
 /// A worker with this many files, and as many commands.
@@ -33,7 +32,7 @@ fn worker(entries: usize) -> Value {
     })
 }
 
-fn bootstrapping(criterion: &mut Criterion) {
+pub(crate) fn run(criterion: &mut Criterion) {
     let facts = Facts::new("demo", "v1.34.0".parse().unwrap());
     let mut options = Options::new(Role::Worker);
     options.kubernetes_version.clone_from(&facts.kubernetes_version);
@@ -56,6 +55,3 @@ fn bootstrapping(criterion: &mut Criterion) {
         }
     }
 }
-
-criterion_group!(benchmarks, bootstrapping);
-criterion_main!(benchmarks);

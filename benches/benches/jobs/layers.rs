@@ -1,9 +1,8 @@
 //! Merging, templates and substitution at three sizes each. Equal throughput shows linear time.
-#![allow(missing_docs, clippy::unwrap_used)]
 
 use bootstrap_convert::model::{Layer, Machine};
 use bootstrap_convert::{Input, ReadOptions, Source, Values};
-use criterion::{BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
+use criterion::{BenchmarkId, Criterion, Throughput};
 
 /// Adds a file and a first command, and to a file, a user and a unit that all layers share.
 fn layer(number: usize) -> String {
@@ -29,7 +28,7 @@ files:
       <%= loop.index %> <%= name | upper %>
 ";
 
-fn layers(criterion: &mut Criterion) {
+pub(crate) fn run(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("layers");
     for count in [250, 1_000, 4_000] {
         group.throughput(Throughput::Elements(count as u64));
@@ -58,6 +57,3 @@ fn layers(criterion: &mut Criterion) {
         });
     }
 }
-
-criterion_group!(benchmarks, layers);
-criterion_main!(benchmarks);
