@@ -1,5 +1,6 @@
 //! systemd units.
 
+use memchr::memchr_iter;
 use serde::{Deserialize, Serialize};
 
 use crate::setter::setters;
@@ -115,18 +116,8 @@ impl Unit {
     /// The words of every line that sets `key`, in the contents and then the drop-ins.
     pub fn setting<'u>(&'u self, key: &'u str) -> impl Iterator<Item = &'u str> {
         let texts = self.contents.iter().chain(self.dropins.iter().map(|dropin| &dropin.contents));
-        texts.filter(move |text| text.contains(key)).flat_map(move |text| {
-            let mut is_continued = false;
-            let values = text.lines().filter_map(move |line| {
-                let value = match is_continued {
-                    true => line,
-                    false => line.trim_start().strip_prefix(key)?.trim_start().strip_prefix('=')?,
-                };
-                is_continued = value.ends_with('\\');
-                Some(value.trim_end_matches('\\'))
-            });
-            values.flat_map(str::split_whitespace)
-        })
+        let words = texts.flat_map(move |text| values(text, key)).flat_map(str::split_whitespace);
+        words.map(|word| word.trim_end_matches('\\')).filter(|word| !word.is_empty())
     }
 
     /// Whether enabling can have an effect, as far as the contents given here tell.
@@ -140,4 +131,31 @@ impl Unit {
             || has("Alias")
             || has("Also")
     }
+}
+
+/// What follows `key=` at the start of a line, with the lines that continue it.
+fn values<'t>(text: &'t str, key: &'t str) -> impl Iterator<Item = &'t str> {
+    const BLANKS: [char; 2] = [' ', '\t'];
+    let is_continued = |line: &str| line.strip_suffix('\r').unwrap_or(line).ends_with('\\');
+    let mut read_to = 0;
+    // Keys start with a capital, and few other words do.
+    memchr_iter(key.bytes().next().unwrap_or_default(), text.as_bytes()).filter_map(move |at| {
+        let value = text
+            .get(at..)
+            .filter(|_| at >= read_to)?
+            .strip_prefix(key)?
+            .trim_start_matches(BLANKS)
+            .strip_prefix('=')?;
+        let before = text[..at].trim_end_matches(BLANKS);
+        let above = if before.is_empty() { "" } else { before.strip_suffix('\n')? };
+        let is_comment =
+            || above.lines().next_back().is_some_and(|it| it.trim_start().starts_with(['#', ';']));
+        if is_continued(above) && !is_comment() {
+            return None;
+        }
+        let end = memchr_iter(b'\n', value.as_bytes()).find(|&end| !is_continued(&value[..end]));
+        let end = end.unwrap_or(value.len());
+        read_to = text.len() - value.len() + end;
+        Some(&value[..end])
+    })
 }

@@ -83,7 +83,7 @@ impl<'a> Source<'a> {
     /// Gives findings about the config their line and column in this text.
     pub fn locate(&self, findings: impl IntoIterator<Item = Finding>) -> Findings {
         match self.document() {
-            Ok(document) => self.place(&document, findings),
+            Ok(document) => self.locate_in(&document, findings),
             Err(_) => bootstrap_document::locate(self.text, findings),
         }
     }
@@ -168,7 +168,8 @@ impl<'a> Source<'a> {
         self.masked.is_some() && text().and_then(jinja::find_tag).is_some()
     }
 
-    fn place(
+    /// Like [`Self::locate`], for a caller that has the [`Self::document`] already.
+    pub fn locate_in(
         &self,
         document: &Document<'_>,
         findings: impl IntoIterator<Item = Finding>,

@@ -70,6 +70,13 @@ impl<'a> Document<'a> {
         &mut self.root
     }
 
+    /// A copy that [locates](Self::locate) as this one does, but whose values that are text or
+    /// binary data are empty. It is small enough to keep while the original is changed or dropped.
+    #[must_use]
+    pub fn outline(&self) -> Self {
+        Self { root: self.root.outline(), findings: Findings::new(), ..*self }
+    }
+
     /// The same values as a document of `text`, from which this one's own text was made. `place`
     /// tells where each stretch was written there.
     pub fn rebase<'b>(self, text: &'b str, place: impl Fn(Span) -> Span) -> Document<'b> {

@@ -1,30 +1,53 @@
 //! Reproducible gzip, and decompression under a size limit.
 
-use std::io::{Read, Write};
-use std::mem;
+use std::io::Read;
 
-use flate2::Compression;
 use flate2::bufread::MultiGzDecoder;
-use flate2::write::GzEncoder;
+use zlib_rs::{Deflate, DeflateConfig, DeflateFlush, Status};
 
 use crate::InvalidValue;
+
+const WITH_GZIP_HEADER: i32 = 16;
+const SYSTEM_FIELD: usize = 9;
+const UNKNOWN_SYSTEM: u8 = 255;
 
 /// Whether `data` starts as gzip does.
 pub fn is_gzip(data: &[u8]) -> bool {
     data.starts_with(&[0x1f, 0x8b])
 }
 
-/// Compresses `data`. The header holds no name or time, so the same input gives the same bytes.
-#[expect(clippy::expect_used, reason = "writing to a Vec cannot fail")]
+/// Compresses `data`. The header holds no name, time or system, so the same input gives the same bytes.
 pub fn compress(data: &[u8]) -> Vec<u8> {
-    let mut encoder = GzEncoder::new(Vec::with_capacity(data.len() / 2), Compression::default());
-    let mut done = 0;
-    let in_blocks = edges_of_base64(data).into_iter().try_for_each(|edge| {
-        encoder.write_all(&data[mem::replace(&mut done, edge)..edge])?;
-        encoder.flush()
+    deflate(data, 6)
+}
+
+/// Like [`compress`], but sooner and a little less: a node's config grows by about 2%.
+pub fn compress_quickly(data: &[u8]) -> Vec<u8> {
+    deflate(data, 2)
+}
+
+/// Not through flate2, whose back end, and so whose bytes, any other crate of a program can change.
+fn deflate(data: &[u8], level: i32) -> Vec<u8> {
+    // Tables beyond the data and deflate's look-ahead would only take time to clear.
+    let bits = (data.len() + 262).next_power_of_two().ilog2().min(15) as i32;
+    let mut stream = Deflate::new_with_config(DeflateConfig {
+        level,
+        window_bits: WITH_GZIP_HEADER + bits,
+        mem_level: (bits - 6).min(8),
+        ..DeflateConfig::default()
     });
-    let whole = in_blocks.and_then(|()| encoder.write_all(&data[done..]));
-    whole.and_then(|()| encoder.finish()).expect("a Vec takes any write")
+    // Room for the worst case, since where deflate has to pause shows in its output.
+    let mut packed = vec![0; data.len() + data.len() / 4 + 128];
+    let blocks = edges_of_base64(data).into_iter().map(|edge| (edge, DeflateFlush::Block));
+    let statuses = blocks.chain([(data.len(), DeflateFlush::Finish)]).map(|(end, flush)| {
+        let (read, written) = (stream.total_in() as usize, stream.total_out() as usize);
+        stream.compress(&data[read..end], &mut packed[written..], flush)
+    });
+    assert_eq!(statuses.last(), Some(Ok(Status::StreamEnd)), "deflate adds at most a seventh");
+    packed.truncate(stream.total_out() as usize);
+    packed.shrink_to_fit();
+    packed[SYSTEM_FIELD] = UNKNOWN_SYSTEM;
+    packed
 }
 
 /// Where long stretches of base64, such as keys and certificates, begin and end. Their letters are
@@ -49,7 +72,9 @@ fn edges_of_base64(data: &[u8]) -> Vec<usize> {
 
 /// Decompresses `data`, and stops as soon as it would give more than `limit` bytes.
 pub fn decompress(data: &[u8], limit: usize) -> Result<Vec<u8>, InvalidValue> {
-    let mut plain = Vec::new();
+    // The trailer says the size, but may lie. inflate is fast only while it has room for a longest match.
+    let said = data.last_chunk().map_or(0, |&size| u32::from_le_bytes(size) as usize);
+    let mut plain = Vec::with_capacity(said.min(limit).min(data.len() * 16) + 260);
     let read =
         MultiGzDecoder::new(data).take((limit as u64).saturating_add(1)).read_to_end(&mut plain);
     match read {

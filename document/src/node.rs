@@ -114,6 +114,19 @@ impl<'a> Node<'a> {
         path.iter().try_fold(self, |node, segment| node.child(segment))
     }
 
+    pub(crate) fn outline(&self) -> Self {
+        let value = match &self.value {
+            Value::String(_) => Value::String("".into()),
+            Value::Bytes(_) => Value::Bytes(Vec::new()),
+            Value::List(items) => Value::List(items.iter().map(Self::outline).collect()),
+            Value::Map(entries) => {
+                Value::Map(entries.iter().map(|(key, it)| (key.clone(), it.outline())).collect())
+            }
+            other => other.clone(),
+        };
+        Self { value, ..*self }
+    }
+
     pub(crate) fn rebase<'b>(self, text: &'b str, place: &impl Fn(Span) -> Span) -> Node<'b> {
         let moved = |node: Self| node.rebase(text, place);
         let value = match self.value {

@@ -107,3 +107,16 @@ fn a_setting_is_read_across_lines_and_drop_ins() {
     let unit = unit.dropin(Dropin::new("a.conf", "[Unit]\r\nAfter=d\r\n").unwrap());
     assert_eq!(unit.setting("After").collect::<Vec<_>>(), ["a", "b", "c", "d"]);
 }
+
+#[test]
+fn only_a_line_of_its_own_is_a_setting() {
+    for (text, after) in [
+        ("After = a\r\n  After=b \\\r\n c\r\nWants=d", &["a", "b", "c"][..]),
+        ("ExecStart=run \\\n  After=a\nAfter=b", &["b"]),
+        ("# After=a\nDescription=After=b\nAfterwards=c\n", &[]),
+        ("# not continued \\\nAfter=a", &["a"]),
+    ] {
+        let unit = Unit::new("a.service").unwrap().contents(text).unwrap();
+        assert_eq!(unit.setting("After").collect::<Vec<_>>(), after, "{text}");
+    }
+}

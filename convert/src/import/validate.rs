@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use bootstrap_document::{Finding, Findings};
 use ignition_types::Config;
 
+use super::layers::format_of;
 use super::{Format, Input, ReadOptions, Source};
 use crate::Target;
 
@@ -26,7 +27,10 @@ pub fn validate(
     options: &ReadOptions,
     target: Option<&Target>,
 ) -> Findings {
-    let by_engine: Vec<_> = sources.iter().map(|source| as_user_data(source, options)).collect();
+    let by_engine: Vec<_> = sources
+        .iter()
+        .map(|source| as_user_data(source, format_of(source, sources.len(), options).ok()?))
+        .collect();
     let is_all_user_data = by_engine.iter().all(Option::is_some);
     let mut findings: Findings = by_engine.into_iter().flatten().flatten().collect();
     if is_all_user_data && (target.is_none() || findings.has_errors()) {
@@ -52,11 +56,11 @@ pub fn validate(
 }
 
 /// The engine's verdict, if the input is one that an engine reads as it stands.
-fn as_user_data(source: &Source<'_>, options: &ReadOptions) -> Option<Findings> {
+fn as_user_data(source: &Source<'_>, format: Format) -> Option<Findings> {
     if !source.patches.is_empty() {
         return None;
     }
-    let findings = match options.format.or_else(|| Format::detect(source.bytes).ok())? {
+    let findings = match format {
         Format::Ignition => {
             Config::parse_bytes(source.bytes).map_or_else(|errors| errors, |read| read.warnings)
         }

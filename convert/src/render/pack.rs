@@ -8,7 +8,7 @@ use bootstrap_document::{Finding, Findings, InvalidValue, Path, gzip, limits};
 use bootstrap_model::{Machine, SshKey};
 use cloudinit_types::CloudConfig;
 use cloudinit_types::user_data::{self, Part, PartKind};
-use ignition_types::{Config, Resource, Source, Version};
+use ignition_types::{Compression, Config, Source, Version};
 
 use super::UserData;
 use super::plan::certificates::certificates;
@@ -37,9 +37,17 @@ pub(super) fn ignition(mut config: Config, target: &Target) -> Result<UserData, 
             *source = Source::percent_encoded(&text);
         }
     }
-    let mut wrapper = Config::new(config.version().max(PACKED_SPEC));
-    wrapper.ignition.config.replace = Resource::gzipped(config.to_json().as_bytes());
-    Ok(smaller(plain, user_data(wrapper.to_json())))
+    let (spec, json) = (config.version().max(PACKED_SPEC), config.to_json());
+    drop(config);
+    let wrapped = |compress: fn(&[u8]) -> Vec<u8>| {
+        let mut wrapper = Config::new(spec);
+        let replace = &mut wrapper.ignition.config.replace;
+        replace.source = Some(Source::base64(&compress(json.as_bytes())));
+        replace.compression = Some(Compression::Gzip);
+        user_data(wrapper.to_json())
+    };
+    let quick = Some(wrapped(gzip::compress_quickly)).filter(|it| !is_too_large(it, target));
+    Ok(smaller(plain, quick.unwrap_or_else(|| wrapped(gzip::compress))))
 }
 
 pub(super) fn cloud_init(bytes: Vec<u8>, target: &Target) -> Result<UserData, InvalidValue> {
@@ -86,12 +94,13 @@ fn in_ascii(part: &Part) -> Option<Cow<'_, [u8]>> {
     Some(escaped.into_bytes().into())
 }
 
-fn limit(target: &Target) -> Option<usize> {
-    target.platform.as_ref()?.limit
+fn is_too_large(user_data: &UserData, target: &Target) -> bool {
+    let limit = target.platform.as_ref().and_then(|platform| platform.limit);
+    limit.is_some_and(|limit| user_data.bytes.len() > limit)
 }
 
 fn must_shrink(plain: &UserData, target: &Target) -> bool {
-    target.pack == Pack::Auto && limit(target).is_some_and(|limit| plain.bytes.len() > limit)
+    target.pack == Pack::Auto && is_too_large(plain, target)
 }
 
 fn smaller(plain: Option<UserData>, packed: UserData) -> UserData {

@@ -106,3 +106,18 @@ fn the_node_workload_packs_small_from_every_format() {
         assert!(size <= limit, "{extension}: {size} bytes");
     }
 }
+
+#[test]
+fn ignition_is_packed_harder_where_that_makes_it_fit() {
+    use bootstrap_convert::{Input, Platform, ReadOptions};
+
+    let text = std::fs::read(testkit::repository("benches/workloads/node.bu")).unwrap();
+    let input = Input::read(&text, &ReadOptions::new()).unwrap();
+    let size = |platform| {
+        let target = Target::for_os(Os::FEDORA_COREOS).platform(platform);
+        input.render(&target).unwrap().value.as_bytes().len()
+    };
+    let (roomy, mut tight) = (size(Platform::AWS), Platform::AWS);
+    tight.limit = Some(roomy - 1);
+    assert!(size(tight) < roomy);
+}

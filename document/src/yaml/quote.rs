@@ -11,6 +11,9 @@ pub(super) fn write(
     block_indent: Option<usize>,
     writer: &Writer<'_>,
 ) {
+    if writer.hidden.is_empty() && writer.find_tag.is_none() && is_name(text) {
+        return out.push_str(text);
+    }
     if holds_hidden(text, writer.hidden)
         || needs_escapes(text)
         || (writer.is_ascii && !text.is_ascii())
@@ -31,6 +34,17 @@ pub(super) fn write(
         }
         _ => double_quoted(out, text, writer),
     }
+}
+
+/// Whether this is a key or a path like most, which spares it the search for what needs quotes.
+fn is_name(text: &str) -> bool {
+    text.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'-'..=b'9' | b'_')) && starts_plain(text)
+}
+
+/// Nothing that starts like a number is taken for plain.
+fn starts_plain(text: &str) -> bool {
+    text.starts_with(|first: char| first.is_ascii_alphabetic() || matches!(first, '/' | '$' | '('))
+        && Dialect::Kubernetes.resolve(text).is_none()
 }
 
 fn holds_hidden(text: &str, hidden: &[&str]) -> bool {
@@ -64,7 +78,7 @@ fn needs_escapes(text: &str) -> bool {
         && text.chars().any(is_unprintable)
 }
 
-/// Whether one printable line is a string without quotes. Nothing that starts like a number is.
+/// Whether one printable line is a string without quotes.
 fn is_plain(text: &str) -> bool {
     let bytes = text.as_bytes();
     let breaks_out = |at: usize| match bytes[at] {
@@ -72,10 +86,9 @@ fn is_plain(text: &str) -> bool {
         b'#' => bytes[..at].ends_with(b" "),
         _ => true,
     };
-    text.starts_with(|first: char| first.is_ascii_alphabetic() || matches!(first, '/' | '$' | '('))
+    starts_plain(text)
         && !text.ends_with(char::is_whitespace)
         && !memchr::memchr3_iter(b':', b'#', b'\t', bytes).any(breaks_out)
-        && Dialect::Kubernetes.resolve(text).is_none()
 }
 
 fn block(out: &mut String, text: &str, indent: usize) {

@@ -67,3 +67,20 @@ fn decompression() {
     );
     assert!(gzip::decompress(&packed[..packed.len() - 1], 1000).is_err());
 }
+
+#[test]
+fn gzip_takes_data_of_any_size_that_does_not_shrink() {
+    let mut state = 1_u64;
+    let noise = std::iter::repeat_with(|| {
+        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+        (state >> 56) as u8
+    });
+    let noise: Vec<_> = noise.take((1 << 20) + 1).collect();
+    for size in (0..300).chain([761, 762, 763, 32_506, 32_507, 70_000, noise.len()]) {
+        for packed in [gzip::compress(&noise[..size]), gzip::compress_quickly(&noise[..size])] {
+            assert_eq!(packed[4..8], [0; 4], "a time");
+            assert_eq!(packed[9], 255, "a system");
+            assert!(gzip::decompress(&packed, size).unwrap() == noise[..size], "{size} bytes");
+        }
+    }
+}

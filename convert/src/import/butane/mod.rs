@@ -29,9 +29,9 @@ use super::{Context, Imported, ignition};
 type Made = HashMap<Path, Path>;
 
 pub(super) fn import<'a>(bytes: &'a [u8], context: Context<'_>) -> Outcome<Imported<'a>> {
-    let text = bootstrap_document::text(bytes)?;
-    let mut document = Document::yaml(text, Dialect::Butane)?;
+    let mut document = Document::yaml(bootstrap_document::text(bytes)?, Dialect::Butane)?;
     let variant = Variant::of(document.root()).map_err(|finding| document.locate([finding]))?;
+    let as_written = document.outline();
     let has_children = document.root().find(path!["ignition", "config"].segments()).is_some();
     // With children, paths are those of the resolved config, which has none of Butane's additions.
     let is_early =
@@ -67,12 +67,9 @@ pub(super) fn import<'a>(bytes: &'a [u8], context: Context<'_>) -> Outcome<Impor
     }
     let converted = config.map(|config| ignition::to_machine(config, &contents));
     let locator = Locator::new(move |findings| {
-        let Ok(document) = Document::yaml(text, Dialect::Butane) else {
-            return findings.into_iter().collect();
-        };
-        document.locate(findings.into_iter().map(|finding| {
+        as_written.locate(findings.into_iter().map(|finding| {
             let finding = in_butane(resolved.restore(ignition::respell(finding)), &made);
-            with_source_as_written(skipped.restore(finding), document.root())
+            with_source_as_written(skipped.restore(finding), as_written.root())
         }))
     });
     Imported::conclude(converted, found, locator)

@@ -145,7 +145,7 @@ impl Place {
             return findings.into_iter().collect();
         };
         let document = source.document().ok();
-        source.locate(findings.into_iter().map(|mut finding| {
+        let findings = findings.into_iter().map(|mut finding| {
             if self.written.is_some() {
                 (finding.span, finding.position) = (None, None);
             }
@@ -154,7 +154,13 @@ impl Place {
                 finding.path = as_written(&finding.path, document.root());
             }
             finding
-        }))
+        });
+        match &document {
+            Some(document) => source.locate_in(document, findings),
+            None => {
+                bootstrap_document::locate(str::from_utf8(&part.body).unwrap_or_default(), findings)
+            }
+        }
     }
 }
 

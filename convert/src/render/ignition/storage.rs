@@ -6,11 +6,11 @@ use bootstrap_document::{InvalidValue, limits};
 use bootstrap_model::{Account, Content, File, Link, Machine, Mode, Mount, Owner, Remote};
 use ignition_types::{self as ign, Config, Resource, Source, Version};
 
-use crate::Os;
 use crate::render::plan::Plan;
 use crate::render::plan::mounts::is_on;
 use crate::render::script::{DOWNLOADS, FileWork};
 use crate::render::zone;
+use crate::{Os, Pack};
 
 const SETGID: u16 = 0o2000;
 
@@ -116,13 +116,13 @@ impl<'m> Storage<'m> {
             if self.must_wait(&file.path) {
                 if let Content::Remote(_) = file.content {
                     let staged = File::new([DOWNLOADS, &file.path].concat(), file.content.clone())?;
-                    let mut entry = file_entry(&staged)?;
+                    let mut entry = file_entry(&staged, plan)?;
                     entry.mode = Some(ign::Mode::new(0o400)?);
                     config.storage.files.push(entry);
                 }
                 continue;
             }
-            let mut entry = file_entry(file)?;
+            let mut entry = file_entry(file, plan)?;
             entry.mode = mode(file.mode)?;
             if !file.append && entry.group.is_empty() && inherits_group(&file.path) {
                 entry.group = ign::Owner::with_id(0);
@@ -142,11 +142,15 @@ impl<'m> Storage<'m> {
 }
 
 /// The entry for a file, without its mode.
-pub(super) fn file_entry(file: &File) -> Result<ign::File, InvalidValue> {
+pub(super) fn file_entry(file: &File, plan: &Plan<'_>) -> Result<ign::File, InvalidValue> {
     let mut entry = ign::File::new(ign::AbsolutePath::new(file.path.as_str())?);
     (entry.user, entry.group) = owner(file.owner.as_ref());
     let content = match &file.content {
         Content::Remote(remote) => resource(remote)?,
+        // Packing would spell it so anyway.
+        Content::Text(text) if plan.target.pack == Pack::Always => {
+            Source::percent_encoded(text.as_bytes()).into()
+        }
         inline => Source::from_bytes(&inline.bytes(limits::DECOMPRESSED_BYTES)?).into(),
     };
     if file.append {

@@ -13,10 +13,12 @@ pub(super) fn add(plan: &Plan<'_>, config: &mut Config) -> Result<(), InvalidVal
         entry.enabled = unit.enabled.filter(|&enabled| !enabled || unit.can_be_enabled());
         entry.mask = unit.masked;
         if let Some(contents) = &unit.contents {
-            entry.contents = inline(contents, || unit.path(), config)?;
+            entry.contents = inline(contents, || unit.path(), plan, config)?;
         }
         for dropin in &unit.dropins {
-            if let Some(contents) = inline(&dropin.contents, || unit.dropin_path(dropin), config)? {
+            if let Some(contents) =
+                inline(&dropin.contents, || unit.dropin_path(dropin), plan, config)?
+            {
                 let mut dropin = ign::Dropin::new(ign::DropinName::new(dropin.name.as_str())?);
                 dropin.contents = Some(contents);
                 entry.dropins.push(dropin);
@@ -31,11 +33,12 @@ pub(super) fn add(plan: &Plan<'_>, config: &mut Config) -> Result<(), InvalidVal
 fn inline(
     text: &str,
     path: impl Fn() -> String,
+    plan: &Plan<'_>,
     config: &mut Config,
 ) -> Result<Option<ign::Secret>, InvalidValue> {
     if ign::Unit::accepts_contents(text) {
         return Ok(Some(text.into()));
     }
-    config.storage.files.push(file_entry(&File::new(path(), text)?)?);
+    config.storage.files.push(file_entry(&File::new(path(), text)?, plan)?);
     Ok(None)
 }

@@ -40,6 +40,18 @@ pub(super) struct Helper {
     needs: &'static [Helper],
 }
 
+/// The comments at the top of a helper are for this repository; user-data is limited in size.
+const fn after_comments(mut source: &str) -> &str {
+    while let [b'#', ..] = source.as_bytes() {
+        let mut end = 0;
+        while source.as_bytes()[end] != b'\n' {
+            end += 1;
+        }
+        source = source.split_at(end + 1).1;
+    }
+    source
+}
+
 macro_rules! helpers {
     ($($constant:ident = $name:literal $(needs $($other:ident),+)?;)*) => {
         /// What a script calls each helper.
@@ -50,7 +62,7 @@ macro_rules! helpers {
         impl Helper {
             $(pub(super) const $constant: Self = Self {
                 name: name::$constant,
-                source: include_str!(concat!("helpers/", $name, ".sh")),
+                source: after_comments(include_str!(concat!("helpers/", $name, ".sh"))),
                 needs: &[$($(Self::$other),+)?],
             };)*
         }
@@ -177,13 +189,8 @@ impl Script {
 
     /// The text between `start` and `end`. It stops at its first failure.
     pub(super) fn finish(self, start: &str, end: &str) -> String {
-        let mut text = String::with_capacity(self.body.len() + 1024);
-        text.extend([start, "set -e\n"]);
-        // The helpers' comments are for this repository; user-data is limited in size.
-        let lines = self.helpers.iter().flat_map(|source| source.split_inclusive('\n'));
-        text.extend(lines.filter(|line| !line.trim_start().starts_with('#')));
-        text.extend([&self.body, end]);
-        text
+        let pieces = [start, "set -e\n"].into_iter().chain(self.helpers).chain([&*self.body, end]);
+        Vec::from_iter(pieces).concat()
     }
 
     /// The text of a file that removes itself, so that it runs once and leaves no secret behind.

@@ -1,6 +1,7 @@
 # shellcheck shell=sh
 # follows_cloud_init UNIT: whether its start is held up, however indirectly, by cloud-init's last
 # stage. On some images `multi-user.target` is.
+# shellcheck disable=SC2046 # One word for each unit.
 follows_cloud_init() {
   seen=
   while [ $# != 0 ]; do
@@ -9,7 +10,6 @@ follows_cloud_init() {
     seen="$seen $unit "
     [ "$unit" != cloud-final.service ] || return 0
     [ -n "$(systemctl show --value -p Job -- "$unit" 2>/dev/null)" ] || continue
-    # shellcheck disable=SC2046 # One word for each unit.
     set -- "$@" $(systemctl show --value -p After -- "$unit")
   done
   false
