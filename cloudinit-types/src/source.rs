@@ -3,7 +3,9 @@
 use std::collections::HashSet;
 
 use bootstrap_document::yaml::Dialect;
-use bootstrap_document::{Document, Finding, Findings, Outcome, Path, Span, UnknownKeys, limits};
+use bootstrap_document::{
+    Document, Finding, Findings, Outcome, Path, Span, UnknownKeys, limits, without_bom,
+};
 
 use crate::form::{Form, spelling};
 use crate::template::{self, Masked};
@@ -196,10 +198,6 @@ impl std::fmt::Debug for Source<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Source").field("jinja", &self.jinja()).finish_non_exhaustive()
     }
-}
-
-pub(crate) fn without_bom(text: &str) -> &str {
-    text.strip_prefix('\u{feff}').unwrap_or(text)
 }
 
 pub(crate) fn after_first_line(text: &str) -> &str {

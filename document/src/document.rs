@@ -21,7 +21,8 @@ pub fn text(input: &[u8]) -> Result<&str, Findings> {
     })
 }
 
-pub(crate) fn without_bom(text: &str) -> &str {
+/// The text after any byte order mark.
+pub fn without_bom(text: &str) -> &str {
     text.strip_prefix('\u{feff}').unwrap_or(text)
 }
 

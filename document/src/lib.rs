@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod case;
 mod checked;
 mod document;
 mod finding;
@@ -18,8 +19,9 @@ mod typed;
 #[cfg(feature = "yaml")]
 pub mod yaml;
 
+pub use case::camel_case;
 pub use checked::InvalidValue;
-pub use document::{Document, text};
+pub use document::{Document, text, without_bom};
 pub use finding::{Details, Finding, Severity};
 pub use findings::{Accepted, Findings, Outcome};
 pub use json::read_direct;

@@ -89,10 +89,10 @@ records! {
     }
     KernelArguments { present, absent }
     Disk { device, table, wipe, early, partitions }
-    Partition { number, label, start_mib as "startMiB", size, kind as "type", guid, resize }
+    Partition { number, label, start_mib, size, kind as "type", guid, resize }
     Filesystem { device, format, label, uuid, wipe, early, options }
     Mount by path { device, path, kind as "type", options }
-    Swap { device, size_mib as "sizeMiB", options }
+    Swap { device, size_mib, options }
     Packages { update, upgrade, install }
     Package by name { name, version }
     Group by name { name, gid, system, existing }

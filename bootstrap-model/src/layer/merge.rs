@@ -1,10 +1,9 @@
 //! The walk over all layers at once. Each value is visited once, so the time is linear.
 
-use std::borrow::Cow;
 use std::cell::Cell;
 use std::collections::HashMap;
 
-use bootstrap_document::{Finding, Findings, Origins, Path, Segment, limits, path};
+use bootstrap_document::{Finding, Findings, Origins, Path, Segment, camel_case, limits, path};
 
 use super::{Layer, Selector};
 use crate::{Device, Machine};
@@ -260,14 +259,4 @@ impl Merger {
             self.findings.push(finding);
         }
     }
-}
-
-fn camel_case(name: &'static str) -> Cow<'static, str> {
-    let name = name.trim_start_matches("r#");
-    let Some((first, rest)) = name.split_once('_') else { return name.into() };
-    let capitalized = |word: &str| word[..1].to_ascii_uppercase() + &word[1..];
-    rest.split('_')
-        .filter(|word| !word.is_empty())
-        .fold(first.to_owned(), |all, word| all + &capitalized(word))
-        .into()
 }

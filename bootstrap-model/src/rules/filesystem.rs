@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use bootstrap_document::{Finding, Findings, Path, limits, path};
 
 use super::contradiction;
-use crate::{AbsolutePath, Content, Machine};
+use crate::{AbsolutePath, Content, Machine, is_within};
 
 /// A file or link here would replace the directory, and with it the system.
 const SYSTEM_DIRECTORIES: [&str; 22] = [
@@ -147,7 +147,7 @@ fn check_places(tree: &Tree<'_>, findings: &mut Findings) {
                 );
             }
             Some((earlier, other))
-                if !matches!(other, Entry::Directory(_)) && is_inside(path, earlier) =>
+                if !matches!(other, Entry::Directory(_)) && is_within(path, earlier) =>
             {
                 let message =
                     format!("`{path}` is inside `{earlier}`, which is a {}", other.kind());
@@ -181,10 +181,6 @@ fn replaces_system_directory(entry: Entry, path: &str) -> bool {
         Entry::File(_) if MOVABLE_DIRECTORIES.contains(&path) => true,
         _ => SYSTEM_DIRECTORIES.contains(&path),
     }
-}
-
-fn is_inside(path: &str, directory: &str) -> bool {
-    path.strip_prefix(directory).is_some_and(|rest| rest.starts_with('/'))
 }
 
 fn check_hard_links(machine: &Machine, tree: &Tree<'_>, findings: &mut Findings) {

@@ -18,7 +18,7 @@ pub use disk::{Argument, Device, Guid, Label, MountOption, PartitionType};
 pub use host::Host;
 pub use mode::Mode;
 pub use owner::{Account, Owner};
-pub use path::{AbsolutePath, LinkTarget};
+pub use path::{AbsolutePath, LinkTarget, is_within};
 pub use remote::{Hash, HeaderName, HeaderValue, Url};
 pub use ssh_key::SshKey;
 pub use system::{Certificate, Hostname, KernelArgument, PackageWord, Placeholder, Timezone};

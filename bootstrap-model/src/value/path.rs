@@ -15,6 +15,12 @@ checked_string! {
     pub struct LinkTarget: any_path;
 }
 
+/// Whether `path` is `directory` or lies below it. Both are in their simplest form, and the
+/// directory is not the root.
+pub fn is_within(path: &str, directory: &str) -> bool {
+    path.strip_prefix(directory).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}
+
 fn any_path(path: &str) -> Result<(), InvalidValue> {
     InvalidValue::unless(!path.is_empty(), "expected a path")?;
     let fits = path.len() <= LONGEST_NAME

@@ -1,16 +1,13 @@
 //! The parts of the file system that an engine cannot simply write to.
 
+pub(crate) use bootstrap_model::is_within;
+
 /// Filled by the kernel, which takes a file's content as a setting.
 const KERNEL: [&str; 2] = ["/proc", "/sys"];
 /// Mounted or emptied during the boot, so that what was written earlier is lost.
 const VOLATILE: [&str; 5] = ["/run", "/tmp", "/dev", "/var/run", "/var/lock"];
 /// Directories with the setgid bit, in which a new file would not have root's group.
 const SETGID: [&str; 3] = ["/var/local", "/var/mail", "/var/log/journal"];
-
-/// Whether `path` is `directory` or lies inside it.
-pub(crate) fn is_within(path: &str, directory: &str) -> bool {
-    path.strip_prefix(directory).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
-}
 
 pub(super) fn is_kernel(path: &str) -> bool {
     KERNEL.iter().any(|directory| is_within(path, directory))

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use bootstrap_document::{
-    Finding, Findings, InvalidValue, Node, Path, Segment, Span, Value, did_you_mean,
+    Finding, Findings, InvalidValue, Node, Path, Segment, Span, Value, camel_case, did_you_mean,
 };
 use bootstrap_model::Content;
 use ignition_types::Source;
@@ -92,7 +92,7 @@ impl<'o> Rewriter<'o> {
             self.findings.push(finding.help("put a `0` before it").at(value.span));
         }
         if known.name.contains('_') {
-            *key = text(schema::camel_case(known.name), key.span);
+            *key = text(camel_case(known.name), key.span);
         }
         !value.is_null()
     }

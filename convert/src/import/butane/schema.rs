@@ -86,19 +86,6 @@ pub(super) const CONFIG: &[Key] = keys![
     kernel_arguments @ V3_3: keys![should_exist, should_not_exist],
 ];
 
-/// A key as Ignition spells it.
-pub(super) fn camel_case(key: &str) -> String {
-    let mut words = key.split('_');
-    let mut spelt = String::from(words.next().unwrap_or_default());
-    for word in words {
-        let mut letters = if word == "mib" { "miB" } else { word }.chars();
-        spelt.extend(
-            letters.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(letters),
-        );
-    }
-    spelt
-}
-
 /// A key as Butane spells it.
 pub(super) fn snake_case(key: &str) -> String {
     let spell = |letter: char| {

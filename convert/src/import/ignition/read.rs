@@ -15,7 +15,7 @@ pub(in crate::import) fn import<'a>(
 ) -> Outcome<Imported<'a>> {
     // Ignition refuses a byte order mark, but never sees this text.
     let text = bootstrap_document::text(bytes)?;
-    let json = text.strip_prefix('\u{feff}').unwrap_or(text);
+    let json = bootstrap_document::without_bom(text);
     let (mut found, mut skipped) = (Findings::new(), Skipped::default());
     let has_children = |document: Document<'_>| {
         document

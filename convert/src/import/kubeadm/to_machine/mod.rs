@@ -16,6 +16,7 @@ use bootstrap_model::{Data, Machine, Section};
 
 use super::api::{ApiVersion, Format, KubeadmConfigSpec, SecretSource};
 use super::{Facts, Role, certificates};
+use crate::import::local::simplest;
 use crate::import::origins::Origins;
 
 impl KubeadmConfigSpec {
@@ -181,10 +182,9 @@ impl<'c> Converter<'c> {
     }
 }
 
-/// Without the `//`, `/./` and final `/` that cloud-init takes out.
+/// Without the `//`, `/./` and final `/` that cloud-init takes out. A relative path, or one with
+/// `..`, is left for the model to refuse.
 fn simplified(path: &str) -> String {
-    if !path.starts_with('/') || path == "/" {
-        return path.into();
-    }
-    path.split('/').filter(|name| !matches!(*name, "" | ".")).flat_map(|name| ["/", name]).collect()
+    let is_plain = path.starts_with('/') && path.split('/').all(|name| name != "..");
+    simplest(path).filter(|_| is_plain).map_or_else(|| path.into(), |path| format!("/{path}"))
 }
