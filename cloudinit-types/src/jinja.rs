@@ -1,10 +1,10 @@
-//! The Jinja that cloud-init runs over the raw text of a part that starts with [`HEADER`].
+//! The Jinja that cloud-init runs over the raw text of a part that starts with `## template: jinja`.
 
 use std::borrow::Cow;
 use std::ops::Range;
 
 /// The first line of a template.
-pub const HEADER: &str = "## template: jinja";
+pub(crate) const HEADER: &str = "## template: jinja";
 
 /// What opens an expression, a statement and a comment.
 pub(crate) const OPENERS: [&str; 3] = ["{{", "{%", "{#"];

@@ -132,7 +132,7 @@ impl Os {
     }
 
     /// The time daemons of which an image for `platform` runs one.
-    pub fn time_daemons_on(&self, platform: Option<&Platform>) -> &'static [TimeDaemon] {
+    pub(crate) fn time_daemons_on(&self, platform: Option<&Platform>) -> &'static [TimeDaemon] {
         self.variant(platform).map_or(self.time_daemons, |variant| variant.time_daemons)
     }
 

@@ -10,7 +10,7 @@ mod write;
 pub use dialect::Dialect;
 pub use number::is_timestamp;
 pub use python::python_base64;
-pub use write::{FindTag, WriteError, Writer};
+pub use write::{WriteError, Writer};
 
 use crate::{Document, Finding, Findings, Node, Path, Span, Value, limits, position};
 

@@ -41,7 +41,7 @@ pub struct Writer<'h> {
 }
 
 /// Gives the place of a text's first template tag.
-pub type FindTag = fn(&str) -> Option<Range<usize>>;
+pub(super) type FindTag = fn(&str) -> Option<Range<usize>>;
 
 impl<'h> Writer<'h> {
     /// A writer that escapes only what YAML needs it to.

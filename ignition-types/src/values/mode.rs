@@ -33,7 +33,7 @@ impl Mode {
 
     /// The mode as a spec before 3.6 applies it.
     #[must_use]
-    pub fn without_special_bits(self) -> Self {
+    pub(crate) fn without_special_bits(self) -> Self {
         Self(self.0 & 0o777)
     }
 }

@@ -94,7 +94,7 @@ checked_string! {
 
 impl RaidLevel {
     /// Whether the array outlives the loss of a device, and so has a use for spares.
-    pub fn is_redundant(&self) -> bool {
+    pub(crate) fn is_redundant(&self) -> bool {
         REDUNDANT_LEVELS.contains(&self.as_str())
     }
 }

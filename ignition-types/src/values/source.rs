@@ -95,7 +95,7 @@ checked_string! {
 
 impl HttpUrl {
     /// Whether the scheme is `https`.
-    pub fn is_https(&self) -> bool {
+    pub(crate) fn is_https(&self) -> bool {
         Scheme::of(self) == Some(Scheme::Https)
     }
 }

@@ -38,7 +38,7 @@ impl Version {
     }
 
     /// The version 3.`minor`, if there is one.
-    pub fn from_minor(minor: usize) -> Option<Self> {
+    pub(crate) fn from_minor(minor: usize) -> Option<Self> {
         Self::ALL.get(minor).copied()
     }
 }
