@@ -1,4 +1,4 @@
-//! The YAML in the manual is what the command reads.
+//! The examples in the manual work.
 
 use std::fs;
 
@@ -53,5 +53,19 @@ spec: {template: {spec: {}}}";
         let done =
             firstboot(&command.into_iter().chain(arguments.split(' ')).collect::<Vec<_>>(), block);
         assert!(done.status == 0 && done.stdout.contains(expected), "{block}{done:?}");
+    }
+}
+
+#[test]
+fn each_page_with_rust_is_a_doctest() {
+    let hosts = ["testkit/src/lib.rs", "embedding/src/lib.rs"];
+    let hosts = hosts.map(|host| fs::read_to_string(repository(host)).unwrap()).concat();
+    for page in fs::read_dir(repository("docs")).unwrap().map(Result::unwrap) {
+        let name = page.file_name().into_string().unwrap();
+        let has_rust = fs::read_to_string(page.path()).unwrap().contains("```rust");
+        assert!(
+            !has_rust || hosts.contains(&format!("docs/{name}")),
+            "add {name} to testkit's `Manual`"
+        );
     }
 }
