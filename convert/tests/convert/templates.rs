@@ -229,3 +229,47 @@ fn text_that_spells_a_boolean_is_no_condition() {
     }
     assert_eq!([with("false"), with("False")], [Ok(Machine::new()), Ok(Machine::new())]);
 }
+
+#[test]
+fn nor_is_such_text_tested_within_an_expression() {
+    let with = |body: &str, value: &str| {
+        let text = format!("{HEAD}files:\n- path: /a\n  content: |-\n    <%= port %>\n    {body}");
+        read(&[&text], Values::new().set("name", value))
+    };
+    let content =
+        |text: &str| Ok(machine(&format!("files: [{{path: /a, content: \"8080\\n{text}\"}}]")));
+    for (body, for_other_text) in [
+        ("<%= not name %>", "false"),
+        ("<%=- not (tls or name | lower) -%> .", ""),
+        ("<%= name and port == 8080 %>", "true"),
+        ("<%= 'a' if port != 1 and name else 'b' %>", "a"),
+        ("<%- if tls %>a<% elif not [name][0] -%>b<% endif %>", ""),
+        ("<% if name %>a<% endif %>", "a"),
+        ("<% for it in [name] if it %>a<% endfor %>", "a"),
+        ("<% set off = not name %><%= off %>", "false"),
+        ("<%= name | bool %>", "true"),
+        ("<%= [name] | select | join %>", "x"),
+        ("<%= [{'on': name}] | rejectattr('on') | length %>", "0"),
+    ] {
+        let refusal = with(body, "no").unwrap_err();
+        assert!(refusal[0].message.contains("spells a boolean"), "{body}: {refusal}");
+        assert_eq!(refusal[0].position.unwrap().line, 14, "{body}");
+        if body.contains('-') {
+            with(body, "x").unwrap();
+        } else {
+            assert_eq!(with(body, "x"), content(for_other_text), "{body}");
+        }
+    }
+    for (body, expected) in [
+        ("<%= name == 'no' and name in ['no'] and not name is number %>", "true"),
+        ("<%= name if not tls else 'b' %> <%= '' or name %>", "no no"),
+        (
+            "<% raw %><% if name %><% endraw %> <%= '<% if a %>' %> <%# if %>",
+            "<% if name %> <% if a %> ",
+        ),
+    ] {
+        assert_eq!(with(body, "no"), content(expected), "{body}");
+    }
+    let text = format!("{HEAD}when: not name\nhostname: a");
+    assert_eq!(read(&[&text], Values::new().set("name", "no")).unwrap_err()[0].code, "template");
+}

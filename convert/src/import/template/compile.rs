@@ -8,6 +8,7 @@ use bootstrap_document::{
 };
 
 use super::engine::{self, Engine, FUNCTIONS, OPEN};
+use super::truth::Guards;
 use super::{FOR, LOOP, VALUE, WHEN, is_name, tags, take};
 
 /// Mappings whose keys are the author's own, and so can come from a variable.
@@ -43,6 +44,7 @@ pub(super) struct Code<'a> {
     /// What the engine knows it by.
     pub(super) name: String,
     pub(super) reads: Vec<String>,
+    pub(super) guards: Guards,
     pub(super) node: Node<'a>,
     pub(super) at: Path,
 }
@@ -168,15 +170,17 @@ impl Compiler<'_> {
 
     fn code<'a>(&mut self, source: String, node: Node<'a>, at: Path) -> Code<'a> {
         self.count += 1;
-        let mut code = Code { name: self.count.to_string(), reads: Vec::new(), node, at };
+        let (name, guards) = (self.count.to_string(), Guards::default());
+        let mut code = Code { name, reads: Vec::new(), guards, node, at };
         if let Err((offset, message)) = tags::check(&source) {
             self.findings.push(code.fault(self.text, "limit-exceeded", message, Some(offset)));
             return code;
         }
-        match self.engine.compile(&code.name, source) {
+        code.guards = Guards::of(&source);
+        match self.engine.compile(&code.name, code.guards.added_to(&source)) {
             Ok(names) => code.reads.extend(names),
             Err(error) => {
-                let offset = error.range().map(|range| range.start);
+                let offset = code.guards.offset_of(&error);
                 self.findings.push(code.fault(
                     self.text,
                     "template",

@@ -7,6 +7,8 @@ use minijinja::value::{Value, ValueKind};
 use minijinja::{AutoEscape, Environment, Error, ErrorKind, UndefinedBehavior};
 use serde_json::Value as Json;
 
+use super::truth;
+
 /// What every tag starts with. It means nothing to the shell, to YAML or to cloud-init's Jinja.
 pub(super) const OPEN: &str = "<%";
 pub(super) const FUNCTIONS: [&str; 2] = ["dict", "range"];
@@ -37,6 +39,8 @@ impl Engine {
         environment.add_filter("quote", |value: Value| {
             printed(&value).map(|text| format!("'{}'", text.replace('\'', r"'\''")))
         });
+        environment.add_filter(truth::FILTER, truth::tested);
+        environment.add_filter("bool", |value| truth::tested(value).map(|it| it.is_true()));
         super::filters::make_strict(&mut environment);
         // One would print every value, and the other lets a value contain itself.
         environment.remove_global("debug");

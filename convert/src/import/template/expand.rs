@@ -7,14 +7,12 @@ use bootstrap_document::{Finding, Findings, Node, Span, Value, limits};
 use minijinja::ErrorKind;
 use minijinja::value::{Value as Jinja, ValueKind, merge_maps};
 
-use super::LOOP;
 use super::compile::{Code, Entry, Plan};
 use super::engine::{self, Engine};
+use super::{LOOP, truth};
 
 /// A failed expression does not tell how much work it did, so only so many may fail.
 const MOST_FAILURES: usize = 20;
-
-const BOOLEAN_WORDS: [&str; 6] = ["true", "false", "yes", "no", "on", "off"];
 
 /// The expansion cannot go on, for a reason that has been reported.
 pub(super) struct Stopped;
@@ -133,13 +131,10 @@ impl<'e> Expander<'e> {
 
     pub(super) fn holds(&mut self, condition: &Code<'_>, scope: &Jinja) -> Result<bool, Stopped> {
         let Some(value) = self.run(condition, scope)? else { return Ok(false) };
-        let text = value.as_str().unwrap_or_default().trim();
-        if BOOLEAN_WORDS.iter().any(|word| text.eq_ignore_ascii_case(word)) {
-            let message = "this is text that spells a boolean, and any text counts as true; \
-                give `true` or `false` without quotes, or compare it with `==`";
-            return self.fail(condition, message.into(), None).map(|()| false);
+        match truth::tested(value) {
+            Ok(value) => Ok(value.is_true()),
+            Err(error) => self.fail(condition, engine::describe(&error), None).map(|()| false),
         }
-        Ok(value.is_true())
     }
 
     fn run(&mut self, code: &Code<'_>, scope: &Jinja) -> Result<Option<Jinja>, Stopped> {
@@ -153,7 +148,7 @@ impl<'e> Expander<'e> {
                 code.node.span,
             )),
             Err(error) => {
-                let offset = error.range().map(|range| range.start);
+                let offset = code.guards.offset_of(&error);
                 self.fail(code, engine::describe(&error), offset).map(|()| None)
             }
         }

@@ -7,6 +7,7 @@ use minijinja::value::{Rest, Value, ValueKind, ValueOrKwargs};
 use minijinja::{Environment, Error, ErrorKind, State, filters};
 
 use super::engine::FUEL;
+use super::truth::tested;
 
 /// Those that make text of all that a value holds.
 const PRINTING: [&str; 6] = ["format", "join", "pprint", "string", "tojson", "urlencode"];
@@ -31,6 +32,8 @@ pub(super) fn make_strict(environment: &mut Environment<'static>) {
     // These call other filters and tests, and so need the template's own state.
     for (name, filter) in [
         ("map", Value::from_function(filters::map)),
+        ("reject", Value::from_function(filters::reject)),
+        ("select", Value::from_function(filters::select)),
         ("rejectattr", Value::from_function(filters::rejectattr)),
         ("selectattr", Value::from_function(filters::selectattr)),
     ] {
@@ -75,12 +78,18 @@ fn check(filter: &str, arguments: &[Value], spent: &Spent) -> Result<(), Error> 
             for item in items.try_iter()? {
                 spent.add(1 + paths.len() as u64 / 8)?;
                 for path in paths.split(',') {
-                    path.trim().split('.').try_fold(item.clone(), |value, step| {
+                    let value = path.trim().split('.').try_fold(item.clone(), |value, step| {
                         let key = step.parse::<usize>().map_or_else(|_| step.into(), Value::from);
                         value.get_item(&key).and_then(defined)
                     })?;
+                    if filter.ends_with("attr") && word(2).is_none() {
+                        tested(value)?;
+                    }
                 }
             }
+        }
+        (None, Some(items)) if matches!(filter, "select" | "reject") && word(1).is_none() => {
+            items.try_iter()?.try_for_each(|item| spent.add(1).and(tested(item).map(drop)))?;
         }
         _ if PRINTING.contains(&filter) => pending.extend_from_slice(arguments),
         _ => {}

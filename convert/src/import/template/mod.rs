@@ -9,6 +9,7 @@ mod filters;
 #[cfg(feature = "schemars")]
 pub(super) mod schema;
 mod tags;
+mod truth;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 

@@ -2,7 +2,7 @@
 
 use super::engine::OPEN;
 
-const CLOSE: &str = "%>";
+pub(super) const CLOSE: &str = "%>";
 const MOST_BYTES: usize = 4_096;
 /// Words, strings and signs in one tag.
 const MOST_TOKENS: usize = 200;
@@ -45,7 +45,7 @@ pub(super) fn check(source: &str) -> Result<(), (usize, String)> {
 }
 
 /// The tokens up to the end of a tag, unless they are too many or too long.
-fn tokens(inside: &[u8]) -> Option<Vec<&[u8]>> {
+pub(super) fn tokens(inside: &[u8]) -> Option<Vec<&[u8]>> {
     let (mut rest, mut tokens) = (&inside[..inside.len().min(MOST_BYTES)], Vec::new());
     while let Some(&first) = rest.first() {
         if rest.starts_with(CLOSE.as_bytes()) {
