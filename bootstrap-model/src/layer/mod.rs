@@ -7,6 +7,7 @@ mod merge;
 mod native;
 mod placeholders;
 mod selector;
+mod wipes;
 
 use std::collections::{HashMap, HashSet};
 
@@ -119,6 +120,7 @@ impl Merged {
     /// As for [`Machine::merge`].
     pub fn new(layers: &[Layer]) -> Outcome<Self> {
         let (machine, origins, mut findings) = merge::layers(layers);
+        wipes::check(layers, &machine, &mut findings);
         findings.extend(rules::check(&machine).into_iter().map(|found| origins.trace(found)));
         findings.conclude(Self { machine, origins })
     }

@@ -339,3 +339,39 @@ fn a_native_entry_and_the_model_do_not_share_a_device() {
         assert_eq!(rendered(&native.replace("sdb", "sdc").replace("srv", "opt")), Ok(()));
     }
 }
+
+#[test]
+fn no_layer_wipes_a_disk_whose_data_another_keeps() {
+    let wipers = [
+        "firstboot: v1\ndisks: [{device: /dev/sdb, wipe: true, partitions: [{label: data}]}]",
+        "firstboot: v1\nfilesystems: [{device: /dev/sdb, format: xfs, wipe: true}]",
+        "#cloud-config\ndisk_setup: {sdb: {layout: true, overwrite: true}}",
+        "variant: fcos\nversion: 1.4.0\nstorage: {disks: [{device: /dev/sdb, wipe_table: true}]}",
+    ];
+    let users = [
+        "firstboot: v1\nfilesystems: [{device: /dev/sdb1, format: xfs}]",
+        "firstboot: v1\nmounts: [{device: /dev/sdb2, path: /srv}]",
+        "#cloud-config\nmounts: [[sdb.1, /srv]]",
+        "#cloud-config\nfs_setup: [{device: /dev/sdb, partition: auto, filesystem: xfs}]",
+        "variant: fcos\nversion: 1.4.0\nstorage: {filesystems: [{device: /dev/sdb1, format: xfs}]}",
+    ];
+    let merge = |layers: &[&str]| read(layers, &ReadOptions::new()).map(drop);
+    for (wiper, user) in wipers.iter().flat_map(|&wiper| users.map(|user| (wiper, user))) {
+        for layers in [[wiper, user], [user, wiper]] {
+            let refusal = merge(&layers).unwrap_err();
+            let conflict = refusal.iter().find(|it| it.code == "conflict").unwrap();
+            assert!(conflict.position.is_some() && conflict.other.is_some(), "{refusal}");
+        }
+        assert_eq!(merge(&[wiper, &user.replace("sdb", "sdc")]), Ok(()));
+    }
+    assert!(
+        merge(&[wipers[0], "firstboot: v1\nmounts: [{device: PARTLABEL=data, path: /a}]"]).is_err()
+    );
+
+    let mount = users[1].replace("sdb2", "sdb1");
+    let prepares = format!("{}\nfilesystems: [{{device: /dev/sdb1, format: xfs}}]", wipers[0]);
+    assert_eq!(merge(&[&prepares, &mount]), Ok(()));
+    assert!(merge(&[&mount, &prepares]).is_err());
+    assert_eq!(merge(&[&mount, wipers[0], &users[0].replace("xfs", "xfs, wipe: true")]), Ok(()));
+    assert_eq!(merge(&[wipers[0], &mount, "firstboot: v1\nremove: ['disks[/dev/sdb]']"]), Ok(()));
+}
