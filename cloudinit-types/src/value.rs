@@ -109,7 +109,7 @@ impl fmt::Debug for Value {
             Self::Null => f.write_str("Null"),
             Self::Bool(value) => value.fmt(f),
             Self::List(items) => items.fmt(f),
-            Self::Mapping(entries) => f.debug_map().entries(entries.iter().map(shown)).finish(),
+            Self::Mapping(entries) => write!(f, "{{{} keys}}", entries.len()),
             _ => f.write_str(".."),
         }
     }

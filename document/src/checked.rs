@@ -3,15 +3,31 @@
 use std::borrow::Cow;
 use std::convert::Infallible;
 
+use crate::{Finding, Path};
+
 /// Why a value was refused. It says what is expected, and does not repeat the value.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct InvalidValue(Cow<'static, str>);
+#[error("{reason}")]
+pub struct InvalidValue {
+    reason: Cow<'static, str>,
+    is_past_limit: bool,
+}
 
 impl InvalidValue {
     /// A refusal for this reason.
     pub fn new(reason: impl Into<Cow<'static, str>>) -> Self {
-        Self(reason.into())
+        Self { reason: reason.into(), is_past_limit: false }
+    }
+
+    /// The refusal of a value that is past one of the [limits](crate::limits).
+    pub fn past_limit(reason: impl Into<Cow<'static, str>>) -> Self {
+        Self { is_past_limit: true, ..Self::new(reason) }
+    }
+
+    /// The error for the value at `path`. Its code is `code`, unless a limit was passed.
+    pub fn finding(&self, code: &'static str, path: Path) -> Finding {
+        let code = if self.is_past_limit { "limit-exceeded" } else { code };
+        Finding::error(code, path, self.reason.clone())
     }
 
     /// Refuses for `reason` unless `holds`.

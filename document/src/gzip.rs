@@ -79,9 +79,9 @@ pub fn decompress(data: &[u8], limit: usize) -> Result<Vec<u8>, InvalidValue> {
         MultiGzDecoder::new(data).take((limit as u64).saturating_add(1)).read_to_end(&mut plain);
     match read {
         Err(error) => Err(InvalidValue::new(format!("this is not valid gzip data: {error}"))),
-        Ok(size) if size > limit => {
-            Err(InvalidValue::new(format!("this decompresses to more than {limit} bytes")))
-        }
+        Ok(size) if size > limit => Err(InvalidValue::past_limit(format!(
+            "this decompresses to more than {limit} bytes, which is all that the limit leaves for it"
+        ))),
         Ok(_) => Ok(plain),
     }
 }

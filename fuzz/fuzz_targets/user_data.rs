@@ -1,10 +1,9 @@
 //! cloud-init's user-data in every envelope, as types, as a machine and as parts for kops.
 #![no_main]
 
-use bootstrap_convert::cloud_init::CloudConfig;
 use bootstrap_convert::cloud_init::user_data::{Part, UserData};
 use bootstrap_convert::kops::{self, AdditionalUserData};
-use bootstrap_convert::{Engine, Format, ReadOptions, Source};
+use bootstrap_convert::{Engine, Format, ReadOptions, Source, cloud_init};
 use firstboot_fuzz::{check_reading, check_refusal, check_rendering, target};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
@@ -18,8 +17,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     }
     if let Ok(merged) = user_data.merged_config() {
         let written = merged.value.config.to_yaml_with(merged.value.jinja).unwrap();
-        let back =
-            CloudConfig::from_yaml(&written).unwrap_or_else(|why| panic!("{why}\n{written}"));
+        let back = cloud_init::Source::new(&written)
+            .and_then(|source| source.read())
+            .unwrap_or_else(|why| panic!("{why}\n{written}"));
         // Compared as text, since `.nan` equals nothing.
         assert_eq!(back.value.to_yaml_with(merged.value.jinja).unwrap(), written);
     }

@@ -108,7 +108,7 @@ impl Resolver {
     ) -> Result<Option<Vec<u8>>, Finding> {
         let json = reference
             .inline_bytes(limits::DECOMPRESSED_BYTES - self.bytes)
-            .map_err(|error| Finding::error("unreadable-config", at.clone(), error.to_string()))?;
+            .map_err(|error| error.finding("unreadable-config", at.clone()))?;
         let Some(json) = json else { return Ok(None) };
         let count = |byte| memchr::memchr_iter(byte, &json).count();
         self.configs += 1;

@@ -234,11 +234,8 @@ fn check_gzip(machine: &Machine, findings: &mut Findings) {
             Ok(bytes) => room -= bytes.len(),
             // Going on would mean decompressing up to the limit again for each further file.
             Err(error) => {
-                return findings.push(Finding::error(
-                    "invalid-value",
-                    path!["files", index, "content"],
-                    error.to_string(),
-                ));
+                return findings
+                    .push(error.finding("invalid-value", path!["files", index, "content"]));
             }
         }
     }

@@ -6,6 +6,7 @@ use crate::{Content, Machine, References};
 pub(crate) const MOST_REFERENCES: usize = 64;
 
 pub(super) fn check(machine: &Machine, findings: &mut Findings) {
+    let mut room = limits::DECOMPRESSED_BYTES;
     for (index, file) in machine.files.iter().enumerate() {
         if let Content::Remote(remote) = &file.content
             && !remote.headers.is_empty()
@@ -18,7 +19,12 @@ pub(super) fn check(machine: &Machine, findings: &mut Findings) {
             continue;
         }
         let at = path!["files", index, "metadata"];
-        let bytes = file.content.bytes(limits::DECOMPRESSED_BYTES);
+        let bytes = file.content.bytes(room);
+        if let Content::Gzip(_) = file.content {
+            // Another rule reports gzip that is damaged or too large.
+            let Ok(bytes) = &bytes else { break };
+            room -= bytes.len();
+        }
         match bytes.as_deref().map(str::from_utf8) {
             Ok(Ok(text)) if !text.contains('\0') => {
                 check_use(&file.metadata, &[text], &at, findings)

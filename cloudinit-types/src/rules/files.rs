@@ -40,7 +40,7 @@ pub(super) fn check(config: &CloudConfig, findings: &mut Findings) {
                 if file.encoding == Some(Encoding::GzipBase64) {
                     budget = (budget / 2).max(budget.min(1 << 16));
                 }
-                findings.push(invalid(at("content"), reason.to_string()));
+                findings.push(reason.finding("invalid-value", at("content")));
             }
         }
         if owners(file).any(|name| name.bytes().all(|byte| byte.is_ascii_digit())) {

@@ -5,7 +5,10 @@ use std::collections::HashSet;
 use bootstrap_document::{Finding, Findings, Path, Severity, Span, path};
 
 use super::combine::{self, is_config_template};
-use super::{Opened, Part, PartKind, archive, check_count, check_total, is_past_limit, under};
+use super::{
+    Opened, Part, PartKind, archive, check_count, check_total, is_past_limit, starts_with_header,
+    under,
+};
 use crate::Source;
 use crate::merge::Merged;
 use crate::source::{after_first_line, byte_order_mark, is_template};
@@ -178,6 +181,14 @@ pub(super) fn unmarked(part: &Part) -> Findings {
     if let Some(mut finding) = byte_order_mark(&part.body) {
         finding.severity = Severity::Error;
         return finding.into();
+    }
+    let trimmed = part.body.trim_ascii_start();
+    if trimmed.len() < part.body.len() && passes_for_mime(trimmed) && starts_with_header(trimmed) {
+        let message = "cloud-init ignores MIME whose headers do not start on the first line";
+        return error("missing-header", message)
+            .help("remove the blank lines")
+            .at(Span::default())
+            .into();
     }
     let header =
         error("missing-header", "cloud-init ignores this, since its first line names no format")

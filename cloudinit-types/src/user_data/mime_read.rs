@@ -1,8 +1,8 @@
 //! MIME to parts.
 
 use bootstrap_document::{Finding, Findings, Path, limits, path};
-use mailparse::ParsedMail;
 use mailparse::body::Body;
+use mailparse::{MailParseError, ParsedMail};
 
 use super::{Part, PartKind, check_count, decompress};
 
@@ -32,8 +32,13 @@ pub(super) fn parts(message: &[u8]) -> Result<Vec<(Part, Option<usize>)>, Findin
             return Err(Finding::error("limit-exceeded", Path::root(), message).into());
         }
     }
-    let mail = mailparse::parse_mail(message)
-        .map_err(|_| bad_mime(Path::root(), "this is not a valid MIME message"))?;
+    let mail = mailparse::parse_mail(message).map_err(|error| match error {
+        MailParseError::Generic("Recursion limit reached") => {
+            let message = "multiparts are nested deeper than the limit of 100 levels";
+            Finding::error("limit-exceeded", Path::root(), message)
+        }
+        _ => bad_mime(Path::root(), "this is not a valid MIME message"),
+    })?;
     let (mut parts, mut budget) = (Vec::new(), limits::DECOMPRESSED_BYTES);
     for leaf in mail.parts().filter(|part| part.subparts.is_empty()) {
         let path = path!["parts", parts.len()];

@@ -135,8 +135,7 @@ fn check_total(bytes: usize) -> Result<(), Finding> {
 }
 
 fn decompress(bytes: &[u8], limit: usize, path: Path) -> Result<Vec<u8>, Finding> {
-    gzip::decompress(bytes, limit)
-        .map_err(|reason| Finding::error("bad-gzip", path, reason.to_string()))
+    gzip::decompress(bytes, limit).map_err(|reason| reason.finding("bad-gzip", path))
 }
 
 /// User-data, and how its parts lie in the input.

@@ -81,7 +81,7 @@ fn strip_prefix_in_any_case<'t>(text: &'t [u8], prefix: &str) -> Option<&'t [u8]
     start.eq_ignore_ascii_case(prefix.as_bytes()).then_some(rest)
 }
 
-/// One part of user-data. `Debug` shows neither its body nor the values of its headers.
+/// One part of user-data. `Debug` shows neither its body nor its headers.
 #[derive(Clone, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Part {
@@ -152,7 +152,7 @@ impl fmt::Debug for Part {
         f.debug_struct("Part")
             .field("content_type", &self.content_type)
             .field("filename", &self.filename)
-            .field("headers", &self.headers.keys())
+            .field("headers", &self.headers.len())
             .field("body", &format_args!("{} bytes", self.body.len()))
             .finish()
     }

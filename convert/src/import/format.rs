@@ -71,6 +71,9 @@ impl Format {
         {
             return Ok(*format);
         }
+        if after_comments(text.as_bytes()).is_some() {
+            return Ok(Self::CloudInit);
+        }
         let documents = match text.starts_with('{') {
             // Ignition configs are large, and nearly all of them start so.
             true if text[1..].trim_start().starts_with("\"ignition\"") => {
@@ -93,6 +96,19 @@ impl Format {
                 .into()
         })
     }
+}
+
+/// A cloud-config from its header on, if only comments and blank lines come before that.
+pub(super) fn after_comments(text: &[u8]) -> Option<&[u8]> {
+    let mut rest = text.trim_ascii_start();
+    while rest.starts_with(b"#") {
+        let (line, after) = rest.split_at(rest.iter().position(|&byte| byte == b'\n')?);
+        if matches!(line.trim_ascii_end(), b"#cloud-config" | b"#cloud-config-archive") {
+            return Some(rest);
+        }
+        rest = after.trim_ascii_start();
+    }
+    None
 }
 
 impl fmt::Display for Format {

@@ -75,12 +75,12 @@ fn dotted(expression: &str) -> Option<String> {
     Some(key)
 }
 
-/// What to call a tag in a finding. Anything but a plain name could be part of a secret.
+/// What to call a tag in a finding. Anything but a name of instance data could be part of a secret.
 pub(super) fn describe(tag: &str) -> String {
     let inside = tag.strip_prefix("{{").and_then(|rest| rest.strip_suffix("}}")).map(str::trim);
     let is_name = |text: &&str| {
         (1..=80).contains(&text.len())
-            && !text.starts_with(['"', '\''])
+            && ["v1.", "v1[", "ds.", "ds["].iter().any(|root| text.starts_with(root))
             && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._-[]\"'".contains(&byte))
     };
     match (inside.filter(is_name), tag.get(..2)) {
@@ -129,6 +129,7 @@ mod tests {
             ("{{- v1.region }}", "a Jinja expression"),
             ("{{ v1.region.split('.')[0] }}", "a Jinja expression"),
             ("{{ 'hunter2' }}", "a Jinja expression"),
+            ("{{ hunter2 }}", "a Jinja expression"),
             ("{% if a %}", "a Jinja statement"),
         ] {
             assert_eq!(tags(tag).others, [tag]);

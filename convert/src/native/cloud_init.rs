@@ -131,7 +131,7 @@ pub(crate) fn parts(native: &Native, findings: &mut Findings) -> Vec<Part> {
     let decoded = native.parts.iter().enumerate().map(|(index, kept)| {
         decode(kept).unwrap_or_else(|error| {
             let at = path!["native", "parts", index, "content"];
-            findings.push(Finding::error("invalid-value", at, error.to_string()));
+            findings.push(error.finding("invalid-value", at));
             Part::default()
         })
     });
@@ -164,6 +164,9 @@ pub(crate) fn join(
         return Ok(text.into_bytes());
     }
     let mut parts = parts(native, findings);
+    if !findings.has_errors() {
+        findings.extend(faults_of(&parts));
+    }
     if has_keys || *rendered != CloudConfig::default() {
         let mut ours = Part::new(
             if jinja == Jinja::Live { PartKind::Jinja } else { PartKind::CloudConfig },
@@ -173,6 +176,14 @@ pub(crate) fn join(
         parts.push(ours);
     }
     UserData::new(parts).to_bytes().map_err(unwritable)
+}
+
+/// What cloud-init would fail on or lose, such as the first of two scripts with one name.
+fn faults_of(parts: &[Part]) -> Findings {
+    let mut alone = UserData::new(parts.to_vec());
+    alone.multipart = true;
+    let found = alone.to_bytes().map_or_else(|found| found, |it| cloudinit_types::validate(&it));
+    under(&path!["native"], found.into_iter().filter(Finding::is_error))
 }
 
 fn with_keys(

@@ -133,7 +133,8 @@ fn run(script: &str, files: &mut Files) {
     }
 }
 
-fn lines_of_words(script: &str) -> Vec<Vec<String>> {
+/// What the shell would expand does not come out as it was written.
+pub(crate) fn lines_of_words(script: &str) -> Vec<Vec<String>> {
     let (mut lines, mut line, mut word) = (Vec::new(), Vec::new(), None::<String>);
     let mut characters = script.chars();
     while let Some(character) = characters.next() {
@@ -142,6 +143,7 @@ fn lines_of_words(script: &str) -> Vec<Vec<String>> {
                 .get_or_insert_default()
                 .extend(characters.by_ref().take_while(|&next| next != '\'')),
             '\\' => word.get_or_insert_default().extend(characters.next()),
+            '$' | '`' | '"' | ';' | '#' => word.get_or_insert_default().push('\u{fffd}'),
             ' ' => line.extend(word.take()),
             '\n' => lines.push(line.drain(..).chain(word.take()).collect()),
             other => word.get_or_insert_default().push(other),

@@ -270,7 +270,9 @@ proptest! {
     #![proptest_config(testkit::seeded(100))]
 
     #[test]
-    fn an_empty_layer_changes_nothing(machine in generate::any_machine()) {
+    fn an_empty_layer_changes_nothing(mut machine in generate::any_machine()) {
+        // This holds only if every layer says so.
+        machine.native.plain_write_files = false;
         prop_assert_eq!(&Machine::merge([Machine::new(), machine.clone(), Machine::new()]).unwrap().value, &machine);
         let merged = read(&["firstboot: v1", &machine.to_yaml(), "firstboot: v1"], &ReadOptions::new()).unwrap().into_machine();
         prop_assert_eq!(merged, machine);

@@ -16,6 +16,7 @@ mod patches;
 mod properties;
 mod refusals;
 mod review;
+mod robustness;
 mod substitution;
 mod systems;
 mod templates;

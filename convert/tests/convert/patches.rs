@@ -73,7 +73,7 @@ fn faults_point_at_the_patch() {
         ("- op: add\n  path: /files/0\n  value: {path: a}", "invalid-value q:3:17"),
         ("- {op: add, path: /file/-, value: a}", "unknown-key q:1:19"),
         ("- {op: add, path: /files/0, value: {path: /b}}", "duplicate in:2:28"),
-        (&doubling, "patch-failed q:17:34"),
+        (&doubling, "limit-exceeded q:17:34"),
     ];
     for (patch, expected) in cases {
         let findings = read(MODEL, &["[]", patch], &ReadOptions::new()).unwrap_err();

@@ -296,7 +296,12 @@ impl<'a> Builder<'a> {
     }
 
     fn error(&self, message: impl Into<Cow<'static, str>>, span: Span) -> Finding {
-        Finding::error("syntax", self.path(), message).at(span)
+        // In a list, what looks like a key may be the start of a command that holds a secret.
+        let path = self.path();
+        let steps = path.segments();
+        let item = steps.iter().position(|step| matches!(step, Segment::Index(_)));
+        let shown = &steps[..item.map_or(steps.len(), |item| item + 1)];
+        Finding::error("syntax", Path::root().concat(shown), message).at(span)
     }
 
     fn unknown_tag(&self, span: Span) -> Finding {

@@ -9,7 +9,7 @@ use super::role::{Role, source};
 use super::{only_configs, to_machine};
 use crate::import::origins::Locator;
 use crate::import::skip::Skips;
-use crate::import::{Context, Imported};
+use crate::import::{Context, Imported, format};
 use crate::native;
 
 const BOM: &[u8] = "\u{feff}".as_bytes();
@@ -18,7 +18,7 @@ pub(in crate::import) fn import<'a>(
     bytes: &'a [u8],
     context: Context<'_>,
 ) -> Outcome<Imported<'a>> {
-    let user_data = UserData::parse(bytes.strip_prefix(BOM).unwrap_or(bytes))?;
+    let user_data = UserData::parse(without_preamble(bytes))?;
     let has_archive = user_data.parts.iter().any(|part| part.kind() == Some(PartKind::Archive));
     let is_lone = !user_data.multipart && !has_archive;
     let parts = if has_archive { user_data.expanded()? } else { user_data.parts };
@@ -60,13 +60,22 @@ pub(in crate::import) fn import_parts<'a>(
     Imported::conclude(converted, found, Locator::new(move |findings| places.locate(findings)))
 }
 
-/// Takes away what an editor may put before the first line, and that would make cloud-init miss it.
 fn tidy(part: &mut Part) {
-    let body = part.body.strip_prefix(BOM).unwrap_or(&part.body);
-    let starts = [&b"#!"[..], b"## template:"];
-    let trimmed =
-        Some(body.trim_ascii_start()).filter(|body| starts.iter().any(|it| body.starts_with(it)));
-    part.body.drain(..part.body.len() - trimmed.unwrap_or(body).len());
+    part.body.drain(..part.body.len() - without_preamble(&part.body).len());
+}
+
+/// Without what people and editors put before the first line, and that would make cloud-init miss it.
+fn without_preamble(text: &[u8]) -> &[u8] {
+    let text = text.strip_prefix(BOM).unwrap_or(text);
+    let trimmed = text.trim_ascii_start();
+    let starts_with = |start: &&str| {
+        trimmed.get(..start.len()).is_some_and(|it| it.eq_ignore_ascii_case(start.as_bytes()))
+    };
+    match ["#!", "## template:", "content-type:", "mime-version:"].iter().any(starts_with) {
+        true => trimmed,
+        false if PartKind::of_body(text).is_some() => text,
+        false => format::after_comments(text).unwrap_or(text),
+    }
 }
 
 fn in_part(index: usize, findings: Findings) -> Findings {

@@ -204,7 +204,7 @@ fn pieces(
                 *room = (*room / 2).max((*room).min(1 << 16));
                 let at = index
                     .map_or_else(|| entry.path("contents"), |it| entry.path("append").join(it));
-                return Err(Finding::error("invalid-value", at, error.to_string()));
+                return Err(error.finding("invalid-value", at));
             }
         }
     }

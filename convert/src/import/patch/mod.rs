@@ -125,7 +125,8 @@ fn apply_one<'a>(
     {
         let span = moved_span(node.get("path").unwrap_or(node).span, offset);
         run(operation, value, span, tree).map_err(|(key, (message, help))| {
-            let mut finding = Finding::error("patch-failed", path![index, key], message);
+            let code = if message == tree::PAST_LIMIT { "limit-exceeded" } else { "patch-failed" };
+            let mut finding = Finding::error(code, path![index, key], message);
             finding.help = help.map(Into::into);
             patch.locate([finding])
         })?;

@@ -5,6 +5,9 @@ use std::borrow::Cow;
 use bootstrap_document::{InvalidValue, Node, Path, Span, Value, did_you_mean, limits};
 use serde::Deserialize;
 
+pub(super) const PAST_LIMIT: &str =
+    "the patch adds more, or nests deeper, than the limits on one input allow";
+
 /// A JSON pointer of RFC 6901, as its keys.
 #[derive(Deserialize, PartialEq)]
 #[serde(try_from = "String")]
@@ -106,7 +109,7 @@ impl<'t, 'a> Tree<'t, 'a> {
         };
         if self.values > limits::VALUES || self.bytes > limits::INPUT_BYTES || depth > limits::DEPTH
         {
-            return Err(("the patch adds more, or nests deeper, than one input may".into(), None));
+            return Err((PAST_LIMIT.into(), None));
         }
         let entries = node.entries().iter().flat_map(|(key, value)| [key, value]);
         node.items().iter().chain(entries).try_for_each(|child| self.count(child, depth + 1))

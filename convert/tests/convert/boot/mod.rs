@@ -13,6 +13,7 @@ mod layers;
 mod metadata;
 mod ntp;
 mod settings;
+mod text;
 mod units;
 
 use bootstrap_convert::model::Machine;
