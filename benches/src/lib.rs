@@ -1,12 +1,12 @@
 //! The workloads: one synthetic machine at each of three sizes, as Butane, Ignition and cloud-config.
 #![allow(clippy::expect_used, reason = "a broken workload should stop the benchmark")]
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::{env, fs};
 
 use bootstrap_convert::model::Machine;
 use bootstrap_convert::{Input, ReadOptions};
-use testkit::corpus;
 
 /// 3 files; a control-plane node of about 20 KB; 1,000 files of about 6 MB.
 pub const SIZES: [&str; 3] = ["small", "node", "large"];
@@ -29,8 +29,11 @@ pub fn workloads(kind: Kind) -> Vec<(&'static str, Vec<String>)> {
         Kind::Ignition => ("butane", ".ign"),
         Kind::CloudConfig => ("cloud-config", ".yaml"),
     };
-    let corpus = env::var_os("FIRSTBOOT_CORPUS").map(|_| {
-        ("corpus", corpus::files(folder, suffix).iter().map(|name| corpus::text(name)).collect())
+    let corpus = env::var_os("FIRSTBOOT_CORPUS").map(|root| {
+        let entries = fs::read_dir(Path::new(&root).join(folder)).expect("a corpus folder");
+        let paths: BTreeSet<_> = entries.map(|entry| entry.expect("an entry").path()).collect();
+        let paths = paths.iter().filter(|path| path.to_string_lossy().ends_with(suffix));
+        ("corpus", paths.map(|path| fs::read_to_string(path).expect("text")).collect())
     });
     SIZES.into_iter().map(|size| (size, vec![text(size, kind)])).chain(corpus).collect()
 }
