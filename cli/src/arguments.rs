@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use bootstrap_convert::ignition::Version;
 use bootstrap_convert::{Engine, Format, Os, Platform, ReadOptions, Target, kubeadm};
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum, ValueHint};
 
 use crate::Failure;
@@ -37,10 +37,10 @@ pub(crate) struct TargetArguments {
     #[arg(long, value_name = "FORMAT")]
     pub(crate) to: Option<To>,
     /// The system of the image
-    #[arg(long, value_parser = PossibleValuesParser::new(Os::ALL.iter().map(|os| os.name)).try_map(|name| name.parse::<Os>()))]
+    #[arg(long, ignore_case = true, value_parser = by_name(Os::ALL, |os| os.name))]
     os: Option<Os>,
     /// Where the instance runs, which decides its metadata and the limit on size
-    #[arg(long, value_parser = PossibleValuesParser::new(Platform::ALL.iter().map(|it| it.name)).try_map(|name| name.parse::<Platform>()))]
+    #[arg(long, ignore_case = true, value_parser = by_name(Platform::ALL, |it| it.name))]
     platform: Option<Platform>,
     /// The Ignition spec to write [default: the lowest that suffices]
     #[arg(long, value_name = "3.N", value_parser = spec)]
@@ -90,6 +90,22 @@ impl TargetArguments {
         };
         target
     }
+}
+
+/// What other tools call some systems and platforms.
+const ALIASES: [(&str, &str); 3] = [("fedora-coreos", "fcos"), ("aws", "ec2"), ("gcp", "gce")];
+
+fn by_name<T: Clone + Send + Sync>(
+    all: &'static [T],
+    name_of: fn(&T) -> &'static str,
+) -> impl TypedValueParser<Value = T> {
+    let names = move |it: &T| {
+        let aliases = ALIASES.iter().filter(|(name, _)| *name == name_of(it));
+        PossibleValue::new(name_of(it)).aliases(aliases.map(|(_, alias)| *alias))
+    };
+    PossibleValuesParser::new(all.iter().map(names)).try_map(move |given| {
+        all.iter().find(|it| names(it).matches(&given, true)).cloned().ok_or("unknown name")
+    })
 }
 
 fn spec(text: &str) -> Result<Version, bootstrap_convert::InvalidValue> {

@@ -43,6 +43,14 @@ pub(crate) fn within_limit(reader: impl Read) -> io::Result<Vec<u8>> {
     reader.take(limits::INPUT_BYTES as u64 + 1).read_to_end(&mut bytes).map(|_| bytes)
 }
 
+/// Whether two paths lead to one regular file.
+pub(crate) fn is_same(first: &Path, second: &Path) -> bool {
+    let real = |path: &Path| {
+        fs::canonicalize(path).ok().filter(|it| path != Path::new("-") && it.is_file())
+    };
+    real(second).is_some_and(|second| real(first) == Some(second))
+}
+
 /// Writes a result to `path`, or else to standard output.
 pub(crate) fn write(path: Option<&Path>, bytes: &[u8]) -> Result<(), Failure> {
     match path.filter(|path| *path != Path::new("-")) {

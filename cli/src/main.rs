@@ -37,6 +37,7 @@ struct Arguments {
 #[derive(Debug, Subcommand)]
 enum Command {
     /// Write the user-data for a machine
+    #[command(alias = "convert")]
     Render(render::Arguments),
     /// Report what is wrong with an input, and with rendering it for a target
     Validate(validate::Arguments),

@@ -32,7 +32,13 @@ pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
     if target.is_none() && arguments.target.to != Some(To::Model) {
         return Err(Failure::Usage { what: "nothing says what to write", help: NAME_A_TARGET });
     }
-    let inputs = Inputs::load(&arguments.inputs, &arguments.reading)?;
+    let reading = &arguments.reading;
+    let mut read = arguments.inputs.iter().chain(&reading.patch).chain(&reading.vars);
+    if arguments.output.as_ref().is_some_and(|output| read.any(|it| files::is_same(it, output))) {
+        let what = "the output would replace one of the inputs";
+        return Err(Failure::Usage { what, help: "give `-o` another file" });
+    }
+    let inputs = Inputs::load(&arguments.inputs, reading)?;
     let rendered = inputs.read().and_then(|input| match &target {
         Some(target) => Ok(input.render(target)?.map(|user_data| user_data.into_bytes())),
         None => input.warnings().clone().conclude(input.machine().to_yaml().into_bytes()),

@@ -54,7 +54,7 @@ impl<'a> Source<'a> {
             let message = "cloud-init ignores a config that does not start with `#cloud-config`";
             let help = match source.masked {
                 Some(_) => "make that the line after the Jinja header",
-                None => "make that the first line",
+                None => help_for_mime(text.as_bytes()).unwrap_or("make that the first line"),
             };
             let finding = Finding::error("missing-header", Path::root(), message).help(help);
             source.about_header.push(finding.at(Span::default()));
@@ -218,4 +218,10 @@ pub(crate) fn byte_order_mark(body: &[u8]) -> Option<Finding> {
             .help("save it as UTF-8 without one")
             .at(Span::default())
     })
+}
+
+/// The remedy for a text that was meant as MIME, and that cloud-init does not take for it.
+pub(crate) fn help_for_mime(text: &[u8]) -> Option<&'static str> {
+    let is_meant = text.first_chunk::<13>()?.eq_ignore_ascii_case(b"content-type:");
+    is_meant.then_some("for MIME, add `MIME-Version: 1.0` to its first headers")
 }

@@ -8,6 +8,7 @@ mod inspect;
 mod kubeadm;
 mod layers;
 mod manual;
+mod mistakes;
 mod readme;
 mod render;
 mod schema;

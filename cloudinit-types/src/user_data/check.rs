@@ -11,7 +11,7 @@ use super::{
 };
 use crate::Source;
 use crate::merge::Merged;
-use crate::source::{after_first_line, byte_order_mark, is_template};
+use crate::source::{after_first_line, byte_order_mark, help_for_mime, is_template};
 use crate::template::Masked;
 use crate::write::passes_for_mime;
 
@@ -192,7 +192,7 @@ pub(super) fn unmarked(part: &Part) -> Findings {
     }
     let header =
         error("missing-header", "cloud-init ignores this, since its first line names no format")
-            .help("start it with `#cloud-config` or `#!`")
+            .help(help_for_mime(&part.body).unwrap_or("start it with `#cloud-config` or `#!`"))
             .at(Span::default());
     let mut findings = Findings::from(header);
     match bootstrap_document::text(&part.body).and_then(Source::plain) {

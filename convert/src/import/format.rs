@@ -89,8 +89,12 @@ impl Format {
             .chain([&("ignition", Self::Ignition)])
             .find(|(key, _)| documents.iter().any(|document| document.root().get(key).is_some()));
         marked.map(|(_, format)| *format).ok_or_else(|| {
-            let help =
-                "start a model file with `firstboot: v1`, and a cloud-config with `#cloud-config`";
+            let help = match looks_like_base64(text) {
+                true => "if this is base64, as a platform's API gives it, decode it first",
+                false => {
+                    "start a model file with `firstboot: v1`, and a cloud-config with `#cloud-config`"
+                }
+            };
             Finding::error("unknown-format", Path::root(), "nothing marks the format of this input")
                 .help(help)
                 .into()
@@ -109,6 +113,11 @@ pub(super) fn after_comments(text: &[u8]) -> Option<&[u8]> {
         rest = after.trim_ascii_start();
     }
     None
+}
+
+fn looks_like_base64(text: &str) -> bool {
+    text.len() >= 16
+        && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+/=\r\n".contains(&byte))
 }
 
 impl fmt::Display for Format {

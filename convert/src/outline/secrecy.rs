@@ -126,14 +126,16 @@ impl Secrecy {
     }
 
     fn is_public(&self, file: &Section) -> Option<bool> {
-        const LONGEST_PATH: usize = 4096;
+        // Each parent is looked up whole, so their number has to be bounded.
+        const DEEPEST: usize = 32;
         let mode = match file.get("mode").or(file.get("permissions")) {
             Some(given) => mode(given)?,
             // The image's file keeps its mode, which may be that of /etc/shadow.
             None if file.get("append").is_some() => return None,
             None => Mode::FILE,
         };
-        let path = file.get("path")?.as_str().filter(|path| path.len() <= LONGEST_PATH)?;
+        let path =
+            file.get("path")?.as_str().filter(|path| path.matches('/').count() <= DEEPEST)?;
         let mut parents = path.match_indices('/').map(|(end, _)| &path[..end]);
         Some(mode.bits() & OTHERS_READ != 0 && !parents.any(|it| self.closed.contains(it)))
     }

@@ -20,7 +20,7 @@ use crate::{Finding, Node, Severity, Value};
 type Entry<'de> = &'de (Node<'de>, Node<'de>);
 
 /// With more fields than this, a list of them all hides the message.
-const LISTED_FIELDS: usize = 16;
+const LISTED_FIELDS: usize = 25;
 
 impl<'de, 'p> Reader<'de, 'p> {
     fn seeded<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value, Error> {
