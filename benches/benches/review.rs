@@ -1,6 +1,7 @@
 //! `inspect` and `diff` on the workloads, and at three sizes each. Equal throughput shows linear time.
 #![allow(missing_docs, clippy::unwrap_used)]
 
+use benches::Kind;
 use bootstrap_convert::model::{File, Machine};
 use bootstrap_convert::{Diff, ReadOptions, Source, diff, inspect};
 use criterion::{BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
@@ -17,8 +18,9 @@ fn compared(before: &str, after: &str) -> String {
 fn workloads(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("review");
     for size in benches::SIZES {
-        let (ignition, butane) = (benches::text(size, "ign"), benches::text(size, "bu"));
-        let cloud_config = benches::text(size, "cloud-config.yaml");
+        let (ignition, butane) =
+            (benches::text(size, Kind::Ignition), benches::text(size, Kind::Butane));
+        let cloud_config = benches::text(size, Kind::CloudConfig);
         group.throughput(Throughput::Bytes(ignition.len() as u64));
         group.bench_function(BenchmarkId::new("inspect", size), |run| {
             run.iter(|| inspected(&ignition))
