@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use super::nodes::plain_text;
 use super::{as_set, renamed};
-use crate::{Command, Dropin, File, Machine, OnFailure, References, Run, Text, Unit, UnitName};
+use crate::{
+    Command, Dropin, File, Machine, OnFailure, Piece, References, Run, Text, Unit, UnitName,
+};
 
 pub(super) fn respell(machine: &mut Machine) {
     let Machine { units, files, commands, native, .. } = machine;
@@ -49,8 +51,22 @@ fn take_unit_file(file: &File, units: &mut BTreeMap<UnitName, Unit>) -> Option<(
 }
 
 fn placeholders(text: &mut Text, references: &mut References) {
-    if !references.is_empty() {
-        *text = Text::new(renamed(&[text], references).concat()).unwrap_or_else(|_| text.clone());
+    if references.is_empty() {
+        return;
+    }
+    let mut pieces = Vec::new();
+    for piece in Piece::split(text, references) {
+        // To systemd `$$` is one `$`, and a lone one before a value is taken for that too.
+        if let (Some(Piece::Text(before)), Piece::Value(_)) = (pieces.last(), piece)
+            && (before.len() - before.trim_end_matches('$').len()) % 2 == 1
+        {
+            pieces.push(Piece::Text("$"));
+        }
+        pieces.push(piece);
+    }
+    let (texts, renamed) = Piece::join(&[pieces]);
+    if let Ok(new) = Text::new(texts.concat()) {
+        (*text, *references) = (new, renamed);
     }
 }
 

@@ -4,6 +4,7 @@ mod accounts;
 mod files;
 mod keys;
 mod locate;
+mod own;
 mod read;
 mod role;
 mod scripts;
@@ -20,7 +21,6 @@ pub(super) use self::read::{import, import_parts};
 use self::role::Role;
 use self::scripts::Scripts;
 use super::draft::Draft;
-use super::own;
 use crate::native;
 
 /// The machine of these parts, of which the configs merge into `config`. Paths in the input are
@@ -30,11 +30,17 @@ fn to_machine(
     roles: &[Role],
     config: &CloudConfig,
     jinja: Jinja,
+    is_alone: bool,
 ) -> (Machine, Origins, Findings) {
     let is_opaque = roles.iter().any(|role| matches!(role, Role::Opaque(..)));
-    let is_bound = own::is_cloud_config(config) || keys::changes_modules(config);
-    let (mut draft, (rest, has_scripts)) = Draft::import(|draft| {
-        if is_opaque || is_bound {
+    let is_bound = is_opaque || keys::changes_modules(config);
+    let has_helpers = super::own::is_cloud_config(config);
+    let has_late_parts =
+        roles.iter().any(|it| matches!(it, Role::Script(stage) if stage.is_late()));
+    let read_back =
+        (has_helpers && !is_bound).then(|| own::read_back(config, jinja, has_late_parts));
+    let import = |draft: &mut Draft<'_>| {
+        if is_bound || has_helpers {
             return (config.clone(), false);
         }
         draft.is_template = jinja == Jinja::Live;
@@ -47,8 +53,14 @@ fn to_machine(
         if has_scripts {
             rest.runcmd.clear();
         }
+        // Its author expects a file to be written through a link, and nothing to be restarted for it.
+        draft.machine.native.plain_write_files = is_alone && !draft.machine.files.is_empty();
         (rest, has_scripts)
-    });
+    };
+    let (mut draft, (rest, has_scripts)) = match read_back.flatten() {
+        Some((draft, rest)) => (draft, (rest, false)),
+        None => Draft::import(import),
+    };
     let stays = |role: &Role| match role {
         Role::Empty => false,
         Role::Config => is_opaque,
@@ -66,16 +78,18 @@ fn to_machine(
         report(kept, path!["parts", index], &mut draft.findings);
     }
     if !is_opaque && rest != CloudConfig::default() {
-        let native = &mut draft.machine.native;
-        let kept = native::cloud_init::to_section(&rest).map(|section| {
-            let is_template = jinja == Jinja::Live && native::cloud_init::has_tags(&section);
-            *if is_template { &mut native.jinja_config } else { &mut native.cloud_config } =
-                section;
-        });
+        let kept = keep_keys(&rest, jinja, &mut draft.machine.native);
         report(kept, Path::root(), &mut draft.findings);
         note_native(Path::root(), Path::root(), &mut draft);
     }
     (draft.machine, draft.origins, draft.findings)
+}
+
+fn keep_keys(keys: &CloudConfig, jinja: Jinja, kept: &mut Native) -> Result<(), InvalidValue> {
+    let section = native::cloud_init::to_section(keys)?;
+    let is_template = jinja == Jinja::Live && native::cloud_init::has_tags(&section);
+    *if is_template { &mut kept.jinja_config } else { &mut kept.cloud_config } = section;
+    Ok(())
 }
 
 fn report(result: Result<(), InvalidValue>, at: Path, findings: &mut Findings) {

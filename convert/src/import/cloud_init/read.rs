@@ -23,11 +23,7 @@ pub(in crate::import) fn import<'a>(
     let is_lone = !user_data.multipart && !has_archive;
     let parts = if has_archive { user_data.expanded()? } else { user_data.parts };
     let places = Places::new(bytes, context.name.cloned(), is_lone);
-    let mut imported = import_parts(parts, places, context.skips)?;
-    // Its author expects a file to be written through a link, and nothing to be restarted for it.
-    let machine = &mut imported.value.machine;
-    machine.native.plain_write_files = context.is_alone && !machine.files.is_empty();
-    Ok(imported)
+    import_parts(parts, places, context.skips, context.is_alone)
 }
 
 /// Imports parts of which none is an archive.
@@ -35,6 +31,7 @@ pub(in crate::import) fn import_parts<'a>(
     mut parts: Vec<Part>,
     mut places: Places<'a>,
     skips: &Skips<'_>,
+    is_alone: bool,
 ) -> Outcome<Imported<'a>> {
     parts.iter_mut().for_each(tidy);
     let mut found = Findings::new();
@@ -55,7 +52,8 @@ pub(in crate::import) fn import_parts<'a>(
         }
     }
     let config = found.absorb(read).filter(|_| !found.has_errors());
-    let converted = config.map(|(config, jinja)| to_machine(&parts, &roles, &config, jinja));
+    let converted =
+        config.map(|(config, jinja)| to_machine(&parts, &roles, &config, jinja, is_alone));
     places.keep(parts, &roles);
     Imported::conclude(converted, found, Locator::new(move |findings| places.locate(findings)))
 }

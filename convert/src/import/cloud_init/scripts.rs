@@ -12,7 +12,7 @@ use crate::import::draft::{Draft, Entry};
 use crate::import::own;
 
 /// cloud-init's last stage follows this, and so a script may count on the image's services.
-const END_OF_BOOT: &str = "multi-user.target";
+pub(super) const END_OF_BOOT: &str = "multi-user.target";
 
 /// By stage and by the name under which cloud-init saves each.
 #[derive(Default)]

@@ -41,7 +41,7 @@ pub(super) fn convert(storage: &Storage, rest: &mut Storage, draft: &mut Draft<'
     }
 }
 
-fn disk(item: &ign::Disk, entry: &mut Entry) -> Option<Disk> {
+pub(super) fn disk(item: &ign::Disk, entry: &mut Entry) -> Option<Disk> {
     let mut disk = Disk::new(entry.parse::<Device>("device", &item.device)?).ok()?;
     disk.wipe = item.wipe_table == Some(true);
     for (index, item) in item.partitions.iter().enumerate() {
@@ -77,7 +77,7 @@ fn partition(item: &ign::Partition, is_wiped: bool, entry: &mut Entry) -> Partit
     partition
 }
 
-fn filesystem(item: &ign::Filesystem, entry: &mut Entry) -> Option<Filesystem> {
+pub(super) fn filesystem(item: &ign::Filesystem, entry: &mut Entry) -> Option<Filesystem> {
     let format = match item.format {
         Some(ign::Format::Ext4) => Format::Ext4,
         Some(ign::Format::Btrfs) => Format::Btrfs,

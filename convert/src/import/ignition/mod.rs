@@ -4,11 +4,12 @@ mod accounts;
 mod disks;
 mod mounts;
 mod nodes;
+mod own;
 mod read;
 mod units;
 
 use bootstrap_document::{Findings, Origins, Path, path};
-use bootstrap_model::{Content, Machine};
+use bootstrap_model::{Content, Machine, SpecVersion};
 use ignition_types::{Config, Version};
 
 pub(super) use self::read::{import, respell, without_skipped};
@@ -26,8 +27,7 @@ pub(super) fn to_machine(
     config: Config,
     contents: &[Option<Content>],
 ) -> (Machine, Origins, Findings) {
-    let spec = config.version();
-    let needs_its_spec = spec > READ_EVERYWHERE && config.lowest_version() > READ_EVERYWHERE;
+    let spec = needed_spec(&config);
     let config = config.into_latest();
     let (mut draft, rest) = match config.ignition.config.replace.source {
         // Ignition looks at nothing else, so nothing else describes the machine.
@@ -35,9 +35,14 @@ pub(super) fn to_machine(
         None => Draft::import(|draft| convert(&config, contents, draft)),
     };
     draft.machine.native.ignition = native::ignition::to_section(&rest);
-    draft.machine.native.ignition_spec = spec.as_str().parse().ok().filter(|_| needs_its_spec);
+    draft.machine.native.ignition_spec = spec;
     draft.origins.add(path!["native", "ignition"], Path::root());
     (draft.machine, draft.origins, draft.findings)
+}
+
+fn needed_spec(config: &Config) -> Option<SpecVersion> {
+    let is_needed = config.version() > READ_EVERYWHERE && config.lowest_version() > READ_EVERYWHERE;
+    config.version().as_str().parse().ok().filter(|_| is_needed)
 }
 
 /// Adds to the draft what fits it, and gives the rest.

@@ -101,7 +101,7 @@ fn whole(item: &ign::File, given: Option<&Content>) -> ign::File {
 }
 
 fn place(path: &str, entry: &mut Entry) -> Option<AbsolutePath> {
-    if own::is_file(path) {
+    if own::is_file(path) && !entry.is_ours {
         entry.fault(own::refusal(entry.path("")));
     } else if is_volatile(path) {
         entry.differs(

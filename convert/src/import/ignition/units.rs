@@ -15,7 +15,7 @@ pub(super) fn convert(systemd: &Systemd, rest: &mut Systemd, draft: &mut Draft<'
 }
 
 fn unit(item: &ign::Unit, entry: &mut Entry) -> Option<Unit> {
-    if own::is_unit(&item.name) {
+    if own::is_unit(&item.name) && !entry.is_ours {
         entry.fault(own::refusal(entry.path("")));
     }
     let mut unit = Unit::new(entry.parse::<UnitName>("name", &item.name)?).ok()?;

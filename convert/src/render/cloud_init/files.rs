@@ -23,7 +23,7 @@ const SHAPES_ACCOUNTS: [&str; 8] = [
     "/etc/subuid",
     "/etc/subgid",
 ];
-const HOST_KEYS: &str = "/etc/ssh/ssh_host_";
+pub(crate) const HOST_KEYS: &str = "/etc/ssh/ssh_host_";
 
 pub(super) fn add(
     plan: &Plan<'_>,

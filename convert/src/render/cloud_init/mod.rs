@@ -5,7 +5,7 @@
 
 mod accounts;
 mod disks;
-mod files;
+pub(crate) mod files;
 mod services;
 mod settings;
 
@@ -109,6 +109,13 @@ pub(super) fn uses_runcmd(machine: &Machine, target: &Target) -> bool {
     as_runcmd(machine).is_some()
         && machine.mounts.len() + machine.swap.len() == 0
         && Plan::new(machine, target, &mut Findings::new()).is_ok_and(is_idle)
+}
+
+/// How many units a command that follows the boot is also told to wait for.
+pub(crate) fn count_latecomers(machine: &Machine) -> usize {
+    let target = Target::new(crate::Engine::CloudInit);
+    let plan = Plan::new(machine, &target, &mut Findings::new());
+    plan.map_or(0, |plan| Services::of(&plan).latecomers().len())
 }
 
 /// The machine's only command, if it asks for just what `runcmd` does.

@@ -96,7 +96,7 @@ fn escape(path: &str) -> String {
     path.trim_start_matches('/').bytes().enumerate().map(spell).collect()
 }
 
-pub(in crate::render) fn unit_name(mount: &Mount) -> String {
+pub(crate) fn unit_name(mount: &Mount) -> String {
     escape(&mount.path) + ".mount"
 }
 

@@ -12,6 +12,7 @@ use crate::{Afterburn, Engine, Platform, Target};
 
 /// Under cloud-init, the facts of this instance, in a form that both systemd and a shell read.
 pub(crate) const INSTANCE_DATA: &str = "/var/lib/firstboot/metadata";
+pub(crate) const AFTER_NETWORK: &str = "Wants=network-online.target\nAfter=network-online.target\n";
 /// The host name, where it has to be worked out, and its first label.
 pub(super) const HOSTNAMES: [&str; 2] = ["FIRSTBOOT_HOSTNAME", "FIRSTBOOT_SHORT_HOSTNAME"];
 
@@ -19,8 +20,24 @@ pub(in crate::render) struct Values<'m> {
     target: &'m Target,
     /// Every fact that the machine refers to.
     used: BTreeSet<Metadata>,
-    /// Whether the machine gives itself a name, which it then has before any unit starts.
     is_named: bool,
+}
+
+/// Each fact that `target` can tell, as it stands in a text, where `variable` writes a variable.
+pub(crate) fn spellings(target: &Target, variable: fn(&str) -> String) -> Vec<(String, Metadata)> {
+    let values = Values { target, used: BTreeSet::new(), is_named: false };
+    let spell = |word: Word<'_>| match word {
+        Word::Text(text) => text.into_owned(),
+        Word::Variable(name) => variable(&name),
+    };
+    let spelling = |&fact| Some((values.words(fact)?.into_iter().map(spell).collect(), fact));
+    Metadata::ALL.iter().filter_map(spelling).collect()
+}
+
+/// Whether the machine gives itself a name, which it then has before any unit starts.
+pub(crate) fn is_named(machine: &Machine) -> bool {
+    machine.hostname.is_some()
+        || machine.files.iter().any(|it| it.path.as_str() == HOSTNAME && it.metadata.is_empty())
 }
 
 /// What one unit or script needs.
@@ -39,12 +56,7 @@ impl<'m> Values<'m> {
         target: &'m Target,
         findings: &mut Findings,
     ) -> Self {
-        let is_named = machine.hostname.is_some()
-            || machine
-                .files
-                .iter()
-                .any(|file| file.path.as_str() == HOSTNAME && file.metadata.is_empty());
-        let mut values = Self { target, used: BTreeSet::new(), is_named };
+        let mut values = Self { target, used: BTreeSet::new(), is_named: is_named(machine) };
         let mut check = |references: &References, at: &dyn Fn() -> Path| {
             for (placeholder, &fact) in references {
                 values.used.insert(fact);
@@ -189,7 +201,7 @@ impl<'m> Values<'m> {
         let is_own_name = needs.hostnames && self.variable(Metadata::Hostname).is_none();
         // Until then the name may be one that DHCP is about to change.
         let mut unit = String::from(match is_own_name && !self.is_named {
-            true => "Wants=network-online.target\nAfter=network-online.target\n",
+            true => AFTER_NETWORK,
             false => "",
         });
         if needs.required.is_empty() {

@@ -268,12 +268,6 @@ fn our_own_output_returns_unchanged() {
         cloud_config(convert(&ours, Os::UBUNTU).unwrap().value.as_bytes()),
         cloud_config(ours.as_bytes())
     );
-    assert!(
-        convert(&ours, Os::FLATCAR)
-            .unwrap_err()
-            .to_string()
-            .contains("firstboot wrote this helper")
-    );
     let ours = convert(&model, Os::FLATCAR).unwrap().value;
     assert_eq!(of_ignition(&convert(&ours, Os::FLATCAR).unwrap().value), of_ignition(&ours));
 }

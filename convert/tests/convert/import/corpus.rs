@@ -189,3 +189,22 @@ fn the_manual_says_how_many_files_convert() {
     }
     assert!(manual.contains(&table), "docs/converting.md should have:\n{table}");
 }
+
+#[test]
+#[ignore = "needs the corpus"]
+fn what_converts_reads_back_as_the_machine_of_the_file() {
+    let with_ignition = corpus::files("butane", ".bu").into_iter().filter(|it| !needs_butane(it));
+    let with_ignition = with_ignition.chain(corpus::files("ignition/valid", ".ign"));
+    let files = valid_cloud_configs().into_iter().map(|name| (name, Os::FLATCAR));
+    let (mut count, mut failures) = (0, Vec::new());
+    for (name, os) in files.chain(with_ignition.map(|name| (name, Os::UBUNTU))) {
+        let machine =
+            Input::read(&corpus::bytes(&name), &ReadOptions::new()).unwrap().into_machine();
+        let Some(outcome) = super::own::round_trip(&machine, &on_aws(os)) else { continue };
+        count += 1;
+        failures.extend(outcome.err().map(|why| format!("{name} {why}")));
+    }
+    assert!(failures.is_empty(), "{}", failures.join("\n\n"));
+    let manual = std::fs::read_to_string(repository("docs/converting.md")).unwrap();
+    assert!(manual.contains(&format!("All {count} that convert")), "{count} files convert");
+}

@@ -1,0 +1,189 @@
+//! Our own output as input.
+
+use std::fs;
+
+use bootstrap_convert::model::Machine;
+use bootstrap_convert::{
+    Engine, Input, Os, Pack, Platform, ReadOptions, Target, UserData, canonical_for, render,
+};
+use testkit::repository;
+
+use super::{convert, on_aws, read, refusals};
+use crate::{generate, machine};
+
+/// Every system and none, with each of its engines, on every platform and on none.
+fn targets() -> Vec<Target> {
+    let mut targets = Vec::new();
+    for platform in [None].into_iter().chain(Platform::ALL.iter().map(Some)) {
+        for engine in [Engine::Ignition, Engine::CloudInit] {
+            let systems = Os::ALL.iter().filter(|os| os.has_engine(engine)).map(Some);
+            for os in systems.chain([None]) {
+                let mut target = Target::new(engine);
+                (target.os, target.platform) = (os.cloned(), platform.cloned());
+                targets.push(target.kept_elsewhere());
+            }
+        }
+    }
+    targets
+}
+
+fn read_back(user_data: &UserData) -> Machine {
+    Input::read(user_data.as_bytes(), &ReadOptions::new()).unwrap().into_machine()
+}
+
+/// Nothing if the target refuses the machine, and otherwise what is wrong with reading it back.
+pub(super) fn round_trip(machine: &Machine, target: &Target) -> Option<Result<(), String>> {
+    let back = read_back(&render(machine, target).ok()?.value);
+    let [before, after] = [machine, &back].map(|it| canonical_for(it, target).to_yaml());
+    let (os, platform) = (target.os.as_ref(), target.platform.as_ref());
+    let names = (target.engine, os.map(|it| it.name), platform.map(|it| it.name), target.pack);
+    let same = before.lines().zip(after.lines()).take_while(|(a, b)| a == b).count();
+    let excerpt = |text: &str| Vec::from_iter(text.lines().skip(same).take(4)).join("\n");
+    let (lost, found) = (excerpt(&before), excerpt(&after));
+    Some(if before == after {
+        Ok(())
+    } else {
+        Err(format!("for {names:?}\n{lost}\nbecame\n{found}"))
+    })
+}
+
+fn assert_generated_machines_read_back(count: usize) {
+    let (targets, mut rendered, mut failures) = (targets(), 0, Vec::new());
+    for (number, machine) in generate::sample(generate::any_machine(), count).iter().enumerate() {
+        for target in [3 * number, 7 * number + 5].map(|it| &targets[it % targets.len()]) {
+            let pack = if number % 5 == 0 { Pack::Always } else { Pack::Never };
+            let Some(outcome) = round_trip(machine, &target.clone().pack(pack)) else { continue };
+            rendered += 1;
+            failures.extend(outcome.err().map(|why| format!("{why}\nin\n{}", machine.to_yaml())));
+        }
+    }
+    failures.sort_by_key(String::len);
+    assert!(
+        failures.is_empty(),
+        "{} of {rendered}:\n{}",
+        failures.len(),
+        failures.join("\n=====\n")
+    );
+    assert!(rendered > count / 2, "only {rendered} were rendered");
+}
+
+#[test]
+fn generated_machines_read_back() {
+    assert_generated_machines_read_back(200);
+}
+
+#[test]
+#[ignore = "slow: takes minutes"]
+fn slow_many_generated_machines_read_back() {
+    assert_generated_machines_read_back(3_000);
+}
+
+#[test]
+fn the_examples_the_workloads_and_the_booted_machines_read_back() {
+    let booted = fs::read_dir(repository("convert/tests/convert/boot/machines")).unwrap();
+    let others = ["small", "node"].iter().flat_map(|name| {
+        ["bu", "ign", "cloud-config.yaml"].map(|kind| format!("benches/workloads/{name}.{kind}"))
+    });
+    let others = others.chain(["examples/web.yaml".into()]).map(|path| repository(&path));
+    let mut failures = Vec::new();
+    for path in booted.map(|entry| entry.unwrap().path()).chain(others) {
+        let machine = read(&fs::read_to_string(&path).unwrap());
+        let on_aws = targets()
+            .into_iter()
+            .filter(|it| it.platform.as_ref().is_some_and(|it| it.name == "aws"));
+        let outcomes: Vec<_> = on_aws.filter_map(|target| round_trip(&machine, &target)).collect();
+        assert!(outcomes.len() > 1, "{path:?} is refused");
+        failures.extend(
+            outcomes.into_iter().filter_map(Result::err).map(|it| format!("{path:?} {it}")),
+        );
+    }
+    assert!(failures.is_empty(), "{}", failures.join("\n\n"));
+}
+
+const SAMPLE: &str = "
+hostname: a.example.net
+timezone: Europe/Paris
+sshPasswordLogin: false
+ntp: {servers: [time.example.net]}
+filesystems: [{device: /dev/vdb, format: xfs, label: data}]
+mounts: [{device: LABEL=data, path: /var/data}]
+swap: [{device: /var/swap, sizeMiB: 64}]
+users: [{name: ops, groups: [crew], sudo: ['ALL=(ALL) ALL'], inactive: true}]
+directories: [{path: /var/drop, mode: '1777'}]
+files:
+  - {path: /run/token, content: secret, owner: ops, mode: '0600'}
+  - {path: /etc/id, content: 'is @ID@', metadata: {'@ID@': providerId}}
+links: [{path: /etc/b, target: a}]
+commands:
+  - {name: first, script: echo one, user: ops, environment: {A: '\"$b'}}
+  - {name: second, script: echo two, run: everyBoot, onFailure: continue, after: [multi-user.target]}
+";
+
+fn sample_for(os: Os) -> String {
+    String::from_utf8(render(&machine(SAMPLE), &on_aws(os)).unwrap().value.into_bytes()).unwrap()
+}
+
+#[test]
+fn output_for_one_engine_converts_to_the_other() {
+    for (from, to) in [(Os::FLATCAR, Os::UBUNTU), (Os::AMAZON_LINUX, Os::FEDORA_COREOS)] {
+        let back = read(&sample_for(from));
+        assert_eq!(back.native, Default::default());
+        let converted = read_back(&render(&back, &on_aws(to)).unwrap().value);
+        assert_eq!(converted.canonical().to_yaml(), machine(SAMPLE).canonical().to_yaml());
+    }
+}
+
+#[test]
+fn packed_output_reads_back() {
+    for os in [Os::FLATCAR, Os::UBUNTU] {
+        // The second takes only text, so cloud-init gets MIME.
+        for platform in [Platform::AWS, Platform::PROXMOX] {
+            let target = Target::for_os(os.clone()).platform(platform).pack(Pack::Always);
+            assert_eq!(round_trip(&machine(SAMPLE), &target), Some(Ok(())));
+        }
+    }
+}
+
+#[test]
+fn an_edited_helper_stays_as_it_is_and_is_refused_for_the_other_engine() {
+    for (from, to, edits) in [
+        (Os::FLATCAR, Os::UBUNTU, &[("TimeoutStopSec=15", "TimeoutStopSec=99")][..]),
+        (
+            Os::UBUNTU,
+            Os::FLATCAR,
+            &[
+                ("TimeoutStopSec=15", "TimeoutStopSec=99"),
+                ("groupadd \"$@\"", "groupadd -f \"$@\""),
+                ("    echo ok >", "    touch /etc/mine\n    echo ok >"),
+                ("      systemctl daemon-reload\n", "      systemctl daemon-reload --system\n"),
+            ],
+        ),
+    ] {
+        for (old, new) in edits {
+            let edited = sample_for(from.clone()).replace(old, new);
+            let mark = new.lines().next().unwrap().trim();
+            assert!(read(&edited).commands.is_empty(), "{mark}");
+            let same = super::convert_with(&edited, &ReadOptions::new(), &on_aws(from.clone()));
+            assert!(same.unwrap().value.contains(mark), "{mark}");
+            let refusal = convert(&edited, to.clone()).unwrap_err().to_string();
+            assert!(refusal.contains("helper for the other engine"), "{refusal}");
+        }
+    }
+}
+
+#[test]
+fn an_edit_that_the_model_can_say_is_read() {
+    let edited = sample_for(Os::UBUNTU).replace("echo two", "echo three") + "final_message: done\n";
+    let back = read(&edited);
+    assert_eq!(back.commands[1].script.as_str(), "echo three");
+    assert!(back.native.cloud_config.get("final_message").is_some());
+}
+
+#[test]
+fn a_refusal_points_at_the_entry_that_was_rendered() {
+    let machine = machine("users: [{name: a}]\nfiles: [{path: /etc/a}, {path: /usr/bin/b}]");
+    let output = render(&machine, &Target::for_os(Os::UBUNTU)).unwrap().value.into_bytes();
+    let text = String::from_utf8(output).unwrap();
+    let line = text.lines().position(|line| line.contains("path: /usr/bin/b")).unwrap() + 1;
+    assert_eq!(refusals(&text, Os::FLATCAR), [format!("{line} read-only write_files.1.path")]);
+}
