@@ -13,7 +13,7 @@ use super::plan::accounts::{Accounts, may_be_default};
 use super::plan::ntp::unit_of;
 use super::plan::values::Values;
 use crate::import::carry;
-use crate::{Engine, Target};
+use crate::{Engine, Target, native};
 
 /// Like [`Machine::canonical`], and without the differences that `target` does not have. Its user-data
 /// for a machine reads back as one with the same form.
@@ -165,6 +165,11 @@ fn for_cloud_init(machine: &mut Machine, target: &Target) {
     let mut emptied: HashSet<_> = emptied.map(|it| it.device.clone()).collect();
     machine.filesystems.iter_mut().for_each(|it| it.wipe |= emptied.remove(&it.device));
     machine.disks.retain(|it| !it.partitions.is_empty() || emptied.contains(&it.device));
+    // MIME states the type that a part's first line tells.
+    let parts = native::cloud_init::parts(&machine.native, &mut Findings::new());
+    for (kept, part) in machine.native.parts.iter_mut().zip(parts) {
+        kept.kind = part.kind().map(|kind| kind.mime_type().into()).or(kept.kind.take());
+    }
     // cloud-init creates its default user from the image's settings.
     if machine.default_user.keep != Some(false) {
         for user in machine.users.iter_mut().filter(|it| may_be_default(&it.name, target)) {

@@ -238,9 +238,9 @@ fn splits<'f>(
             && (file.mode, &file.owner, entries[at].defer) == (None, &None, None)
             && own::text_of(file).is_some()
     };
-    // Units come after the files and before the setup script, which every unit needs.
+    // Units come after the files and before the setup script.
     let last = setup.unwrap_or(end);
-    let first = (0..setup.unwrap_or(0)).rev().take_while(is_unit).last().unwrap_or(last);
+    let first = (0..last).rev().take_while(is_unit).last().unwrap_or(last);
     // cloud-init's own way with files needs no script, so more entries may be ours than are mentioned.
     let all =
         (setup.is_none() && scripts.vacated.is_empty() && files.len() > end).then_some(files.len());

@@ -1,7 +1,9 @@
 //! A config that our renderer wrote, as the machine that it was rendered from.
 
+use std::collections::HashMap;
+
 use bootstrap_document::{Findings, Origins, Path, path};
-use bootstrap_model::{Machine, Unit};
+use bootstrap_model::{Content, File, Machine, Table, Unit};
 use ignition_types::{self as ign, Config, Source, Version};
 
 use super::{accounts, convert, disks};
@@ -28,7 +30,9 @@ pub(super) fn read_back(config: &Config, size: usize) -> Option<(Machine, Origin
     take_unit_files(&mut draft.machine)?;
     // The renderer repeats the machine's authorities here, for its downloads.
     let has_certificates = |file: &ign::File| file.path.contains("/firstboot-1.");
-    if input.storage.files.iter().any(has_certificates) {
+    let is_remote = |file: &File| matches!(file.content, Content::Remote(_));
+    if input.storage.files.iter().any(has_certificates) && draft.machine.files.iter().any(is_remote)
+    {
         rest.ignition.security = Default::default();
     }
     let input = comparable(input);
@@ -85,9 +89,8 @@ fn may_be_ours(config: &Config) -> bool {
 /// A unit that Ignition would refuse was written as a file.
 fn take_unit_files(machine: &mut Machine) -> Option<()> {
     let Machine { files, units, .. } = machine;
-    let places: std::collections::HashMap<_, _> =
-        units.iter().map(|unit| unit.name.clone()).zip(0..).collect();
-    let unit_of = |file: &bootstrap_model::File| {
+    let places: HashMap<_, _> = units.iter().map(|unit| unit.name.clone()).zip(0..).collect();
+    let unit_of = |file: &File| {
         let place: usize = *places.get(&Unit::at_path(&file.path)?.0)?;
         let is_plain = file.mode.is_none() && file.owner.is_none() && !file.append;
         (is_plain && !ign::Unit::accepts_contents(own::text_of(file)?)).then_some(place)
@@ -117,6 +120,10 @@ fn with_disks(machine: &Machine, rest: &Config) -> Option<(Machine, Config)> {
 /// Ignition itself prepares the first so many disks and filesystems, and a script the others.
 fn mark_early(machine: &mut Machine, (disks, filesystems): (usize, usize)) {
     machine.disks.iter_mut().take(disks).for_each(|disk| disk.early = !is_native_disk(disk));
+    // A script shows no table for a disk that it only wipes, but Ignition would have wiped a GPT.
+    for disk in machine.disks.iter_mut().skip(disks).filter(|it| it.partitions.is_empty()) {
+        disk.table = Table::Mbr;
+    }
     for index in 0..filesystems {
         machine.filesystems[index].early = !is_native(&machine.filesystems[index], machine);
     }

@@ -129,10 +129,12 @@ pub(crate) fn is_native_disk(disk: &Disk) -> bool {
 pub(crate) fn is_native(filesystem: &Filesystem, machine: &Machine) -> bool {
     let Filesystem { device, early, wipe, .. } = filesystem;
     let is_partition = is_partition(device);
-    let has_device = match machine.disks.iter().find(|disk| holds(disk, device)) {
+    let mut disks =
+        machine.disks.iter().filter(|it| it.wipe || it.early || !it.partitions.is_empty());
+    let has_device = match disks.clone().find(|disk| holds(disk, device)) {
         Some(disk) => is_native_disk(disk),
         // It may be another name for one of the partitions that the service makes.
-        None => *early || !is_partition || machine.disks.iter().all(is_native_disk),
+        None => *early || !is_partition || disks.all(is_native_disk),
     };
     has_device && (*early || *wipe || is_partition) && filesystem.format != Format::Ext3
 }
