@@ -31,7 +31,7 @@ pub struct Native {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub parts: Vec<Part>,
     /// Whether cloud-init writes the machine's files as its own `write_files` does: through a symbolic
-    /// link, and with nothing reloaded or restarted for them. Of several layers, all must say so.
+    /// link, and with nothing reloaded or restarted for them. Each layer with files must say so.
     #[serde(skip_serializing_if = "is_default")]
     pub plain_write_files: bool,
 }

@@ -70,20 +70,24 @@ fn may_be_ours(config: &Config) -> bool {
         Some(_) => file.overwrite == Some(true),
         None => file.append.len() == 1,
     };
-    let is_setting =
-        |file: &ign::File| &*file.path == HOSTNAME || own::is_time_server_file(&file.path);
-    let is_made = |unit: &ign::Unit| {
+    let is_wired = |unit: &ign::Unit| {
         let mut texts = unit.dropins.iter().map(|it| &it.contents).chain([&unit.contents]);
-        [".mount", ".swap"].iter().any(|kind| unit.name.ends_with(kind))
-            || texts.any(|text| text.as_deref().is_some_and(own::is_wired))
+        texts.any(|text| text.as_deref().is_some_and(own::is_wired))
     };
-    storage.files.iter().all(is_spelt_so)
-        && (storage.files.iter().any(is_setting)
+    let has_our_text = || {
+        storage.files.iter().any(|it| own::is_time_server_file(&it.path))
+            || units.iter().any(is_wired)
+    };
+    // Anyone may have written these, but seldom in the lowest spec, which packing raises to 3.1.
+    let has_setting = || {
+        (storage.files.iter().any(|it| &*it.path == HOSTNAME)
             || storage.links.first().is_some_and(|it| &*it.path == LOCALTIME)
             || storage.disks.len() + storage.filesystems.len() > 0
-            || units.iter().any(is_made)
-            || config.passwd.groups.iter().any(|it| accounts::is_in_some_image(&it.name))
-                && config.version() <= config.lowest_version().max(Version::V3_1))
+            || units.iter().any(|it| it.name.ends_with(".mount") || it.name.ends_with(".swap"))
+            || config.passwd.groups.iter().any(|it| accounts::is_in_some_image(&it.name)))
+            && config.version() <= config.lowest_version().max(Version::V3_1)
+    };
+    storage.files.iter().all(is_spelt_so) && (has_our_text() || has_setting())
 }
 
 /// A unit that Ignition would refuse was written as a file.

@@ -75,7 +75,7 @@ fn generated_machines_read_back() {
 #[test]
 #[ignore = "slow: takes minutes"]
 fn slow_many_generated_machines_read_back() {
-    assert_generated_machines_read_back(3_000);
+    assert_generated_machines_read_back(5_000);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! What comes back to its own engine must not do more than it did.
 
-use bootstrap_convert::{Os, ReadOptions, Target};
+use bootstrap_convert::{Input, Os, ReadOptions, Source, Target};
 
 use super::{convert, convert_with, refusals};
 
@@ -39,4 +39,21 @@ fn what_would_break_a_system_with_cloud_init_is_refused() {
     let expected =
         ["4 unsupported storage.directories.0.overwrite", "5 unsupported storage.files.0"];
     assert_eq!(refusals(text, Os::UBUNTU), expected);
+}
+
+#[test]
+fn cloud_inits_way_with_files_survives_a_model_file_but_reaches_no_other_layer() {
+    let model =
+        super::read("#cloud-config\nwrite_files: [{path: /etc/sysctl.d/a.conf, content: b}]")
+            .to_yaml();
+    let render = |other: &str| {
+        let layers = [Source::new("a", &model), Source::new("b", other)];
+        let input = Input::read_layers(&layers, &ReadOptions::new()).unwrap();
+        let output = input.render(&Target::for_os(Os::DEBIAN)).unwrap().value.into_bytes();
+        String::from_utf8(output).unwrap()
+    };
+    assert!(!render("firstboot: v1\nhostname: a").contains("systemd-sysctl"));
+    assert!(
+        render("firstboot: v1\nfiles: [{path: /etc/sysctl.d/b.conf}]").contains("systemd-sysctl")
+    );
 }
