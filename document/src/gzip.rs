@@ -1,8 +1,10 @@
 //! Reproducible gzip, and decompression under a size limit.
 
-use std::io::Read;
+use std::cell::Cell;
+use std::io::{Cursor, Read};
+use std::mem;
 
-use flate2::bufread::MultiGzDecoder;
+use flate2::bufread::GzDecoder;
 use zlib_rs::{Deflate, DeflateConfig, DeflateFlush, Status};
 
 use crate::InvalidValue;
@@ -70,18 +72,46 @@ fn edges_of_base64(data: &[u8]) -> Vec<usize> {
     long.flatten().filter(|&edge| edge > LONGEST_GAP && edge + LONGEST_GAP < data.len()).collect()
 }
 
+type Decoder = GzDecoder<Cursor<Vec<u8>>>;
+
+thread_local! {
+    /// A decoder for each of a config's files would take a quarter of the time, and with glibc
+    /// before 2.38 keep 40 KB of memory each. Nothing of one use shows in the next.
+    static SPARE: Cell<Option<Decoder>> = const { Cell::new(None) };
+}
+
 /// Decompresses `data`, and stops as soon as it would give more than `limit` bytes.
 pub fn decompress(data: &[u8], limit: usize) -> Result<Vec<u8>, InvalidValue> {
+    let spare = SPARE.try_with(Cell::take).ok().flatten();
+    let mut decoder = spare.unwrap_or_else(|| Decoder::new(Cursor::default()));
+    *decoder.get_mut() = Cursor::new(data.to_vec());
     // The trailer says the size, but may lie. inflate is fast only while it has room for a longest match.
     let said = data.last_chunk().map_or(0, |&size| u32::from_le_bytes(size) as usize);
     let mut plain = Vec::with_capacity(said.min(limit).min(data.len() * 16) + 260);
-    let read =
-        MultiGzDecoder::new(data).take((limit as u64).saturating_add(1)).read_to_end(&mut plain);
-    match read {
-        Err(error) => Err(InvalidValue::new(format!("this is not valid gzip data: {error}"))),
-        Ok(size) if size > limit => Err(InvalidValue::past_limit(format!(
-            "this decompresses to more than {limit} bytes, which is all that the limit leaves for it"
-        ))),
-        Ok(_) => Ok(plain),
+    let read = read_members(&mut decoder, &mut plain, limit);
+    decoder.reset(Cursor::default());
+    let _ = SPARE.try_with(|spare| spare.set(Some(decoder)));
+    read.map(|()| plain)
+}
+
+/// One gzip file may hold several streams, whose contents follow each other.
+fn read_members(
+    decoder: &mut Decoder,
+    plain: &mut Vec<u8>,
+    limit: usize,
+) -> Result<(), InvalidValue> {
+    loop {
+        let rest = mem::take(decoder.get_mut());
+        decoder.reset(rest);
+        let room = ((limit - plain.len()) as u64).saturating_add(1);
+        let read = decoder.take(room).read_to_end(plain);
+        read.map_err(|error| InvalidValue::new(format!("this is not valid gzip data: {error}")))?;
+        if plain.len() > limit {
+            return Err(InvalidValue::new(format!("this decompresses to more than {limit} bytes")));
+        }
+        let input = decoder.get_ref();
+        if input.position() >= input.get_ref().len() as u64 {
+            return Ok(());
+        }
     }
 }

@@ -9,6 +9,7 @@ mod kubeadm;
 mod layers;
 mod pack;
 mod render;
+mod review;
 
 use std::hint::black_box;
 
@@ -36,6 +37,8 @@ criterion_group!(
     pack::run,
     layers::run,
     kubeadm::run,
-    findings::run
+    findings::run,
+    review::workloads,
+    review::growth
 );
 criterion_main!(jobs);

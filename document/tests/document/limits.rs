@@ -84,3 +84,15 @@ fn gzip_takes_data_of_any_size_that_does_not_shrink() {
         }
     }
 }
+
+#[test]
+fn gzip_members_are_joined_and_a_failure_leaves_no_trace() {
+    let two = [gzip::compress(b"one "), gzip::compress(b"two")].concat();
+    for damaged in
+        [&two[..0], &two[..5], &two[..15], &two[..two.len() - 1], &[&two[..], b"x"].concat()]
+    {
+        assert!(gzip::decompress(damaged, 100).is_err());
+        assert_eq!(gzip::decompress(&two, 7).unwrap(), b"one two");
+    }
+    assert!(gzip::decompress(&two, 6).unwrap_err().to_string().contains("more than 6 bytes"));
+}

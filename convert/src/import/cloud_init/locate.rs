@@ -84,9 +84,10 @@ impl<'a> Places<'a> {
         for (index, found) in by_part {
             let Some(place) = self.parts.get(index) else { continue };
             let body = str::from_utf8(&place.written.as_ref().unwrap_or(&place.part).body).ok();
-            let start = body
-                .filter(|_| misses < MOST_MISSES)
-                .and_then(|body| Some(from + text[from..].find(body)?));
+            // Most input is one part, and a search would first have to study all of that.
+            let find =
+                |body| if text == body { Some(0) } else { Some(from + text[from..].find(body)?) };
+            let start = body.filter(|_| misses < MOST_MISSES).and_then(find);
             (from, misses) = (
                 start.map_or(from, |at| at + body.map_or(0, str::len)),
                 misses + usize::from(start.is_none()),

@@ -1,10 +1,9 @@
 //! `inspect` and `diff` on the workloads, and at three sizes each. Equal throughput shows linear time.
-#![allow(missing_docs, clippy::unwrap_used)]
 
 use benches::Kind;
 use bootstrap_convert::model::{File, Machine};
 use bootstrap_convert::{Diff, ReadOptions, Source, diff, inspect};
-use criterion::{BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
+use criterion::{BenchmarkId, Criterion, Throughput};
 
 fn inspected(text: &str) -> String {
     inspect(&[Source::new("a", text)], &ReadOptions::new(), None).unwrap().value.to_string()
@@ -15,7 +14,7 @@ fn compared(before: &str, after: &str) -> String {
     diff(&before, &after, &ReadOptions::new(), None).unwrap().value.to_string()
 }
 
-fn workloads(criterion: &mut Criterion) {
+pub(crate) fn workloads(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("review");
     for size in benches::SIZES {
         let (ignition, butane) =
@@ -44,7 +43,7 @@ fn scrambled(lines: u64, step: u64) -> String {
     (0..lines).map(|line| format!("{}\n", line * line * step % 7_919 % 50)).collect()
 }
 
-fn growth(criterion: &mut Criterion) {
+pub(crate) fn growth(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("review-growth");
     group.sample_size(10);
     for count in [2_500, 10_000, 40_000] {
@@ -62,6 +61,3 @@ fn growth(criterion: &mut Criterion) {
         });
     }
 }
-
-criterion_group!(benchmarks, workloads, growth);
-criterion_main!(benchmarks);
