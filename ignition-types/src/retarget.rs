@@ -6,7 +6,7 @@ use crate::{Config, Mode, Outcome, Version, added};
 impl Config {
     /// The oldest spec in which this config means the same.
     pub fn lowest_version(&self) -> Version {
-        Walk::over(self, Version::LATEST).lowest
+        Walk::without_units(self, Version::LATEST).lowest
     }
 
     /// The same config under another spec, older or newer, and validated there. It is refused with

@@ -37,6 +37,13 @@ pub(crate) struct Walk {
 
 impl Walk {
     pub(crate) fn over(config: &Config, target: Version) -> Self {
+        let mut walk = Self::without_units(config, target);
+        walk.units(Place::Root.key("systemd").key("units"), &config.systemd.units);
+        walk
+    }
+
+    /// Units are the same in every spec, and take the longest to check.
+    pub(crate) fn without_units(config: &Config, target: Version) -> Self {
         let (written_for, findings) = (config.version(), Findings::new());
         let mut walk = Self { written_for, target, lowest: Version::V3_0, findings };
         let root = Place::Root;
@@ -45,7 +52,6 @@ impl Walk {
         walk.kernel_arguments(root.key("kernelArguments"), &config.kernel_arguments);
         walk.passwd(root.key("passwd"), &config.passwd);
         walk.storage(root.key("storage"), &config.storage, &config.systemd.units);
-        walk.units(root.key("systemd").key("units"), &config.systemd.units);
         walk
     }
 

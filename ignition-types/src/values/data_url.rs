@@ -3,19 +3,23 @@
 //! These make up most of a config. The checks therefore look at every byte without branching,
 //! which lets the compiler use vector instructions.
 
+use std::sync::LazyLock;
+
 use base64::Engine;
-use base64::alphabet::STANDARD;
-use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
+use base64::engine::{self, GeneralPurposeConfig};
 
 use super::url::{check_escapes, hex_value};
 use crate::InvalidValue;
 
 const PERCENT_PREFIX: &str = "data:,";
 const BASE64_PREFIX: &str = "data:;base64,";
-const BASE64: GeneralPurpose = GeneralPurpose::new(
-    &STANDARD,
-    GeneralPurposeConfig::new().with_decode_allow_trailing_bits(true),
-);
+const LIKE_GO: GeneralPurposeConfig =
+    GeneralPurposeConfig::new().with_decode_allow_trailing_bits(true);
+#[cfg(any(target_arch = "x86_64", all(target_arch = "aarch64", target_feature = "neon")))]
+static BASE64: LazyLock<engine::Simd> = LazyLock::new(|| engine::Simd::standard(LIKE_GO));
+#[cfg(not(any(target_arch = "x86_64", all(target_arch = "aarch64", target_feature = "neon"))))]
+static BASE64: LazyLock<engine::GeneralPurpose> =
+    LazyLock::new(|| engine::GeneralPurpose::new(&base64::alphabet::STANDARD, LIKE_GO));
 const MEDIA_TYPES: &[&str] =
     &["text", "image", "audio", "video", "application", "message", "multipart", "x-", "X-"];
 
