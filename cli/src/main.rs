@@ -34,7 +34,9 @@ struct Arguments {
     command: Command,
 }
 
+// Only the chosen command's options are built, which keeps the start short.
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Write the user-data for a machine
     #[command(alias = "convert")]

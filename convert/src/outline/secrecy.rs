@@ -70,7 +70,8 @@ impl View {
             ("source" | "tang", "url")
             | (_, "httpProxy" | "httpsProxy" | "source" | "uri" | "urls") => Self::Address,
             (_, "sshAuthorizedKeys" | "ssh_authorized_keys") => Self::SshKey,
-            ("cloudConfig" | "jinjaConfig" | "config", "users") | ("timeouts", _) => Self::Plain,
+            ("cloudConfig" | "jinjaConfig" | "config", "users")
+            | ("device_aliases" | "timeouts", _) => Self::Plain,
             _ if PLAIN.contains(&key) => Self::Plain,
             _ if OPTIONS.contains(&key) => Self::Options,
             _ if TEXTS.contains(&key) => Self::PrivateText,
