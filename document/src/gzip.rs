@@ -107,7 +107,9 @@ fn read_members(
         let read = decoder.take(room).read_to_end(plain);
         read.map_err(|error| InvalidValue::new(format!("this is not valid gzip data: {error}")))?;
         if plain.len() > limit {
-            return Err(InvalidValue::new(format!("this decompresses to more than {limit} bytes")));
+            return Err(InvalidValue::past_limit(format!(
+                "this decompresses to more than {limit} bytes, which is all that the limit leaves for it"
+            )));
         }
         let input = decoder.get_ref();
         if input.position() >= input.get_ref().len() as u64 {
