@@ -129,7 +129,7 @@ impl Partition {
     }
 
     /// The number of this partition, which is at `index` in its list, unless only its label tells.
-    pub fn number_at(&self, index: usize) -> Option<u32> {
+    pub(crate) fn number_at(&self, index: usize) -> Option<u32> {
         self.number.or(u32::try_from(index + 1).ok().filter(|_| self.label.is_none()))
     }
 }
