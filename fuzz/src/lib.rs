@@ -5,7 +5,7 @@ use bootstrap_convert::ignition::Config;
 use bootstrap_convert::model::Machine;
 use bootstrap_convert::{
     Engine, Findings, Input, Os, Outcome, Pack, Platform, ReadOptions, Source, Target, UserData,
-    cloud_init, render, validate,
+    canonical_for, cloud_init, render, validate,
 };
 
 /// The files of one case, between form feeds.
@@ -85,5 +85,7 @@ pub fn check_converting(engine: Engine, bytes: &[u8]) {
     let target = target(engine, number.into());
     let Some(user_data) = check_rendering(render(&machine, &target)) else { return };
     let back = Input::read(user_data.as_bytes(), &ReadOptions::new());
-    let _back = back.unwrap_or_else(|why| panic!("{why}\n{}", machine.to_yaml())).into_machine();
+    let back = back.unwrap_or_else(|why| panic!("{why}\n{}", machine.to_yaml())).into_machine();
+    let [before, after] = [&machine, &back].map(|machine| canonical_for(machine, &target));
+    assert!(before == after, "this:\n{}\nreads back as:\n{}", before.to_yaml(), after.to_yaml());
 }
