@@ -9,6 +9,9 @@ pub const NESTED_DEPTH: usize = 16;
 /// Configs that one call of [`Config::resolve_inline`] unpacks.
 pub const NESTED_CONFIGS: usize = 256;
 
+/// Values that all merges together go through. Each goes through all that has been merged before it.
+const MERGED_VALUES: usize = 4 * limits::VALUES;
+
 impl Config {
     /// The one config that Ignition would make of this and the children that it holds in data
     /// URLs under `ignition.config`, and of theirs. Each child is validated, and so is the result.
@@ -48,6 +51,7 @@ struct Resolver {
     configs: usize,
     bytes: usize,
     values: usize,
+    merged_values: usize,
     /// Whether a limit or damaged data has ended the work.
     stopped: bool,
     findings: Findings,
@@ -62,12 +66,14 @@ impl Resolver {
         }
         // Without a source, it means nothing.
         config.ignition.config.replace = Resource::default();
-        let mut left = Vec::new();
-        for (index, reference) in
-            std::mem::take(&mut config.ignition.config.merge).into_iter().enumerate()
-        {
+        let (mut left, references) =
+            (Vec::new(), std::mem::take(&mut config.ignition.config.merge));
+        let own = if references.len() > 4 { values_in(config.to_json().as_bytes()) } else { 0 };
+        let before = self.values;
+        for (index, reference) in references.into_iter().enumerate() {
             match self.child(&reference, children.clone().join("merge").join(index), depth) {
                 Some(child) if left.is_empty() && child.ignition.config.is_empty() => {
+                    self.merged_values += own + self.values - before;
                     config = config.merge(child)
                 }
                 _ => left.push(reference),
@@ -110,20 +116,26 @@ impl Resolver {
             .inline_bytes(limits::DECOMPRESSED_BYTES - self.bytes)
             .map_err(|error| error.finding("unreadable-config", at.clone()))?;
         let Some(json) = json else { return Ok(None) };
-        let count = |byte| memchr::memchr_iter(byte, &json).count();
         self.configs += 1;
         self.bytes += json.len();
-        // Only mappings and strings take up room in a config.
-        self.values += count(b'{') + count(b'"') / 2;
+        self.values += values_in(&json);
         let message = if depth >= NESTED_DEPTH {
             format!("configs are nested deeper than the limit of {NESTED_DEPTH} levels")
         } else if self.configs > NESTED_CONFIGS {
             format!("there are more nested configs than the limit of {NESTED_CONFIGS}")
         } else if self.values > limits::VALUES {
             format!("the nested configs hold more than the limit of {} values", limits::VALUES)
+        } else if self.merged_values > MERGED_VALUES {
+            format!("merging the nested configs takes more than the limit of {MERGED_VALUES} steps")
         } else {
             return Ok(Some(json));
         };
         Err(Finding::error("limit-exceeded", at.clone(), message))
     }
+}
+
+/// Only mappings and strings take up room in a config.
+fn values_in(json: &[u8]) -> usize {
+    let count = |byte| memchr::memchr_iter(byte, json).count();
+    count(b'{') + count(b'"') / 2
 }

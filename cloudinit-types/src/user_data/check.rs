@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use bootstrap_document::{Finding, Findings, Path, Severity, Span, path};
 
+use super::budget::Budget;
 use super::combine::{self, is_config_template};
 use super::{
     Opened, Part, PartKind, archive, check_count, check_total, is_past_limit, starts_with_header,
@@ -33,6 +34,10 @@ pub fn validate(user_data: &[u8]) -> Findings {
         Err(findings) => return findings,
     };
     let mut checker = Checker { is_alone: user_data.parts.len() == 1, ..Checker::default() };
+    let mut parts = user_data.parts.iter().filter(|_| !checker.is_alone);
+    if let Err(finding) = parts.try_for_each(|part| checker.budget.spend(part)) {
+        return finding.into();
+    }
     let is_parsed_as_mime = passes_for_mime(&plain);
     let (mut in_input, mut elsewhere) = (Findings::new(), Findings::new());
     for (index, (part, offset)) in user_data.parts.iter().zip(offsets).enumerate() {
@@ -93,6 +98,7 @@ fn error(code: &'static str, message: &'static str) -> Finding {
 struct Checker {
     /// Whether there is one part, and so nothing to merge.
     is_alone: bool,
+    budget: Budget,
     merged: Merged,
     script_names: HashSet<(PartKind, String)>,
     parts: usize,
@@ -111,6 +117,9 @@ impl Checker {
     fn archive(&mut self, part: &Part) -> Findings {
         let mut findings = Findings::new();
         let entries = findings.absorb(archive::read(&part.body)).unwrap_or_default();
+        if let Err(finding) = entries.iter().try_for_each(|(entry, _)| self.budget.spend(entry)) {
+            return finding.into();
+        }
         self.is_alone = false;
         for (index, (entry, span)) in entries.iter().enumerate() {
             if is_past_limit(&findings) {

@@ -14,6 +14,7 @@
 //! ```
 
 mod archive;
+mod budget;
 mod check;
 mod combine;
 #[cfg(feature = "mime")]
@@ -25,6 +26,7 @@ use std::borrow::Cow;
 
 use bootstrap_document::{Finding, Findings, Path, gzip, limits, path};
 
+use self::budget::Budget;
 pub use self::check::validate;
 pub use self::combine::MergedConfig;
 pub use self::part::{Part, PartKind};
@@ -69,12 +71,16 @@ impl UserData {
 
     /// The parts as cloud-init handles them, with each archive replaced by its entries.
     pub fn expanded(&self) -> Result<Vec<Part>, Findings> {
-        let mut parts = Vec::new();
+        let (mut parts, mut budget) = (Vec::new(), Budget::default());
         for (index, part) in self.parts.iter().enumerate() {
+            if self.parts.len() > 1 {
+                budget.spend(part)?;
+            }
             match part.kind() {
                 Some(PartKind::Archive) => {
                     let read =
                         archive::read(&part.body).map_err(|found| self.within(index, found))?;
+                    read.value.iter().try_for_each(|(entry, _)| budget.spend(entry))?;
                     parts.extend(read.value.into_iter().map(|(entry, _)| entry));
                 }
                 _ => parts.push(part.clone()),

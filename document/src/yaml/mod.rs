@@ -14,6 +14,13 @@ pub use write::{WriteError, Writer};
 
 use crate::{Document, Finding, Findings, Node, Path, Span, Value, limits, position};
 
+/// The values and the bytes of text that parsing makes, aliases expanded, until it ends or fails. With
+/// these a caller holds several texts to the [limits] on one.
+pub fn expanded_size(text: &str, dialect: Dialect) -> (usize, usize) {
+    let usage = parse::usage(text, dialect);
+    (usage.values, usage.bytes)
+}
+
 impl<'a> Document<'a> {
     /// Parses a text that holds one YAML document. An empty text is a null document.
     pub fn yaml(text: &'a str, dialect: Dialect) -> Result<Self, Findings> {

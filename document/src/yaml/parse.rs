@@ -14,33 +14,14 @@ use crate::{Document, Finding, Findings, Node, Path, Segment, Span, Value};
 type Entry<'a> = (Node<'a>, Node<'a>);
 
 pub(super) fn stream(text: &str, dialect: Dialect) -> Result<Vec<Document<'_>>, Finding> {
-    // With these three, the parser agrees with libyaml and PyYAML where the specification does not.
-    let options = granit_parser::options! {
-        block_scalar_eof_without_line_feed: true,
-        block_scalar_indent_at_least_one: true,
-        bom_inside_document_as_content: true,
-        emit_comments: false,
-    };
-    let mut builder = Builder {
-        text,
-        dialect,
-        open: Vec::new(),
-        children: Vec::new(),
-        anchors: HashMap::new(),
-        usage: Usage::default(),
-        findings: Findings::new(),
-        documents: Vec::new(),
-        tabs_checked: (dialect == Dialect::CloudInit && text.contains('\t')).then_some(0),
-    };
-    if dialect == Dialect::CloudInit {
-        builder.object(python::bad_character(text), 0)?;
-    }
-    for event in Parser::new_from_str_with_options(text, options) {
-        let (event, span) = event.map_err(|error| builder.syntax_error(&error))?;
-        builder.take(event, Span::new(offset(&span.start)..offset(&span.end)))?;
-    }
-    builder.check_tabs_before(Span::new(text.len()..text.len()))?;
-    Ok(builder.documents)
+    let mut builder = Builder::new(text, dialect);
+    builder.run().map(|()| builder.documents)
+}
+
+pub(super) fn usage(text: &str, dialect: Dialect) -> Usage {
+    let mut builder = Builder::new(text, dialect);
+    let _ = builder.run();
+    builder.usage
 }
 
 fn offset(marker: &Marker) -> usize {
@@ -80,6 +61,39 @@ struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
+    fn new(text: &'a str, dialect: Dialect) -> Self {
+        Self {
+            text,
+            dialect,
+            open: Vec::new(),
+            children: Vec::new(),
+            anchors: HashMap::new(),
+            usage: Usage::default(),
+            findings: Findings::new(),
+            documents: Vec::new(),
+            tabs_checked: (dialect == Dialect::CloudInit && text.contains('\t')).then_some(0),
+        }
+    }
+
+    fn run(&mut self) -> Result<(), Finding> {
+        // With these three, the parser agrees with libyaml and PyYAML where the specification does not.
+        let options = granit_parser::options! {
+            block_scalar_eof_without_line_feed: true,
+            block_scalar_indent_at_least_one: true,
+            bom_inside_document_as_content: true,
+            emit_comments: false,
+        };
+        let text = self.text;
+        if self.dialect == Dialect::CloudInit {
+            self.object(python::bad_character(text), 0)?;
+        }
+        for event in Parser::new_from_str_with_options(text, options) {
+            let (event, span) = event.map_err(|error| self.syntax_error(&error))?;
+            self.take(event, Span::new(offset(&span.start)..offset(&span.end)))?;
+        }
+        self.check_tabs_before(Span::new(text.len()..text.len()))
+    }
+
     fn take(&mut self, event: Event<'a>, span: Span) -> Result<(), Finding> {
         let usage_before = self.usage;
         match event {
@@ -311,6 +325,12 @@ impl<'a> Builder<'a> {
 
     fn syntax_error(&self, error: &ScanError) -> Finding {
         let start = offset(error.marker());
+        // The parser looks ahead within brackets, and so can meet its own, higher limit first.
+        if error.info() == "recursion limit exceeded"
+            && let Err(too_deep) = Usage::default().add(0, 0, usize::MAX, Span::new(start..start))
+        {
+            return too_deep;
+        }
         let finding = self
             .error(format!("this is not valid YAML: {}", error.info()), Span::new(start..start));
         // The parser stops a line or two after such a space, which nobody can see.

@@ -124,11 +124,18 @@ fn add(earlier: Option<File>, item: &WriteFile, path: &str, entry: &mut Entry) -
     (file.mode, file.owner) = (mode, owner.clone().filter(|owner| !is_roots(owner)));
     match earlier.filter(|_| file.append) {
         Some(mut earlier) => {
-            let joined = earlier
-                .content
-                .bytes(0)
-                .and_then(|start| Ok([start, file.content.bytes(0)?].concat()));
-            file.content = entry.check("append", joined)?.into();
+            file.content = match (earlier.content, &file.content) {
+                // In place, since a file may have very many pieces.
+                (Content::Text(start), Content::Text(more)) => (start + more).into(),
+                (Content::Bytes(mut start), Content::Text(more)) => {
+                    start.extend(more.bytes());
+                    Content::Bytes(start)
+                }
+                (start, more) => {
+                    let joined = start.bytes(0).and_then(|it| Ok([it, more.bytes(0)?].concat()));
+                    entry.check("append", joined)?.into()
+                }
+            };
             file.append = earlier.append;
             file.metadata.append(&mut earlier.metadata);
         }

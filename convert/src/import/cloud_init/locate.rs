@@ -142,7 +142,10 @@ impl Place {
     /// Places findings inside the part.
     fn locate(&self, findings: Vec<Finding>) -> Findings {
         let part = self.written.as_ref().unwrap_or(&self.part);
-        let Some(source) = self.is_config.then(|| source(part).ok()).flatten() else {
+        // Parsing up to a limit once more would find nothing new.
+        let is_placed = findings.iter().all(|it| it.code == "limit-exceeded" && it.span.is_some());
+        let needs_document = self.is_config && (!is_placed || self.written.is_some());
+        let Some(source) = needs_document.then(|| source(part).ok()).flatten() else {
             return findings.into_iter().collect();
         };
         let document = source.document().ok();

@@ -34,6 +34,10 @@ pub(in crate::import) fn import_parts<'a>(
     is_alone: bool,
 ) -> Outcome<Imported<'a>> {
     parts.iter_mut().for_each(tidy);
+    if parts.len() > 1 {
+        // This holds them together to the limits.
+        parts = UserData::new(parts).expanded()?;
+    }
     let mut found = Findings::new();
     for (index, part) in parts.iter_mut().enumerate() {
         places.parts.push(skip(part, index, skips));

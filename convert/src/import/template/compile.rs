@@ -16,6 +16,11 @@ pub(super) const FREE_MAPS: [&str; 2] = ["environment", "headers"];
 
 /// Each loop can wrap a value in further levels.
 const MOST_LOOPS: usize = 8;
+/// Compiled, each takes about 10 KB.
+const MOST_CODES: usize = 10_000;
+const MOST_TAGS: usize = 100_000;
+/// Each guess compares a name with all the others.
+const MOST_GUESSES: usize = 20;
 
 /// What a node becomes.
 pub(super) enum Plan<'a> {
@@ -23,7 +28,7 @@ pub(super) enum Plan<'a> {
     Literal(Node<'a>),
     /// Text with tags, or one expression. `is_free_map` tells whether that may give a mapping.
     Computed {
-        code: Code<'a>,
+        code: Box<Code<'a>>,
         is_free_map: bool,
     },
     List(Span, Vec<Entry<'a>>),
@@ -34,8 +39,8 @@ pub(super) enum Plan<'a> {
 
 /// An item of a list or a value of a mapping, which may be left out or repeated.
 pub(super) struct Entry<'a> {
-    pub(super) repeat: Option<(Vec<String>, Code<'a>)>,
-    pub(super) when: Option<Code<'a>>,
+    pub(super) repeat: Option<Box<(Vec<String>, Code<'a>)>>,
+    pub(super) when: Option<Box<Code<'a>>>,
     pub(super) plan: Plan<'a>,
 }
 
@@ -78,12 +83,14 @@ pub(super) struct Compiler<'c> {
     /// The names of the loops around the current node.
     pub(super) locals: Vec<String>,
     pub(super) count: usize,
+    pub(super) tags: usize,
     pub(super) findings: Findings,
 }
 
 impl Compiler<'_> {
     pub(super) fn plan<'a>(&mut self, node: Node<'a>, at: &Path) -> Plan<'a> {
         match node.value {
+            _ if !self.is_within_limits() => Plan::Literal(node),
             Value::List(items) => {
                 let entry =
                     |(index, item): (usize, _)| self.entry(item, &at.clone().join(index), true);
@@ -101,7 +108,7 @@ impl Compiler<'_> {
                 let source = lone_expression(text)
                     .map_or_else(|| tags::without_tag_lines(text), engine::expression);
                 Plan::Computed {
-                    code: self.code(source, node, at.clone()),
+                    code: self.code(source, node, at.clone()).into(),
                     is_free_map: is_free_map(at),
                 }
             }
@@ -132,7 +139,7 @@ impl Compiler<'_> {
             None => self.plan(node, at),
         };
         self.locals.truncate(outer);
-        Entry { repeat, when, plan }
+        Entry { repeat: repeat.map(Box::new), when: when.map(Box::new), plan }
     }
 
     pub(super) fn condition<'a>(&mut self, node: Node<'a>, at: Path) -> Code<'a> {
@@ -168,10 +175,24 @@ impl Compiler<'_> {
         Some((names, code))
     }
 
+    fn is_within_limits(&self) -> bool {
+        self.count <= MOST_CODES && self.tags <= MOST_TAGS
+    }
+
     fn code<'a>(&mut self, source: String, node: Node<'a>, at: Path) -> Code<'a> {
+        let was_within = self.is_within_limits();
         self.count += 1;
+        self.tags += source.matches(OPEN).count();
         let (name, guards) = (self.count.to_string(), Guards::default());
         let mut code = Code { name, reads: Vec::new(), guards, node, at };
+        if !self.is_within_limits() {
+            let message =
+                || format!("a template has at most {MOST_TAGS} tags, in {MOST_CODES} values");
+            self.findings.extend(
+                was_within.then(|| code.fault(self.text, "limit-exceeded", message(), None)),
+            );
+            return code;
+        }
         if let Err((offset, message)) = tags::check(&source) {
             self.findings.push(code.fault(self.text, "limit-exceeded", message, Some(offset)));
             return code;
@@ -199,7 +220,8 @@ impl Compiler<'_> {
                 break;
             }
             let known = self.declared.iter().copied().chain(self.locals.iter().map(String::as_str));
-            let help = did_you_mean(name, known).unwrap_or("declare it under `variables`".into());
+            let guess = (self.findings.len() < MOST_GUESSES).then(|| did_you_mean(name, known));
+            let help = guess.flatten().unwrap_or("declare it under `variables`".into());
             let offset = tag_with(&code.node.key_text(), name);
             let message = format!("`{name}` is not a variable of this file");
             self.findings

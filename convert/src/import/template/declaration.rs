@@ -1,6 +1,6 @@
 //! A model file's `variables`, and whether a value fits one.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use bootstrap_document::{Document, Finding, Findings, Node, Path, UnknownKeys, path};
 use serde::Deserialize;
@@ -97,14 +97,14 @@ fn variable(
 
 /// `value` in the variable's type, or what was expected.
 pub(super) fn fit(variable: &Variable, value: &Json) -> Result<Json, String> {
-    let chosen =
-        |value: Json| match variable.choices.is_empty() || variable.choices.contains(&value) {
-            true => Ok(value),
-            false => {
-                let choices: Vec<_> = variable.choices.iter().map(Json::to_string).collect();
-                Err(format!("expected one of {}", choices.join(", ")))
-            }
-        };
+    let allowed: HashSet<_> = variable.choices.iter().collect();
+    let chosen = |value: Json| match allowed.is_empty() || allowed.contains(&value) {
+        true => Ok(value),
+        false => {
+            let choices: Vec<_> = variable.choices.iter().map(Json::to_string).collect();
+            Err(format!("expected one of {}", choices.join(", ")))
+        }
+    };
     let item = |(place, item): (usize, &Json)| {
         let Some(kind) = variable.items else { return Ok(item.clone()) };
         convert(item, kind).and_then(chosen).map_err(|why| format!("in item {place}: {why}"))

@@ -12,7 +12,7 @@ use super::engine::{self, Engine};
 use super::{LOOP, truth};
 
 /// A failed expression does not tell how much work it did, so only so many may fail.
-const MOST_FAILURES: usize = 20;
+const MOST_FAILURES: usize = 10;
 
 /// The expansion cannot go on, for a reason that has been reported.
 pub(super) struct Stopped;
@@ -78,7 +78,9 @@ impl<'e> Expander<'e> {
         scope: &Jinja,
         out: &mut Vec<Node<'a>>,
     ) -> Result<(), Stopped> {
-        let Some((names, code)) = &entry.repeat else { return self.once(entry, scope, out) };
+        let Some((names, code)) = entry.repeat.as_deref() else {
+            return self.once(entry, scope, out);
+        };
         let Some(list) = self.run(code, scope)? else { return Ok(()) };
         let is_list = matches!(list.kind(), ValueKind::Seq | ValueKind::Iterable | ValueKind::Map);
         let Some(items) = self.items(&list, code)?.filter(|_| is_list) else {
@@ -130,6 +132,7 @@ impl<'e> Expander<'e> {
     }
 
     pub(super) fn holds(&mut self, condition: &Code<'_>, scope: &Jinja) -> Result<bool, Stopped> {
+        self.count(0, condition.node.span)?;
         let Some(value) = self.run(condition, scope)? else { return Ok(false) };
         match truth::tested(value) {
             Ok(value) => Ok(value.is_true()),

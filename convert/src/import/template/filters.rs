@@ -91,15 +91,26 @@ fn check(filter: &str, arguments: &[Value], spent: &Spent) -> Result<(), Error> 
         (None, Some(items)) if matches!(filter, "select" | "reject") && word(1).is_none() => {
             items.try_iter()?.try_for_each(|item| spent.add(1).and(tested(item).map(drop)))?;
         }
-        _ if PRINTING.contains(&filter) => pending.extend_from_slice(arguments),
+        _ if PRINTING.contains(&filter) => {
+            pending.extend(arguments.iter().map(|it| (it.clone(), 0)))
+        }
         _ => {}
     }
-    while let Some(value) = pending.pop() {
+    let indent = match filter {
+        "tojson" => word(1).or(named("indent")).map_or(0, |it| it.as_usize().unwrap_or(2)),
+        "pprint" => 4,
+        _ => 0,
+    };
+    // The indentation is made before anything is written with it.
+    let indent = (indent as u64).min(FUEL * 64);
+    spent.add(indent / 8)?;
+    while let Some((value, depth)) = pending.pop() {
         let kind = value.kind();
         if matches!(kind, ValueKind::Seq | ValueKind::Iterable | ValueKind::Map) {
             for item in value.try_iter()? {
-                spent.add(1)?;
-                pending.push(if kind == ValueKind::Map { value.get_item(&item)? } else { item });
+                spent.add(1 + (depth + 1) * indent / 8)?;
+                let item = if kind == ValueKind::Map { value.get_item(&item)? } else { item };
+                pending.push((item, depth + 1));
             }
         }
         defined(value)?;

@@ -134,6 +134,7 @@ fn fill(
         declared: &declared,
         locals: Vec::new(),
         count: 0,
+        tags: 0,
         findings: Findings::new(),
     };
     let condition = take(&mut root, WHEN).map(|node| compiler.condition(node, path![WHEN]));

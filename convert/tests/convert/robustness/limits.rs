@@ -79,6 +79,7 @@ fn documents() {
         ("32 MiB", &vec![b' '; limits::INPUT_BYTES + 1], None),
         ("64 levels", format!("{MODEL}a: {}{}", "[".repeat(100), "]".repeat(100)).as_bytes(), None),
         ("64 levels", format!("{{\"ignition\": {}", "[".repeat(100_000)).as_bytes(), None),
+        ("64 levels", format!("{MODEL}a: {}", "[".repeat(100_000)).as_bytes(), None),
         ("1024 bytes", format!("{MODEL}? {}\n: 1", "k".repeat(1025)).as_bytes(), None),
         ("1000000 values", format!("{MODEL}{}", aliases(9)).as_bytes(), None),
         (
@@ -141,12 +142,32 @@ fn nested_configs_and_parts() {
     let packed = |config: String| child(&gzip::compress(config.as_bytes()));
     let deep = (0..17).fold(empty.clone(), |inner, _| ignition("replace", &[packed(inner)]));
     let wide = numbered(257, |n| packed(format!("{empty}{}", " ".repeat(n))) + ",");
+    // Quotation marks count as values, and cost no time.
+    let large = format!(
+        r#"{}, "passwd": {{"users": [{{"name": "a", "gecos": "{}"}}]}}}}"#,
+        &empty[..empty.len() - 1],
+        r#"\""#.repeat(200_000)
+    );
+    let small = (0..50).map(|n| packed(format!("{empty}{}", " ".repeat(n))));
+    let costly = ignition("merge", &[packed(large)].into_iter().chain(small).collect::<Vec<_>>());
     let part = |body: &str| format!("--b\nContent-Type: text/plain\n\n{body}\n");
     let archive = |count| format!("#cloud-config-archive\n{}", "- '#!/bin/sh'\n".repeat(count));
     let nested = numbered(5_000, |n| {
         format!("--b{n}.\nContent-Type: multipart/mixed; boundary=b{}.\n\n", n + 1)
     });
     assert_refused(&[
+        (
+            "together",
+            mime(&part(&format!("#cloud-config\n{}c: {{", aliases(4))).repeat(50)).as_bytes(),
+            None,
+        ),
+        (
+            "together",
+            format!("#cloud-config-archive\n- &a {:?}\n{}", aliases(4), "- *a\n".repeat(50))
+                .as_bytes(),
+            None,
+        ),
+        ("4000000 steps", costly.as_bytes(), None),
         ("16 levels", deep.as_bytes(), None),
         ("limit of 256", ignition("merge", &[wide.trim_end_matches(',').into()]).as_bytes(), None),
         ("100 parts", mime(&part("#!/bin/sh").repeat(101)).as_bytes(), None),
@@ -170,6 +191,10 @@ fn templates_patches_and_substitution() {
         "}".repeat(9)
     );
     let manifest = format!("apiVersion: v1\nkind: ConfigMap\ndata: {}", "${V}".repeat(33));
+    let files =
+        numbered(33, |n| format!("{{path: /{n}, contentFrom: {{secret: {{name: s, key: k}}}}}}, "));
+    let secret = crate::kubeadm::config(&format!("{{files: [{files}]}}"))
+        + "---\napiVersion: v1\nkind: Secret\nmetadata: {name: s}\nstringData: {k: '${V}'}";
     let test = "- {op: test, path: /firstboot, value: v1}\n";
     let doubling = numbered(30, |_| "- {op: copy, from: /a, path: /a/-}\n".into());
     assert_refused(&[
@@ -183,6 +208,9 @@ fn templates_patches_and_substitution() {
         ("32 MiB", content("<%= v * 40000000 %>").as_bytes(), None),
         ("200 words", content(&format!("<%= {}v %>", "v ~ ".repeat(100))).as_bytes(), None),
         ("1000 words", content(&"<% set a = v %>".repeat(251)).as_bytes(), None),
+        ("4000000 steps", content("<%= [[1]] | tojson(indent=900000000) %>").as_bytes(), None),
+        ("100000 tags", content(&"<%= v %>".repeat(100_001)).as_bytes(), None),
+        ("from Secrets", secret.as_bytes(), None),
         ("limit of 8", loops.as_bytes(), None),
         ("32 MiB", manifest.as_bytes(), None),
         ("1000 operations", MODEL.as_bytes(), Some(&test.repeat(1_001))),

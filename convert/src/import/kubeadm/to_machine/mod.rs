@@ -69,7 +69,8 @@ pub(super) fn convert(
     findings: &mut Findings,
 ) -> (Machine, Origins) {
     let (machine, origins) = (Machine::new(), Origins::default());
-    let mut to = Converter { spec, role, facts, purpose, machine, origins, findings };
+    let mut to =
+        Converter { spec, role, facts, purpose, machine, origins, findings, secret_bytes: 0 };
     to.certificates();
     to.files();
     to.kubeadm_files();
@@ -96,6 +97,8 @@ struct Converter<'c> {
     machine: Machine,
     origins: Origins,
     findings: &'c mut Findings,
+    /// Taken from Secrets so far. Many files may name the same one.
+    secret_bytes: usize,
 }
 
 impl<'c> Converter<'c> {
@@ -138,10 +141,17 @@ impl<'c> Converter<'c> {
             return None;
         }
         let report = |why| {
-            let finding = Finding::error("missing-secret", at, why);
+            let finding = Finding::error("missing-secret", at.clone(), why);
             self.findings.push(finding.help("give it beside this object"));
         };
-        self.facts.secrets.get(&secret.name, &secret.key).map_err(report).ok()
+        let value = self.facts.secrets.get(&secret.name, &secret.key).map_err(report).ok()?;
+        self.secret_bytes += value.len();
+        if self.secret_bytes > bootstrap_document::limits::INPUT_BYTES {
+            let message = "together, the values from Secrets are past the limit on one input";
+            self.findings.push(Finding::error("limit-exceeded", at, message));
+            return None;
+        }
+        Some(value)
     }
 
     /// Adds to a list of cloud-config that goes to cloud-init as it is, and gives the entry's path.
