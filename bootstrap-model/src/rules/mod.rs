@@ -17,8 +17,20 @@ pub(crate) use self::disks::MOST_ENTRIES;
 pub(crate) use self::metadata::MOST_REFERENCES;
 use crate::{KernelArguments, Machine};
 
+/// Each of these becomes several files or lines of a script, and so takes kilobytes to render.
+const MOST_COSTLY: usize = 50_000;
+
 pub(crate) fn check(machine: &Machine) -> Findings {
     let mut findings = Findings::new();
+    let Machine { users, units, commands, .. } = machine;
+    for (list, count) in
+        [("users", users.len()), ("units", units.len()), ("commands", commands.len())]
+    {
+        if count > MOST_COSTLY {
+            let message = format!("a machine has at most {MOST_COSTLY} {list}");
+            return Finding::error("limit-exceeded", path![list], message).into();
+        }
+    }
     accounts::check(machine, &mut findings);
     filesystem::check(machine, &mut findings);
     units::check(machine, &mut findings);

@@ -102,10 +102,10 @@ impl Format {
     }
 }
 
-/// A cloud-config from its header on, if only comments and blank lines come before that.
+/// A cloud-config from its header on, if only comments, blank lines and `---` come before that.
 pub(super) fn after_comments(text: &[u8]) -> Option<&[u8]> {
     let mut rest = text.trim_ascii_start();
-    while rest.starts_with(b"#") {
+    while rest.starts_with(b"#") || rest.starts_with(b"---\n") || rest.starts_with(b"---\r") {
         let (line, after) = rest.split_at(rest.iter().position(|&byte| byte == b'\n')?);
         if matches!(line.trim_ascii_end(), b"#cloud-config" | b"#cloud-config-archive") {
             return Some(rest);

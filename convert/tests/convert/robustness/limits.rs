@@ -87,6 +87,7 @@ fn documents() {
             format!("{MODEL}a: &a {}\nb: [{}]", "x".repeat(1 << 16), "*a,".repeat(513)).as_bytes(),
             None,
         ),
+        ("50000 users", many("users", 50_001, "{name: uN}").as_bytes(), None),
         ("256 partitions", many("mounts", 257, "{device: tmpfs, path: /N}").as_bytes(), None),
         (
             "64 placeholders",

@@ -63,3 +63,10 @@ fn every_thread_and_process_gives_the_same_bytes_and_findings() {
         assert_eq!(thread.join().unwrap(), digest);
     }
 }
+
+/// Changed user-data replaces a fleet's nodes. `output.rs` has two outputs in full.
+#[test]
+fn packed_output_is_as_it_was() {
+    let folders = ["convert/tests/convert/boot/machines", "examples"];
+    insta::assert_snapshot!(folders.map(digests).concat().join("\n"));
+}

@@ -38,7 +38,7 @@ const FOR_YAML: [Form; 2] = [
     }),
     ("a comment first", |text| match text.starts_with("## template") {
         true => text.into(),
-        false => format!("# Zoë\n\n{text}"),
+        false => format!("# Zoë\n\n{}{text}", if text.starts_with("---") { "" } else { "---\n" }),
     }),
 ];
 
