@@ -150,7 +150,7 @@ fn limits_are_kept() {
         .collect();
     assert_eq!(
         brief(&validate(format!("MIME-Version: 1.0\n{nested}").as_bytes())),
-        ["error bad-mime"]
+        ["error limit-exceeded"]
     );
     let expanding = format!("x: [&a [{}], {}]", "1,".repeat(400), "*a,".repeat(1_000));
     let findings = validate(mime(&vec![("text/cloud-config", &*expanding); MAX_PARTS]).as_bytes());
