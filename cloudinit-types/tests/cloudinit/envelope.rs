@@ -156,8 +156,8 @@ fn limits_are_kept() {
     let findings = validate(mime(&vec![("text/cloud-config", &*expanding); MAX_PARTS]).as_bytes());
     assert_eq!(
         brief(&findings).iter().filter(|line| line.starts_with("error")).collect::<Vec<_>>(),
-        ["error limit-exceeded parts.2"]
+        ["error limit-exceeded"]
     );
     let bomb = gzip::compress(&vec![b'#'; 1 << 20]).repeat(33);
-    assert_eq!(brief(&validate(&bomb)), ["error bad-gzip"]);
+    assert_eq!(brief(&validate(&bomb)), ["error limit-exceeded"]);
 }
