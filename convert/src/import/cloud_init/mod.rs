@@ -37,8 +37,9 @@ fn to_machine(
     let has_helpers = super::own::is_cloud_config(config);
     let has_late_parts =
         roles.iter().any(|it| matches!(it, Role::Script(stage) if stage.is_late()));
-    let read_back =
-        (has_helpers && !is_bound).then(|| own::read_back(config, jinja, has_late_parts));
+    let read_back = (has_helpers && !is_bound).then(|| {
+        own::read_back(config, jinja, has_late_parts, parts.iter().map(|it| it.body.len()).sum())
+    });
     let import = |draft: &mut Draft<'_>| {
         if is_bound || has_helpers {
             return (config.clone(), false);

@@ -20,11 +20,12 @@ use crate::render::{EARLY_MARK, is_within};
 use crate::{Engine, Target};
 
 /// A draft whose machine renders as this config, with the keys that stay native. What the author gave
-/// natively follows what we wrote, in each list.
+/// natively follows what we wrote, in each list. `size` is that of the text.
 pub(super) fn read_back(
     config: &CloudConfig,
     jinja: Jinja,
     has_scripts: bool,
+    size: usize,
 ) -> Option<(Draft<'static>, CloudConfig)> {
     let (mut draft, mut rest) = (Draft::reading_back(), config.clone());
     draft.is_template = jinja == Jinja::Live;
@@ -32,8 +33,8 @@ pub(super) fn read_back(
     let entries = std::mem::take(&mut rest.write_files);
     let files: Vec<_> = entries.iter().map_while(|entry| file(entry, jinja)).collect();
     let setup = files.iter().find(|it| it.path.as_str() == SETUP).and_then(own::text_of);
-    let size =
-        early.len() + entries.iter().flat_map(|it| &it.content).map(String::len).sum::<usize>();
+    let packed = entries.iter().filter(|it| it.encoding == Some(Encoding::GzipBase64));
+    let size = size + packed.map(|it| it.decoded().map_or(0, |bytes| bytes.len())).sum::<usize>();
     let (early, late) = (own::statements(&early), own::statements(setup.unwrap_or_default()));
     let scripts = Scripts::of(&early, &late);
 

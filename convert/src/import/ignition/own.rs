@@ -25,8 +25,8 @@ pub(super) fn read_back(config: &Config, size: usize) -> Option<(Machine, Origin
     if draft.findings.has_errors() {
         return None;
     }
-    let size =
-        draft.machine.files.iter().filter_map(own::text_of).map(str::len).sum::<usize>() + size;
+    let contents = draft.machine.files.iter().filter_map(|file| file.content.bytes(0).ok());
+    let size = size.max(contents.map(|bytes| bytes.len()).sum());
     take_unit_files(&mut draft.machine)?;
     // The renderer repeats the machine's authorities here, for its downloads.
     let has_certificates = |file: &ign::File| file.path.contains("/firstboot-1.");

@@ -12,7 +12,7 @@ use super::order::Order;
 use super::scripts::Scripts;
 use super::{clear_units, given, parse, values};
 use crate::Engine;
-use crate::render::plan::mounts::has;
+use crate::render::plan::mounts::{has, kind_of};
 use crate::render::script::name;
 
 #[derive(Default)]
@@ -69,13 +69,12 @@ impl Scripted {
 
 /// Turns mount and swap units into the machine's entries, and tells how many of them the boot starts.
 pub(super) fn mounts(machine: &mut Machine, scripts: &Scripts, engine: Engine) -> usize {
-    let filesystems = machine.filesystems.clone();
     let (mut mounts, mut swap, mut started) = (Vec::new(), Vec::new(), 0);
     clear_units(machine, engine, |unit| {
         let Some(section) = section_of(unit) else { return false };
         let name = unit.name.to_string();
         let options = match unit.name.ends_with(".mount") {
-            true => mount(&section, &filesystems).map(|it| {
+            true => mount(&section).map(|it| {
                 mounts.push((name, it.clone()));
                 it.options
             }),
@@ -121,15 +120,21 @@ fn section_of(unit: &Unit) -> Option<String> {
     is_ours.then(|| section.replace("%%", "%"))
 }
 
-fn mount(section: &str, filesystems: &[Filesystem]) -> Option<Mount> {
+fn mount(section: &str) -> Option<Mount> {
     let value = |key| values(section, key).next();
     let mut mount = Mount::new(value("What=")?, value("Where=")?).ok()?;
-    let format = mount.filesystem(filesystems).map(|it| it.format.to_string());
-    if value("Type=")? != format.as_deref().unwrap_or("auto") {
-        mount.kind = Some(parse(value("Type=")?)?);
-    }
+    mount.kind = Some(parse(value("Type=")?)?);
     mount.options = options(section)?;
     Some(mount)
+}
+
+/// A unit always states its type.
+pub(super) fn drop_implied_types(Machine { mounts, filesystems, .. }: &mut Machine) {
+    for mount in mounts {
+        let kind = mount.kind.take();
+        let implied = kind_of(mount, mount.filesystem(filesystems));
+        mount.kind = kind.filter(|kind| kind.as_str() != implied);
+    }
 }
 
 fn swap_area(section: &str, scripted: &Scripted) -> Option<Swap> {

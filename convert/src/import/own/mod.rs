@@ -61,7 +61,7 @@ pub(super) fn refusal(at: Path) -> Finding {
         .help("render the file that this one was rendered from, and make any change there")
 }
 
-/// The machines that may have been rendered as `flat`, which has helpers among its files and units,
+/// The valid machines that may have been rendered as `flat`, which has helpers among its files and units,
 /// the likeliest first. `early` is the script in `bootcmd`.
 pub(super) fn restore(flat: Machine, early: &[Statement], engine: Engine) -> Vec<Machine> {
     let Some((machine, scripts)) = without_helpers(flat, early, engine) else { return Vec::new() };
@@ -73,14 +73,19 @@ pub(super) fn restore(flat: Machine, early: &[Statement], engine: Engine) -> Vec
         for command in &mut machine.commands {
             command.after.drain(..mounts.min(command.after.len()));
         }
+        // The rules also limit how many mounts and filesystems are compared with each other.
+        if machine.validate().has_errors() {
+            continue;
+        }
+        disks::drop_implied_types(&mut machine);
         let mut with_time = machine.clone();
         settings::time(&mut with_time, engine);
-        machines.extend([with_time, machine]);
+        for machine in [with_time, machine] {
+            if !machines.contains(&machine) {
+                machines.push(machine);
+            }
+        }
     }
-    let is_new = |&(at, machine): &(usize, &Machine)| !machines[..at].contains(machine);
-    let mut are_new =
-        machines.iter().enumerate().map(|it| is_new(&it)).collect::<Vec<_>>().into_iter();
-    machines.retain(|_| are_new.next() == Some(true));
     machines
 }
 

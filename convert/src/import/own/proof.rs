@@ -31,9 +31,7 @@ impl<F: Fn(&[u8]) -> bool> Proof<F> {
         guesses: Vec<Machine>,
         size: usize,
     ) -> Option<(Machine, Findings)> {
-        let mut machine = guesses.into_iter().find(|machine| {
-            self.spend(size) && !machine.validate().has_errors() && self.holds(machine, size)
-        })?;
+        let mut machine = guesses.into_iter().find(|machine| self.holds(machine, size))?;
         machine.units.retain(|unit| !unit.is_unchanged());
         let warnings = machine.validate();
         Some((machine, warnings))

@@ -80,7 +80,7 @@ pub(in crate::render) fn is_network(mount: &Mount) -> bool {
 }
 
 /// What `mount -t` is to be given.
-pub(in crate::render) fn kind_of(mount: &Mount, filesystem: Option<&Filesystem>) -> String {
+pub(crate) fn kind_of(mount: &Mount, filesystem: Option<&Filesystem>) -> String {
     let stated = mount.kind.as_deref().map(String::from);
     stated.or(filesystem.map(|it| it.format.to_string())).unwrap_or_else(|| "auto".into())
 }

@@ -2,12 +2,14 @@
 
 use std::fs;
 
+use bootstrap_convert::ignition::{Config, Source};
 use bootstrap_convert::model::Machine;
 use bootstrap_convert::{
     Engine, Input, Os, Pack, Platform, ReadOptions, Target, UserData, canonical_for, render,
 };
 use testkit::repository;
 
+use super::meaning::{cloud_config, of_ignition};
 use super::{convert, on_aws, read, refusals};
 use crate::{generate, machine};
 
@@ -47,9 +49,24 @@ pub(super) fn round_trip(machine: &Machine, target: &Target) -> Option<Result<()
     })
 }
 
+/// About a quarter of the machine's keys, since small output often has no helper to know it by.
+fn thinned(machine: &Machine, number: usize) -> Machine {
+    let mut keys = serde_json::to_value(machine).unwrap();
+    let mut bits = (number as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    keys.as_object_mut().unwrap().retain(|_, _| {
+        bits = bits.rotate_left(2);
+        bits.is_multiple_of(4)
+    });
+    let mut machine: Machine = serde_json::from_value(keys).unwrap();
+    // Without helpers around them, scripts are read as commands.
+    machine.native.parts.clear();
+    machine
+}
+
 fn assert_generated_machines_read_back(count: usize) {
     let (targets, mut rendered, mut failures) = (targets(), 0, Vec::new());
-    for (number, machine) in generate::sample(generate::any_machine(), count).iter().enumerate() {
+    for (number, whole) in generate::sample(generate::any_machine(), count).iter().enumerate() {
+        let machine = &if number % 2 == 0 { whole.clone() } else { thinned(whole, number) };
         for target in [3 * number, 7 * number + 5].map(|it| &targets[it % targets.len()]) {
             let pack = if number % 5 == 0 { Pack::Always } else { Pack::Never };
             let Some(outcome) = round_trip(machine, &target.clone().pack(pack)) else { continue };
@@ -169,6 +186,41 @@ fn an_edited_helper_stays_as_it_is_and_is_refused_for_the_other_engine() {
             assert!(refusal.contains("helper for the other engine"), "{refusal}");
         }
     }
+}
+
+#[test]
+fn an_edited_script_in_an_ignition_config_stays_as_it_is() {
+    let mut config = Config::parse(&sample_for(Os::FLATCAR)).unwrap().value;
+    let mut files = config.storage.files.iter_mut();
+    let setup = files.find(|file| file.path.ends_with("/setup.sh")).unwrap();
+    let script = setup.contents.source.as_ref().unwrap().inline_bytes().unwrap();
+    setup.contents = Source::from_bytes(&[&script[..], b"touch /etc/mine\n"].concat()).into();
+    let edited = config.to_json();
+    assert_eq!(of_ignition(&convert(&edited, Os::FLATCAR).unwrap().value), of_ignition(&edited));
+    let refusal = convert(&edited, Os::UBUNTU).unwrap_err().to_string();
+    assert!(refusal.contains("helper for the other engine"), "{refusal}");
+}
+
+#[test]
+#[ignore = "slow: takes a minute"]
+fn slow_no_line_that_is_taken_from_the_output_comes_back() {
+    let text = sample_for(Os::UBUNTU);
+    let mut read = 0;
+    for gone in 1..text.lines().count() {
+        let lines = text.split_inclusive('\n').enumerate().filter(|(at, _)| *at != gone);
+        let edited: String = lines.map(|(_, line)| line).collect();
+        let Ok(output) =
+            super::convert_with(&edited, &ReadOptions::new(), &on_aws(Os::UBUNTU).kept_elsewhere())
+        else {
+            continue;
+        };
+        read += 1;
+        assert!(
+            cloud_config(output.value.as_bytes()) == cloud_config(edited.as_bytes()),
+            "line {gone}"
+        );
+    }
+    assert!(read > text.lines().count() / 2, "only {read} were read");
 }
 
 #[test]
