@@ -12,6 +12,7 @@ use super::ignition::settings::{LOCALTIME, ZONES};
 use super::plan::accounts::{Accounts, may_be_default};
 use super::plan::ntp::unit_of;
 use super::plan::values::Values;
+use super::settings::is_read_early;
 use crate::import::carry;
 use crate::{Engine, Target, native};
 
@@ -165,6 +166,12 @@ fn for_cloud_init(machine: &mut Machine, target: &Target) {
     let mut emptied: HashSet<_> = emptied.map(|it| it.device.clone()).collect();
     machine.filesystems.iter_mut().for_each(|it| it.wipe |= emptied.remove(&it.device));
     machine.disks.retain(|it| !it.partitions.is_empty() || emptied.contains(&it.device));
+    // A script writes the other files in the same way whatever this says.
+    let is_scripted = |file: &File| {
+        file.append || !file.metadata.is_empty() || matches!(file.content, Content::Remote(_))
+    };
+    machine.native.plain_write_files &=
+        machine.files.iter().any(|file| !is_scripted(file) || is_read_early(&file.path));
     // MIME states the type that a part's first line tells.
     let parts = native::cloud_init::parts(&machine.native, &mut Findings::new());
     for (kept, part) in machine.native.parts.iter_mut().zip(parts) {

@@ -110,3 +110,17 @@ fn the_engines_accept_the_output() {
     let under_mnt = machine("mounts: [{device: /dev/vdb, path: /mnt/a}]");
     assert_engines_accept(&[("disks".into(), disks), ("under /mnt".into(), under_mnt)]);
 }
+
+#[test]
+fn partitions_that_ignition_would_stop_at_are_refused() {
+    for partitions in [
+        "{startMiB: 1, size: {mib: 9}}, {startMiB: 5, size: {mib: 9}}",
+        "{number: 1, label: a, size: {mib: 9}}, {number: 2, label: a}",
+    ] {
+        let disks =
+            format!("disks: [{{device: /dev/sdb, wipe: true, partitions: [{partitions}]}}]");
+        let target = bootstrap_convert::Target::new(bootstrap_convert::Engine::Ignition);
+        let refusal = bootstrap_convert::render(&crate::machine(&disks), &target).unwrap_err();
+        assert_eq!(crate::summary(&refusal), ["unsupported disks.0.partitions"]);
+    }
+}

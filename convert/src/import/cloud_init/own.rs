@@ -15,7 +15,7 @@ use crate::import::draft::Draft;
 use crate::import::own::{self, Proof, Statement, Written, given, parse};
 use crate::render::cloud_init::files::HOST_KEYS;
 use crate::render::script::{SETUP, name};
-use crate::render::settings::HOSTNAME;
+use crate::render::settings::{HOSTNAME, is_read_early};
 use crate::render::{EARLY_MARK, is_within};
 use crate::{Engine, Target};
 
@@ -73,6 +73,13 @@ pub(super) fn read_back(
         keep_keys(&rest, jinja, &mut flat.native).ok()?;
         let mut guesses = own::restore(flat, &early, Engine::CloudInit);
         guesses.iter_mut().for_each(|it| it.commands.extend(command.cloned()));
+        // Of files that a script writes, cloud-init's own way shows only in what is not reloaded.
+        if files[..units].iter().all(|file| own::is_file(&file.path)) {
+            let mut plain = guesses.clone();
+            plain.retain(|it| it.files.iter().any(|file| is_read_early(&file.path)));
+            plain.iter_mut().for_each(|it| it.native.plain_write_files = true);
+            guesses.append(&mut plain);
+        }
         proof.find(guesses, size).map(|(machine, warnings)| Some((machine, warnings, rest)))
     })??;
     draft.machine = machine;

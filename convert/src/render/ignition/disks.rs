@@ -36,7 +36,9 @@ pub(super) fn add<'m>(
     let (mut script, mut result) = (Script::default(), Disks::default());
     for (index, disk) in machine.disks.iter().enumerate() {
         if is_native_disk(disk) {
-            config.storage.disks.push(disk_entry(disk)?);
+            let entry = disk_entry(disk)?;
+            findings.extend(check_partitions(&entry, index));
+            config.storage.disks.push(entry);
         } else if is_early(disk) {
             findings.push(beyond_ignition(
                 path!["disks", index],
@@ -85,6 +87,15 @@ pub(super) fn add<'m>(
     result.units =
         mounts::add(plan, |mount| (result.has_service && waits(mount)).then_some(UNIT), findings)?;
     Ok(result)
+}
+
+/// Ignition stops at partitions that overlap or share a label. It may list them in another order.
+fn check_partitions(entry: &ign::Disk, index: usize) -> Option<Finding> {
+    let mut alone = Config::new(ign::Version::LATEST);
+    alone.storage.disks.push(entry.clone());
+    let fault = alone.validate().into_iter().find(Finding::is_error)?;
+    let message = format!("Ignition refuses one of these: {}", fault.message);
+    Some(Finding::error("unsupported", path!["disks", index, "partitions"], message))
 }
 
 fn beyond_ignition(at: Path, message: &'static str) -> Finding {

@@ -35,7 +35,13 @@ fn read_back(user_data: &UserData) -> Machine {
 
 /// Nothing if the target refuses the machine, and otherwise what is wrong with reading it back.
 pub(super) fn round_trip(machine: &Machine, target: &Target) -> Option<Result<(), String>> {
-    let back = read_back(&render(machine, target).ok()?.value);
+    let output = render(machine, target).ok()?.value;
+    let back = match Input::read(output.as_bytes(), &ReadOptions::new()) {
+        Ok(input) => input.into_machine(),
+        Err(findings) => {
+            return Some(Err(format!("for {}, the output is refused: {findings}", target.engine)));
+        }
+    };
     let [before, after] = [machine, &back].map(|it| canonical_for(it, target).to_yaml());
     let (os, platform) = (target.os.as_ref(), target.platform.as_ref());
     let names = (target.engine, os.map(|it| it.name), platform.map(|it| it.name), target.pack);
@@ -151,6 +157,21 @@ fn output_for_one_engine_converts_to_the_other() {
 }
 
 #[test]
+fn cloud_config_that_went_back_to_cloud_init_reads_back() {
+    for entry in [
+        "/etc/sysctl.conf, append: true",
+        "/etc/a, append: true",
+        "/home/b/c/d, owner: b, defer: true",
+    ] {
+        let machine = read(&format!(
+            "#cloud-config\nusers: [b]\nwrite_files: [{{path: {entry}, content: a}}]"
+        ));
+        assert!(machine.native.plain_write_files);
+        assert_eq!(round_trip(&machine, &on_aws(Os::UBUNTU)), Some(Ok(())), "{entry}");
+    }
+}
+
+#[test]
 fn packed_output_reads_back() {
     for os in [Os::FLATCAR, Os::UBUNTU] {
         // The second takes only text, so cloud-init gets MIME.
@@ -202,16 +223,17 @@ fn an_edited_script_in_an_ignition_config_stays_as_it_is() {
 }
 
 #[test]
-#[ignore = "slow: takes a minute"]
+#[ignore = "slow: takes minutes"]
 fn slow_no_line_that_is_taken_from_the_output_comes_back() {
-    let text = sample_for(Os::UBUNTU);
+    // With a reference, each platform would be tried too.
+    let mut machine = machine(SAMPLE);
+    machine.files.retain(|file| file.metadata.is_empty());
+    let text = String::from_utf8(crate::for_debian(&machine, Engine::CloudInit)).unwrap();
     let mut read = 0;
     for gone in 1..text.lines().count() {
         let lines = text.split_inclusive('\n').enumerate().filter(|(at, _)| *at != gone);
         let edited: String = lines.map(|(_, line)| line).collect();
-        let Ok(output) =
-            super::convert_with(&edited, &ReadOptions::new(), &on_aws(Os::UBUNTU).kept_elsewhere())
-        else {
+        let Ok(output) = convert(&edited, Os::DEBIAN) else {
             continue;
         };
         read += 1;
