@@ -68,7 +68,12 @@ pub(super) fn cloud_init(bytes: Vec<u8>, target: &Target) -> Result<UserData, In
 /// MIME whose parts are gzip data in base64. cloud-init tells what such a part is by its first line.
 fn as_text(plain: &[u8]) -> Result<Vec<u8>, Findings> {
     let mut message = user_data::UserData::parse(plain)?;
-    for part in &mut message.parts {
+    let is_script =
+        |part: &&Part| part.body.starts_with(b"#!") || part.kind() == Some(PartKind::Boothook);
+    let others = message.parts.len() - message.parts.iter().filter(is_script).count();
+    // cloud-init drops the headers of a part that it decompresses. A lone config has nothing to merge with.
+    let may_lose = |name: &String| others < 2 && name.eq_ignore_ascii_case("Merge-Type");
+    for part in message.parts.iter_mut().filter(|part| part.headers.keys().all(may_lose)) {
         let is_marked = PartKind::of_body(&part.body).is_some_and(|it| part.kind() == Some(it));
         if let Some(body) = in_ascii(part).filter(|_| is_marked) {
             part.body = gzip::compress(&body);

@@ -89,3 +89,15 @@ fn a_pointer_has_a_hash_where_the_engine_checks_one() {
     assert!(stored.pointer("gs://bucket/node").is_err());
     assert!(stored.pointer("https://example.net/a\nhttps://example.net/b").is_err());
 }
+
+#[test]
+fn a_part_is_not_compressed_if_that_would_lose_how_it_merges() {
+    use bootstrap_convert::cloud_init;
+    let machine = crate::machine(
+        "hostname: a\nnative: {parts: [{content: \"#cloud-config\\nruncmd: [b]\"}]}",
+    );
+    let target = Target::for_os(Os::UBUNTU).platform(Platform::GCP).pack(Pack::Always);
+    let output = render(&machine, &target).unwrap().value;
+    let parts = cloud_init::user_data::UserData::parse(output.as_bytes()).unwrap().parts;
+    assert!(parts[1].headers.keys().any(|name| name == "Merge-Type"));
+}
