@@ -11,6 +11,7 @@ use crate::model_file::take_marker;
 use crate::{Layer, Machine, Position};
 
 const SELECTORS: [&str; 2] = ["replace", "remove"];
+const MOST_WRONG_POSITIONS: usize = 50;
 pub(crate) const POSITION: &str = "position";
 
 /// Lists whose entries have a required field that an earlier layer may give, and a stand-in for it.
@@ -47,6 +48,8 @@ impl Layer {
         let placed = commands.iter().enumerate().filter(|(_, it)| it.get(POSITION).is_some());
         let positions = placed.filter_map(|(index, command)| {
             let at = path!["commands", index, POSITION];
+            // Each error costs a pass over the text to find its line.
+            (findings.len() < MOST_WRONG_POSITIONS).then_some(())?;
             let read = document.read_at::<Option<Position>>(&at, UnknownKeys::Refuse).finish();
             Some((findings.absorb(read)??, command.get("name")?.key_text().into_owned()))
         });
@@ -59,7 +62,7 @@ impl Layer {
                 let message = "`encoding` applies only to the `content` beside it";
                 let finding =
                     Finding::error("invalid-value", path!["files", index, "encoding"], message);
-                findings.extend(document.locate(Findings::from(finding)));
+                findings.push(finding);
             }
         }
 
@@ -68,7 +71,8 @@ impl Layer {
         // The document itself keeps every key, so that findings can point at them.
         let mut plain = document.clone();
         let has_stand_ins = make_plain(plain.root_mut());
-        match findings.absorb(plain.read::<Machine>(UnknownKeys::Refuse).finish()) {
+        let machine = findings.absorb(plain.read::<Machine>(UnknownKeys::Refuse).finish());
+        match machine.filter(|_| !findings.has_errors()) {
             Some(machine) => {
                 let written = Some(written);
                 findings.conclude(Self {

@@ -29,10 +29,11 @@ impl Machine {
     }
 
     /// The `firstboot: v1` file for this machine.
-    #[expect(
-        clippy::expect_used,
-        reason = "only a key that is not a scalar can fail, and a machine has none"
-    )]
+    ///
+    /// # Panics
+    ///
+    /// If code has put a list or mapping as a key into a [`Section`](crate::Section). No reader does.
+    #[expect(clippy::expect_used, reason = "nothing else can fail")]
     pub fn to_yaml(&self) -> String {
         let mut text = format!("{MARKER}: {VERSION}\n");
         if *self != Self::default() {

@@ -8,7 +8,7 @@ use serde::de::value::SeqAccessDeserializer;
 use serde::de::{Error, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-/// A mapping, in the order written. Any serde format gives one. `Debug` shows only its size.
+/// A mapping, in the order written, whose keys are scalars. Any serde format gives one. `Debug` shows only its size.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct Section(pub Vec<(Data, Data)>);
 
@@ -45,7 +45,7 @@ impl Section {
     }
 
     /// Adds `later`: mappings merge by key and lists add up. Gives the paths at which the two have
-    /// different values; there `later` has won.
+    /// different values; there `later` has won. Unlike between layers, a null gives way to a value.
     pub fn merge(&mut self, later: Self) -> Vec<Path> {
         let mut conflicts = Vec::new();
         self.merge_at(later, &Path::root(), &mut conflicts);
@@ -220,6 +220,10 @@ impl<'de> Visitor<'de> for AnyData {
 
     fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Data, A::Error> {
         let entries = std::iter::from_fn(|| entries.next_entry().transpose());
-        entries.collect::<Result<_, _>>().map(|entries| Data::Map(Section(entries)))
+        let entries: Vec<(Data, Data)> = entries.collect::<Result<_, _>>()?;
+        match entries.iter().any(|(key, _)| matches!(key, Data::List(_) | Data::Map(_))) {
+            true => Err(Error::custom("a list or mapping cannot be a key")),
+            false => Ok(Data::Map(Section(entries))),
+        }
     }
 }

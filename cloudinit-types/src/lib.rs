@@ -2,6 +2,8 @@
 
 #[macro_use]
 mod form;
+mod header;
+mod part_kind;
 
 mod config;
 pub mod jinja;

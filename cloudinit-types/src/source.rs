@@ -8,8 +8,9 @@ use bootstrap_document::{
 };
 
 use crate::form::{Form, spelling};
+use crate::header::{after_first_line, byte_order_mark, help_for_mime, is_template};
+use crate::part_kind::PartKind;
 use crate::template::{self, Masked};
-use crate::user_data::PartKind;
 use crate::{CloudConfig, Jinja, jinja};
 
 impl CloudConfig {
@@ -198,30 +199,4 @@ impl std::fmt::Debug for Source<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Source").field("jinja", &self.jinja()).finish_non_exhaustive()
     }
-}
-
-pub(crate) fn after_first_line(text: &str) -> &str {
-    text.split_once('\n').map_or("", |(_, rest)| rest)
-}
-
-/// Whether cloud-init renders this, for which the header must be the whole first line.
-pub(crate) fn is_template(text: &str) -> bool {
-    let first_line = without_bom(text).lines().next().unwrap_or_default();
-    first_line.trim_end().eq_ignore_ascii_case(jinja::HEADER)
-}
-
-/// A warning, since what is read here can be written without the mark.
-pub(crate) fn byte_order_mark(body: &[u8]) -> Option<Finding> {
-    body.starts_with("\u{feff}".as_bytes()).then(|| {
-        let message = "cloud-init ignores user-data that starts with a byte order mark";
-        Finding::warning("byte-order-mark", Path::root(), message)
-            .help("save it as UTF-8 without one")
-            .at(Span::default())
-    })
-}
-
-/// The remedy for a text that was meant as MIME, and that cloud-init does not take for it.
-pub(crate) fn help_for_mime(text: &[u8]) -> Option<&'static str> {
-    let is_meant = text.first_chunk::<13>()?.eq_ignore_ascii_case(b"content-type:");
-    is_meant.then_some("for MIME, add `MIME-Version: 1.0` to its first headers")
 }

@@ -115,11 +115,6 @@ impl fmt::Debug for Value {
     }
 }
 
-/// An entry for `Debug`, with its key in the clear.
-pub(crate) fn shown<'a>((key, value): (&'a Value, &'a Value)) -> (&'a str, &'a Value) {
-    (key.as_str().unwrap_or(".."), value)
-}
-
 impl Serialize for Value {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self {

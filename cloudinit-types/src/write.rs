@@ -3,9 +3,8 @@
 use bootstrap_document::yaml::{WriteError, Writer};
 use serde::Serialize;
 
+use crate::header::{HEADER, MIME_MARK, passes_for_mime};
 use crate::{CloudConfig, jinja};
-
-pub(crate) const HEADER: &str = "#cloud-config";
 
 /// Whether a config is a Jinja template, which cloud-init renders before it parses the YAML.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -65,16 +64,4 @@ pub(crate) fn headed(
         writer.hiding(&[hidden, &[MIME_MARK]].concat()).append(&mut text, value)?;
     }
     Ok(text)
-}
-
-const MIME_MARK: &str = "mime-version";
-
-/// Whether cloud-init would parse this as MIME, which it does on finding `mime-version:` anywhere
-/// in the first 4,096 bytes.
-pub(crate) fn passes_for_mime(user_data: &[u8]) -> bool {
-    let start = user_data.get(..4096).unwrap_or(user_data);
-    memchr::memchr_iter(b':', start).any(|colon| {
-        let word = colon.checked_sub(MIME_MARK.len()).map(|from| &start[from..colon]);
-        word.is_some_and(|word| word.eq_ignore_ascii_case(MIME_MARK.as_bytes()))
-    })
 }

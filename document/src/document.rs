@@ -21,11 +21,6 @@ pub fn text(input: &[u8]) -> Result<&str, Findings> {
     })
 }
 
-/// The text after any byte order mark.
-pub fn without_bom(text: &str) -> &str {
-    text.strip_prefix('\u{feff}').unwrap_or(text)
-}
-
 /// One JSON or YAML document.
 #[derive(Clone)]
 pub struct Document<'a> {

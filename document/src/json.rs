@@ -9,7 +9,7 @@ use std::fmt;
 use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 
 pub use self::direct::read_direct;
-use crate::document::without_bom;
+use crate::position::without_bom;
 use crate::tree::{self, Usage};
 use crate::{Finding, Findings, Node, Path, Segment, Severity, Span, Value};
 
@@ -199,7 +199,7 @@ impl<'a> Visitor<'a> for &mut Builder<'a> {
         if self.keeps_repeats {
             return Ok(Value::Map(entries));
         }
-        Ok(Value::Map(tree::keep_last(entries, |key| {
+        Ok(Value::Map(tree::keep_last(entries, true, |key| {
             if self.findings.has_room_for(Severity::Warning) {
                 self.findings.push(tree::repeated_key(
                     Severity::Warning,

@@ -21,13 +21,13 @@ pub mod yaml;
 
 pub use case::camel_case;
 pub use checked::InvalidValue;
-pub use document::{Document, text, without_bom};
+pub use document::{Document, text};
 pub use finding::{Details, Finding, Severity};
 pub use findings::{Accepted, Findings, Outcome};
 pub use json::read_direct;
 pub use node::{Node, Span, Value};
 pub use origins::Origins;
 pub use path::{Path, Segment};
-pub use position::{Position, attach as locate};
+pub use position::{Position, attach as locate, without_bom};
 pub use suggest::did_you_mean;
 pub use typed::{Reading, TIMESTAMP, UnknownKeys};

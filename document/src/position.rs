@@ -25,7 +25,7 @@ pub fn attach(text: &str, findings: impl IntoIterator<Item = Finding>) -> Findin
     // In order, one pass over the text serves them all, even if it is one long line.
     findings.sort_by_key(|finding| finding.span.map_or(usize::MAX, |span| span.range().start));
     let mut position = Position { line: 1, column: 1 };
-    let mut passed = text.len() - crate::document::without_bom(text).len();
+    let mut passed = text.len() - without_bom(text).len();
     for finding in findings.iter_mut().filter(|finding| finding.position.is_none()) {
         let Some(span) = finding.span else { break };
         let start = span.range().start.clamp(passed, text.len());
@@ -46,4 +46,9 @@ pub fn attach(text: &str, findings: impl IntoIterator<Item = Finding>) -> Findin
 
 fn starts_character(byte: u8) -> bool {
     byte & 0xc0 != 0x80
+}
+
+/// The text after any byte order mark.
+pub fn without_bom(text: &str) -> &str {
+    text.strip_prefix('\u{feff}').unwrap_or(text)
 }

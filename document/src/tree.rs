@@ -54,9 +54,10 @@ pub(crate) fn check_key(key: &Node<'_>) -> Result<(), Finding> {
 }
 
 /// Keeps one entry for each key: the last value, in the first one's place. `repeated` hears of
-/// each later key.
+/// each later key. With `by_spelling`, `1` and `"1"` are one key.
 pub(crate) fn keep_last<'a>(
     entries: Vec<(Node<'a>, Node<'a>)>,
+    by_spelling: bool,
     mut repeated: impl FnMut(&Node<'a>),
 ) -> Vec<(Node<'a>, Node<'a>)> {
     let differs_from_earlier = |(index, (key, _)): (usize, &(Node<'_>, Node<'_>))| {
@@ -69,7 +70,7 @@ pub(crate) fn keep_last<'a>(
     let mut places = HashMap::with_capacity(entries.len());
     let mut kept: Vec<(Node<'a>, Node<'a>)> = Vec::with_capacity(entries.len());
     for (key, value) in entries {
-        match places.entry(identity(&key)) {
+        match places.entry(identity(&key, by_spelling)) {
             Entry::Vacant(place) => {
                 place.insert(kept.len());
                 kept.push((key, value));
@@ -83,14 +84,17 @@ pub(crate) fn keep_last<'a>(
     kept
 }
 
-fn identity<'a>(key: &Node<'a>) -> (Discriminant<Value<'a>>, String) {
+fn identity<'a>(key: &Node<'a>, by_spelling: bool) -> (Option<Discriminant<Value<'a>>>, String) {
+    if by_spelling {
+        return (None, key.key_text().into_owned());
+    }
     let text = match key.value {
         Value::Null => String::new(),
         Value::Bool(value) => value.to_string(),
         Value::Integer(value) => value.to_string(),
         _ => key.key_text().into_owned(),
     };
-    (discriminant(&key.value), text)
+    (Some(discriminant(&key.value)), text)
 }
 
 /// The finding for a repeated key.

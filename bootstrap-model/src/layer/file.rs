@@ -40,7 +40,17 @@ fn content(parts: &[Part<'_, File>], merger: &mut Merger) -> Option<(Content, bo
     if matches!(base.content, Content::Remote(_)) {
         merger.also_spelled("source", first);
     }
-    placeholders::in_file(given.clone().chain([(first, base)]), merger);
+    let all = given.clone().chain([(first, base)]);
+    if given.clone().next().is_some() && all.clone().any(|(_, file)| !file.metadata.is_empty()) {
+        let bytes =
+            all.clone().map(|(_, file)| plain(&file.content, &mut merger.room).unwrap_or_default());
+        let texts: Vec<_> =
+            bytes.map(|bytes| String::from_utf8_lossy(&bytes).into_owned()).collect();
+        placeholders::in_file(
+            all.zip(&texts).map(|((part, file), text)| (part, file, &**text)),
+            merger,
+        );
+    }
     let mut content = base.content.clone();
     for (part, file) in given {
         if file.append {

@@ -6,19 +6,16 @@ use bootstrap_document::{Finding, Path};
 
 use super::merge::{Merger, Part};
 use crate::rules::MOST_REFERENCES;
-use crate::{Command, Content, Dropin, File, References, Unit};
+use crate::{Command, Dropin, File, References, Unit};
 
 /// Where a layer gives an entry, the placeholders that it declares, and its texts in the result.
 type Piece<'p> = (&'p Path, &'p References, Vec<&'p str>);
 
 pub(super) fn in_file<'p>(
-    files: impl Iterator<Item = (&'p Part<'p, File>, &'p File)>,
+    files: impl Iterator<Item = (&'p Part<'p, File>, &'p File, &'p str)>,
     merger: &mut Merger,
 ) {
-    let pieces = files.map(|(part, file)| match &file.content {
-        Content::Text(text) => (&part.at, &file.metadata, vec![text.as_str()]),
-        _ => (&part.at, &file.metadata, Vec::new()),
-    });
+    let pieces = files.map(|(part, file, text)| (&part.at, &file.metadata, vec![text]));
     check(&pieces.collect::<Vec<_>>(), None, merger);
 }
 

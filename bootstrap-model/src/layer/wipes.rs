@@ -184,6 +184,11 @@ fn text<'s>(section: &'s Section, key: &str) -> Option<&'s str> {
     section.get(key)?.as_str()
 }
 
+/// As Python has it, for which `yes` and `1` are true as well.
 fn is_true(section: &Section, key: &str) -> bool {
-    section.get(key) == Some(&Data::Bool(true))
+    let is_false = |data: &Data| {
+        matches!(data, Data::Null | Data::Bool(false) | Data::Integer(0))
+            || data.as_str() == Some("")
+    };
+    section.get(key).is_some_and(|data| !is_false(data))
 }

@@ -168,3 +168,24 @@ fn an_encoding_without_content_is_refused() {
         Layer::from_yaml("firstboot: v1\nfiles: [{path: /a, encoding: base64}]").unwrap_err();
     assert_eq!(found[0].path.to_string(), "files.0.encoding");
 }
+
+#[test]
+fn a_placeholder_does_not_catch_another_layers_compressed_text() {
+    let packed = bootstrap_document::gzip::compress(b"literal @Z@\n");
+    let file =
+        bootstrap_model::File::new("/etc/a", bootstrap_model::Content::Gzip(packed)).unwrap();
+    let adds =
+        layer("files: [{path: /etc/a, append: true, content: '@Z@', metadata: {'@Z@': zone}}]");
+    let refusal = Machine::merge([Layer::new(Machine::new().file(file)), adds]).unwrap_err();
+    assert_eq!(refusal[0].code, "conflict");
+}
+
+#[test]
+fn faults_of_a_layers_own_keys_have_lines_and_do_not_pile_up() {
+    let commands = "- {name: a, script: b, position: x}\n".repeat(500);
+    let text =
+        format!("firstboot: v1\nfiles: [{{path: /a, encoding: base64}}]\ncommands:\n{commands}");
+    let refusal = Layer::from_yaml(&text).unwrap_err();
+    assert_eq!(refusal.len(), 51);
+    assert!(refusal.iter().all(|finding| finding.position.is_some()));
+}

@@ -250,3 +250,16 @@ fn only_a_known_version_is_read() {
         assert_eq!(Machine::from_yaml(text).unwrap_err()[0].code, "unknown-version", "{text}");
     }
 }
+
+#[test]
+fn two_spellings_of_one_key_lose_no_value() {
+    let text =
+        "firstboot: v1\ncommands: [{name: a, script: b, environment: {true: one, 'true': two}}]";
+    assert_eq!(Machine::from_yaml(text).unwrap_err()[0].code, "duplicate-key");
+}
+
+#[test]
+fn no_reader_gives_a_key_that_cannot_be_written() {
+    let read = serde_yaml::from_str::<Machine>("native: {cloudConfig: {a: {[b]: c}}}");
+    assert!(read.unwrap_err().to_string().contains("cannot be a key"));
+}

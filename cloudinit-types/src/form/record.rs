@@ -288,8 +288,10 @@ pub(crate) fn debug(
             shown.field(name, if key.is_secret { &hidden } else { value });
         }
     }
-    for (name, value) in extra.iter().map(crate::value::shown) {
-        shown.field(name, value);
+    for (name, value) in extra {
+        // As in a path, which hides what follows the colon of `{root:secret}`.
+        let name = bootstrap_document::Segment::from(name.as_str().unwrap_or("..").to_owned());
+        shown.field(&name.to_string(), value);
     }
     shown.finish()
 }

@@ -47,10 +47,21 @@ either! {
 pub(super) fn read(body: &[u8]) -> Outcome<Vec<(Part, Span)>> {
     let document = Document::yaml(bootstrap_document::text(body)?, Dialect::CloudInit)?;
     check_count(document.root().items().len())?;
-    document.read::<Vec<As<Item>>>(UnknownKeys::Ignore).convert(|entries, findings| {
-        let entries = entries.into_iter().zip(document.root().items()).enumerate();
-        entries.map(|(index, (entry, node))| (part(index, entry.0, findings), node.span)).collect()
-    })
+    let read =
+        document.read::<Vec<As<Item>>>(UnknownKeys::Ignore).convert(|entries, findings| {
+            let entries = entries.into_iter().zip(document.root().items()).enumerate();
+            entries
+                .map(|(index, (entry, node))| (part(index, entry.0, findings), node.span))
+                .collect()
+        })?;
+    // The earlier value may be a whole config.
+    let refuse_repeats = |mut finding: Finding| {
+        if finding.code == "duplicate-key" {
+            finding.severity = crate::Severity::Error;
+        }
+        finding
+    };
+    read.warnings.into_iter().map(refuse_repeats).collect::<Findings>().conclude(read.value)
 }
 
 fn part(index: usize, entry: Entry, findings: &mut Findings) -> Part {

@@ -6,15 +6,12 @@ use bootstrap_document::{Finding, Findings, Path, Severity, Span, path};
 
 use super::budget::Budget;
 use super::combine::{self, is_config_template};
-use super::{
-    Opened, Part, PartKind, archive, check_count, check_total, is_past_limit, starts_with_header,
-    under,
-};
+use super::unmarked::unmarked;
+use super::{Opened, Part, PartKind, archive, check_count, check_total, is_past_limit, under};
 use crate::Source;
+use crate::header::{after_first_line, is_template, passes_for_mime};
 use crate::merge::Merged;
-use crate::source::{after_first_line, byte_order_mark, help_for_mime, is_template};
 use crate::template::Masked;
-use crate::write::passes_for_mime;
 
 /// Every finding on user-data of any kind: a config or a template, a script, an include, an archive
 /// or MIME multipart, compressed or not. It is an error where cloud-init would fail, skip something
@@ -180,39 +177,6 @@ impl Checker {
         };
         Some(error("bad-part-name", message).help("name it with letters, digits, `-`, `_` and `.`"))
     }
-}
-
-/// Findings on a part whose first line tells cloud-init nothing.
-pub(super) fn unmarked(part: &Part) -> Findings {
-    if part.body.trim_ascii().is_empty() {
-        return Finding::warning("empty-config", Path::root(), "this is empty").into();
-    }
-    if let Some(mut finding) = byte_order_mark(&part.body) {
-        finding.severity = Severity::Error;
-        return finding.into();
-    }
-    let trimmed = part.body.trim_ascii_start();
-    if trimmed.len() < part.body.len() && passes_for_mime(trimmed) && starts_with_header(trimmed) {
-        let message = "cloud-init ignores MIME whose headers do not start on the first line";
-        return error("missing-header", message)
-            .help("remove the blank lines")
-            .at(Span::default())
-            .into();
-    }
-    let header =
-        error("missing-header", "cloud-init ignores this, since its first line names no format")
-            .help(help_for_mime(&part.body).unwrap_or("start it with `#cloud-config` or `#!`"))
-            .at(Span::default());
-    let mut findings = Findings::from(header);
-    match bootstrap_document::text(&part.body).and_then(Source::plain) {
-        // If it looks like a config, its other faults are worth hearing of in the same run.
-        Ok(source) if source.document().is_ok_and(|read| !read.root().entries().is_empty()) => {
-            findings.extend(source.findings());
-        }
-        Ok(_) => {}
-        Err(not_text) => return not_text,
-    }
-    findings
 }
 
 fn interpreter(script: &[u8]) -> Option<Finding> {

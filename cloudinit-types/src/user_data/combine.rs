@@ -2,10 +2,10 @@
 
 use bootstrap_document::{Finding, Findings, Outcome, Path};
 
-use super::check::unmarked;
+use super::unmarked::unmarked;
 use super::{Part, PartKind, UserData, is_past_limit};
+use crate::header::{after_first_line, byte_order_mark, is_template};
 use crate::merge::Merged;
-use crate::source::{after_first_line, byte_order_mark, is_template};
 use crate::{CloudConfig, Jinja, Mapping, Source, Value, jinja};
 
 /// The cloud-config parts of some user-data, merged.

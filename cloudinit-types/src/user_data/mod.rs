@@ -21,6 +21,7 @@ mod combine;
 mod mime_read;
 mod mime_write;
 mod part;
+mod unmarked;
 
 use std::borrow::Cow;
 
@@ -29,8 +30,9 @@ use bootstrap_document::{Finding, Findings, Path, gzip, limits, path};
 use self::budget::Budget;
 pub use self::check::validate;
 pub use self::combine::MergedConfig;
-pub use self::part::{Part, PartKind};
-use crate::write::passes_for_mime;
+pub use self::part::Part;
+use crate::header::{passes_for_mime, starts_with_header};
+pub use crate::part_kind::PartKind;
 
 /// The most parts in one user-data, those of its archives included.
 pub const MAX_PARTS: usize = 100;
@@ -167,12 +169,6 @@ impl<'a> Opened<'a> {
         };
         Ok(Self { user_data: UserData { parts, multipart, gzip }, plain, offsets })
     }
-}
-
-/// Without a header on the first line, Python's MIME parser takes the whole text for the body.
-fn starts_with_header(text: &[u8]) -> bool {
-    let after_name = text.iter().find(|byte| !byte.is_ascii_graphic() || **byte == b':');
-    after_name == Some(&b':') || text.starts_with(b"From ")
 }
 
 #[cfg(feature = "mime")]

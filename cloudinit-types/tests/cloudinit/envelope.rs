@@ -161,3 +161,11 @@ fn limits_are_kept() {
     let bomb = gzip::compress(&vec![b'#'; 1 << 20]).repeat(33);
     assert_eq!(brief(&validate(&bomb)), ["error limit-exceeded"]);
 }
+
+#[test]
+fn an_archive_entry_with_two_contents_is_refused() {
+    let archive = b"#cloud-config-archive\n- content: '#!/bin/a'\n  content: '#!/bin/b'\n";
+    let refusal = UserData::parse(archive).unwrap().expanded().unwrap_err();
+    assert_eq!(refusal[0].code, "duplicate-key");
+    assert!(cloudinit_types::validate(archive).has_errors());
+}

@@ -207,3 +207,11 @@ fn a_config_built_in_code_is_validated() {
     let expected = ["error invalid-value write_files.0.path", "error duplicate-key runcmd"];
     assert_eq!(brief(&config.validate()), expected);
 }
+
+#[test]
+fn debug_hides_a_value_that_was_taken_for_part_of_a_key() {
+    let config: cloudinit_types::CloudConfig =
+        serde_yaml::from_str("chpasswd: {'root:hunter2': }").unwrap();
+    let shown = format!("{config:?}");
+    assert!(shown.contains("root:") && !shown.contains("hunter2"), "{shown}");
+}

@@ -348,6 +348,7 @@ fn no_layer_wipes_a_disk_whose_data_another_keeps() {
         "firstboot: v1\ndisks: [{device: /dev/sdb, wipe: true, partitions: [{label: data}]}]",
         "firstboot: v1\nfilesystems: [{device: /dev/sdb, format: xfs, wipe: true}]",
         "#cloud-config\ndisk_setup: {sdb: {layout: true, overwrite: true}}",
+        "firstboot: v1\nnative: {cloudConfig: {disk_setup: {sdb: {layout: true, overwrite: yes}}}}",
         "variant: fcos\nversion: 1.4.0\nstorage: {disks: [{device: /dev/sdb, wipe_table: true}]}",
     ];
     let users = [

@@ -94,11 +94,6 @@ impl<'d, T: DeserializeOwned> Reading<'d, T> {
 }
 
 impl<T> Reading<'_, T> {
-    /// The value, without the fields and list items that had errors.
-    pub fn partial(&self) -> Option<&T> {
-        self.value.as_ref()
-    }
-
     /// Applies rules to what could be read, so that they are reported in the same run. They speak
     /// in paths within `T`; what they say of a field that was left out is discarded.
     #[must_use]

@@ -250,7 +250,9 @@ impl<'a> Builder<'a> {
             }
         }
         let severity = self.dialect.repeated_key();
-        let own = tree::keep_last(entries, |key| {
+        // Only to Python is a key anything but text.
+        let by_spelling = self.dialect != Dialect::CloudInit;
+        let own = tree::keep_last(entries, by_spelling, |key| {
             if self.findings.has_room_for(severity) {
                 self.findings.push(tree::repeated_key(severity, self.path(), key));
             }
@@ -259,7 +261,7 @@ impl<'a> Builder<'a> {
             return Ok(own);
         }
         inherited.extend(own);
-        Ok(tree::keep_last(inherited, |_| {}))
+        Ok(tree::keep_last(inherited, by_spelling, |_| {}))
     }
 
     fn finish(

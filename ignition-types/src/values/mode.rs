@@ -27,7 +27,7 @@ impl Mode {
     }
 
     /// Whether the setuid, setgid or sticky bit is set.
-    pub fn has_special_bits(self) -> bool {
+    pub(crate) fn has_special_bits(self) -> bool {
         self != self.without_special_bits()
     }
 
