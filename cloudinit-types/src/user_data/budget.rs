@@ -4,7 +4,7 @@ use bootstrap_document::yaml::{self, Dialect};
 use bootstrap_document::{Finding, Path, limits};
 
 use super::{MAX_PARTS, Part, PartKind};
-use crate::source::is_template;
+use crate::header::is_template;
 use crate::template::Masked;
 
 /// What the YAML of the parts so far expands to. Each part is within the limits on one input by

@@ -19,6 +19,7 @@ use crate::Target;
 const ROUNDS: usize = 3;
 /// No entry of either engine lies deeper than `storage.files.0`.
 const ENTRY_DEPTH: usize = 3;
+const MOST_PLACEHOLDERS: usize = 64;
 
 #[derive(Default)]
 pub(super) struct Draft<'t> {
@@ -311,9 +312,11 @@ impl Entry {
             self.fault(jinja::refusal(tag, self.path(key)));
         }
         let plain = text.replace(&*brace, "{");
+        // Each search reads the whole text, and the model refuses more placeholders than these anyway.
         let is_ambiguous = tags
             .references
             .keys()
+            .take(MOST_PLACEHOLDERS)
             .any(|tag| plain.matches(&**tag).count() != text.matches(&**tag).count());
         let why = "one expression is both filled in and kept as text here";
         self.refuse_if(is_ambiguous, key, why, "spell the two differently");

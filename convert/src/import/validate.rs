@@ -27,10 +27,14 @@ pub fn validate(
     options: &ReadOptions,
     target: Option<&Target>,
 ) -> Findings {
-    let by_engine: Vec<_> = sources
-        .iter()
-        .map(|source| as_user_data(source, format_of(source, sources.len(), options).ok()?))
-        .collect();
+    let by_its_engine = |source: &Source<'_>| {
+        let is_as_written = source.patches.is_empty() && options.skip.is_empty();
+        as_user_data(
+            source,
+            format_of(source, sources.len(), options).ok().filter(|_| is_as_written)?,
+        )
+    };
+    let by_engine: Vec<_> = sources.iter().map(by_its_engine).collect();
     let is_all_user_data = by_engine.iter().all(Option::is_some);
     let mut findings: Findings = by_engine.into_iter().flatten().flatten().collect();
     if is_all_user_data && (target.is_none() || findings.has_errors()) {
@@ -55,11 +59,8 @@ pub fn validate(
     findings
 }
 
-/// The engine's verdict, if the input is one that an engine reads as it stands.
+/// The engine's verdict, if the format is one that an engine reads.
 fn as_user_data(source: &Source<'_>, format: Format) -> Option<Findings> {
-    if !source.patches.is_empty() {
-        return None;
-    }
     let findings = match format {
         Format::Ignition => {
             Config::parse_bytes(source.bytes).map_or_else(|errors| errors, |read| read.warnings)

@@ -9,17 +9,29 @@ use ignition_types::{Config, Version};
 use super::{devices, places, under};
 use crate::Target;
 
+const MOST_FILESYSTEMS: usize = 256;
+
 pub(crate) fn base() -> Path {
     path!["native", "ignition"]
 }
 
-/// What a config says, but for its version.
-pub(crate) fn to_section(config: &Config) -> Section {
+/// The model's limit, since each path is compared with each filesystem.
+pub(crate) fn check_count(config: &Config) -> Result<(), Finding> {
+    if config.storage.filesystems.len() <= MOST_FILESYSTEMS {
+        return Ok(());
+    }
+    let message = format!("there are more than the limit of {MOST_FILESYSTEMS} filesystems");
+    Err(Finding::error("limit-exceeded", path!["storage", "filesystems"], message))
+}
+
+/// What a config says, but for its version. Fails if its JSON is past the limits on input.
+pub(crate) fn to_section(config: &Config) -> Result<Section, Findings> {
     if *config == Config::new(config.version()) {
-        return Section::default();
+        return Ok(Section::default());
     }
     let json = config.to_json();
-    let mut section = Document::json(&json).map(|it| Section::from(it.root())).unwrap_or_default();
+    let document = Document::json(&json).map_err(|found| under(&Path::root(), found))?;
+    let mut section = Section::from(document.root());
     section.0.retain_mut(|(key, value)| match value {
         Data::Map(settings) if key.as_str() == Some("ignition") => {
             settings.0.retain(|(key, _)| key.as_str() != Some("version"));
@@ -27,7 +39,7 @@ pub(crate) fn to_section(config: &Config) -> Section {
         }
         _ => true,
     });
-    section
+    Ok(section)
 }
 
 /// The config that a tree spells. The findings have paths, but no places.
@@ -36,6 +48,7 @@ pub(crate) fn parse(section: &Section) -> Outcome<Config> {
         .map_err(|error| Finding::error("invalid-value", Path::root(), error.to_string()))?;
     let unplaced = |findings| under(&Path::root(), findings);
     let Accepted { value, warnings } = Config::parse(&json).map_err(unplaced)?;
+    check_count(&value)?;
     Ok(Accepted { value, warnings: unplaced(warnings) })
 }
 

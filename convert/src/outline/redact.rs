@@ -18,7 +18,7 @@ pub(crate) fn address(text: &str) -> Cow<'_, str> {
     // A share of Windows has no scheme.
     let start = text.find("://").map(|at| at + 3).or(text.starts_with("//").then_some(2));
     let Some(start) = start.or(text.starts_with("arn:").then_some(text.len().min(4))) else {
-        return text.into();
+        return without_password(text);
     };
     let (scheme, rest) = text.split_at(start);
     // People leave `/`, `?` and `@` in a password unescaped, so the last `@` ends it.
@@ -31,6 +31,16 @@ pub(crate) fn address(text: &str) -> Cow<'_, str> {
     match kept {
         Some(kept) => [scheme, gap(login), kept, gap(query)].concat().into(),
         None => [scheme, GAP].concat().into(),
+    }
+}
+
+/// FUSE helpers take `user:password@host` for a device.
+fn without_password(text: &str) -> Cow<'_, str> {
+    let login =
+        text.rsplit_once('@').filter(|(login, _)| !login.starts_with('/') && !login.contains(' '));
+    match login.and_then(|(login, host)| Some((login.split_once(':')?.0, host))) {
+        Some((user, host)) => [user, ":", GAP, "@", host].concat().into(),
+        None => text.into(),
     }
 }
 

@@ -58,6 +58,11 @@ pub(super) fn convert(config: &CloudConfig, rest: &mut CloudConfig, draft: &mut 
             file = add(file, item, &path, &mut one);
             entry.absorb(one);
         }
+        if let Some(File { content, .. }) = &mut file
+            && let Content::Bytes(bytes) = content
+        {
+            *content = std::mem::take(bytes).into();
+        }
         check_place(&path, config, &mut entry);
         let parents = file.as_ref().map(|file| parents(file, &mut entry)).unwrap_or_default();
         let at = entry.at.clone();
@@ -124,20 +129,15 @@ fn add(earlier: Option<File>, item: &WriteFile, path: &str, entry: &mut Entry) -
     (file.mode, file.owner) = (mode, owner.clone().filter(|owner| !is_roots(owner)));
     match earlier.filter(|_| file.append) {
         Some(mut earlier) => {
-            file.content = match (earlier.content, &file.content) {
-                // In place, since a file may have very many pieces.
-                (Content::Text(start), Content::Text(more)) => (start + more).into(),
-                (Content::Bytes(mut start), Content::Text(more)) => {
-                    start.extend(more.bytes());
-                    Content::Bytes(start)
-                }
-                (start, more) => {
-                    let joined = start.bytes(0).and_then(|it| Ok([it, more.bytes(0)?].concat()));
-                    entry.check("append", joined)?.into()
-                }
+            // In place, so that many small additions take linear time.
+            let mut joined = match earlier.content {
+                Content::Bytes(bytes) => bytes,
+                other => entry.check("append", other.bytes(0))?.into_owned(),
             };
+            joined.extend_from_slice(&entry.check("append", file.content.bytes(0))?);
+            earlier.metadata.extend(file.metadata);
+            (file.content, file.metadata) = (Content::Bytes(joined), earlier.metadata);
             file.append = earlier.append;
-            file.metadata.append(&mut earlier.metadata);
         }
         None if !file.append => return Some(file),
         None => {}

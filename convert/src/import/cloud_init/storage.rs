@@ -4,16 +4,20 @@
 //! they are. Ignition gets what cloud-init makes of empty disks.
 
 use bootstrap_document::path;
-use bootstrap_model::{Device, Swap, Table};
+use bootstrap_model::{Device, Section, Swap, Table};
 use cloudinit_types::{CloudConfig, SwapSize};
 
 use crate::import::cloud_disks;
 use crate::import::draft::{Draft, unsupported};
+use crate::native;
 
 const MIB: f64 = 1024.0 * 1024.0;
 
 pub(super) fn carry(config: &CloudConfig, draft: &mut Draft<'_>) {
     if draft.is_import() {
+        return;
+    }
+    if draft.is_template && refuse_jinja(config, draft) {
         return;
     }
     // Ignition makes no other table, and an author who names none has no need of MBR.
@@ -42,11 +46,34 @@ pub(super) fn carry(config: &CloudConfig, draft: &mut Draft<'_>) {
         "only cloud-init chooses a size",
         "give one, such as `2G`",
     );
+    let is_tiny = mib.is_some_and(|mib| mib > 0.0 && mib < 1.0);
+    entry.refuse_if(is_tiny, "size", "a swap file under Ignition has at least 1 MiB", "give more");
     let device = entry.parse::<Device>("filename", swap.filename.as_deref().unwrap_or("/swap.img"));
     let file = device.and_then(|device| Swap::new(device).ok()).zip(mib.filter(|mib| *mib >= 1.0));
     draft.add(entry, file.map(|(file, mib)| file.size_mib(mib as u32)), "swap", |machine| {
         &mut machine.swap
     });
+}
+
+/// Whether any of the keys that [`cloud_disks`] reads has a tag, which it would take for text.
+fn refuse_jinja(config: &CloudConfig, draft: &mut Draft<'_>) -> bool {
+    const KEYS: [&str; 5] =
+        ["device_aliases", "disk_setup", "fs_setup", "mount_default_fields", "mounts"];
+    let mut has_tags = false;
+    for entry in native::cloud_init::to_section(config).unwrap_or_default().0 {
+        let Some(key) = KEYS.into_iter().find(|&key| entry.0.as_str() == Some(key)) else {
+            continue;
+        };
+        if native::cloud_init::has_tags(&Section(vec![entry])) {
+            draft.only_native(
+                path![key],
+                "only cloud-init can fill in Jinja here",
+                "write the value itself",
+            );
+            has_tags = true;
+        }
+    }
+    has_tags
 }
 
 fn mebibytes(size: &str) -> Option<f64> {

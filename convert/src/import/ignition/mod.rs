@@ -34,7 +34,10 @@ pub(super) fn to_machine(
         Some(_) => (Draft::default(), config),
         None => Draft::import(|draft| convert(&config, contents, draft)),
     };
-    draft.machine.native.ignition = native::ignition::to_section(&rest);
+    match native::ignition::to_section(&rest) {
+        Ok(section) => draft.machine.native.ignition = section,
+        Err(findings) => draft.findings.extend(findings),
+    }
     draft.machine.native.ignition_spec = spec;
     draft.origins.add(path!["native", "ignition"], Path::root());
     (draft.machine, draft.origins, draft.findings)
@@ -52,6 +55,10 @@ pub(super) fn convert(
     draft: &mut Draft<'_>,
 ) -> Config {
     let mut rest = Config::new(config.ignition.clone());
+    if let Err(finding) = native::ignition::check_count(config) {
+        draft.findings.push(finding);
+        return rest;
+    }
     kernel_arguments(config, &mut rest, draft);
     accounts::convert(&config.passwd, &mut rest.passwd, draft);
     nodes::convert(&config.storage, contents, &mut rest.storage, draft);

@@ -43,7 +43,7 @@ pub(super) fn read_back(config: &Config, size: usize) -> Option<(Machine, Origin
     let without_disks = (draft.machine.clone(), rest);
     let flat = with_disks(&without_disks.0, &without_disks.1).into_iter().chain([without_disks]);
     let (mut machine, warnings) = flat.into_iter().find_map(|(mut flat, rest)| {
-        flat.native.ignition = native::ignition::to_section(&rest);
+        flat.native.ignition = native::ignition::to_section(&rest).ok()?;
         let counts = (flat.disks.len(), flat.filesystems.len());
         let mut guesses = own::restore(flat, &[], Engine::Ignition);
         guesses.iter_mut().for_each(|machine| mark_early(machine, counts));

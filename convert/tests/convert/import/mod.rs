@@ -6,6 +6,7 @@ mod corpus;
 mod ignition;
 mod kops;
 mod meaning;
+mod nothing_lost;
 mod own;
 mod same_engine;
 mod skip;
