@@ -118,4 +118,14 @@ impl Machine {
         };
         rules::check(self).into_iter().map(alone).collect()
     }
+
+    /// Whether any text has a placeholder for the instance's metadata.
+    pub fn has_references(&self) -> bool {
+        let in_unit = |it: &Unit| {
+            !it.metadata.is_empty() || it.dropins.iter().any(|it| !it.metadata.is_empty())
+        };
+        self.files.iter().any(|it| !it.metadata.is_empty())
+            || self.commands.iter().any(|it| !it.metadata.is_empty())
+            || self.units.iter().any(in_unit)
+    }
 }

@@ -23,15 +23,18 @@ impl Origins {
         self
     }
 
-    /// The same finding, about the input.
-    pub fn trace(&self, mut finding: Finding) -> Finding {
-        let steps = finding.path.segments();
+    /// The path in the input for one in the result.
+    pub fn of(&self, path: &Path) -> Path {
+        let steps = path.segments();
         let origin = |length: usize| {
             self.0.get(&Path::root().concat(&steps[..length])).map(|it| it.concat(&steps[length..]))
         };
-        if let Some(path) = (0..=steps.len()).rev().find_map(origin) {
-            finding.path = path;
-        }
+        (0..=steps.len()).rev().find_map(origin).unwrap_or_else(|| path.clone())
+    }
+
+    /// The same finding, about the input.
+    pub fn trace(&self, mut finding: Finding) -> Finding {
+        finding.path = self.of(&finding.path);
         finding.other = finding.other.take().map(|other| self.trace(other));
         finding
     }

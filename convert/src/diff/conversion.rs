@@ -7,8 +7,8 @@ use bootstrap_document::{Finding, Path};
 use bootstrap_model::{Machine, Ntp};
 
 use super::Diff;
+use crate::canonical::carried;
 use crate::import::Side;
-use crate::render::carried;
 use crate::{Input, Os, Pack, Platform, ReadOptions, Target, canonical_for};
 
 /// The clearest of the comparisons, and a warning if it holds only on some systems.
@@ -107,11 +107,7 @@ fn outputs(input: &Input<'_>, target: &Target) -> Vec<(Target, Vec<u8>)> {
 }
 
 fn depends_on_platform(machine: &Machine) -> bool {
-    let Machine { files, units, commands, ntp, .. } = machine;
-    let dropins = units.iter().flat_map(|unit| &unit.dropins).map(|it| &it.metadata);
-    let in_units = units.iter().map(|it| &it.metadata).chain(dropins);
-    let others = files.iter().map(|it| &it.metadata).chain(commands.iter().map(|it| &it.metadata));
-    *ntp != Ntp::new() || in_units.chain(others).any(|references| !references.is_empty())
+    machine.ntp != Ntp::new() || machine.has_references()
 }
 
 fn clearer(first: Diff, second: Diff) -> Diff {

@@ -13,6 +13,8 @@ use bootstrap_model::{
 };
 use cloudinit_types::{CloudConfig, DiskLayout, DiskSetup, FsPartition, FsSetup, PartitionTable};
 
+use crate::native::devices::resolve;
+
 const FORMATS: [Format; 6] =
     [Format::Ext4, Format::Ext3, Format::Xfs, Format::Btrfs, Format::Vfat, Format::Swap];
 
@@ -86,26 +88,6 @@ struct Converter<'c> {
     disks: HashMap<Device, Partitioned>,
     /// Disks that get a filesystem on a partition, and so have partitions.
     in_use: HashSet<Device>,
-}
-
-/// The device that `name` stands for, and the number after its dot.
-pub(crate) fn resolve(config: &CloudConfig, name: &str) -> Attempt<(Device, Option<u32>)> {
-    let numbered = name.rsplit_once('.').and_then(|(disk, n)| Some((disk, n.parse().ok()?)));
-    let (name, number) = match numbered.filter(|_| !name.contains([':', '='])) {
-        Some((disk, number)) => (disk, Some(number).filter(|number| *number > 0)),
-        None => (name, None),
-    };
-    let name = config.device_aliases.get(name).map_or(name, String::as_str);
-    let is_the_platforms = ["ami", "root", "swap"].contains(&name)
-        || (name.starts_with("ephemeral") || name.starts_with("ebs")) && !name.contains(':');
-    if is_the_platforms {
-        let name = name.escape_debug();
-        let why = format!("only cloud-init knows which device `{name}` is; give its path");
-        return Err(InvalidValue::new(why));
-    }
-    let is_in_dev = ["sd", "hd", "vd", "xvd", "sr"].iter().any(|start| name.starts_with(start))
-        && name.bytes().all(|byte| byte.is_ascii_alphanumeric());
-    Ok((Device::new(if is_in_dev { format!("/dev/{name}") } else { name.into() })?, number))
 }
 
 impl Converter<'_> {

@@ -53,7 +53,7 @@ impl Format {
             return Ok(Self::CloudInit);
         }
         let whole = bootstrap_document::text(input)?;
-        let text = whole.trim_start_matches('\u{feff}').trim_start();
+        let text = bootstrap_document::without_bom(whole).trim_start();
         let starts_with = |start: &&str| {
             text.get(..start.len()).is_some_and(|found| found.eq_ignore_ascii_case(start))
         };

@@ -9,7 +9,7 @@ use bootstrap_model::{Machine, Merged};
 use super::layers::{self, Read, Text};
 use super::origins::Origins;
 use super::{ReadOptions, Source};
-use crate::render::render_checked;
+use crate::import::render_checked;
 use crate::{Target, UserData};
 
 /// A machine that was read from text. What a target refuses in it points at the line that the author wrote.

@@ -24,7 +24,7 @@ use serde::{Deserialize, Serialize};
 
 use super::cloud_init::{Places, import_parts};
 use super::skip::Skips;
-use crate::render::render_checked;
+use crate::import::render_checked;
 use crate::{Target, UserData};
 
 /// One entry of an instance group's `additionalUserData`. `Debug` does not show its content.

@@ -5,9 +5,10 @@
 
 mod butane;
 mod carry;
-pub(crate) mod cloud_disks;
+mod cloud_disks;
 mod cloud_init;
 mod draft;
+mod entry;
 mod format;
 mod ignition;
 mod input;
@@ -38,7 +39,7 @@ use bootstrap_document::yaml::Dialect;
 use bootstrap_document::{Document, Finding, Findings, Outcome, Path};
 use bootstrap_model::Machine;
 
-pub(crate) use self::carry::carry;
+pub(crate) use self::carry::{carry, render_checked};
 pub use self::format::Format;
 pub use self::input::Input;
 pub(crate) use self::layers::format_of;

@@ -80,7 +80,7 @@ fn of_cloud_init(bytes: &[u8]) -> Option<Vec<Packing>> {
 }
 
 fn of_ignition(bytes: &[u8]) -> Option<Vec<Packing>> {
-    let json = str::from_utf8(bytes).ok()?.trim_start_matches('\u{feff}');
+    let json = bootstrap_document::without_bom(str::from_utf8(bytes).ok()?);
     let children = Config::parse(json).ok()?.value.ignition.config;
     let replaces = children.replace.source.is_some();
     // Reading has opened these already, so together they are within the limit.

@@ -9,8 +9,8 @@ use bootstrap_model::Machine;
 
 pub use self::envelope::{Envelope, Packing};
 pub use self::size::Size;
+use crate::canonical::carried;
 use crate::import::format_of;
-use crate::render::carried;
 use crate::{Input, ReadOptions, Source, Target};
 
 /// What some inputs will do. Neither `Display`, which is the report of `firstboot inspect`, nor

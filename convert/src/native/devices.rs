@@ -1,13 +1,12 @@
 //! Devices and mount points that both a native section and the rest of the machine set up. The engine
 //! would do both, so that one's wipe would win over the other's wish to keep the data.
 
-use bootstrap_document::{Finding, Findings, Path, path};
+use bootstrap_document::{Finding, Findings, InvalidValue, Path, path};
 use bootstrap_model::{Device, Machine};
 use cloudinit_types::{CloudConfig, FsPartition};
 use ignition_types::Config;
 
 use super::under;
-use crate::import::cloud_disks::resolve;
 
 pub(super) fn in_ignition(native: &Config, machine: &Machine) -> Findings {
     let (storage, mut findings) = (&native.storage, Findings::new());
@@ -89,4 +88,27 @@ fn shared(machine: &Machine, at: Path, is_claimed: impl Fn(&str) -> bool) -> Opt
 fn duplicate(at: Path, name: &str) -> Finding {
     let message = format!("`{}` is also set up for the rest of the machine", name.escape_debug());
     Finding::error("duplicate", at, message).help("keep one of the two")
+}
+
+/// The device that `name` stands for, and the number after its dot.
+pub(crate) fn resolve(
+    config: &CloudConfig,
+    name: &str,
+) -> Result<(Device, Option<u32>), InvalidValue> {
+    let numbered = name.rsplit_once('.').and_then(|(disk, n)| Some((disk, n.parse().ok()?)));
+    let (name, number) = match numbered.filter(|_| !name.contains([':', '='])) {
+        Some((disk, number)) => (disk, Some(number).filter(|number| *number > 0)),
+        None => (name, None),
+    };
+    let name = config.device_aliases.get(name).map_or(name, String::as_str);
+    let is_the_platforms = ["ami", "root", "swap"].contains(&name)
+        || (name.starts_with("ephemeral") || name.starts_with("ebs")) && !name.contains(':');
+    if is_the_platforms {
+        let name = name.escape_debug();
+        let why = format!("only cloud-init knows which device `{name}` is; give its path");
+        return Err(InvalidValue::new(why));
+    }
+    let is_in_dev = ["sd", "hd", "vd", "xvd", "sr"].iter().any(|start| name.starts_with(start))
+        && name.bytes().all(|byte| byte.is_ascii_alphanumeric());
+    Ok((Device::new(if is_in_dev { format!("/dev/{name}") } else { name.into() })?, number))
 }

@@ -9,7 +9,7 @@ const FILES: [&str; 3] =
 /// The image's own partitions, in lower case.
 const LABELS: [&str; 6] = ["root", "boot", "oem", "efi-system", "usr-a", "usr-b"];
 
-pub(super) fn refuse(machine: &Machine, findings: &mut Findings) {
+pub(crate) fn refuse(machine: &Machine, findings: &mut Findings) {
     refuse_afterburn(machine, findings);
     refuse_boot_disk(machine, findings);
 }

@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 
 use bootstrap_document::{Accepted, Document, Finding, Findings, Outcome, Path, path};
-use bootstrap_model::{Data, Machine, Section};
-use ignition_types::{Config, Version};
+use bootstrap_model::{Data, Machine, Section, is_within};
+use ignition_types::{Config, Storage, Version};
 
-use super::{devices, places, under};
+use super::{devices, under};
 use crate::Target;
 
 const MOST_FILESYSTEMS: usize = 256;
@@ -74,14 +74,16 @@ pub(crate) fn config(machine: &Machine, findings: &mut Findings) -> Option<Confi
 }
 
 /// Lays the section over the rendered config, as Ignition lays a child over its parent.
+/// `check` has further rules for the section.
 pub(crate) fn join(
     rendered: Config,
     machine: &Machine,
     target: &Target,
+    check: impl FnOnce(&Config) -> Findings,
     findings: &mut Findings,
 ) -> Config {
     let Some(native) = config(machine, findings) else { return rendered };
-    let newest = target.spec.or(target.os.as_ref().and_then(|os| os.ignition));
+    let newest = target.newest_spec();
     let version = rendered.version().max(native.lowest_version());
     if let Some(newest) = newest.filter(|&newest| newest < native.lowest_version()) {
         let refused =
@@ -92,9 +94,7 @@ pub(crate) fn join(
     }
     refuse_overlap(&rendered, &native, findings);
     findings.extend(devices::in_ignition(&native, machine));
-    if let Some(os) = &target.os {
-        findings.extend(under(&base(), places::check(&native, machine, os)));
-    }
+    findings.extend(under(&base(), check(&native)));
     let mut joined = rendered.merge(native);
     joined.ignition.version = version;
     if !findings.has_errors() {
@@ -143,4 +143,11 @@ fn written(config: &Config) -> impl Iterator<Item = ([&'static str; 2], usize, &
         .chain(links)
         .chain(directories)
         .chain(units.map(|(at, it)| (["systemd", "units"], at, &*it.name)))
+}
+
+/// Whether `path` lies in a part of the image that the config mounts in order to write there.
+pub(crate) fn is_on_the_images_partition(path: &str, storage: &Storage) -> bool {
+    let mut mounted = storage.filesystems.iter().filter_map(|it| it.path.as_deref());
+    ["/boot", "/usr", "/sysroot"].iter().any(|place| is_within(path, place))
+        && mounted.any(|mount| !mount.is_empty() && is_within(path, mount))
 }

@@ -3,7 +3,6 @@
 //! [`plan`] reduces what neither engine has, such as commands, to files and units. Each renderer
 //! then uses its engine's own features where they are exact, and a [`script`] where they are not.
 
-mod canonical;
 pub(crate) mod cloud_init;
 pub(crate) mod ignition;
 mod pack;
@@ -18,34 +17,15 @@ use std::fmt;
 use bootstrap_document::{Finding, Findings, InvalidValue, Outcome, Path};
 use bootstrap_model::Machine;
 
-pub use self::canonical::canonical_for;
-pub(crate) use self::canonical::carried;
 pub(crate) use self::cloud_init::EARLY_MARK;
-pub(crate) use self::plan::places::check as check_places;
+
 pub(crate) use self::plan::{OWN_PREFIX, is_own_path};
 pub use self::user_data::UserData;
 pub(crate) use self::zone::{is_volatile, is_within};
 use crate::{Engine, Target, native};
 
-/// Checks `machine` and renders it for `target`.
-///
-/// # Errors
-///
-/// Everything that is wrong with the machine or that the target cannot do, each with its path.
-pub fn render(machine: &Machine, target: &Target) -> Outcome<UserData> {
-    render_checked(machine, target, machine.validate())
-}
-
-/// Renders a machine whose own rules have been applied, and gave `findings`.
-pub(crate) fn render_checked(
-    machine: &Machine,
-    target: &Target,
-    findings: Findings,
-) -> Outcome<UserData> {
-    native::render_with(machine, target, findings, render_for_engine)
-}
-
-fn render_for_engine(
+/// Renders a machine whose rules gave `findings`. The other engine's native section is not looked at.
+pub(crate) fn for_engine(
     machine: &Machine,
     target: &Target,
     mut findings: Findings,
@@ -53,10 +33,19 @@ fn render_for_engine(
     if findings.iter().any(|finding| finding.code == "limit-exceeded") {
         return Err(findings);
     }
+    let target = &*ignition::spec::with_known_spec(machine, target);
+    if target.engine == Engine::CloudInit {
+        native::foreign::refuse(machine, &mut findings);
+    }
     check_target(target, &mut findings);
+    let places = |native: &_| {
+        let found =
+            target.os.as_ref().map(|os| ignition::native_places::check(native, machine, os));
+        found.unwrap_or_default()
+    };
     let rendered = match target.engine {
         Engine::Ignition => ignition::render(machine, target, &mut findings)
-            .map(|config| native::ignition::join(config, machine, target, &mut findings))
+            .map(|config| native::ignition::join(config, machine, target, places, &mut findings))
             .and_then(|config| pack::ignition(config, target)),
         Engine::CloudInit => {
             cloud_init::render(machine, target, &mut findings).and_then(|config| {

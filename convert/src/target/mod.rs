@@ -104,6 +104,11 @@ impl Target {
         }
     }
 
+    /// The newest Ignition spec that the target reads, if that is known.
+    pub(crate) fn newest_spec(&self) -> Option<Version> {
+        self.spec.or(self.os.as_ref().and_then(|os| os.ignition))
+    }
+
     /// The systems that the image may be: the one that is named, or else all that have the engine.
     pub(crate) fn systems(&self) -> impl Iterator<Item = &Os> + Clone {
         let known = if self.os.is_some() { &[] } else { Os::ALL };

@@ -9,6 +9,7 @@ use serde::Deserialize;
 
 use super::Made;
 use super::variant::Variant;
+use crate::render::plan::mounts::escape;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -99,18 +100,4 @@ fn unit(
          [Mount]\nWhere={path}\nWhat={device}\nType={format}\n{options}\n[Install]\nRequiredBy={stage}-fs.target"
     );
     Ok((escape(path) + ".mount", text))
-}
-
-/// A path as systemd spells it in a unit's name.
-fn escape(path: &str) -> String {
-    let spell = |(index, byte): (usize, u8)| match byte {
-        b'/' => "-".into(),
-        b'.' if index > 0 => ".".into(),
-        _ if byte.is_ascii_alphanumeric() || matches!(byte, b':' | b'_') => {
-            char::from(byte).to_string()
-        }
-        _ => format!("\\x{byte:02x}"),
-    };
-    let names = path.strip_prefix('/').filter(|names| !names.is_empty()).unwrap_or("/");
-    names.bytes().enumerate().map(spell).collect()
 }

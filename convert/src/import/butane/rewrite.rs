@@ -10,7 +10,7 @@ use ignition_types::Source;
 
 use super::schema::{self, Key};
 use super::variant::Variant;
-use crate::import::draft::unsupported;
+use crate::import::entry::unsupported;
 use crate::import::local::Folder;
 
 type Entries<'a> = Vec<(Node<'a>, Node<'a>)>;
@@ -192,7 +192,7 @@ impl<'o> Rewriter<'o> {
     fn read_text(&mut self, name: Node<'_>) -> Result<String, InvalidValue> {
         let text = String::from_utf8(self.read(name)?);
         let text = text.map_err(|_| InvalidValue::new("this file is not UTF-8 text"))?;
-        Ok(text.strip_prefix('\u{feff}').map(String::from).unwrap_or(text))
+        Ok(bootstrap_document::without_bom(&text).into())
     }
 
     fn checked<T>(

@@ -6,7 +6,8 @@ use bootstrap_document::path;
 use bootstrap_model::{AccountName, Group, User};
 use cloudinit_types::{self as cloud, CloudConfig, UserEntry};
 
-use crate::import::draft::{Draft, Entry};
+use crate::import::draft::Draft;
+use crate::import::entry::Entry;
 use crate::{Engine, Os};
 
 pub(super) fn convert(config: &CloudConfig, rest: &mut CloudConfig, draft: &mut Draft<'_>) {

@@ -7,7 +7,8 @@ use bootstrap_model::{AbsolutePath, Account, Content, Directory, File, Mode, Own
 use cloudinit_types::{CloudConfig, Encoding, WriteFile};
 
 use super::{keys, note_native};
-use crate::import::draft::{Draft, Entry};
+use crate::import::draft::Draft;
+use crate::import::entry::Entry;
 use crate::import::local::simplest;
 use crate::import::own;
 use crate::render::is_volatile;

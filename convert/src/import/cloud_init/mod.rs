@@ -1,6 +1,7 @@
 //! cloud-init's user-data as a machine.
 
 mod accounts;
+mod edit;
 mod files;
 mod keys;
 mod locate;

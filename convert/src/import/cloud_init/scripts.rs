@@ -8,7 +8,8 @@ use cloudinit_types::user_data::{Part, PartKind};
 use cloudinit_types::{self as cloud, CloudConfig};
 
 use super::role::{Role, Stage, rendered};
-use crate::import::draft::{Draft, Entry};
+use crate::import::draft::Draft;
+use crate::import::entry::Entry;
 use crate::import::own;
 
 /// cloud-init's last stage follows this, and so a script may count on the image's services.

@@ -8,7 +8,8 @@ use bootstrap_model::{Device, Section, Swap, Table};
 use cloudinit_types::{CloudConfig, SwapSize};
 
 use crate::import::cloud_disks;
-use crate::import::draft::{Draft, unsupported};
+use crate::import::draft::Draft;
+use crate::import::entry::unsupported;
 use crate::native;
 
 const MIB: f64 = 1024.0 * 1024.0;

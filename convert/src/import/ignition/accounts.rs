@@ -8,7 +8,8 @@ use ignition_types::{self as ign, Passwd};
 
 use super::each;
 use crate::Os;
-use crate::import::draft::{Draft, Entry};
+use crate::import::draft::Draft;
+use crate::import::entry::Entry;
 
 pub(super) fn convert(passwd: &Passwd, rest: &mut Passwd, draft: &mut Draft<'_>) {
     let known = draft.machine.groups.iter().enumerate().filter(|(_, group)| group.existing);

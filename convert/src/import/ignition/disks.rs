@@ -8,7 +8,8 @@ use bootstrap_model::{Device, Disk, Filesystem, Format, Partition, Size};
 use ignition_types::{self as ign, Storage};
 
 use super::mounts::Mounts;
-use crate::import::draft::{Draft, Entry};
+use crate::import::draft::Draft;
+use crate::import::entry::Entry;
 
 pub(super) fn convert(storage: &Storage, rest: &mut Storage, draft: &mut Draft<'_>) {
     if draft.is_import() {

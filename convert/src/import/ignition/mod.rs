@@ -73,7 +73,7 @@ fn each<T>(
     items: &[T],
     [section, name]: [&'static str; 2],
     draft: &mut Draft<'_>,
-    mut convert: impl FnMut(usize, &T, super::draft::Entry, &mut Draft<'_>) -> Option<T>,
+    mut convert: impl FnMut(usize, &T, super::entry::Entry, &mut Draft<'_>) -> Option<T>,
 ) -> Vec<T> {
     let mut rest = Vec::new();
     for (index, item) in items.iter().enumerate() {

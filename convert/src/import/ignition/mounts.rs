@@ -8,7 +8,8 @@ use std::collections::{BTreeSet, HashMap};
 use bootstrap_model::{AbsolutePath, Device, Machine, Mount, Unit};
 use ignition_types as ign;
 
-use crate::import::draft::{Draft, Entry};
+use crate::import::draft::Draft;
+use crate::import::entry::Entry;
 
 pub(super) struct Mounts {
     /// The enabled mount units, by their mount point.

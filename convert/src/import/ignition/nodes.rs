@@ -7,9 +7,10 @@ use bootstrap_model::{
 use ignition_types::{self as ign, Compression, Resource, Source, Storage};
 
 use super::each;
-use crate::import::draft::{Draft, Entry};
+use crate::import::draft::Draft;
+use crate::import::entry::Entry;
 use crate::import::own;
-use crate::native::places::is_on_the_images_partition;
+use crate::native::ignition::is_on_the_images_partition;
 use crate::render::{is_volatile, is_within};
 
 /// What a running system and its cloud-init cannot do without.

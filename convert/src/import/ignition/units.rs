@@ -4,7 +4,8 @@ use bootstrap_model::{Dropin, DropinName, Text, Unit, UnitName};
 use ignition_types::{self as ign, Systemd};
 
 use super::each;
-use crate::import::draft::{Draft, Entry};
+use crate::import::draft::Draft;
+use crate::import::entry::Entry;
 use crate::import::own;
 
 pub(super) fn convert(systemd: &Systemd, rest: &mut Systemd, draft: &mut Draft<'_>) {

@@ -11,7 +11,7 @@ use super::api::{
 };
 use super::to_machine::{self, Purpose};
 use super::{Facts, Role, certificates};
-use crate::render::render_checked;
+use crate::import::render_checked;
 use crate::{Engine, Target, UserData};
 
 /// Codes of findings about what the caller has yet to supply, so that a later try may succeed.

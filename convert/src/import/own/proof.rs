@@ -1,9 +1,9 @@
 //! Rendering a guess again, for each target that the input may have been made for.
 
 use bootstrap_document::{Findings, limits};
-use bootstrap_model::{Machine, Unit};
+use bootstrap_model::Machine;
 
-use crate::render::render_checked;
+use crate::import::render_checked;
 use crate::{Os, Pack, Platform, Target};
 
 /// How many machines are rendered for one input at most, and how many bytes of them.
@@ -45,20 +45,12 @@ impl<F: Fn(&[u8]) -> bool> Proof<F> {
     }
 
     fn holds(&mut self, machine: &Machine, size: usize) -> bool {
-        targets(&self.known, has_references(machine)).iter().any(|target| {
+        targets(&self.known, machine.has_references()).iter().any(|target| {
             self.spend(size)
                 && render_checked(machine, target, Findings::new())
                     .is_ok_and(|output| (self.is_input)(output.value.as_bytes()))
         })
     }
-}
-
-fn has_references(machine: &Machine) -> bool {
-    let in_unit =
-        |it: &Unit| !it.metadata.is_empty() || it.dropins.iter().any(|it| !it.metadata.is_empty());
-    machine.files.iter().any(|it| !it.metadata.is_empty())
-        || machine.commands.iter().any(|it| !it.metadata.is_empty())
-        || machine.units.iter().any(in_unit)
 }
 
 /// Without references, a platform matters only where a system has a variant for it.

@@ -61,7 +61,7 @@ pub(in crate::import) fn import<'a>(
 
 fn is_cloud_config(bytes: &[u8]) -> bool {
     let first_word = |text: &str| {
-        text.trim_start_matches('\u{feff}').split_whitespace().next() == Some(CLOUD_CONFIG)
+        bootstrap_document::without_bom(text).split_whitespace().next() == Some(CLOUD_CONFIG)
     };
     str::from_utf8(bytes).is_ok_and(first_word)
 }

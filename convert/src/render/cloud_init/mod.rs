@@ -104,7 +104,7 @@ pub(super) fn render(
 }
 
 /// Whether the machine's only command goes into `runcmd`, which has no name.
-pub(super) fn uses_runcmd(machine: &Machine, target: &Target) -> bool {
+pub(crate) fn uses_runcmd(machine: &Machine, target: &Target) -> bool {
     let is_idle = |plan: Plan<'_>| Services::of(&plan).is_idle();
     as_runcmd(machine).is_some()
         && machine.mounts.len() + machine.swap.len() == 0

@@ -3,8 +3,9 @@
 mod accounts;
 pub(crate) mod disks;
 mod filled;
+pub(super) mod native_places;
 pub(crate) mod settings;
-mod spec;
+pub(super) mod spec;
 mod storage;
 mod units;
 

@@ -1,10 +1,12 @@
 //! Which spec to write.
 
-use bootstrap_document::{Finding, Findings, Path, path};
-use bootstrap_model::Machine;
-use ignition_types::Config;
+use std::borrow::Cow;
 
-use crate::Target;
+use bootstrap_document::{Finding, Findings, Path, path};
+use bootstrap_model::{Machine, Mode};
+use ignition_types::{Config, Version};
+
+use crate::{Engine, Target};
 
 /// Gives `config` the spec that was asked for, or else the lowest that suffices, and refuses what
 /// the target would not read.
@@ -15,7 +17,7 @@ pub(super) fn settle(
     findings: &mut Findings,
 ) {
     let lowest = config.lowest_version();
-    let newest = target.spec.or(target.os.as_ref().and_then(|os| os.ignition));
+    let newest = target.newest_spec();
     config.ignition.version = target.spec.unwrap_or(lowest).max(lowest);
     let Some(newest) = newest.filter(|&newest| newest < lowest) else { return };
     let refused = config.clone().retarget(newest).err().unwrap_or_default();
@@ -58,4 +60,27 @@ fn origin(path: &str, config: &Config, machine: &Machine) -> Option<Path> {
         }
         _ => return None,
     })
+}
+
+/// The target, with the spec that the machine says its image reads.
+pub(in crate::render) fn with_known_spec<'t>(
+    machine: &Machine,
+    target: &'t Target,
+) -> Cow<'t, Target> {
+    let known = machine.native.ignition_spec.as_ref().and_then(|spec| spec.parse::<Version>().ok());
+    let Some(known) = known.filter(|_| target.engine == Engine::Ignition && target.spec.is_none())
+    else {
+        return Cow::Borrowed(target);
+    };
+    let mut target = target.clone();
+    if let Some(newest) = target.os.as_mut().and_then(|os| os.ignition.as_mut()) {
+        *newest = known.max(*newest);
+    }
+    // This spec sets the special bits itself, which spares the script that older ones need.
+    let modes =
+        machine.files.iter().map(|it| it.mode).chain(machine.directories.iter().map(|it| it.mode));
+    if known >= Version::V3_6 && modes.flatten().map(Mode::bits).any(|bits| bits > 0o777) {
+        target.spec = Some(Version::V3_6);
+    }
+    Cow::Owned(target)
 }

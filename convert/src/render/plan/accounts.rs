@@ -14,18 +14,14 @@ use crate::{Engine, Target};
 pub(in crate::render) const EXPIRED: &str = "1970-01-02";
 pub(crate) const SUDOERS: &str = "/etc/sudoers.d/90-firstboot-users";
 
-pub(in crate::render) struct Accounts<'m> {
+pub(crate) struct Accounts<'m> {
     /// The groups to create: those declared, and then those that users name.
-    pub(in crate::render) groups: Vec<Cow<'m, Group>>,
-    pub(in crate::render) users: Vec<Cow<'m, User>>,
+    pub(crate) groups: Vec<Cow<'m, Group>>,
+    pub(crate) users: Vec<Cow<'m, User>>,
 }
 
 impl<'m> Accounts<'m> {
-    pub(in crate::render) fn of(
-        machine: &'m Machine,
-        target: &Target,
-        findings: &mut Findings,
-    ) -> Self {
+    pub(crate) fn of(machine: &'m Machine, target: &Target, findings: &mut Findings) -> Self {
         let by_name: HashMap<_, _> = machine.users.iter().map(|user| (&user.name, user)).collect();
         let mut seen = HashSet::new();
         let mut groups = Vec::new();
@@ -165,7 +161,7 @@ fn settled<'m>(user: &'m User, group_exists: bool, target: &Target) -> Cow<'m, U
     user
 }
 
-pub(in crate::render) fn may_be_default(name: &str, target: &Target) -> bool {
+pub(crate) fn may_be_default(name: &str, target: &Target) -> bool {
     target.systems().any(|os| os.default_users_on(target.platform.as_ref()).contains(&name))
 }
 

@@ -86,14 +86,15 @@ pub(crate) fn kind_of(mount: &Mount, filesystem: Option<&Filesystem>) -> String 
 }
 
 /// A path as `systemd-escape --path` spells it.
-fn escape(path: &str) -> String {
+pub(crate) fn escape(path: &str) -> String {
     let spell = |(at, byte): (usize, u8)| match byte {
         b'/' => "-".into(),
         b'.' if at > 0 => ".".into(),
         b':' | b'_' | b'0'..=b'9' | b'a'..=b'z' | b'A'..=b'Z' => char::from(byte).to_string(),
         _ => format!("\\x{byte:02x}"),
     };
-    path.trim_start_matches('/').bytes().enumerate().map(spell).collect()
+    let names = path.strip_prefix('/').filter(|names| !names.is_empty()).unwrap_or("/");
+    names.bytes().enumerate().map(spell).collect()
 }
 
 pub(crate) fn unit_name(mount: &Mount) -> String {

@@ -16,7 +16,7 @@ pub(crate) const AFTER_NETWORK: &str = "Wants=network-online.target\nAfter=netwo
 /// The host name, where it has to be worked out, and its first label.
 pub(super) const HOSTNAMES: [&str; 2] = ["FIRSTBOOT_HOSTNAME", "FIRSTBOOT_SHORT_HOSTNAME"];
 
-pub(in crate::render) struct Values<'m> {
+pub(crate) struct Values<'m> {
     target: &'m Target,
     /// Every fact that the machine refers to.
     used: BTreeSet<Metadata>,
@@ -51,11 +51,7 @@ pub(in crate::render) struct Needs {
 
 impl<'m> Values<'m> {
     /// Refuses each reference that the target has no value for.
-    pub(in crate::render) fn of(
-        machine: &'m Machine,
-        target: &'m Target,
-        findings: &mut Findings,
-    ) -> Self {
+    pub(crate) fn of(machine: &'m Machine, target: &'m Target, findings: &mut Findings) -> Self {
         let mut values = Self { target, used: BTreeSet::new(), is_named: is_named(machine) };
         let mut check = |references: &References, at: &dyn Fn() -> Path| {
             for (placeholder, &fact) in references {
@@ -122,7 +118,7 @@ impl<'m> Values<'m> {
     }
 
     /// The platform's own word for a fact.
-    pub(in crate::render) fn key(&self, fact: Metadata) -> Option<&'static str> {
+    pub(crate) fn key(&self, fact: Metadata) -> Option<&'static str> {
         if fact == Metadata::Hostname && self.target.platform.is_none() && self.is_named {
             return None;
         }

@@ -50,7 +50,7 @@ impl Converter<'_> {
     fn add_disks(&mut self, config: &CloudConfig, written: &Origins) {
         let mut part = Machine::new();
         let converted = cloud_disks::convert(config, Table::Gpt, &mut part);
-        let in_spec = |path| written.trace(Finding::error("", path, "")).path.clone();
+        let in_spec = |path| written.of(&path);
         // Without a kind of table, each engine makes its own.
         let has_tables = config.disk_setup.values().all(|disk| disk.table_type.is_some());
         if converted.refusals.is_empty() && has_tables || self.is_for_ignition() {

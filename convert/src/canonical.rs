@@ -6,14 +6,14 @@ use std::collections::HashSet;
 use bootstrap_document::{Findings, InvalidValue};
 use bootstrap_model::{Content, File, Link, Machine, Metadata, Piece, References, Unit};
 
-use super::cloud_init::uses_runcmd;
-use super::ignition::disks::{is_native, is_native_disk};
-use super::ignition::settings::{LOCALTIME, ZONES};
-use super::plan::accounts::{Accounts, may_be_default};
-use super::plan::ntp::unit_of;
-use super::plan::values::Values;
-use super::settings::is_read_early;
 use crate::import::carry;
+use crate::render::cloud_init::uses_runcmd;
+use crate::render::ignition::disks::{is_native, is_native_disk};
+use crate::render::ignition::settings::{LOCALTIME, ZONES};
+use crate::render::plan::accounts::{Accounts, may_be_default};
+use crate::render::plan::ntp::unit_of;
+use crate::render::plan::values::Values;
+use crate::render::settings::is_read_early;
 use crate::{Engine, Target, native};
 
 /// Like [`Machine::canonical`], and without the differences that `target` does not have. Its user-data

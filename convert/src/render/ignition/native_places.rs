@@ -2,20 +2,14 @@
 
 use bootstrap_document::{Findings, Origins, path};
 use bootstrap_model::{Directory, File, Link, Machine, Mount};
-use ignition_types::{Config, Storage};
+use ignition_types::Config;
 
 use crate::Os;
-use crate::render::{check_places, is_within};
-
-/// Whether `path` lies in a part of the image that the config mounts in order to write there.
-pub(crate) fn is_on_the_images_partition(path: &str, storage: &Storage) -> bool {
-    let mut mounted = storage.filesystems.iter().filter_map(|it| it.path.as_deref());
-    ["/boot", "/usr", "/sysroot"].iter().any(|place| is_within(path, place))
-        && mounted.any(|mount| !mount.is_empty() && is_within(path, mount))
-}
+use crate::native::ignition::is_on_the_images_partition;
+use crate::render::plan::places;
 
 /// Judges the section's paths as if they were the model's. The findings have paths in the section.
-pub(super) fn check(native: &Config, machine: &Machine, os: &Os) -> Findings {
+pub(in crate::render) fn check(native: &Config, machine: &Machine, os: &Os) -> Findings {
     let (storage, mut probe, mut origins) = (&native.storage, Machine::new(), Origins::default());
     let mut note = |ours: &'static str, place: usize, list: &'static str, index: usize| {
         origins.add(path![ours, place], path!["storage", list, index]);
@@ -41,6 +35,6 @@ pub(super) fn check(native: &Config, machine: &Machine, os: &Os) -> Findings {
         probe.mounts.extend(path.and_then(|path| Mount::new("/dev/null", path).ok()));
     }
     let mut found = Findings::new();
-    check_places(&probe, os, &mut found);
+    places::check(&probe, os, &mut found);
     found.into_iter().map(|finding| origins.trace(finding)).collect()
 }
