@@ -178,6 +178,8 @@ impl<'a> Visitor<'a> for &mut Builder<'a> {
         while let Some(item) =
             self.within(Step::Index(items.len()), |this| list.next_element_seed(this))?
         {
+            tree::check_items(items.len() + 1, item.span)
+                .map_err(|finding| self.give_up(finding))?;
             items.push(item);
         }
         self.close();
@@ -191,7 +193,9 @@ impl<'a> Visitor<'a> for &mut Builder<'a> {
             let Value::String(name) = &key.value else {
                 return Err(de::Error::custom("a key must be a string"));
             };
-            tree::check_key(&key).map_err(|finding| self.give_up(finding))?;
+            tree::check_key(&key)
+                .and(tree::check_items(entries.len() + 1, key.span))
+                .map_err(|finding| self.give_up(finding))?;
             let value = self.within(Step::Key(name.clone()), |this| map.next_value_seed(this))?;
             entries.push((key, value));
         }

@@ -13,6 +13,8 @@ pub const DEPTH: usize = 64;
 pub const KEY_BYTES: usize = 1024;
 /// Keys and values in one input, each expansion of a YAML alias included.
 pub const VALUES: usize = 1_000_000;
+/// Items in one list, and keys in one mapping. Each may become a record many times its size.
+pub const ITEMS: usize = 100_000;
 /// Errors reported in one run, and likewise warnings.
 pub const FINDINGS: usize = 1_000;
 

@@ -45,6 +45,15 @@ impl Usage {
     }
 }
 
+/// `count` is that of the items or keys so far, of which the last stands at `span`.
+pub(crate) fn check_items(count: usize, span: Span) -> Result<(), Finding> {
+    if count <= limits::ITEMS {
+        return Ok(());
+    }
+    let message = format!("a list or mapping has more than the limit of {} entries", limits::ITEMS);
+    Err(limits::exceeded(message).at(span))
+}
+
 pub(crate) fn check_key(key: &Node<'_>) -> Result<(), Finding> {
     if key.key_text().len() <= limits::KEY_BYTES {
         return Ok(());

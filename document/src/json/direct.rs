@@ -140,7 +140,7 @@ impl<'de, V: Visitor<'de>, K: FnMut(&str) -> bool> Visitor<'de> for Strict<'_, V
 
     #[inline]
     fn visit_seq<A: de::SeqAccess<'de>>(self, items: A) -> Result<V::Value, A::Error> {
-        self.0.visit_seq(Strict(items, self.1))
+        self.0.visit_seq(Items { list: Strict(items, self.1), asked_for: 0 })
     }
 
     #[inline]
@@ -161,7 +161,12 @@ impl<'de, S: DeserializeSeed<'de>, K: FnMut(&str) -> bool> DeserializeSeed<'de>
     }
 }
 
-impl<'de, A: de::SeqAccess<'de>, K: FnMut(&str) -> bool> de::SeqAccess<'de> for Strict<'_, A, K> {
+struct Items<'r, A, K> {
+    list: Strict<'r, A, K>,
+    asked_for: usize,
+}
+
+impl<'de, A: de::SeqAccess<'de>, K: FnMut(&str) -> bool> de::SeqAccess<'de> for Items<'_, A, K> {
     type Error = A::Error;
 
     #[inline]
@@ -169,7 +174,11 @@ impl<'de, A: de::SeqAccess<'de>, K: FnMut(&str) -> bool> de::SeqAccess<'de> for 
         &mut self,
         seed: S,
     ) -> Result<Option<S::Value>, A::Error> {
-        self.0.next_element_seed(Strict(seed, self.1))
+        self.asked_for += 1;
+        if self.asked_for > limits::ITEMS {
+            return Err(give_up());
+        }
+        self.list.0.next_element_seed(Strict(seed, self.list.1))
     }
 }
 

@@ -282,8 +282,12 @@ impl<'a> Builder<'a> {
         }
         match self.open.last_mut() {
             Some(parent) => {
-                if parent.is_map && (self.children.len() - parent.first_child).is_multiple_of(2) {
+                let earlier = self.children.len() - parent.first_child;
+                if !parent.is_map {
+                    tree::check_items(earlier + 1, node.span)?;
+                } else if earlier.is_multiple_of(2) {
                     tree::check_key(&node)?;
+                    tree::check_items(earlier / 2 + 1, node.span)?;
                 }
                 parent.height = parent.height.max(height);
                 self.children.push(node);

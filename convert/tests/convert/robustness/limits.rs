@@ -87,7 +87,10 @@ fn documents() {
             format!("{MODEL}a: &a {}\nb: [{}]", "x".repeat(1 << 16), "*a,".repeat(513)).as_bytes(),
             None,
         ),
-        ("50000 users", many("users", 50_001, "{name: uN}").as_bytes(), None),
+        ("100000 entries", many("files", 100_001, "a").as_bytes(), None),
+("100000 entries", format!("{MODEL}{}", numbered(100_000, |n| format!("k{n}:\n"))).as_bytes(), None),
+("100000 entries", format!(r#"{{"ignition": {{"version": "3.4.0"}}, "kernelArguments": {{"shouldExist": [{}"a"]}}}}"#, numbered(100_000, |n| format!(r#""{n}","#))).as_bytes(), None),
+("50000 users", many("users", 50_001, "{name: uN}").as_bytes(), None),
         ("256 partitions", many("mounts", 257, "{device: tmpfs, path: /N}").as_bytes(), None),
         (
             "64 placeholders",
