@@ -65,9 +65,18 @@ impl Inputs {
 
     /// The engine that reads the last input as it stands, or else an earlier one.
     pub(crate) fn engine(&self) -> Option<Engine> {
+        self.engines().next_back()
+    }
+
+    /// Likewise, unless another input is for the other engine.
+    pub(crate) fn only_engine(&self) -> Option<Engine> {
+        self.engine().filter(|&last| self.engines().all(|engine| engine == last))
+    }
+
+    fn engines(&self) -> impl DoubleEndedIterator<Item = Engine> {
         let given = self.options.as_ref().ok().and_then(|options| options.format);
-        let mut layers = self.sources[..self.layers].iter().rev();
-        layers.find_map(|source| Format::detect(&source.bytes).ok().or(given)?.engine())
+        let layers = self.sources[..self.layers].iter();
+        layers.filter_map(move |source| Format::detect(&source.bytes).ok().or(given)?.engine())
     }
 
     pub(crate) fn options(&self) -> Result<&ReadOptions, Findings> {

@@ -27,7 +27,7 @@ pub(crate) struct Arguments {
 
 pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
     let inputs = Inputs::load(&arguments.inputs, &arguments.reading)?;
-    let target = arguments.target.optional(|| inputs.engine())?;
+    let target = arguments.target.optional(|| inputs.only_engine())?;
     let found = inputs
         .options()
         .and_then(|options| bootstrap_convert::inspect(&inputs.layers(), options, target.as_ref()));

@@ -31,7 +31,8 @@ pub(crate) struct Arguments {
 
 pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
     let inputs = Inputs::load(&arguments.inputs, &arguments.reading)?;
-    let findings = inputs.validate(arguments.target.optional(|| inputs.engine())?.as_ref());
+    let target = arguments.target.optional(|| inputs.only_engine())?;
+    let findings = inputs.validate(target.as_ref());
     if arguments.json {
         let all: serde_json::Value = findings.iter().map(as_json).collect();
         files::write(None, format!("{all}\n").as_bytes())?;

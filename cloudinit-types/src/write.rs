@@ -34,7 +34,7 @@ impl CloudConfig {
             HEADER,
             self,
             jinja,
-            contents.map(|size| size + size / 4 + 128).sum::<usize>() + 1024,
+            contents.map(|size| size + size / 4 + 128).sum::<usize>() + 2048,
         )
     }
 }

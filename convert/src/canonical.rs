@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::HashSet;
 
 use bootstrap_document::{Findings, InvalidValue};
-use bootstrap_model::{Content, File, Link, Machine, Metadata, Piece, References, Unit};
+use bootstrap_model::{Content, File, Group, Link, Machine, Metadata, Piece, References, Unit};
 
 use crate::import::carry;
 use crate::render::cloud_init::uses_runcmd;
@@ -67,6 +67,10 @@ pub(crate) fn carried(machine: &Machine, target: &Target) -> Machine {
 }
 
 fn accounts(machine: &mut Machine, target: &Target) {
+    if target.engine == Engine::CloudInit {
+        // Its script looks for itself.
+        machine.groups.iter_mut().for_each(|group| group.existing = false);
+    }
     let mut findings = Findings::new();
     let Accounts { groups, users } = Accounts::of(machine, target, &mut findings);
     if findings.has_errors() {
@@ -79,6 +83,11 @@ fn accounts(machine: &mut Machine, target: &Target) {
     machine.users.iter_mut().for_each(|user| user.groups.sort());
     if target.engine == Engine::Ignition {
         machine.default_user = Default::default();
+        // Ignition stops at a group that is neither created nor in the image.
+        let mut known: HashSet<_> = machine.groups.iter().map(|it| it.name.clone()).collect();
+        let named = machine.users.iter().flat_map(|it| it.primary_group.iter().chain(&it.groups));
+        let of_image = named.filter(|&name| known.insert(name.clone()));
+        machine.groups.extend(of_image.map(|name| Group::from(name.clone()).existing(true)));
     }
 }
 

@@ -33,6 +33,8 @@ pub(crate) fn run(criterion: &mut Criterion) {
         let inputs: Vec<_> =
             texts.into_iter().map(with_target).filter(|it| convert(it).is_ok()).collect();
         time_each(&mut group, ("butane-to-packed-ignition", name), &inputs, convert);
+        let plain = inputs.into_iter().map(|(text, target)| (text, target.pack(Pack::Never)));
+        time_each(&mut group, ("butane-to-plain-ignition", name), &Vec::from_iter(plain), convert);
     }
     let nodeup =
         format!("#!/bin/bash\n{}", "echo one of the lines of nodeup's script\n".repeat(125));

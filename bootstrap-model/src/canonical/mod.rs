@@ -16,8 +16,8 @@ impl Machine {
     ///
     /// - Gzip contents are decompressed, up to [the limit](bootstrap_document::limits::DECOMPRESSED_BYTES)
     ///   for all files together.
-    /// - Defaults are dropped, and so is what only describes the image: a group's `existing`, and
-    ///   `native.ignitionSpec`. The groups that users name are listed.
+    /// - Defaults are dropped, and so is `native.ignitionSpec`, which only describes the image. The
+    ///   groups that users name are listed.
     /// - A file that holds the host name, a unit or a drop-in becomes that.
     /// - Placeholders are named after their facts, as in `<zone>`.
     /// - Lists are sorted and lose their repeats, unless their order matters. It does for commands,

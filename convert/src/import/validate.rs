@@ -7,7 +7,7 @@ use ignition_types::Config;
 
 use super::layers::format_of;
 use super::{Format, Input, ReadOptions, Source};
-use crate::Target;
+use crate::{Target, render};
 
 /// Applies each input's own rules and, given a target, that target's.
 ///
@@ -48,7 +48,11 @@ pub fn validate(
     };
     let as_machine = match (Input::read_layers(sources, options), target) {
         (Ok(input), Some(target)) => {
-            input.render(target).map_or_else(|errors| errors, |rendered| rendered.warnings)
+            let found = input.render(target).map_or_else(|errors| errors, |it| it.warnings);
+            match sources {
+                [only] if is_all_user_data => as_it_stands(found, only, options, target),
+                _ => found,
+            }
         }
         (Ok(input), None) => input.warnings().clone(),
         (Err(errors), _) => errors,
@@ -57,6 +61,22 @@ pub fn validate(
     let known: HashSet<_> = findings.iter().map(identity).collect();
     findings.extend(as_machine.into_iter().filter(|finding| !known.contains(&identity(finding))));
     findings
+}
+
+/// Our own output has settled what depends on the system and the platform, and is not asked for them again.
+fn as_it_stands(
+    found: Findings,
+    source: &Source<'_>,
+    options: &ReadOptions,
+    target: &Target,
+) -> Findings {
+    let is_settled = |finding: &Finding| matches!(finding.code, "needs-os" | "needs-platform");
+    let is_ready = format_of(source, 1, options).is_ok_and(|it| it.engine() == Some(target.engine));
+    if !is_ready || !found.iter().any(is_settled) {
+        return found;
+    }
+    let too_large = render::too_large(source.bytes.len(), target);
+    found.into_iter().filter(|finding| !is_settled(finding)).chain(too_large).collect()
 }
 
 /// The engine's verdict, if the format is one that an engine reads.

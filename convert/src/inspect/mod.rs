@@ -66,7 +66,9 @@ pub fn inspect(
     };
     let (size, findings) = Size::rendered(&input, target);
     let is_refused = size.is_none();
-    let machine = carried(input.machine(), target);
+    let mut machine = carried(input.machine(), target);
+    // Ignition removes no default user, and a warning has said so.
+    machine.default_user.keep.take_if(|_| target.engine == crate::Engine::Ignition);
     let warnings = findings.into_iter().map(|mut finding| {
         finding.severity = Severity::Warning;
         finding

@@ -259,5 +259,12 @@ fn cloud_inits_commands(native: Option<&Node>) -> (Vec<String>, Vec<String>) {
         let has_key = configs.iter().any(|config| config.get(key).is_some());
         scripts.chain(has_key.then(|| key.into())).collect()
     };
-    (stage("text/cloud-boothook", "bootcmd"), stage("text/x-shellscript", "runcmd"))
+    let mut late: Vec<_> = stage("text/x-shellscript", "runcmd");
+    let is_template = |part: &Node| {
+        part.get("config").is_none()
+            && part.get("type").is_some_and(|it| it.in_words(Secrets::Hidden) == "text/jinja2")
+    };
+    let templates = parts.iter().filter(|(_, part)| is_template(part));
+    late.extend(templates.map(|(name, _)| format!("part {name}, if it renders as a script")));
+    (stage("text/cloud-boothook", "bootcmd"), late)
 }

@@ -45,6 +45,8 @@ fn refuse_afterburn(machine: &Machine, findings: &mut Findings) {
 }
 
 fn needed_by(unit: &str) -> Option<&'static str> {
+    // Each of the names has one of these.
+    (unit.contains("metadata") || unit.contains("afterburn")).then_some(())?;
     let mentioned = SERVICES.iter().chain(&FILES).filter(|name| unit.contains(**name));
     let needs = |line: &str, name: &str| {
         // Mere order with a unit that does not exist is harmless.

@@ -81,7 +81,7 @@ pub(crate) fn line(line: &str) -> String {
     const HINTS: &[&str] = &[
         "password", "passwd", "passphrase", "secret", "token", "credential", "authorization",
         "bearer", "apikey", "api-key", "privatekey", "presharedkey", "key-data", "certificatekey",
-        "certificate-key", "_key", "_pass", "\"auth\"",
+        "certificate-key", "_key", "_pass", "_pwd", "psk", "\"auth\"",
     ];
     const HASHES: [&str; 7] = ["$1$", "$2a$", "$2b$", "$2y$", "$5$", "$6$", "$y$"];
     let lower = line.to_ascii_lowercase();

@@ -15,6 +15,8 @@ pub(crate) enum View {
     Address,
     /// The names in `name=value,name`, and harmless values.
     Options,
+    /// The first word.
+    Program,
     /// The type, the end of the data, and the comment.
     SshKey,
     /// Its size and, in a diff, the lines that differ: every account on the machine can read it.
@@ -38,7 +40,6 @@ const PLAIN: &[&str] = &[
 ];
 const OPTIONS: &[&str] = &[
     "absent",
-    "interpreter",
     "mountOptions",
     "mounts",
     "openOptions",
@@ -69,6 +70,7 @@ impl View {
             },
             ("source" | "tang", "url")
             | (_, "httpProxy" | "httpsProxy" | "source" | "uri" | "urls") => Self::Address,
+            (_, "interpreter") => Self::Program,
             (_, "sshAuthorizedKeys" | "ssh_authorized_keys") => Self::SshKey,
             ("cloudConfig" | "jinjaConfig" | "config", "users")
             | ("device_aliases" | "timeouts", _) => Self::Plain,
@@ -82,7 +84,8 @@ impl View {
     /// That of the entries of a list which follow `item`. A password may go on in the next option.
     pub(super) fn after(self, item: &Data) -> Self {
         let name = item.as_str().and_then(|it| it.split('=').next()).unwrap_or_default();
-        let is_secret = ["pass", "password", "secret", "token"].iter().any(|it| name.ends_with(it));
+        let is_secret =
+            ["key", "pass", "password", "secret", "token"].iter().any(|it| name.ends_with(it));
         if self == Self::Options && is_secret { Self::Hidden } else { self }
     }
 }

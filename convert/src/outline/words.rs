@@ -77,6 +77,10 @@ fn value(data: &Data, view: View, secrets: Secrets) -> String {
             schemes.iter().any(|it| text.starts_with(it)).then(|| redact::address(&text))
         }
         View::Options => Some(redact::options(&text).into()),
+        View::Program => Some(match text.split_once(' ') {
+            Some((program, _)) => [program, " ", redact::GAP].concat().into(),
+            None => text.as_ref().into(),
+        }),
         View::SshKey => redact::ssh_key(&text).map(Cow::from),
         View::Hidden => None,
     };

@@ -19,6 +19,7 @@ use bootstrap_model::Machine;
 
 pub(crate) use self::cloud_init::EARLY_MARK;
 
+pub(crate) use self::pack::too_large;
 pub(crate) use self::plan::{OWN_PREFIX, is_own_path};
 pub use self::user_data::UserData;
 pub(crate) use self::zone::{is_volatile, is_within};

@@ -100,8 +100,7 @@ fn in_ascii(part: &Part) -> Option<Cow<'_, [u8]>> {
 }
 
 fn is_too_large(user_data: &UserData, target: &Target) -> bool {
-    let limit = target.platform.as_ref().and_then(|platform| platform.limit);
-    limit.is_some_and(|limit| user_data.bytes.len() > limit)
+    too_large(user_data.bytes.len(), target).is_some()
 }
 
 fn must_shrink(plain: &UserData, target: &Target) -> bool {
@@ -112,18 +111,24 @@ fn smaller(plain: Option<UserData>, packed: UserData) -> UserData {
     plain.filter(|plain| plain.bytes.len() <= packed.bytes.len()).unwrap_or(packed)
 }
 
-/// The refusal of user-data that the platform would not take.
+/// The refusal of so many bytes, if the platform would not take them.
+pub(crate) fn too_large(size: usize, target: &Target) -> Option<Finding> {
+    let platform = target.platform.as_ref()?;
+    let limit = platform.limit.filter(|&limit| size > limit)?;
+    let message = format!("the user-data is {size} bytes, and {} takes {limit}", platform.name);
+    Some(Finding::error("too-large", Path::root(), message))
+}
+
+/// Likewise, with the largest items and the remedy.
 pub(super) fn check_size(
     user_data: &UserData,
     machine: &Machine,
     target: &Target,
 ) -> Option<Finding> {
-    let (platform, size) = (target.platform.as_ref()?, user_data.bytes.len());
-    let limit = platform.limit.filter(|&limit| size > limit)?;
-    let mut message = format!("the user-data is {size} bytes, and {} takes {limit}", platform.name);
+    let mut finding = too_large(user_data.bytes.len(), target)?;
     let largest = largest(machine, target.pack != Pack::Never);
     if !largest.is_empty() {
-        message += &format!("; the largest items are {}", largest.join(", "));
+        *finding.message.to_mut() += &format!("; the largest items are {}", largest.join(", "));
     }
     let help = match (target.pack, target.engine, target.spec) {
         (Pack::Never, ..) => "leave out `--pack never`",
@@ -134,7 +139,7 @@ pub(super) fn check_size(
             "let the machine fetch large files with `source`, or keep the user-data elsewhere and point to it"
         }
     };
-    Some(Finding::error("too-large", Path::root(), message).help(help))
+    Some(finding.help(help))
 }
 
 /// The three items that take the most room, in the form in which they are sent.

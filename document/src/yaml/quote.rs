@@ -111,6 +111,7 @@ fn block(out: &mut String, text: &str, indent: usize) {
     }
 }
 
+#[inline]
 pub(super) fn new_line(out: &mut String, indent: usize) {
     const BREAK: &str = "\n                                ";
     match BREAK.get(..=indent) {

@@ -55,7 +55,7 @@ impl Services {
         if unit.is_unchanged() {
             return;
         }
-        self.candidates.insert(unit.name.to_string());
+        self.candidates.insert(unit.name.as_str().to_owned());
         let instances = unit
             .setting("DefaultInstance")
             .map(|it| unit.name.replacen("@.", &format!("@{it}."), 1));
@@ -68,13 +68,13 @@ impl Services {
         self.candidates.extend(others.filter(|name| UnitName::new(name.as_str()).is_ok()));
         // One that the image started and we stopped must stay stopped.
         if (unit.contents.is_some() || !unit.dropins.is_empty()) && unit.enabled != Some(false) {
-            self.changed.insert(unit.name.to_string());
+            self.changed.insert(unit.name.as_str().to_owned());
         }
         let is_end = |other: &str| {
             other == "multi-user.target" || CLOUD_INIT_END.contains(&other) || is_own(other)
         };
         if unit.setting("After").any(is_end) || is_own(&unit.name) {
-            self.followers.insert(unit.name.to_string());
+            self.followers.insert(unit.name.as_str().to_owned());
         }
     }
 
@@ -118,7 +118,7 @@ impl Services {
 
     /// Adds the units that were made for the commands.
     pub(super) fn add_own(&mut self, units: &[Cow<'_, Unit>]) {
-        self.candidates.extend(units.iter().map(|unit| unit.name.to_string()));
+        self.candidates.extend(units.iter().map(|unit| unit.name.as_str().to_owned()));
     }
 
     pub(super) fn add_to(self, plan: &Plan<'_>, Scripts { early, late }: &mut Scripts) {
@@ -163,7 +163,7 @@ impl Services {
 }
 
 fn is_template(name: &str) -> bool {
-    UnitName::new(name).is_ok_and(|name| name.is_template())
+    name.contains('@') && UnitName::new(name).is_ok_and(|name| name.is_template())
 }
 
 /// Restarting a mount, a target, the bus or cloud-init itself would take the boot down with it.

@@ -4,7 +4,6 @@ pub(super) mod disks;
 mod filesystem;
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
 
 pub(crate) use self::filesystem::DOWNLOADS;
 pub(super) use self::filesystem::FileWork;
@@ -106,7 +105,8 @@ helpers! {
 /// A script under construction, one command a line.
 #[derive(Default)]
 pub(super) struct Script {
-    helpers: BTreeSet<&'static str>,
+    /// The name and the source of each, in the order of their names.
+    helpers: Vec<(&'static str, &'static str)>,
     body: String,
 }
 
@@ -117,6 +117,9 @@ impl Script {
 
     /// Adds shell text of our own.
     pub(super) fn text(&mut self, text: &str) -> &mut Self {
+        if self.body.capacity() == 0 {
+            self.body.reserve(512);
+        }
         self.body.push_str(text);
         self
     }
@@ -127,11 +130,14 @@ impl Script {
     }
 
     fn quoted(&mut self, word: &str) -> &mut Self {
+        // Letters, digits and `,-./:@_`. Without branches, so that the compiler can use vector instructions.
         let is_safe = |byte: u8| {
-            byte.is_ascii_alphanumeric()
-                || matches!(byte, b'/' | b'.' | b'-' | b'_' | b':' | b',' | b'@')
+            (b','..=b':').contains(&byte)
+                | (b'@'..=b'Z').contains(&byte)
+                | byte.is_ascii_lowercase()
+                | (byte == b'_')
         };
-        if !word.is_empty() && word.bytes().all(is_safe) {
+        if !word.is_empty() && word.bytes().fold(true, |all, byte| all & is_safe(byte)) {
             self.body.push_str(word);
         } else {
             self.body.extend(["'", &word.replace('\'', r"'\''"), "'"]);
@@ -171,7 +177,11 @@ impl Script {
 
     /// Adds the name of a helper, which the script then defines.
     pub(super) fn helper(&mut self, helper: Helper) -> &mut Self {
-        self.helpers.extend(helper.needs.iter().chain([&helper]).map(|helper| helper.source));
+        for Helper { name, source, .. } in helper.needs.iter().chain([&helper]) {
+            if let Err(place) = self.helpers.binary_search_by_key(name, |(name, _)| name) {
+                self.helpers.insert(place, (name, source));
+            }
+        }
         self.text(helper.name)
     }
 
@@ -189,7 +199,10 @@ impl Script {
 
     /// The text between `start` and `end`. It stops at its first failure.
     pub(super) fn finish(self, start: &str, end: &str) -> String {
-        let pieces = [start, "set -e\n"].into_iter().chain(self.helpers).chain([&*self.body, end]);
+        let pieces = [start, "set -e\n"]
+            .into_iter()
+            .chain(self.helpers.iter().map(|(_, source)| *source))
+            .chain([&*self.body, end]);
         Vec::from_iter(pieces).concat()
     }
 
