@@ -87,5 +87,5 @@ pub fn check_converting(engine: Engine, bytes: &[u8]) {
     let back = Input::read(user_data.as_bytes(), &ReadOptions::new());
     let back = back.unwrap_or_else(|why| panic!("{why}\n{}", machine.to_yaml())).into_machine();
     let [before, after] = [&machine, &back].map(|machine| canonical_for(machine, &target));
-    assert!(before == after, "this:\n{}\nreads back as:\n{}", before.to_yaml(), after.to_yaml());
+    assert!(before == after, "this:\n{}\nreads back as:\n{}", machine.to_yaml(), after.to_yaml());
 }

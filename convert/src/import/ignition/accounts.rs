@@ -108,6 +108,7 @@ fn add_existing_groups(first: usize, places: &[Path], draft: &mut Draft<'_>) {
         let is_new = !Os::ALL
             .iter()
             .any(|os| os.ignition.is_some() && os.default_users == [user.name.as_str()]);
-        own_groups.extend((is_new && user.primary_group.is_none()).then_some(&user.name));
+        own_groups
+            .extend((is_new && !user.absent && user.primary_group.is_none()).then_some(&user.name));
     }
 }

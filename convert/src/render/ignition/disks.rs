@@ -187,7 +187,7 @@ fn disk_entry(disk: &Disk) -> Result<ign::Disk, InvalidValue> {
         let mut part = ign::Partition::default();
         part.number = number.unwrap_or_default().into();
         part.label = partition.label.as_deref().map(str::parse).transpose()?;
-        part.start_mib = partition.start_mib.map(Into::into);
+        part.start_mib = partition.start_mib.filter(|&start| start > 0).map(Into::into);
         part.size_mib = match partition.size {
             Some(Size::Mib(size)) => Some(size.into()),
             // For an existing partition 0 means all the room there is, and no size means as it is.

@@ -3,7 +3,8 @@
 use bootstrap_convert::document::limits;
 use bootstrap_convert::model::{Content, File};
 use bootstrap_convert::{
-    Engine, Input, Os, Platform, ReadOptions, Source, Target, diff, inspect, render, validate,
+    Engine, Input, Os, Platform, ReadOptions, Source, Target, canonical_for, diff, inspect, render,
+    validate,
 };
 
 use super::{read, refusals};
@@ -120,4 +121,18 @@ fn inspection_lists_a_templated_script_among_the_commands() {
     let report =
         inspect(&[Source::new("a", text)], &ReadOptions::new(), None).unwrap().value.to_string();
     assert!(report.contains("Also part #1"), "{report}");
+}
+
+#[test]
+fn a_removed_users_group_and_a_start_of_zero_read_back() {
+    let target = Target::for_os(Os::FEDORA_COREOS);
+    for body in [
+        "groups: [{name: ann, existing: true}]\nusers: [{name: ann, absent: true}, {name: b, primaryGroup: ann}]",
+        "disks: [{device: /dev/sdb, wipe: true, partitions: [{startMiB: 0}]}]",
+    ] {
+        let machine = read(&format!("firstboot: v1\ncommands: [{{name: a, script: b}}]\n{body}"));
+        let output = render(&machine, &target).unwrap().value;
+        let back = Input::read(output.as_bytes(), &ReadOptions::new()).unwrap().into_machine();
+        assert_eq!(canonical_for(&back, &target), canonical_for(&machine, &target), "{body}");
+    }
 }
