@@ -67,7 +67,11 @@ impl Masked {
             tag.inside.split('\n').map(|line| line.trim_end_matches('\r')).collect();
         let lines =
             lines.iter().enumerate().map(|(n, line)| if n > 0 { line.trim_start() } else { line });
-        let expression = format!("{{{{{}}}}}", lines.collect::<Vec<_>>().join(" "));
+        let inside = lines.collect::<Vec<_>>().join(" ").replace('\r', " ");
+        // Next to the braces, a sign would control whitespace instead.
+        let gap =
+            if inside.starts_with(['-', '+']) || inside.ends_with(['-', '+']) { " " } else { "" };
+        let expression = ["{{", gap, &inside, gap, "}}"].concat();
         self.text.extend(expression.chars().map(stand_in));
         Ok(())
     }

@@ -55,3 +55,10 @@ fn findings_point_into_the_template() {
     let findings = validate(template("{# one\ntwo #}\nruncmd: [{{ a.b }}, true]").as_bytes());
     assert_eq!(findings[0].position.unwrap().to_string(), "5:21");
 }
+
+#[test]
+fn a_sign_after_whitespace_control_stays_a_sign() {
+    let text = "## template: jinja\n#cloud-config\nfinal_message: 'a{{--1\r}}'\n";
+    let config = cloudinit_types::Source::new(text).unwrap().read().unwrap().value;
+    assert_eq!(config.final_message.as_deref(), Some("a{{ -1 }}"));
+}
