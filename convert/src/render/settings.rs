@@ -53,7 +53,6 @@ pub(super) struct UnitFile<'p> {
 }
 
 /// Whether the system has read a file at this path by the time that cloud-init writes it.
-#[cfg(feature = "diff")]
 pub(crate) fn is_read_early(path: &str) -> bool {
     let mut settings = Settings::default();
     settings.note(path).is_some() || !settings.kinds.is_empty() || !settings.tmpfiles.is_empty()
