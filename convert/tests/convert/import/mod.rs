@@ -10,6 +10,7 @@ mod nothing_lost;
 mod own;
 mod same_engine;
 mod skip;
+mod validation;
 
 use bootstrap_convert::model::Machine;
 use bootstrap_convert::{Findings, Input, Os, Outcome, Platform, ReadOptions, Target};

@@ -1,11 +1,8 @@
 //! Input that could be lost, or take another meaning, without a finding.
 
 use bootstrap_convert::document::limits;
-use bootstrap_convert::model::{Content, File};
-use bootstrap_convert::{
-    Engine, Input, Os, Platform, ReadOptions, Source, Target, canonical_for, diff, inspect, render,
-    validate,
-};
+use bootstrap_convert::model::Content;
+use bootstrap_convert::{Input, Os, ReadOptions};
 
 use super::{read, refusals};
 
@@ -51,88 +48,4 @@ fn additions_that_split_a_character_still_give_text() {
          - {path: /a, append: true, encoding: b64, content: qQ==}\n",
     );
     assert_eq!(machine.files[0].content, Content::Text("aé".into()));
-}
-
-#[test]
-fn validation_heeds_what_is_skipped() {
-    let sources = [Source::new("a", "#cloud-config\nwrite_files: [{content: x}]\ntimezone: UTC\n")];
-    let has_errors = |options| validate(&sources, &options, None).has_errors();
-    assert!(has_errors(ReadOptions::new()));
-    assert!(!has_errors(ReadOptions::new().skip("write_files")));
-    assert!(has_errors(ReadOptions::new().skip("write_files").skip("nothing")));
-}
-
-#[test]
-fn inspection_hides_the_password_in_a_device() {
-    let text = "#cloud-config\nmounts: [['curlftpfs#ops:hunter2@ftp.example.net', /x, fuse]]\n";
-    let report =
-        inspect(&[Source::new("a", text)], &ReadOptions::new(), None).unwrap().value.to_string();
-    assert!(report.contains("@ftp.example.net") && !report.contains("hunter2"), "{report}");
-}
-
-#[test]
-fn inspection_shows_no_argument_of_an_interpreter() {
-    let text =
-        "firstboot: v1\ncommands: [{name: a, script: b, interpreter: /usr/bin/mysql -phunter2}]\n";
-    let report =
-        inspect(&[Source::new("a", text)], &ReadOptions::new(), None).unwrap().value.to_string();
-    assert!(report.contains("/usr/bin/mysql") && !report.contains("hunter2"), "{report}");
-}
-
-#[test]
-fn a_group_that_ignition_creates_differs_from_one_that_it_expects() {
-    let config = |groups| {
-        let users = r#"[{"name": "a", "groups": ["builders"]}]"#;
-        format!(
-            r#"{{"ignition": {{"version": "3.2.0"}}, "passwd": {{"users": {users}, "groups": {groups}}}}}"#
-        )
-    };
-    let [expects, creates] = ["[]", r#"[{"name": "builders"}]"#].map(config);
-    for target in [None, Some(&Target::for_os(Os::FLATCAR))] {
-        let found = diff(
-            &Source::new("a", &expects),
-            &Source::new("b", &creates),
-            &ReadOptions::new(),
-            target,
-        );
-        assert!(found.unwrap().value.to_string().contains("groups[builders].existing"));
-    }
-}
-
-#[test]
-fn our_own_output_is_validated_for_a_platform_without_its_system() {
-    let output = |size| {
-        let machine = read("firstboot: v1\nntp: {servers: [time.example.net]}\n");
-        let machine = machine.file(File::new("/etc/a", "a".repeat(size)).unwrap());
-        render(&machine, &Target::for_os(Os::FLATCAR)).unwrap().value.into_bytes()
-    };
-    let target = Target::new(Engine::Ignition).platform(Platform::AWS);
-    let codes = |size| {
-        let found =
-            validate(&[Source::new("a", &output(size))], &ReadOptions::new(), Some(&target));
-        Vec::from_iter(found.iter().map(|finding| finding.code))
-    };
-    assert_eq!((codes(10), codes(20_000)), (vec![], vec!["too-large"]));
-}
-
-#[test]
-fn inspection_lists_a_templated_script_among_the_commands() {
-    let text = "## template: jinja\n#!/bin/sh\necho {{ v1.region }}\n";
-    let report =
-        inspect(&[Source::new("a", text)], &ReadOptions::new(), None).unwrap().value.to_string();
-    assert!(report.contains("Also part #1"), "{report}");
-}
-
-#[test]
-fn a_removed_users_group_and_a_start_of_zero_read_back() {
-    let target = Target::for_os(Os::FEDORA_COREOS);
-    for body in [
-        "groups: [{name: ann, existing: true}]\nusers: [{name: ann, absent: true}, {name: b, primaryGroup: ann}]",
-        "disks: [{device: /dev/sdb, wipe: true, partitions: [{startMiB: 0}]}]",
-    ] {
-        let machine = read(&format!("firstboot: v1\ncommands: [{{name: a, script: b}}]\n{body}"));
-        let output = render(&machine, &target).unwrap().value;
-        let back = Input::read(output.as_bytes(), &ReadOptions::new()).unwrap().into_machine();
-        assert_eq!(canonical_for(&back, &target), canonical_for(&machine, &target), "{body}");
-    }
 }

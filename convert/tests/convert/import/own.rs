@@ -261,3 +261,17 @@ fn a_refusal_points_at_the_entry_that_was_rendered() {
     let line = text.lines().position(|line| line.contains("path: /usr/bin/b")).unwrap() + 1;
     assert_eq!(refusals(&text, Os::FLATCAR), [format!("{line} read-only write_files.1.path")]);
 }
+
+#[test]
+fn a_removed_users_group_and_a_start_of_zero_read_back() {
+    let target = Target::for_os(Os::FEDORA_COREOS);
+    for body in [
+        "groups: [{name: ann, existing: true}]\nusers: [{name: ann, absent: true}, {name: b, primaryGroup: ann}]",
+        "disks: [{device: /dev/sdb, wipe: true, partitions: [{startMiB: 0}]}]",
+    ] {
+        let machine = read(&format!("firstboot: v1\ncommands: [{{name: a, script: b}}]\n{body}"));
+        let output = render(&machine, &target).unwrap().value;
+        let back = Input::read(output.as_bytes(), &ReadOptions::new()).unwrap().into_machine();
+        assert_eq!(canonical_for(&back, &target), canonical_for(&machine, &target), "{body}");
+    }
+}

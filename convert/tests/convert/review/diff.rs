@@ -1,7 +1,7 @@
 use std::fs;
 
 use bootstrap_convert::model::{File, Layer, Machine};
-use bootstrap_convert::{ChangeKind, Diff, ReadOptions, Source, Values, diff};
+use bootstrap_convert::{ChangeKind, Diff, Os, ReadOptions, Source, Target, Values, diff};
 use serde_json::Value;
 use testkit::repository;
 
@@ -193,4 +193,24 @@ fn the_faults_of_both_inputs_come_in_one_run() {
     let (before, after) = (Source::new("a", "firstboot: v1\nfile: []"), Source::new("b", "x: y"));
     let found = diff(&before, &after, &ReadOptions::new(), None).unwrap_err();
     assert_eq!(crate::places(&found), ["unknown-key a:2:1", "unknown-format b"]);
+}
+
+#[test]
+fn a_group_that_ignition_creates_differs_from_one_that_it_expects() {
+    let config = |groups| {
+        let users = r#"[{"name": "a", "groups": ["builders"]}]"#;
+        format!(
+            r#"{{"ignition": {{"version": "3.2.0"}}, "passwd": {{"users": {users}, "groups": {groups}}}}}"#
+        )
+    };
+    let [expects, creates] = ["[]", r#"[{"name": "builders"}]"#].map(config);
+    for target in [None, Some(&Target::for_os(Os::FLATCAR))] {
+        let found = diff(
+            &Source::new("a", &expects),
+            &Source::new("b", &creates),
+            &ReadOptions::new(),
+            target,
+        );
+        assert!(found.unwrap().value.to_string().contains("groups[builders].existing"));
+    }
 }

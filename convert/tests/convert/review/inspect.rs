@@ -109,3 +109,28 @@ write_files: [{path: "/d\e]0;x\a\u202e"}]
     );
     assert_has(&report, &[r"a\u{1b}[2J", r"b\nc\u{9b}", r"name\u{1b}"]);
 }
+
+#[test]
+fn inspection_hides_the_password_in_a_device() {
+    let text = "#cloud-config\nmounts: [['curlftpfs#ops:hunter2@ftp.example.net', /x, fuse]]\n";
+    let report =
+        inspect(&[Source::new("a", text)], &ReadOptions::new(), None).unwrap().value.to_string();
+    assert!(report.contains("@ftp.example.net") && !report.contains("hunter2"), "{report}");
+}
+
+#[test]
+fn inspection_shows_no_argument_of_an_interpreter() {
+    let text =
+        "firstboot: v1\ncommands: [{name: a, script: b, interpreter: /usr/bin/mysql -phunter2}]\n";
+    let report =
+        inspect(&[Source::new("a", text)], &ReadOptions::new(), None).unwrap().value.to_string();
+    assert!(report.contains("/usr/bin/mysql") && !report.contains("hunter2"), "{report}");
+}
+
+#[test]
+fn inspection_lists_a_templated_script_among_the_commands() {
+    let text = "## template: jinja\n#!/bin/sh\necho {{ v1.region }}\n";
+    let report =
+        inspect(&[Source::new("a", text)], &ReadOptions::new(), None).unwrap().value.to_string();
+    assert!(report.contains("Also part #1"), "{report}");
+}
