@@ -30,7 +30,7 @@ mounts:
 swap:
   - {device: /var/swap, sizeMiB: 512, options: [pri=10]}
 groups:
-  - {name: app, gid: 900, system: true, existing: true}
+  - {name: app, gid: 900, system: true, existing: true, plain: true}
 users:
   - name: ops
     gecos: Operations
@@ -47,6 +47,7 @@ users:
     sudo: ["ALL=(ALL) NOPASSWD:ALL"]
     sshAuthorizedKeys: [ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIPf+CxlxIMuzXfZ0fxWVTW6wozkXI7y5J+cPeiiYFxWb]
     absent: true
+    plain: true
 defaultUser:
   keep: false
   sshAuthorizedKeys: [ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIPf+CxlxIMuzXfZ0fxWVTW6wozkXI7y5J+cPeiiYFxWb]
@@ -57,6 +58,7 @@ files:
     mode: "0640"
     owner: ":900"
     append: true
+    method: deferred
     metadata: {"@ZONE@": zone}
     content: "zone = @ZONE@\r\n\tcafé <&>\n"
   - {path: /etc/bytes, encoding: base64, content: //4A}
@@ -67,7 +69,7 @@ files:
       gzip: true
       headers: {Authorization: Bearer token}
 links:
-  - {path: /etc/app.conf, target: /etc/node.conf, hard: true, owner: ops}
+  - {path: /etc/app.conf, target: /etc/node.conf, hard: true, owner: ops, method: create}
 packages:
   update: true
   upgrade: false
@@ -93,6 +95,7 @@ commands:
     environment: {ADDRESS: "@IP@"}
     interpreter: bash -x
     metadata: {"@IP@": privateIpv4}
+    plain: true
     script: /opt/tool register
 native:
   ignitionSpec: 3.5.0
@@ -106,5 +109,5 @@ native:
   jinjaConfig:
     final_message: "{{ v1.region }}"
   parts:
-    - {type: text/cloud-boothook, name: hook, headers: {Merge-Type: list(append)}, encoding: base64, content: IyEvYmluL3NoCg==}
+    - {type: text/cloud-boothook, name: hook, command: register, headers: {Merge-Type: list(append)}, encoding: base64, content: IyEvYmluL3NoCg==}
   plainWriteFiles: true

@@ -27,11 +27,14 @@ pub struct Group {
     /// the boot when it is asked to create one that exists. No other field may be set.
     #[serde(default, skip_serializing_if = "is_default")]
     pub existing: bool,
+    /// Whether cloud-init creates it from its own `groups` key, which takes no other setting.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub plain: bool,
 }
 
 impl From<AccountName> for Group {
     fn from(name: AccountName) -> Self {
-        Self { name, gid: None, system: false, existing: false }
+        Self { name, gid: None, system: false, existing: false, plain: false }
     }
 }
 
@@ -44,6 +47,7 @@ impl Group {
     setters! {
         set gid(u32);
         set existing(bool);
+        set plain(bool);
         set system(bool);
     }
 }
@@ -101,6 +105,10 @@ pub struct User {
     /// Whether the image's account of this name is removed, with its home. No other field may be set.
     #[serde(default, skip_serializing_if = "is_default")]
     pub absent: bool,
+    /// Whether cloud-init gets just an entry of its own `users` key. If the image has the account,
+    /// that changes no more than its keys, sudo rules and password.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub plain: bool,
 }
 
 impl User {
@@ -127,6 +135,7 @@ impl User {
         check_add sudo(SudoRule);
         check_add ssh_key(SshKey) to ssh_authorized_keys;
         set absent(bool);
+        set plain(bool);
     }
 
     /// Whether the home directory is created along with a new account.
@@ -172,6 +181,7 @@ impl From<AccountName> for User {
             sudo: Vec::new(),
             ssh_authorized_keys: Vec::new(),
             absent: false,
+            plain: false,
         }
     }
 }

@@ -45,6 +45,10 @@ pub struct Command {
     /// Placeholders in the script and in the values of its variables, and the facts about the instance that replace them at boot.
     #[serde(default, skip_serializing_if = "References::is_empty")]
     pub metadata: References,
+    /// Whether cloud-init runs it without a service where that keeps the order of the commands: as the
+    /// [part](crate::Part::command) that names it, or else from `runcmd`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub plain: bool,
     /// The script.
     pub script: Text,
 }
@@ -91,6 +95,7 @@ impl Command {
             environment: BTreeMap::new(),
             interpreter: None,
             metadata: References::new(),
+            plain: false,
             script: script.into_checked()?,
         })
     }
@@ -102,6 +107,7 @@ impl Command {
         check unit(UnitName);
         check user(AccountName);
         check interpreter(Interpreter);
+        set plain(bool);
         refer metadata(Metadata);
     }
 

@@ -4,11 +4,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::setter::{is_default, setters};
 use crate::{
-    AbsolutePath, Content, Encoding, IntoChecked, InvalidValue, LinkTarget, Metadata, Mode, Owner,
-    References, Remote,
+    AbsolutePath, Content, Encoding, IntoChecked, InvalidValue, LinkTarget, Metadata, Method, Mode,
+    Owner, References, Remote,
 };
 
-/// A regular file. Unless it appends, it replaces whatever the image has at its path.
+/// A regular file. Unless it appends or has another [`Method`], it replaces whatever the image has at its path.
 ///
 /// One under `/run`, `/tmp`, `/dev`, `/proc` or `/sys` is written once, during the first boot and
 /// before any command.
@@ -27,6 +27,8 @@ pub struct File {
     pub owner: Option<Owner>,
     /// Whether to add to the end of the image's file, which is created if it is missing.
     pub append: bool,
+    /// What happens to whatever the image has at its path: it is replaced if not given.
+    pub method: Method,
     /// Placeholders in the content, and the facts about the instance that replace them at boot.
     pub metadata: References,
 }
@@ -43,6 +45,7 @@ impl File {
             mode: None,
             owner: None,
             append: false,
+            method: Method::Replace,
             metadata: References::new(),
         })
     }
@@ -51,6 +54,7 @@ impl File {
         check mode(Mode);
         check owner(Owner);
         set append(bool);
+        set method(Method);
         refer metadata(Metadata);
     }
 }
@@ -71,6 +75,9 @@ struct WrittenFile {
     /// Whether to add to the end of the image's file, which is created if it is missing.
     #[serde(default, skip_serializing_if = "is_default")]
     append: bool,
+    /// What happens to whatever the image has at its path: it is replaced if not given.
+    #[serde(default, skip_serializing_if = "is_default")]
+    method: Method,
     /// Placeholders in the content, and the facts about the instance that replace them at boot.
     #[serde(default, skip_serializing_if = "References::is_empty")]
     metadata: References,
@@ -89,7 +96,7 @@ impl TryFrom<WrittenFile> for File {
     type Error = InvalidValue;
 
     fn try_from(
-        WrittenFile { path, mode, owner, append, metadata, source, encoding, content }: WrittenFile,
+        WrittenFile { path, mode, owner, append, method, metadata, source, encoding, content }: WrittenFile,
     ) -> Result<Self, InvalidValue> {
         let content = match (source, encoding) {
             (Some(remote), None) if is_default(&content) => Content::Remote(remote),
@@ -97,17 +104,17 @@ impl TryFrom<WrittenFile> for File {
             (None, Some(encoding)) => content.decode(encoding)?,
             (None, None) => content,
         };
-        Ok(Self { path, content, mode, owner, append, metadata })
+        Ok(Self { path, content, mode, owner, append, method, metadata })
     }
 }
 
 impl From<File> for WrittenFile {
-    fn from(File { path, content, mode, owner, append, metadata }: File) -> Self {
+    fn from(File { path, content, mode, owner, append, method, metadata }: File) -> Self {
         let (source, (content, encoding)) = match content {
             Content::Remote(remote) => (Some(remote), Default::default()),
             other => (None, other.encode()),
         };
-        Self { path, mode, owner, append, metadata, source, encoding, content }
+        Self { path, mode, owner, append, method, metadata, source, encoding, content }
     }
 }
 
@@ -139,7 +146,7 @@ impl Directory {
     }
 }
 
-/// A link. It replaces whatever the image has at its path.
+/// A link. Unless it has another [`Method`], it replaces whatever the image has at its path.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
@@ -155,6 +162,10 @@ pub struct Link {
     /// The user and group of a symbolic link itself: root if not given.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub owner: Option<Owner>,
+    /// What happens to whatever the image has at its path: it is replaced if not given. A link
+    /// cannot be `plain` or `deferred`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub method: Method,
 }
 
 impl Link {
@@ -168,11 +179,13 @@ impl Link {
             target: target.into_checked()?,
             hard: false,
             owner: None,
+            method: Method::Replace,
         })
     }
 
     setters! {
         set hard(bool);
+        set method(Method);
         check owner(Owner);
     }
 }

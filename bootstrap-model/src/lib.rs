@@ -13,6 +13,7 @@ mod layer;
 mod layer_file;
 mod machine;
 mod metadata;
+mod method;
 #[cfg(feature = "yaml")]
 mod model_file;
 mod native;
@@ -36,6 +37,7 @@ pub use file::{Directory, File, Link};
 pub use layer::{Layer, Merged, Position, Selector};
 pub use machine::Machine;
 pub use metadata::{Metadata, Piece, References};
+pub use method::Method;
 pub use native::{Native, Part, SpecVersion};
 pub use ntp::Ntp;
 pub use remote::Remote;

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::setter::{is_default, setters};
 use crate::value::checked_string;
-use crate::{Content, Encoding, HeaderName, HeaderValue, InvalidValue, Section};
+use crate::{CommandName, Content, Encoding, HeaderName, HeaderValue, InvalidValue, Section};
 
 /// Settings for which the model has no exact words. Their engine gets them as they are. For the
 /// other engine each is translated where that gives the same machine, and refused where it does not.
@@ -30,8 +30,8 @@ pub struct Native {
     /// Further parts of cloud-init's user-data, such as boothooks and includes.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub parts: Vec<Part>,
-    /// Whether cloud-init writes the machine's files as its own `write_files` does: through a symbolic
-    /// link, and with nothing reloaded or restarted for them. Each layer with files must say so.
+    /// Whether this layer's files that name no [method](crate::Method) are `plain`, or `deferred` if
+    /// they have an owner.
     #[serde(skip_serializing_if = "is_default")]
     pub plain_write_files: bool,
 }
@@ -75,10 +75,14 @@ pub struct Part {
     /// Further MIME headers, such as `Merge-Type`.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub headers: BTreeMap<HeaderName, HeaderValue>,
+    /// The machine's command whose script this part is, in place of `content`. The part is left out
+    /// if there is no such command, or if a service has to run it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub command: Option<CommandName>,
     /// How `content` is spelt, if it is not the text itself.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub encoding: Option<Encoding>,
-    /// What it holds.
+    /// What it holds. A `text/cloud-config` part without any marks the place of the machine's own config.
     #[serde(skip_serializing_if = "is_default")]
     pub content: Content,
 }

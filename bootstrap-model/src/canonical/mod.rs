@@ -39,6 +39,9 @@ impl Machine {
     #[must_use]
     pub fn canonical(&self) -> Self {
         let mut machine = self.clone();
+        for (file, given) in machine.files.iter_mut().zip(&self.files) {
+            file.method = self.method_of(given);
+        }
         settings(&mut machine);
         disks::respell(&mut machine);
         accounts::respell(&mut machine);
@@ -59,7 +62,7 @@ fn settings(machine: &mut Machine) {
     drop_repeats(&mut ntp.servers);
     packages.install.sort_by(|a, b| (&a.name, &a.version).cmp(&(&b.name, &b.version)));
     packages.install.dedup();
-    native.ignition_spec = None;
+    (native.ignition_spec, native.plain_write_files) = (None, false);
     // Within cloud-config's keys the order of a mapping can matter, as in `groups`.
     for section in [&mut native.ignition, &mut native.cloud_config, &mut native.jinja_config] {
         let Section(entries) = section;

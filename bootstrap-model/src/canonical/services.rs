@@ -9,10 +9,10 @@ use crate::{
 };
 
 pub(super) fn respell(machine: &mut Machine) {
-    let Machine { units, files, commands, native, .. } = machine;
+    let Machine { units, files, commands, .. } = machine;
     units.sort_by(|a, b| a.name.cmp(&b.name));
-    // cloud-init's own way starts no unit for a file. Two units of one name are not ours to settle.
-    if !native.plain_write_files && units.windows(2).all(|pair| pair[0].name != pair[1].name) {
+    // Two units of one name are not ours to settle.
+    if units.windows(2).all(|pair| pair[0].name != pair[1].name) {
         let mut by_name = units.drain(..).map(|unit| (unit.name.clone(), unit)).collect();
         files.retain(|file| take_unit_file(file, &mut by_name).is_none());
         units.extend(by_name.into_values());
@@ -33,11 +33,11 @@ pub(super) fn respell(machine: &mut Machine) {
         *last = stopping.unwrap_or_else(|| last.clone());
     }
     commands.iter_mut().for_each(command);
-    native.plain_write_files &= !files.is_empty();
 }
 
 fn take_unit_file(file: &File, units: &mut BTreeMap<UnitName, Unit>) -> Option<()> {
-    let (name, dropin) = Unit::at_path(&file.path)?;
+    // cloud-init's own way starts no unit for a file.
+    let (name, dropin) = Unit::at_path(&file.path).filter(|_| !file.method.is_plain())?;
     // Only as a unit is it untied from `cloud-final.service`, and an empty one is a mask.
     let text = plain_text(file).filter(|text| !text.contains("cloud-"))?;
     let text = Text::new(text).ok().filter(|text| dropin.is_some() || !text.is_empty())?;

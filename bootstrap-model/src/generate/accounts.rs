@@ -20,7 +20,7 @@ fn group(draw: &mut Draw<'_, '_>, name: AccountName) -> Group {
     if draw.one_in(10) {
         return Group::from(name).existing(true);
     }
-    Group { gid: id(draw), system: draw.one_in(4), ..name.into() }
+    Group { gid: id(draw), system: draw.one_in(4), plain: draw.one_in(6), ..name.into() }
 }
 
 fn id(draw: &mut Draw<'_, '_>) -> Option<u32> {
@@ -49,6 +49,7 @@ fn user(draw: &mut Draw<'_, '_>, name: AccountName) -> User {
         }),
         ssh_authorized_keys: draw.many(2, key),
         absent: false,
+        plain: draw.one_in(6),
         name,
     }
 }

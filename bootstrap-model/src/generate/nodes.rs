@@ -2,7 +2,7 @@ use bootstrap_document::gzip;
 
 use super::Draw;
 use super::accounts::owner;
-use crate::{AbsolutePath, Content, Directory, File, Link, Machine, Mode, Remote};
+use crate::{AbsolutePath, Content, Directory, File, Link, Machine, Method, Mode, Remote};
 
 #[rustfmt::skip]
 const PLACES: &[&str] = &[
@@ -34,6 +34,10 @@ fn mode(draw: &mut Draw<'_, '_>) -> Option<Mode> {
     })
 }
 
+fn method(draw: &mut Draw<'_, '_>, others: &[Method]) -> Method {
+    if draw.one_in(5) { draw.pick(others) } else { Method::Replace }
+}
+
 fn file(draw: &mut Draw<'_, '_>, machine: &Machine) -> Option<File> {
     let (metadata, uses) = draw.references();
     let content = match draw.up_to(19) {
@@ -48,6 +52,10 @@ fn file(draw: &mut Draw<'_, '_>, machine: &Machine) -> Option<File> {
         mode: mode(draw),
         owner: owner(draw, machine),
         append: draw.one_in(5),
+        method: method(
+            draw,
+            &[Method::ReplaceFile, Method::Create, Method::Plain, Method::Deferred],
+        ),
         metadata,
     })
 }
@@ -72,5 +80,11 @@ fn link(draw: &mut Draw<'_, '_>, machine: &Machine) -> Option<Link> {
         return Some(Link::new(path, file.path.as_str()).ok()?.hard(true));
     }
     let start = draw.pick(&["", "/", "../", "a/../"]);
-    Some(Link { path, target: draw.around(start, "x")?, hard: false, owner: owner(draw, machine) })
+    Some(Link {
+        path,
+        target: draw.around(start, "x")?,
+        hard: false,
+        owner: owner(draw, machine),
+        method: method(draw, &[Method::ReplaceFile, Method::Create]),
+    })
 }

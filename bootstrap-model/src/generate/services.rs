@@ -70,6 +70,7 @@ fn command(draw: &mut Draw<'_, '_>, name: CommandName, machine: &Machine) -> Opt
         }),
         interpreter: draw.maybe_one_of(6, &["bash", "/bin/bash -x", "/usr/bin/python3 -u"]),
         metadata,
+        plain: draw.one_in(4),
         script,
         name,
     };

@@ -8,11 +8,11 @@ use bootstrap_document::{Finding, Segment};
 
 use super::list::Entry;
 use super::merge::{Merge, Merger, Part, Way};
-use super::{Layer, Position, placeholders};
+use super::{Layer, Position, placeholders, plain};
 use crate::*;
 
 /// Records, which merge field by field. `by` names the field that is the key in a list, and
-/// `as` gives a spelling in files that is not simply camelCase. `=>` names a check of the result.
+/// `as` gives a spelling in files that is not simply camelCase. `=>` names a last step on the result.
 macro_rules! records {
     ($($type:ident $(by $key:ident)? { $($field:ident $(as $name:literal)?),* $(,)? } $(=> $check:path;)?)*) => {$(
         impl Merge for $type {
@@ -23,8 +23,9 @@ macro_rules! records {
 
             fn combine(parts: &[Part<'_, Self>], merger: &mut Merger) -> Option<Self> {
                 $(let $field = merger.field([$($name,)? stringify!($field)][0], parts, |it| &it.$field, &Way::OF_TYPE);)*
-                let merged = Self { $($field: $field?),* };
-                $($check(&merged, parts, merger);)?
+                #[allow(unused_mut)]
+                let mut merged = Self { $($field: $field?),* };
+                $($check(&mut merged, parts, merger);)?
                 Some(merged)
             }
         }
@@ -95,27 +96,27 @@ records! {
     Swap { device, size_mib, options }
     Packages { update, upgrade, install }
     Package by name { name, version }
-    Group by name { name, gid, system, existing }
+    Group by name { name, gid, system, existing, plain } => plain::group;
     User by name {
         name, gecos, uid, home_dir, create_home, shell, primary_group, groups, password_hash,
-        lock_password, inactive, system, sudo, ssh_authorized_keys, absent,
-    }
+        lock_password, inactive, system, sudo, ssh_authorized_keys, absent, plain,
+    } => plain::user;
     DefaultUser { keep, ssh_authorized_keys }
     Directory by path { path, mode, owner }
-    Link by path { path, target, hard, owner }
+    Link by path { path, target, hard, owner, method }
     Ntp { enabled, servers }
     Unit by name { name, enabled, masked, contents, metadata, dropins }
         => placeholders::in_unit;
     Dropin by name { name, contents, metadata } => placeholders::in_dropin;
-    Command { name, unit, run, on_failure, after, user, environment, interpreter, metadata, script }
-        => placeholders::in_command;
+    Command { name, unit, run, on_failure, after, user, environment, interpreter, metadata, plain, script }
+        => plain::command;
 }
 
 required!(AbsolutePath, CommandName, DropinName, EnvValue, Format, LinkTarget, Metadata);
 required!(PackageWord, Text);
 listed!(AccountName, Certificate, Host, KernelArgument, MountOption, SshKey, SudoRule, UnitName);
 
-choices!(<T> for Option<T>, for bool, for Run, for Table, for OnFailure);
+choices!(<T> for Option<T>, for bool, for Run, for Table, for OnFailure, for Method);
 
 /// `LABEL=a` and `/dev/disk/by-label/a` are one device.
 macro_rules! by_device {

@@ -4,7 +4,7 @@ use bootstrap_document::Finding;
 
 use super::merge::{Merge, Merger, Part, Way};
 use super::placeholders;
-use crate::{Content, File, InvalidValue};
+use crate::{Content, File, InvalidValue, Method};
 
 impl Merge for File {
     fn is_set(&self) -> bool {
@@ -17,8 +17,30 @@ impl Merge for File {
         let owner = merger.field("owner", parts, |file| &file.owner, &Way::OF_TYPE);
         let metadata = merger.field("metadata", parts, |file| &file.metadata, &Way::OF_TYPE);
         let (content, append) = merger.field("content", parts, |file| file, &CONTENT)?;
-        Some(Self { path: path?, content, mode: mode?, owner: owner?, append, metadata: metadata? })
+        let (path, mode, owner, metadata) = (path?, mode?, owner?, metadata?);
+        Some(Self { path, content, mode, owner, append, method: method(parts), metadata })
     }
+}
+
+/// The method of the last layer that names one or gives content. A layer that only sets the mode or
+/// the owner leaves it, and what is added to a deferred file is deferred too.
+fn method(parts: &[Part<'_, File>]) -> Method {
+    let methods = parts.iter().filter_map(|part| {
+        let file = part.value?;
+        let method = part.layer.machine.method_of(file);
+        let has_a_say = method != Method::Replace || file.content != Content::default();
+        has_a_say.then_some((method, file.append))
+    });
+    let joined = methods.reduce(|(earlier, _), (later, appends)| match (earlier, later) {
+        (Method::Deferred, Method::Plain) => (earlier, appends),
+        // An addition makes the file take effect, but removes nothing that the earlier layer would keep.
+        (Method::Plain | Method::Deferred, Method::Replace) if appends => {
+            (Method::ReplaceFile, true)
+        }
+        _ if appends && !earlier.is_plain() => (earlier, true),
+        _ => (later, appends),
+    });
+    joined.map(|(method, _)| method).unwrap_or_default()
 }
 
 /// The content, and whether it is still to be appended to the image's file.

@@ -89,6 +89,7 @@ fn entry_way<T: Merge>() -> Way<T, T> {
         combine: |parts, merger| match parts {
             [only]
                 if !only.layer.has_stand_ins
+                    && !only.layer.machine.native.plain_write_files
                     && only.directives.is_none_or(|it| it.below.is_empty()) =>
             {
                 only.value.cloned()

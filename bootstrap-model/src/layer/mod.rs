@@ -6,6 +6,7 @@ mod list;
 mod merge;
 mod native;
 mod placeholders;
+mod plain;
 mod selector;
 mod wipes;
 

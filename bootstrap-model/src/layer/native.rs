@@ -13,7 +13,6 @@ impl Merge for Native {
     }
 
     fn combine(parts: &[Part<'_, Self>], merger: &mut Merger) -> Option<Self> {
-        let is_plain = |it: &Part<'_, Self>| it.value.is_some_and(|it| it.plain_write_files);
         Some(Self {
             ignition_spec: merger.field("ignition_spec", parts, |it| &it.ignition_spec, &NEWEST)?,
             ignition: merger.field("ignition", parts, |it| &it.ignition, &Way::OF_TYPE)?,
@@ -30,9 +29,8 @@ impl Merge for Native {
                 &Way::OF_TYPE,
             )?,
             parts: merger.field("parts", parts, |it| &it.parts, &Way::OF_TYPE)?,
-            plain_write_files: parts.iter().any(is_plain)
-                // The files of a layer that does not say so have to take effect.
-                && parts.iter().all(|it| is_plain(it) || it.layer.machine.files.is_empty()),
+            // Each file has its own method by now.
+            plain_write_files: false,
         })
     }
 }

@@ -128,6 +128,11 @@ pub(super) fn check(machine: &Machine, findings: &mut Findings) {
     check_hard_links(machine, &tree, findings);
     check_key_files(machine, &tree, findings);
     check_gzip(machine, findings);
+    for (index, _) in machine.links.iter().enumerate().filter(|(_, link)| link.method.is_plain()) {
+        let message = "cloud-init has no way of its own to make a link";
+        let finding = Finding::error("invalid-value", path!["links", index, "method"], message);
+        findings.push(finding.help("use `replace`, `replaceFile` or `create`"));
+    }
 }
 
 fn check_places(tree: &Tree<'_>, findings: &mut Findings) {

@@ -24,6 +24,14 @@ pub struct Owner {
 }
 
 impl Owner {
+    /// Whether it names no account but root.
+    pub fn is_root(&self) -> bool {
+        self.user().into_iter().chain(self.group()).all(|account| match account {
+            Account::Name(name) => name.as_str() == "root",
+            Account::Id(id) => *id == 0,
+        })
+    }
+
     /// The owner with these parts, unless both are missing.
     pub fn new(user: Option<Account>, group: Option<Account>) -> Option<Self> {
         (user.is_some() || group.is_some()).then_some(Self { user, group })

@@ -31,8 +31,6 @@ pub(super) struct Draft<'t> {
     pub(super) base: Path,
     /// Whether its text is Jinja source.
     pub(super) is_template: bool,
-    /// Whether we may have written the config, so that a proof will judge what is taken.
-    pub(super) is_ours: bool,
     /// Places in the config whose conversion broke a rule of the model in an earlier round.
     set_aside: HashSet<Path>,
 }
@@ -65,18 +63,14 @@ impl<'t> Draft<'t> {
         Self { machine, target: Some(target), ..Self::default() }
     }
 
-    pub(super) fn reading_back() -> Self {
-        Self { is_ours: true, ..Self::default() }
-    }
-
     pub(super) fn is_import(&self) -> bool {
         self.target.is_none()
     }
 
     pub(super) fn entry(&self, at: Path) -> Entry {
         let is_inexact = !self.set_aside.is_empty() && self.set_aside.contains(&at);
-        let Self { is_template, is_ours, .. } = *self;
-        Entry { at: self.at(at), is_inexact, is_template, is_ours, ..Entry::default() }
+        let is_template = self.is_template;
+        Entry { at: self.at(at), is_inexact, is_template, ..Entry::default() }
     }
 
     /// The whole path for one in the config.

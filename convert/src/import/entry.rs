@@ -26,7 +26,6 @@ pub(super) struct Entry {
     pub(super) at: Path,
     /// Whether its text is Jinja source.
     pub(super) is_template: bool,
-    pub(super) is_ours: bool,
     pub(super) is_inexact: bool,
     pub(super) faults: Vec<Finding>,
     pub(super) warnings: Vec<Finding>,

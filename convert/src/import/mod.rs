@@ -10,6 +10,7 @@ mod cloud_init;
 mod draft;
 mod entry;
 mod format;
+mod helpers;
 mod ignition;
 mod input;
 mod jinja;
@@ -23,7 +24,6 @@ mod manifests;
 mod model;
 mod options;
 mod origins;
-mod own;
 #[cfg(feature = "diff")]
 mod pair;
 mod patch;

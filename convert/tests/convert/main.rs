@@ -9,6 +9,7 @@ mod generate;
 mod import;
 mod kubeadm;
 mod layers;
+mod messages;
 mod metadata;
 mod output;
 mod packing;

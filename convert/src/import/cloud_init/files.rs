@@ -9,8 +9,8 @@ use cloudinit_types::{CloudConfig, Encoding, WriteFile};
 use super::{keys, note_native};
 use crate::import::draft::Draft;
 use crate::import::entry::Entry;
+use crate::import::helpers;
 use crate::import::local::simplest;
-use crate::import::own;
 use crate::render::is_volatile;
 
 /// Symbolic links on many images. cloud-init writes through a link, and the model replaces it.
@@ -102,8 +102,8 @@ fn by_path(files: &[WriteFile]) -> Vec<(String, Vec<usize>)> {
 }
 
 fn check_place(path: &str, config: &CloudConfig, entry: &mut Entry) {
-    if own::is_file(path) {
-        return entry.fault(own::refusal(entry.path("")));
+    if helpers::is_file(path) {
+        return entry.fault(helpers::refusal(entry.path("")));
     }
     let is_for_cloud_init = path.starts_with("/var/lib/cloud/") && path.contains("/scripts/");
     entry.refuse_if(

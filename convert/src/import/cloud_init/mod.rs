@@ -5,7 +5,6 @@ mod edit;
 mod files;
 mod keys;
 mod locate;
-mod own;
 mod read;
 mod role;
 mod scripts;
@@ -35,12 +34,7 @@ fn to_machine(
 ) -> (Machine, Origins, Findings) {
     let is_opaque = roles.iter().any(|role| matches!(role, Role::Opaque(..)));
     let is_bound = is_opaque || keys::changes_modules(config);
-    let has_helpers = super::own::is_cloud_config(config);
-    let has_late_parts =
-        roles.iter().any(|it| matches!(it, Role::Script(stage) if stage.is_late()));
-    let read_back = (has_helpers && !is_bound).then(|| {
-        own::read_back(config, jinja, has_late_parts, parts.iter().map(|it| it.body.len()).sum())
-    });
+    let has_helpers = super::helpers::is_cloud_config(config);
     let import = |draft: &mut Draft<'_>| {
         if is_bound || has_helpers {
             return (config.clone(), false);
@@ -59,10 +53,7 @@ fn to_machine(
         draft.machine.native.plain_write_files = is_alone && !draft.machine.files.is_empty();
         (rest, has_scripts)
     };
-    let (mut draft, (rest, has_scripts)) = match read_back.flatten() {
-        Some((draft, rest)) => (draft, (rest, false)),
-        None => Draft::import(import),
-    };
+    let (mut draft, (rest, has_scripts)) = Draft::import(import);
     let stays = |role: &Role| match role {
         Role::Empty => false,
         Role::Config => is_opaque,

@@ -10,7 +10,7 @@ use cloudinit_types::{self as cloud, CloudConfig};
 use super::role::{Role, Stage, rendered};
 use crate::import::draft::Draft;
 use crate::import::entry::Entry;
-use crate::import::own;
+use crate::import::helpers;
 
 /// cloud-init's last stage follows this, and so a script may count on the image's services.
 pub(super) const END_OF_BOOT: &str = "multi-user.target";
@@ -28,10 +28,10 @@ impl Scripts {
                 continue;
             }
             let mut entry = draft.entry(path![key]);
-            if commands.iter().any(own::is_boot_script)
-                || stage == Stage::User && own::is_cloud_config(config)
+            if commands.iter().any(helpers::is_boot_script)
+                || stage == Stage::User && helpers::is_cloud_config(config)
             {
-                entry.fault(own::refusal(entry.path("")));
+                entry.fault(helpers::refusal(entry.path("")));
             }
             let (mut script, mut references) = (String::new(), References::new());
             for (index, command) in commands.iter().enumerate() {

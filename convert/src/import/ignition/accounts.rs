@@ -52,14 +52,14 @@ fn group(item: &ign::Group, entry: &mut Entry) -> Option<Group> {
         "run `groupdel` from a unit",
     );
     // The model leaves out a group that the system has, and so would need to know the system.
-    entry.inexact_if(!entry.is_ours && is_in_some_image(&item.name));
+    entry.inexact_if(is_in_some_image(&item.name));
     let gid = entry.number("gid", item.gid);
     let mut group = Group::from(entry.parse::<AccountName>("name", &item.name)?);
     (group.gid, group.system) = (gid, item.system == Some(true));
     Some(group)
 }
 
-pub(super) fn is_in_some_image(group: &str) -> bool {
+fn is_in_some_image(group: &str) -> bool {
     let has_it = |os: &Os| os.groups.contains(&group) || os.default_users.contains(&group);
     Os::ALL.iter().any(|os| os.ignition.is_some() && has_it(os))
 }

@@ -4,7 +4,6 @@ mod accounts;
 mod disks;
 mod mounts;
 mod nodes;
-mod own;
 mod read;
 mod units;
 

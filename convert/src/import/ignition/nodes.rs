@@ -9,7 +9,7 @@ use ignition_types::{self as ign, Compression, Resource, Source, Storage};
 use super::each;
 use crate::import::draft::Draft;
 use crate::import::entry::Entry;
-use crate::import::own;
+use crate::import::helpers;
 use crate::native::ignition::is_on_the_images_partition;
 use crate::render::{is_volatile, is_within};
 
@@ -102,8 +102,8 @@ fn whole(item: &ign::File, given: Option<&Content>) -> ign::File {
 }
 
 fn place(path: &str, entry: &mut Entry) -> Option<AbsolutePath> {
-    if own::is_file(path) && !entry.is_ours {
-        entry.fault(own::refusal(entry.path("")));
+    if helpers::is_file(path) {
+        entry.fault(helpers::refusal(entry.path("")));
     } else if is_volatile(path) {
         entry.differs(
             "path",

@@ -39,9 +39,7 @@ pub(in crate::import) fn import<'a>(
             .ok()
             .map(|accepted| accepted.value);
     }
-    let converted = config.map(|config| {
-        super::own::read_back(&config, json.len()).unwrap_or_else(|| super::to_machine(config, &[]))
-    });
+    let converted = config.map(|config| super::to_machine(config, &[]));
     let locator = Locator::new(move |findings| {
         let restored = findings.into_iter().map(|finding| respell(skipped.restore(finding)));
         match Document::json(text) {

@@ -6,7 +6,7 @@ use ignition_types::{self as ign, Systemd};
 use super::each;
 use crate::import::draft::Draft;
 use crate::import::entry::Entry;
-use crate::import::own;
+use crate::import::helpers;
 
 pub(super) fn convert(systemd: &Systemd, rest: &mut Systemd, draft: &mut Draft<'_>) {
     rest.units = each(&systemd.units, ["systemd", "units"], draft, |_, item, mut entry, draft| {
@@ -16,8 +16,8 @@ pub(super) fn convert(systemd: &Systemd, rest: &mut Systemd, draft: &mut Draft<'
 }
 
 fn unit(item: &ign::Unit, entry: &mut Entry) -> Option<Unit> {
-    if own::is_unit(&item.name) && !entry.is_ours {
-        entry.fault(own::refusal(entry.path("")));
+    if helpers::is_unit(&item.name) {
+        entry.fault(helpers::refusal(entry.path("")));
     }
     let mut unit = Unit::new(entry.parse::<UnitName>("name", &item.name)?).ok()?;
     (unit.enabled, unit.masked) = (item.enabled, item.mask);

@@ -72,7 +72,7 @@ pub(super) fn render(
     }
 
     files::add(&plan, &mut scripts, &mut config)?;
-    services.add_to(&plan, &mut scripts);
+    services.add_to(&plan, &mut scripts, findings);
     if has_command_units {
         // An image that was made from another instance still has that one's marks.
         scripts.early.run(
@@ -109,13 +109,6 @@ pub(crate) fn uses_runcmd(machine: &Machine, target: &Target) -> bool {
     as_runcmd(machine).is_some()
         && machine.mounts.len() + machine.swap.len() == 0
         && Plan::new(machine, target, &mut Findings::new()).is_ok_and(is_idle)
-}
-
-/// How many units a command that follows the boot is also told to wait for.
-pub(crate) fn count_latecomers(machine: &Machine) -> usize {
-    let target = Target::new(crate::Engine::CloudInit);
-    let plan = Plan::new(machine, &target, &mut Findings::new());
-    plan.map_or(0, |plan| Services::of(&plan).latecomers().len())
 }
 
 /// The machine's only command, if it asks for just what `runcmd` does.

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap};
 
+use bootstrap_document::Findings;
 use bootstrap_model::{Unit, UnitName};
 
 use super::Scripts;
@@ -26,9 +27,8 @@ impl Services {
     pub(super) fn of(plan: &Plan<'_>) -> Self {
         let mut services = Self::default();
         let links = plan.machine.links.iter().map(|link| link.path.as_str());
-        let left_alone =
-            if plan.machine.native.plain_write_files { plan.machine.files.len() } else { 0 };
-        for path in plan.files.iter().skip(left_alone).map(|file| file.path.as_str()).chain(links) {
+        let files = plan.files.iter().filter(|file| !plan.method_of(file).is_plain());
+        for path in files.map(|file| file.path.as_str()).chain(links) {
             services.note_path(path);
         }
         let is_own = commands::own_names(plan.machine);
@@ -121,7 +121,12 @@ impl Services {
         self.candidates.extend(units.iter().map(|unit| unit.name.as_str().to_owned()));
     }
 
-    pub(super) fn add_to(self, plan: &Plan<'_>, Scripts { early, late }: &mut Scripts) {
+    pub(super) fn add_to(
+        self,
+        plan: &Plan<'_>,
+        Scripts { early, late }: &mut Scripts,
+        _: &mut Findings,
+    ) {
         let units = |chosen: fn(&Unit) -> bool| {
             plan.units.iter().filter(move |unit| chosen(unit)).map(|unit| unit.name.as_str())
         };

@@ -13,7 +13,7 @@ use std::borrow::Cow;
 use std::collections::HashSet;
 
 use bootstrap_document::{Finding, Findings, InvalidValue, Path, path};
-use bootstrap_model::{Dropin, File, Machine, Unit};
+use bootstrap_model::{Dropin, File, Machine, Method, Unit};
 
 use self::accounts::Accounts;
 use self::values::Values;
@@ -63,6 +63,15 @@ impl<'m> Plan<'m> {
         };
         references::resolve_units(&mut plan, findings)?;
         Ok(plan)
+    }
+
+    /// The method of one of [`Self::files`]. Only the machine's own are borrowed.
+    #[expect(clippy::ptr_arg)]
+    pub(super) fn method_of(&self, file: &Cow<'_, File>) -> Method {
+        match file {
+            Cow::Borrowed(file) => self.machine.method_of(file),
+            Cow::Owned(file) => file.method,
+        }
     }
 
     /// Adds a file under [`STATE`], where the machine can have none.

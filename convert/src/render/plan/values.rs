@@ -23,17 +23,6 @@ pub(crate) struct Values<'m> {
     is_named: bool,
 }
 
-/// Each fact that `target` can tell, as it stands in a text, where `variable` writes a variable.
-pub(crate) fn spellings(target: &Target, variable: fn(&str) -> String) -> Vec<(String, Metadata)> {
-    let values = Values { target, used: BTreeSet::new(), is_named: false };
-    let spell = |word: Word<'_>| match word {
-        Word::Text(text) => text.into_owned(),
-        Word::Variable(name) => variable(&name),
-    };
-    let spelling = |&fact| Some((values.words(fact)?.into_iter().map(spell).collect(), fact));
-    Metadata::ALL.iter().filter_map(spelling).collect()
-}
-
 /// Whether the machine gives itself a name, which it then has before any unit starts.
 pub(crate) fn is_named(machine: &Machine) -> bool {
     machine.hostname.is_some()

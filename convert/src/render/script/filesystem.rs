@@ -7,6 +7,7 @@ use base64::engine::general_purpose::STANDARD;
 use bootstrap_document::{InvalidValue, limits};
 use bootstrap_model::{Content, Directory, File, Link, Mode, Owner, Remote};
 
+use super::download::download;
 use super::{Helper, Script};
 use crate::render::plan::is_own_path;
 use crate::render::plan::values::{Needs, Values};
@@ -161,21 +162,6 @@ impl<'p> FileWork<'p> {
 
 fn text_of(file: &File) -> Result<String, InvalidValue> {
     Ok(String::from_utf8_lossy(&file.content.bytes(limits::DECOMPRESSED_BYTES)?).into_owned())
-}
-
-/// The URL and headers go through a pipe, so that no process shows them.
-fn download(script: &mut Script, path: &str, remote: &Remote) {
-    let path = [DOWNLOADS, path].concat();
-    script.text(r"printf '%s\n'").word(&remote.url);
-    for (name, value) in &remote.headers {
-        script.word(&[name, ": ", value].concat());
-    }
-    script
-        .text(" | ")
-        .call(Helper::DOWNLOAD, [path.as_str()].into_iter().chain(remote.gzip.then_some("gzip")));
-    if let Some((function, digest)) = remote.hash.as_ref().map(|hash| hash.parts()) {
-        script.call(Helper::VERIFY, [&path, function, &digest.to_ascii_lowercase()]);
-    }
 }
 
 /// Starts a command that prints `bytes`. `printf` is built into the shell, so no process shows them.

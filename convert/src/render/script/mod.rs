@@ -1,12 +1,15 @@
 //! POSIX shell for what an engine cannot do itself. Every word that came from the author is quoted here.
 
 pub(super) mod disks;
+mod download;
 mod filesystem;
+mod helpers;
 
 use std::borrow::Cow;
 
 pub(crate) use self::filesystem::DOWNLOADS;
 pub(super) use self::filesystem::FileWork;
+pub(super) use self::helpers::Helper;
 
 /// A part of a text that is put together at boot.
 pub(super) enum Word<'t> {
@@ -29,77 +32,6 @@ impl Word<'_> {
             Self::Variable(name) => Some(name),
         }
     }
-}
-
-/// A shell function that a script defines if it calls it.
-#[derive(Clone, Copy)]
-pub(super) struct Helper {
-    name: &'static str,
-    source: &'static str,
-    needs: &'static [Helper],
-}
-
-/// The comments at the top of a helper are for this repository; user-data is limited in size.
-const fn after_comments(mut source: &str) -> &str {
-    while let [b'#', ..] = source.as_bytes() {
-        let mut end = 0;
-        while source.as_bytes()[end] != b'\n' {
-            end += 1;
-        }
-        source = source.split_at(end + 1).1;
-    }
-    source
-}
-
-macro_rules! helpers {
-    ($($constant:ident = $name:literal $(needs $($other:ident),+)?;)*) => {
-        /// What a script calls each helper.
-        pub(crate) mod name {
-            $(pub(crate) const $constant: &str = $name;)*
-        }
-
-        impl Helper {
-            $(pub(super) const $constant: Self = Self {
-                name: name::$constant,
-                source: after_comments(include_str!(concat!("helpers/", $name, ".sh"))),
-                needs: &[$($(Self::$other),+)?],
-            };)*
-        }
-    };
-}
-
-helpers! {
-    ADD_GROUP = "add_group";
-    APPEND = "append" needs REFUSE_LINKS;
-    CHANGE_USER = "change_user";
-    DISABLE_UNITS = "disable_units" needs IS_STARTED, IS_WANTED;
-    DOWNLOAD = "download";
-    ENABLE_UNITS = "enable_units";
-    ESCAPE = "escape";
-    FOLLOWS_CLOUD_INIT = "follows_cloud_init";
-    IS_STARTED = "is_started";
-    IS_WANTED = "is_wanted";
-    KEEP_DATA = "keep_data";
-    KEEP_PASSWORD = "keep_password";
-    MAKE_FILESYSTEM = "make_filesystem" needs KEEP_DATA, WAIT_FOR_DEVICE;
-    MAKE_PARTITION = "make_partition" needs KEEP_DATA;
-    MAKE_SWAP_FILE = "make_swap_file";
-    MAKE_TABLE = "make_table" needs KEEP_DATA, WAIT_FOR_DEVICE;
-    MASK_UNITS = "mask_units";
-    MOUNT_NOW = "mount_now" needs WAIT_FOR_DEVICE;
-    NEED = "need";
-    NEED_PLAIN = "need_plain";
-    PREFER_ROOT_KEYS = "prefer_root_keys";
-    QUERY = "query" needs ESCAPE;
-    REFUSE_LINKS = "refuse_links";
-    RELABEL = "relabel";
-    SAVE = "save" needs ESCAPE;
-    START_UNITS = "start_units" needs IS_STARTED, IS_WANTED;
-    VACATE = "vacate";
-    VERIFY = "verify";
-    WAIT_FOR_COMMANDS = "wait_for_commands" needs FOLLOWS_CLOUD_INIT;
-    WAIT_FOR_DEVICE = "wait_for_device";
-    WIPE = "wipe" needs WAIT_FOR_DEVICE;
 }
 
 /// A script under construction, one command a line.

@@ -4,7 +4,9 @@
 mod accounts;
 mod commands;
 mod disks;
+mod downloads;
 mod files;
+mod first_boot;
 mod generated;
 mod import;
 mod interference;
@@ -12,6 +14,8 @@ mod kubeadm;
 mod layers;
 mod metadata;
 mod ntp;
+mod own_engine;
+mod own_files;
 mod settings;
 mod text;
 mod units;

@@ -1,0 +1,49 @@
+//! How a file or link is put in its place.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{File, Machine};
+
+/// What happens to whatever the image has at a path, and when. An importer chooses the method that
+/// its format has, so that the file behaves as its author knows it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum Method {
+    /// It replaces whatever is there, a directory included.
+    #[default]
+    Replace,
+    /// It replaces a file or a link. Under cloud-init a directory stays, and the boot reports a failure.
+    ReplaceFile,
+    /// As in Ignition without `overwrite`, which stops at anything but a file that the system is known
+    /// to have. Under cloud-init this is `replaceFile`.
+    Create,
+    /// As in cloud-init's `write_files`: before the users exist, through a symbolic link, never in place
+    /// of a directory, and with new parents that belong to its owner. cloud-init reloads nothing for it.
+    Plain,
+    /// Like `plain`, but after the users and packages, as with `defer: true`.
+    Deferred,
+}
+
+impl Method {
+    /// Whether this is one of cloud-init's own two.
+    pub fn is_plain(self) -> bool {
+        matches!(self, Self::Plain | Self::Deferred)
+    }
+}
+
+impl Machine {
+    /// The method of one of this machine's files, with
+    /// [`plain_write_files`](field@crate::Native::plain_write_files) taken into account.
+    pub fn method_of(&self, file: &File) -> Method {
+        match (file.method, &file.owner) {
+            // The owner may be one that a package creates.
+            (Method::Replace, Some(owner)) if self.native.plain_write_files && !owner.is_root() => {
+                Method::Deferred
+            }
+            (Method::Replace, _) if self.native.plain_write_files => Method::Plain,
+            (method, _) => method,
+        }
+    }
+}

@@ -1,0 +1,6 @@
+//! Remote content.
+
+helpers! {
+    DOWNLOAD = "download";
+    VERIFY = "verify";
+}

@@ -1,0 +1,1 @@
+//! User-data that returns to its own engine, beside the original.

@@ -1,0 +1,1 @@
+//! What a finding tells someone who has made a usual mistake.
