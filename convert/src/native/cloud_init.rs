@@ -6,7 +6,7 @@ use bootstrap_model::{self as model, Data, Machine, Native, Section};
 use cloudinit_types::user_data::{Part, PartKind, UserData};
 use cloudinit_types::{CloudConfig, Jinja, Mapping, Source, Value, jinja};
 
-use super::{contradiction, devices, under};
+use super::{contradiction, devices, disks, under};
 
 /// Our lists are added to those of earlier parts, and no value of theirs is replaced.
 const ADDING: &str = "list(append)+dict(no_replace,recurse_list)+str()";
@@ -229,5 +229,6 @@ fn with_keys(
         as_source(&mut ours, Jinja::Off);
         joined.merge(ours);
     }
+    disks::protect(&mut joined, jinja, findings);
     Ok(joined)
 }
