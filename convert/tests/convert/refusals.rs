@@ -36,7 +36,11 @@ fn what_a_target_cannot_do_is_refused_by_name() {
         ),
         ("directories: [{path: /sys/a}]", &ignition, "unsupported directories.0"),
         ("files: [{path: /var/lib/firstboot/a}]", &cloud_init, "reserved files.0.path"),
-        ("units: [{name: firstboot-a.service, masked: true}]", &ignition, "reserved units.0.name"),
+        (
+            "units: [{name: firstboot-setup.service, masked: true}]",
+            &ignition,
+            "reserved units.0.name",
+        ),
         (
             "ntp: {servers: [a]}\nfiles: [{path: /etc/chrony.conf}]",
             &coreos,

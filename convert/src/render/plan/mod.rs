@@ -22,7 +22,7 @@ use crate::Target;
 
 /// Where our own scripts and records are kept.
 pub(crate) const STATE: &str = "/var/lib/firstboot";
-/// What the names of our own units start with.
+/// What the names of our own units and scripts start with.
 pub(crate) const OWN_PREFIX: &str = "firstboot-";
 /// The drop-in that unties a unit from the end of cloud-init.
 pub(crate) const ORDER_DROPIN: &str = "firstboot-order.conf";
@@ -134,14 +134,30 @@ pub(super) fn paths(machine: &Machine) -> impl Iterator<Item = (&'static str, us
     directories.chain(files).chain(links)
 }
 
+/// Whether we may give `name` to a unit of ours. Other names with our prefix are free for authors.
+pub(crate) fn is_own_unit(name: &str) -> bool {
+    const STEMS: [&str; 7] = ["setup", "disks", "metadata", "gate", "scripts", "started", "finish"];
+    name.strip_prefix(OWN_PREFIX).is_some_and(|rest| {
+        rest.starts_with("command-")
+            || rest.starts_with("swap-")
+            || rest == "commands.target"
+            || rest
+                .split_once('.')
+                .is_some_and(|(stem, suffix)| STEMS.contains(&stem) && !suffix.contains('.'))
+    })
+}
+
 /// Whether only we write to `path`, so that no image has anything there.
 pub(crate) fn is_own_path(path: &str) -> bool {
-    let is_own_in = |directory| {
-        path.strip_prefix(directory)
-            .and_then(|rest| rest.strip_prefix('/'))
-            .is_some_and(|name| name.starts_with(OWN_PREFIX))
+    let entry_in = |directory| path.strip_prefix(directory)?.strip_prefix('/')?.split('/').next();
+    // A unit's drop-ins and links lie in directories that are named after it.
+    let is_of_own_unit = |entry: &str| {
+        let unit = [".d", ".wants", ".requires"].iter().find_map(|end| entry.strip_suffix(end));
+        is_own_unit(unit.unwrap_or(entry))
     };
-    zone::is_within(path, STATE) || is_own_in(Unit::DIRECTORY) || is_own_in(PER_BOOT)
+    zone::is_within(path, STATE)
+        || entry_in(Unit::DIRECTORY).is_some_and(is_of_own_unit)
+        || entry_in(PER_BOOT).is_some_and(|entry| entry.starts_with(OWN_PREFIX))
 }
 
 /// The items in order, without repeats.
@@ -173,12 +189,12 @@ fn check_paths(machine: &Machine, findings: &mut Findings) {
 
 fn check_unit_names(machine: &Machine, findings: &mut Findings) {
     for (index, unit) in machine.units.iter().enumerate() {
-        if unit.name.starts_with(OWN_PREFIX)
+        if is_own_unit(&unit.name)
             && (unit.contents.is_some() || unit.enabled.is_some() || unit.masked.is_some())
         {
             findings.push(reserved(
                 path!["units", index, "name"],
-                format!("names that start with `{OWN_PREFIX}` are"),
+                format!("the name `{}` is", unit.name),
             ));
         }
     }
