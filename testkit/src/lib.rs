@@ -40,6 +40,11 @@ pub fn schema_faults(schema: &Value, documents: &[Value]) -> Vec<Value> {
     each_by_python("tests/check_schema.py", &json!([schema, documents]))
 }
 
+/// The parts that Python's `email` package, which cloud-init uses, finds in each MIME message.
+pub fn mime_parts(messages: &[String]) -> Vec<Value> {
+    each_by_python("tests/read_mime.py", &json!(messages))
+}
+
 fn each_by_python(script: &str, question: &Value) -> Vec<Value> {
     let mut input = tempfile::tempfile().expect("a scratch file");
     input.write_all(question.to_string().as_bytes()).expect("space for the input");

@@ -66,7 +66,7 @@ pub fn validate(user_data: &[u8]) -> Findings {
     located.chain(elsewhere.into_iter().map(without_span)).collect()
 }
 
-fn without_span(mut finding: Finding) -> Finding {
+pub(super) fn without_span(mut finding: Finding) -> Finding {
     finding.span = None;
     finding
 }

@@ -5,6 +5,7 @@ mod corpus;
 mod embedding;
 mod engine;
 mod envelope;
+mod malformed_mime;
 mod merging;
 mod reading;
 mod templates;
