@@ -1,82 +1,148 @@
-//! Files that the system reads early in its boot, and that count later only if it is told.
+//! Files that the system reads during its boot, and that count later only if it is told.
+
+mod readers;
+mod starts;
+mod unit_files;
 
 use std::collections::BTreeSet;
 
-use super::script::Script;
+use bootstrap_document::limits;
+use bootstrap_model::{File, Machine};
+
+pub(super) use self::readers::Arrival;
+pub(super) use self::starts::{DEFAULT_TARGET, Starts};
+pub(super) use self::unit_files::{Role, UnitFile, template_of, unit_in};
+use super::script::{Helper, Script};
 use super::zone;
 
 pub(crate) const HOSTNAME: &str = "/etc/hostname";
+/// Holds a file for each user whose own systemd starts at boot.
+const LINGER: &str = "/var/lib/systemd/linger/";
 
 const SETTINGS_ROOTS: [&str; 4] = ["/etc/", "/usr/lib/", "/usr/local/lib/", "/lib/"];
 
-/// Settings that are read early in the boot, by where they are under one of [`SETTINGS_ROOTS`], and
-/// what makes them count. They are applied in this order.
-const SETTINGS: [(&[&str], &str); 11] = [
-    (&["systemd/system.conf", "systemd/system.conf.d"], "systemctl daemon-reexec"),
+/// Settings that are read early in the boot, by their [places](is_among), and what makes them count.
+/// They are applied in this order.
+#[rustfmt::skip]
+const SETTINGS: &[(&[&str], &str)] = &[
+    (&["systemd/system.conf", "systemd/system.conf.d", "locale.conf"], "systemctl daemon-reexec"),
     (&["fstab"], "systemctl daemon-reload && mount -a"),
+    (&["extensions", "/var/lib/extensions"], "systemctl -q is-enabled systemd-sysext && systemctl restart systemd-sysext"),
+    (&["/var/lib/confexts"], "systemctl -q is-enabled systemd-confext && systemctl restart systemd-confext"),
+    (&["ld.so.conf", "ld.so.conf.d"], "ldconfig -X"),
     (&["sysusers.d"], "systemd-sysusers"),
     (&["modules-load.d", "modules"], "systemctl restart systemd-modules-load.service"),
     (&["sysctl.d", "sysctl.conf"], "systemctl restart systemd-sysctl.service"),
     (&["binfmt.d"], "systemctl restart systemd-binfmt.service"),
-    (&["udev/rules.d"], "udevadm control --reload && udevadm trigger"),
+    (&["udev/hwdb.d"], "systemd-hwdb update"),
+    (&["udev/rules.d", "udev/hwdb.d"], "udevadm control --reload && udevadm trigger"),
+    (&["vconsole.conf"], "systemctl try-restart systemd-vconsole-setup.service"),
+    (&["apparmor.d"], "systemctl try-reload-or-restart apparmor.service"),
+    (&["audit/rules.d"], "systemctl -q is-active auditd && augenrules --load"),
+    (&["systemd/journald.conf", "systemd/journald.conf.d"], "systemctl try-restart systemd-journald.service"),
+    (&["systemd/logind.conf", "systemd/logind.conf.d"], "systemctl try-restart systemd-logind.service"),
+    (&["systemd/oomd.conf", "systemd/oomd.conf.d"], "systemctl try-restart systemd-oomd.service"),
+    (&["systemd/network"], "udevadm control --reload && udevadm trigger -w -c add -s net"),
+    (&["netplan"], "netplan apply"),
     (
-        &["systemd/journald.conf", "systemd/journald.conf.d"],
-        "systemctl try-restart systemd-journald.service",
+        &["systemd/network", "systemd/networkd.conf", "systemd/networkd.conf.d", "netplan"],
+        "systemctl try-restart systemd-networkd.service systemd-networkd-wait-online.service",
     ),
-    (
-        &["systemd/logind.conf", "systemd/logind.conf.d"],
-        "systemctl try-restart systemd-logind.service",
-    ),
-    (
-        &["systemd/resolved.conf", "systemd/resolved.conf.d"],
-        "systemctl try-restart systemd-resolved.service",
-    ),
-    (
-        &["systemd/timesyncd.conf", "systemd/timesyncd.conf.d"],
-        "systemctl try-restart systemd-timesyncd.service",
-    ),
+    (&["NetworkManager/NetworkManager.conf", "NetworkManager/conf.d"], "systemctl try-restart NetworkManager.service"),
+    (&["network/interfaces", "network/interfaces.d"], "systemctl -q is-active networking && ifup -a"),
+    (&["systemd/resolved.conf", "systemd/resolved.conf.d"], "systemctl try-restart systemd-resolved.service"),
+    (&["systemd/timesyncd.conf", "systemd/timesyncd.conf.d"], "systemctl try-restart systemd-timesyncd.service"),
 ];
 
-/// The settings among some files.
+/// The settings among some files, and the services of the image that read the others.
 #[derive(Default)]
 pub(super) struct Settings {
     kinds: BTreeSet<usize>,
     tmpfiles: Vec<String>,
+    /// NetworkManager's profiles.
+    connections: Vec<String>,
+    readers: BTreeSet<String>,
 }
 
-/// A file or link in one of systemd's directories of units.
-pub(super) struct UnitFile<'p> {
-    /// What it is about, which need not be the name of a unit.
-    pub(super) name: &'p str,
-    /// Whether it changes that unit, rather than pull it in.
-    pub(super) is_changed: bool,
-}
-
-/// Whether the system has read a file at this path by the time that cloud-init writes it.
+/// Whether the system may have read a file at this path by the time that cloud-init writes it.
 pub(crate) fn is_read_early(path: &str) -> bool {
-    let mut settings = Settings::default();
-    settings.note(path).is_some() || !settings.kinds.is_empty() || !settings.tmpfiles.is_empty()
+    let (mut settings, mut starts) = (Settings::default(), Starts::default());
+    settings.note(path, Arrival::BeforeLogin);
+    starts.note(path);
+    !settings.is_empty() || !starts.is_empty() || is_preset(path) || path.starts_with(LINGER)
+}
+
+/// Whether `path` is in one of `places`, each of which is absolute or lies under any of [`SETTINGS_ROOTS`].
+fn is_among(path: &str, places: &[&str]) -> bool {
+    let relative = below_root(path).unwrap_or(path);
+    places.iter().any(|place| zone::is_within(relative, place) || zone::is_within(path, place))
+}
+
+fn below_root(path: &str) -> Option<&str> {
+    SETTINGS_ROOTS.iter().find_map(|root| path.strip_prefix(root))
+}
+
+/// Whether the file at `path` tells the first boot which units to enable.
+pub(super) fn is_preset(path: &str) -> bool {
+    path.ends_with(".preset")
+        && below_root(path).and_then(zone::parent) == Some("systemd/system-preset")
+}
+
+/// Whether the rules of the preset at `path` win over those that Ignition writes for `enabled`.
+pub(super) fn outranks_ignition(path: &str) -> bool {
+    path.rsplit('/').next() < Some("20-ignition.preset")
+}
+
+/// The text of a file, if that is known before the boot.
+pub(super) fn known_text(file: &File) -> Option<String> {
+    let bytes = file.content.bytes(limits::DECOMPRESSED_BYTES).ok()?;
+    Some(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+/// The users whose own systemd starts at boot.
+pub(super) fn lingering<'p>(paths: impl Iterator<Item = &'p str>) -> impl Iterator<Item = &'p str> {
+    paths.filter_map(|path| path.strip_prefix(LINGER))
+}
+
+/// The paths of the links that lead straight to one of `files`.
+pub(super) fn links_to<'m>(
+    machine: &'m Machine,
+    files: &BTreeSet<&str>,
+) -> impl Iterator<Item = &'m str> {
+    let links = machine.links.iter().filter(|link| files.contains(link.target.as_str()));
+    links.map(|link| link.path.as_str())
 }
 
 impl Settings {
-    /// Takes note of a file. One that is about a unit is left to the caller.
-    pub(super) fn note<'p>(&mut self, path: &'p str) -> Option<UnitFile<'p>> {
-        let place = SETTINGS_ROOTS.iter().find_map(|root| path.strip_prefix(root))?;
-        if let Some(rest) = place.strip_prefix("systemd/system/") {
-            let (first, inner) = rest.split_once('/').unwrap_or((rest, ""));
-            let (name, is_changed) = match first.rsplit_once('.') {
-                Some((_, "wants" | "requires" | "upholds")) => (inner, false),
-                Some((unit, "d")) => (unit, true),
-                _ => (first, true),
-            };
-            return Some(UnitFile { name, is_changed });
+    fn is_empty(&self) -> bool {
+        let Self { kinds, tmpfiles, connections, readers } = self;
+        kinds.len() + tmpfiles.len() + connections.len() + readers.len() == 0
+    }
+
+    /// Takes note of a file or link.
+    pub(super) fn note(&mut self, path: &str, arrival: Arrival) {
+        let (directory, name) =
+            below_root(path).and_then(|it| it.rsplit_once('/')).unwrap_or_default();
+        match directory {
+            "tmpfiles.d" if name.ends_with(".conf") => self.tmpfiles.push(path.into()),
+            "NetworkManager/system-connections" => self.connections.push(path.into()),
+            "sysconfig/network-scripts" if name.starts_with("ifcfg-") => {
+                self.connections.push(path.into());
+            }
+            _ => {
+                let kinds = (0..SETTINGS.len()).filter(|&kind| is_among(path, SETTINGS[kind].0));
+                let mut kinds = kinds.peekable();
+                match kinds.peek() {
+                    Some(_) => self.kinds.extend(kinds),
+                    None => self.readers.extend(readers::of(path, arrival)),
+                }
+            }
         }
-        if zone::parent(place) == Some("tmpfiles.d") {
-            self.tmpfiles.push(path.into());
-        }
-        let is_there = |places: &[&str]| places.iter().any(|it| zone::is_within(place, it));
-        self.kinds.extend(SETTINGS.iter().position(|(places, _)| is_there(places)));
-        None
+    }
+
+    /// Leaves out the services that are started in another way, or not at all.
+    pub(super) fn leave_alone(&mut self, is_settled: impl Fn(&str) -> bool) {
+        self.readers.retain(|name| !is_settled(name));
     }
 
     /// Adds the lines that apply them. At boot a bad setting fails only the unit that reads it.
@@ -87,5 +153,7 @@ impl Settings {
         for path in &self.tmpfiles {
             script.text("systemd-tmpfiles --create --boot").word(path).text(" || true\n");
         }
+        script.call(Helper::CONNECT, &self.connections);
+        script.call(Helper::RESTART_UNITS, &self.readers);
     }
 }

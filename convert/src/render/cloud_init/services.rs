@@ -1,77 +1,133 @@
 //! Catching up with systemd, which has read its units and settings before cloud-init writes ours.
 
+mod default_target;
+mod presets;
+
 use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap};
 
 use bootstrap_document::Findings;
-use bootstrap_model::{Unit, UnitName};
+use bootstrap_model::{Content, File, Unit, UnitName};
 
 use super::Scripts;
-use crate::render::plan::{CLOUD_INIT_END, Plan, commands};
+use crate::Os;
+use crate::render::plan::{CLOUD_INIT_END, Plan, commands, ntp};
 use crate::render::script::Helper;
-use crate::render::settings::{Settings, UnitFile};
+use crate::render::settings::{self, Arrival, Role, Settings, Starts, UnitFile, template_of};
+
+/// Ubuntu starts sshd from a socket, whose addresses a generator takes from sshd's configuration.
+const MOVE_SSH_SOCKET: &str = "[ ! -e /usr/lib/systemd/system-generators/sshd-socket-generator ] ||\n\
+    { systemctl daemon-reload && systemctl try-restart ssh.socket; } || true\n";
 
 /// What the first boot has to do about the machine's units, whether they came as units or as files.
 #[derive(Default)]
 pub(super) struct Services {
     settings: Settings,
-    /// Units that start if the boot wants them.
-    candidates: BTreeSet<String>,
-    /// Units with a new file or drop-in, which the image may have started already.
-    changed: BTreeSet<String>,
+    starts: Starts,
     /// Units that wait for the end of the boot, or for a command.
     followers: BTreeSet<String>,
+    /// Units that a link or an empty file masks.
+    masked: BTreeSet<String>,
+    /// Whether a user's own systemd may have started without some file.
+    has_late_files: bool,
+    moves_ssh_socket: bool,
+}
+
+/// The files that cloud-init is not left to write in its own way.
+fn files<'p>(plan: &'p Plan<'_>) -> impl Iterator<Item = &'p File> {
+    plan.files.iter().filter(|file| !plan.method_of(file).is_plain()).map(|file| &**file)
 }
 
 impl Services {
     pub(super) fn of(plan: &Plan<'_>) -> Self {
         let mut services = Self::default();
-        let links = plan.machine.links.iter().map(|link| link.path.as_str());
-        let files = plan.files.iter().filter(|file| !plan.method_of(file).is_plain());
-        for path in files.map(|file| file.path.as_str()).chain(links) {
-            services.note_path(path);
-        }
+        services.note_nodes(plan);
+        let from_files: Vec<_> = files(plan).filter_map(settings::unit_in).collect();
+        let units = || plan.units.iter().map(|unit| &**unit).chain(&from_files);
         let is_own = commands::own_names(plan.machine);
-        for unit in &plan.units {
-            services.note_unit(unit, &is_own);
-        }
-        services.spread_followers(&plan.units);
+        units().for_each(|unit| services.note_unit(unit, &is_own));
+        services.spread_followers(units());
+
+        // One that the image started and we stopped must stay stopped.
+        let is_off = |unit: &&Unit| unit.masked == Some(true) || unit.enabled == Some(false);
+        let off = units().filter(is_off).map(|unit| unit.name.as_str());
+        let off: BTreeSet<_> = off.chain(services.masked.iter().map(String::as_str)).collect();
+        let changed = &mut services.starts.changed;
+        changed.retain(|name| !off.contains(name.as_str()));
+        services
+            .settings
+            .leave_alone(|name| off.contains(name) || changed.contains(name) || is_own(name));
         services
     }
 
-    fn note_path(&mut self, path: &str) {
-        let Some(UnitFile { name, is_changed }) = self.settings.note(path) else { return };
-        // Even a file that names no unit, such as a drop-in for every service, needs the reload.
-        self.candidates
-            .insert(UnitName::new(name).map_or("multi-user.target".into(), String::from));
-        self.changed.extend(UnitName::new(name).ok().filter(|_| is_changed).map(String::from));
+    fn note_nodes(&mut self, plan: &Plan<'_>) {
+        let mut last = BTreeSet::new();
+        for file in files(plan) {
+            let arrival = arrival_of(file, plan);
+            last.extend((arrival == Arrival::Last).then_some(file.path.as_str()));
+            let is_empty = matches!(&file.content, Content::Text(text) if text.is_empty());
+            self.note_path(&file.path, arrival, is_empty && !file.append);
+            self.moves_ssh_socket |= moves_ssh_socket(file, plan);
+        }
+        for link in &plan.machine.links {
+            let arrival = if link.hard { Arrival::AfterLogin } else { first_arrival(plan) };
+            self.note_path(&link.path, arrival, link.target.as_str() == "/dev/null");
+        }
+        for path in settings::links_to(plan.machine, &last) {
+            self.settings.note(path, Arrival::Last);
+        }
+    }
+
+    fn note_path(&mut self, path: &str, arrival: Arrival, is_mask: bool) {
+        self.settings.note(path, arrival);
+        self.starts.note(path);
+        if settings::is_preset(path) {
+            self.starts.reload();
+        }
+        let is_in_a_home = path.starts_with("/home/") || path.contains("/.config/");
+        self.has_late_files |= arrival > Arrival::BeforeServices || is_in_a_home;
+        if let Some(UnitFile { name, role: Role::Contents }) =
+            UnitFile::at(path).filter(|_| is_mask)
+        {
+            self.masked.extend(UnitName::new(name).map(String::from));
+        }
     }
 
     fn note_unit(&mut self, unit: &Unit, is_own: impl Fn(&str) -> bool) {
-        if unit.masked == Some(true) {
-            self.changed.remove(unit.name.as_str());
+        if unit.masked == Some(true) || unit.is_unchanged() {
             return;
         }
-        if unit.is_unchanged() {
-            return;
-        }
-        self.candidates.insert(unit.name.as_str().to_owned());
+        let Starts { candidates, changed, .. } = &mut self.starts;
+        candidates.insert(unit.name.as_str().to_owned());
         let instances = unit
             .setting("DefaultInstance")
             .map(|it| unit.name.replacen("@.", &format!("@{it}."), 1));
-        // A drop-in adds to a unit that has pulled in what it wants already.
-        let pulled = ["Wants", "Requires"]
+        // A unit that the image has started has pulled in what it wanted then.
+        let pulled = ["Wants", "Requires", "BindsTo", "Upholds"]
             .into_iter()
             .flat_map(|key| unit.setting(key))
             .filter(|_| unit.contents.is_none());
         let others = instances.chain(unit.setting("Also").chain(pulled).map(String::from));
-        self.candidates.extend(others.filter(|name| UnitName::new(name.as_str()).is_ok()));
-        // One that the image started and we stopped must stay stopped.
-        if (unit.contents.is_some() || !unit.dropins.is_empty()) && unit.enabled != Some(false) {
-            self.changed.insert(unit.name.as_str().to_owned());
+        candidates.extend(others.filter(|name| UnitName::new(name.as_str()).is_ok()));
+        if unit.contents.is_some() || !unit.dropins.is_empty() {
+            changed.insert(unit.name.as_str().to_owned());
+        }
+        // A service that it prepares for starts again, after it. systemd's own set up the boot, which is over.
+        let prepared = unit.setting("Before").filter(|later| {
+            unit.enabled == Some(true)
+                && later.ends_with(".service")
+                && !later.starts_with("systemd-")
+                && !is_own(later)
+                && UnitName::new(*later).is_ok()
+        });
+        for later in prepared {
+            candidates.insert(later.into());
+            changed.insert(later.into());
         }
         let is_end = |other: &str| {
-            other == "multi-user.target" || CLOUD_INIT_END.contains(&other) || is_own(other)
+            ["multi-user.target", "graphical.target", settings::DEFAULT_TARGET].contains(&other)
+                || CLOUD_INIT_END.contains(&other)
+                || is_own(other)
         };
         if unit.setting("After").any(is_end) || is_own(&unit.name) {
             self.followers.insert(unit.name.as_str().to_owned());
@@ -79,10 +135,10 @@ impl Services {
     }
 
     /// What waits for a follower is one too.
-    fn spread_followers(&mut self, units: &[Cow<'_, Unit>]) {
+    fn spread_followers<'u>(&mut self, units: impl Iterator<Item = &'u Unit>) {
         let mut pending: Vec<_> = self.followers.iter().cloned().collect();
         let mut waiting: HashMap<&str, Vec<&str>> = HashMap::new();
-        for unit in units.iter().filter(|_| !pending.is_empty()) {
+        for unit in units.filter(|_| !pending.is_empty()) {
             unit.setting("After")
                 .for_each(|earlier| waiting.entry(earlier).or_default().push(&unit.name));
             waiting.entry(&unit.name).or_default().extend(unit.setting("Before"));
@@ -94,87 +150,110 @@ impl Services {
         }
     }
 
-    /// Whether no unit is started or restarted.
+    /// Whether no unit is started or restarted in the background.
     pub(super) fn is_idle(&self) -> bool {
-        self.candidates.is_empty()
+        self.starts.is_empty()
     }
 
     /// The units that `multi-user.target` would have waited for.
     pub(super) fn latecomers(&self) -> Vec<&str> {
-        let units = self.candidates.difference(&self.followers).map(String::as_str);
-        let has_following_template = |name: &str| {
-            let template = name
-                .split_once('@')
-                .zip(name.rsplit_once('.'))
-                .map(|((stem, _), (_, kind))| format!("{stem}@.{kind}"));
-            template.is_some_and(|template| self.followers.contains(&template))
+        let units = self.starts.candidates.difference(&self.followers).map(String::as_str);
+        let is_or_follows_template = |name: &str| {
+            template_of(name).is_some_and(|it| it == name || self.followers.contains(&it))
         };
-        units
-            .filter(|name| {
-                !is_template(name) && !name.ends_with(".target") && !has_following_template(name)
-            })
-            .collect()
+        units.filter(|name| !name.ends_with(".target") && !is_or_follows_template(name)).collect()
     }
 
     /// Adds the units that were made for the commands.
     pub(super) fn add_own(&mut self, units: &[Cow<'_, Unit>]) {
-        self.candidates.extend(units.iter().map(|unit| unit.name.as_str().to_owned()));
+        self.starts.candidates.extend(units.iter().map(|unit| unit.name.as_str().to_owned()));
     }
 
-    pub(super) fn add_to(
-        self,
-        plan: &Plan<'_>,
-        Scripts { early, late }: &mut Scripts,
-        _: &mut Findings,
-    ) {
-        let units = |chosen: fn(&Unit) -> bool| {
-            plan.units.iter().filter(move |unit| chosen(unit)).map(|unit| unit.name.as_str())
-        };
-        early.call(Helper::DISABLE_UNITS, units(|unit| unit.enabled == Some(false)));
-        early.call(Helper::MASK_UNITS, units(|unit| unit.masked == Some(true)));
-
-        if !plan.machine.packages.install.is_empty() || plan.machine.packages.upgrade == Some(true)
-        {
-            // A package enables and starts its units. It leaves a mask alone.
-            late.call(Helper::DISABLE_UNITS, units(|unit| unit.enabled == Some(false)));
+    pub(super) fn add_to(self, plan: &Plan<'_>, scripts: &mut Scripts, findings: &mut Findings) {
+        self.add_stops(plan, scripts);
+        let late = &mut scripts.late;
+        if self.moves_ssh_socket {
+            late.text(MOVE_SSH_SOCKET);
         }
         self.settings.add_to(late);
-        if self.candidates.is_empty() {
+        let links = plan.machine.links.iter().map(|link| link.path.as_str());
+        let users: Vec<_> =
+            settings::lingering(files(plan).map(|file| file.path.as_str()).chain(links)).collect();
+        if self.has_late_files {
+            late.call(Helper::RESTART_USERS, users);
+        }
+        if self.starts.is_empty() {
             return;
         }
-        for name in units(|unit| unit.masked == Some(false)) {
+        default_target::check(plan, findings);
+        for name in names(plan, |unit| unit.masked == Some(false)) {
             late.run("systemctl unmask --no-reload --", [name]);
         }
         late.call(
             Helper::ENABLE_UNITS,
-            units(|unit| unit.enabled == Some(true) && unit.can_be_enabled()),
+            names(plan, |unit| unit.enabled == Some(true) && unit.can_be_enabled()),
         );
-        late.text("systemctl daemon-reload\n");
-        let (templates, changed): (Vec<_>, Vec<_>) = self
-            .changed
-            .iter()
-            .map(String::as_str)
-            .filter(|name| may_restart(name))
-            .partition(|name| is_template(name));
-        for template in templates {
-            late.run("systemctl try-restart --no-block --", [template.replace("@.", "@*.")]);
+        let has_presets = presets::add(plan, late, findings);
+        self.starts.add_to(late, has_presets.then_some(Unit::DIRECTORY));
+    }
+
+    /// Disables and masks units as early as possible, and again if cloud-init starts them after that.
+    fn add_stops(&self, plan: &Plan<'_>, Scripts { early, late }: &mut Scripts) {
+        let packages = &plan.machine.packages;
+        // A package enables and starts its units. It leaves a mask alone.
+        let has_packages = !packages.install.is_empty() || packages.upgrade == Some(true);
+        // The `ntp` module starts its daemon, and fails at a mask.
+        let is_for_ntp = |unit: &Unit| ntp::is_started_by_module(plan, &unit.name);
+        let is_disabled = |unit: &Unit| unit.enabled == Some(false);
+        let is_masked = |unit: &Unit| unit.masked == Some(true);
+
+        early.call(Helper::DISABLE_UNITS, names(plan, is_disabled));
+        early.call(Helper::MASK_UNITS, names(plan, |unit| is_masked(unit) && !is_for_ntp(unit)));
+        for name in &self.masked {
+            early.text("systemctl stop --no-block --").word(name).text(" || true\n");
         }
-        if !changed.is_empty() {
-            late.assign("changed", &changed.join(" "));
-        }
-        late.helper(Helper::START_UNITS)
-            .run("", self.candidates.iter().filter(|name| !is_template(name)));
+        let is_started_again =
+            |unit: &Unit| is_disabled(unit) && (has_packages || is_for_ntp(unit));
+        late.call(Helper::DISABLE_UNITS, names(plan, is_started_again));
+        late.call(Helper::MASK_UNITS, names(plan, |unit| is_masked(unit) && is_for_ntp(unit)));
     }
 }
 
-fn is_template(name: &str) -> bool {
-    name.contains('@') && UnitName::new(name).is_ok_and(|name| name.is_template())
+fn names<'p>(
+    plan: &'p Plan<'_>,
+    is_chosen: impl Fn(&Unit) -> bool,
+) -> impl Iterator<Item = &'p str> {
+    plan.units.iter().filter(move |unit| is_chosen(unit)).map(|unit| unit.name.as_str())
 }
 
-/// Restarting a mount, a target, the bus or cloud-init itself would take the boot down with it.
-fn may_restart(name: &str) -> bool {
-    [".service", ".socket", ".timer", ".path"].iter().any(|kind| name.ends_with(kind))
-        && !["cloud-init", "cloud-config.", "cloud-final.", "dbus.", "dbus-broker."]
-            .iter()
-            .any(|start| name.starts_with(start))
+/// When `write_files` runs. Only Debian and Ubuntu order it before `sysinit.target`.
+fn first_arrival(plan: &Plan<'_>) -> Arrival {
+    match &plan.target.os {
+        Some(os) if [Os::DEBIAN.name, Os::UBUNTU.name].contains(&os.name) => {
+            Arrival::BeforeServices
+        }
+        _ => Arrival::BeforeLogin,
+    }
+}
+
+fn arrival_of(file: &File, plan: &Plan<'_>) -> Arrival {
+    // It is deferred, or gets its owner late.
+    let is_owned = file.owner.as_ref().is_some_and(|owner| !owner.is_root());
+    let has_packages = !plan.machine.packages.install.is_empty();
+    match (&file.content, is_owned) {
+        (Content::Remote(_), _) => Arrival::Last,
+        _ if !file.metadata.is_empty() || (is_owned && has_packages) => Arrival::Last,
+        (_, true) => Arrival::AfterLogin,
+        (_, false) => first_arrival(plan),
+    }
+}
+
+fn moves_ssh_socket(file: &File, plan: &Plan<'_>) -> bool {
+    let is_address = |line: &str| {
+        let keyword = line.trim_start().split([' ', '\t', '=']).next().unwrap_or_default();
+        ["Port", "ListenAddress", "AddressFamily"].iter().any(|it| keyword.eq_ignore_ascii_case(it))
+    };
+    file.path.starts_with("/etc/ssh/sshd_config")
+        && plan.target.os.as_ref().is_none_or(|os| os.name == Os::UBUNTU.name)
+        && settings::known_text(file).is_none_or(|text| text.lines().any(is_address))
 }

@@ -1,68 +1,38 @@
 //! Files with placeholders. Ignition cannot write them, so a service does once the values are known.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+mod readers;
+
+use std::collections::BTreeSet;
 
 use bootstrap_document::InvalidValue;
-use bootstrap_model::{File, Unit, UnitName};
+use bootstrap_model::{Dropin, File};
 
-use crate::render::plan::{Plan, commands};
-use crate::render::script::{FileWork, Script};
-use crate::render::settings::{HOSTNAME, Settings};
+use self::readers::Readers;
+use crate::render::plan::{Plan, commands, paths};
+use crate::render::script::{FileWork, Helper, Script};
+use crate::render::settings::{self, Arrival, HOSTNAME, Settings, Starts};
 
 pub(super) const UNIT: &str = "firstboot-metadata.service";
 const SCRIPT: &str = "/var/lib/firstboot/metadata.sh";
-/// What the names of the units that the network waits for start with.
-const BEFORE_NETWORK: [&str; 14] = [
-    "afterburn",
-    "basic.",
-    "coreos-metadata",
-    "cryptsetup",
-    "dbus",
-    "local-fs",
-    "network",
-    "Network",
-    "nss-",
-    "sockets.",
-    "swap.",
-    "sysinit.",
-    "systemd-",
-    "wicked",
-];
+const DROPIN: &str = "firstboot-metadata.conf";
 
 /// Adds the service, if there is `work` for it.
 pub(super) fn add(plan: &mut Plan<'_>, work: FileWork<'_>) -> Result<bool, InvalidValue> {
-    let paths: BTreeSet<_> = work.written().collect();
-    if paths.is_empty() {
+    let filled: BTreeSet<_> = work.written().collect();
+    if filled.is_empty() {
         return Ok(false);
     }
     let mut script = Script::default();
     let needs = work.add_to(&mut script, &plan.values)?;
-    // The system has read its settings by now.
-    let mut settings = Settings::default();
-    let mut changed: Vec<_> =
-        paths.iter().filter_map(|path| Some(settings.note(path)?.name)).collect();
-    settings.add_to(&mut script);
-    if paths.contains(HOSTNAME) {
-        script.run("hostname --file", [HOSTNAME]);
-    }
-    if !changed.is_empty() {
-        script.text("systemctl daemon-reload\n");
-    }
-    changed.retain(|name| UnitName::new(*name).is_ok());
-    // Its file was not there when the boot enabled the others.
-    for unit in plan
-        .machine
-        .units
-        .iter()
-        .filter(|it| it.enabled == Some(true) && paths.contains(it.path().as_str()))
-    {
-        script.run("systemctl enable --now --no-block --", [unit.name.as_str()]);
-    }
+    let readers = Readers::of(plan.machine, &filled);
+    catch_up(plan, &filled, &readers, &mut script);
     plan.add_private(File::new(SCRIPT, script.finish_as_retried())?.mode(0o400)?);
 
+    for unit in plan.units.iter_mut().filter(|it| readers.templates.contains(it.name.as_str())) {
+        unit.to_mut().dropins.push(Dropin::new(DROPIN, format!("[Unit]\nAfter={UNIT}\n"))?);
+    }
     let (unit, service) = plan.values.wiring(&needs);
-    let before: String =
-        readers(plan, &changed).iter().flat_map(|name| ["Before=", name, "\n"]).collect();
+    let before: String = readers.waiting.iter().flat_map(|name| ["Before=", name, "\n"]).collect();
     let contents = format!(
         "[Unit]\nDescription=firstboot files with metadata\nConditionPathExists={SCRIPT}\n{unit}{before}\n\
          [Service]\nType=oneshot\nRemainAfterExit=yes\n{service}ExecStart=/bin/sh {SCRIPT}\n\n\
@@ -72,38 +42,39 @@ pub(super) fn add(plan: &mut Plan<'_>, work: FileWork<'_>) -> Result<bool, Inval
     Ok(true)
 }
 
-/// The services that may read the files: the machine's own, but for those that the network waits for.
-fn readers<'p>(plan: &'p Plan<'_>, changed: &[&'p str]) -> Vec<&'p str> {
-    let units = || plan.machine.units.iter();
-    let mut earlier: HashMap<&str, Vec<&str>> = HashMap::new();
-    for unit in units() {
-        earlier.entry(&unit.name).or_default().extend(unit.setting("After"));
-        unit.setting("Before").for_each(|later| earlier.entry(later).or_default().push(&unit.name));
+/// Adds the lines that bring the files to whatever has started without them.
+fn catch_up(plan: &Plan<'_>, filled: &BTreeSet<&str>, readers: &Readers, script: &mut Script) {
+    let machine = plan.machine;
+    let (mut settings, mut starts) = (Settings::default(), Starts::default());
+    for path in filled.iter().copied().chain(settings::links_to(machine, filled)) {
+        settings.note(path, Arrival::Last);
+        starts.note(path);
     }
-    let is_early = |unit: &&Unit| {
-        unit.setting("DefaultDependencies").any(|it| matches!(it, "no" | "false" | "0" | "off"))
-    };
-    let names = earlier.keys().chain(changed).copied();
-    let mut pending: Vec<_> =
-        names.filter(|name| BEFORE_NETWORK.iter().any(|start| name.starts_with(start))).collect();
-    pending.extend(units().filter(is_early).map(|unit| unit.name.as_str()));
-    let mut early = HashSet::new();
-    while let Some(name) = pending.pop() {
-        if early.insert(name) {
-            pending.extend(earlier.get(name).into_iter().flatten());
-        }
+    starts.candidates.extend(readers.early.iter().cloned());
+    starts.changed.extend(readers.early.iter().cloned());
+    starts.changed.retain(|name| !readers.waiting.contains(name));
+    let is_command = commands::own_names(machine);
+    settings.leave_alone(|name| {
+        readers.waiting.contains(name) || starts.changed.contains(name) || is_command(name)
+    });
+
+    if filled.contains(HOSTNAME) {
+        script.run("hostname --file", [HOSTNAME]);
     }
-    let is_command = commands::own_names(plan.machine);
-    let names = units()
-        .filter(|unit| unit.masked != Some(true))
-        .map(|unit| unit.name.as_str())
-        .chain(changed.iter().copied());
-    names
-        .filter(|name| {
-            name.ends_with(".service")
-                && !name.ends_with("@.service")
-                && !is_command(name)
-                && early.insert(name)
-        })
-        .collect()
+    settings.add_to(script);
+    script.call(Helper::RESTART_USERS, settings::lingering(paths(machine).map(|(.., path)| path)));
+    if starts.is_empty() {
+        return;
+    }
+    // Its file, or its template's, was not there when the boot enabled the others.
+    let is_new = |name: &str| starts.candidates.contains(name);
+    let enabled = machine.units.iter().filter(|unit| unit.enabled == Some(true));
+    let names = enabled.map(|unit| unit.name.as_str());
+    script.call(
+        Helper::ENABLE_UNITS,
+        names.filter(|name| {
+            is_new(name) || settings::template_of(name).is_some_and(|it| is_new(&it))
+        }),
+    );
+    starts.add_to(script, None);
 }

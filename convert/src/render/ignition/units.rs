@@ -1,16 +1,26 @@
 //! Units as Ignition's `systemd` section.
 
+mod enabling;
+
 use bootstrap_document::InvalidValue;
 use bootstrap_model::File;
 use ignition_types::{self as ign, Config};
 
+use self::enabling::Enabling;
 use super::storage::file_entry;
 use crate::render::plan::Plan;
 
 pub(super) fn add(plan: &Plan<'_>, config: &mut Config) -> Result<(), InvalidValue> {
-    for unit in &plan.units {
+    let enabling = Enabling::of(plan)?;
+    for file in &enabling.files {
+        let mut entry = file_entry(file, plan)?;
+        entry.mode = file.mode.map(|mode| ign::Mode::new(mode.bits().into())).transpose()?;
+        config.storage.files.push(entry);
+    }
+    for unit in plan.units.iter().map(|unit| &**unit).chain(&enabling.units) {
         let mut entry = ign::Unit::new(ign::UnitName::new(unit.name.as_str())?);
         entry.enabled = unit.enabled.filter(|&enabled| !enabled || unit.can_be_enabled());
+        entry.enabled.take_if(|_| enabling.instances.contains(unit.name.as_str()));
         entry.mask = unit.masked;
         if let Some(contents) = &unit.contents {
             entry.contents = inline(contents, || unit.path(), plan, config)?;

@@ -6,8 +6,8 @@ use bootstrap_document::{Finding, Findings, InvalidValue, path};
 use bootstrap_model::{File, Ntp};
 
 use super::{Plan, distinct};
-use crate::TimeDaemon;
 use crate::render::needs_os;
+use crate::{Os, TimeDaemon};
 
 const CHRONY_SETTINGS: &str = "driftfile /var/lib/chrony/drift\nmakestep 1.0 3\nrtcsync\n";
 const NTPD_SETTINGS: &str = "restrict default nomodify nopeer noquery notrap limited kod\nrestrict 127.0.0.1\nrestrict ::1\n";
@@ -48,6 +48,13 @@ pub(in crate::render) fn check_free(plan: &Plan<'_>, findings: &mut Findings) {
     for config in configs {
         plan.check_free("ntp", config, findings);
     }
+}
+
+/// Whether cloud-init's module gets the servers, and may start the unit called `name` for them.
+pub(in crate::render) fn is_started_by_module(plan: &Plan<'_>, name: &str) -> bool {
+    !plan.machine.ntp.servers.is_empty()
+        && plan.target.os.as_ref().is_none_or(|os| os.has_ntp_module)
+        && Os::ALL.iter().flat_map(|os| os.time_daemons).any(|&daemon| unit_of(daemon) == name)
 }
 
 /// Without repeats, which cloud-init's schema refuses.

@@ -18,6 +18,8 @@ const COMMAND_KEYS: [&str; 5] =
 /// Programs that take code after `-c`.
 const SHELLS: [&str; 10] =
     ["sh", "ash", "bash", "dash", "fish", "ksh", "zsh", "flock", "runuser", "su"];
+/// The most bytes that systemd reads as one setting, the lines that continue it included.
+const LONGEST_SETTING: usize = 1 << 20;
 /// An empty setting clears those before it.
 const RESETS: [&str; 2] = ["ExecStartPre=", "EnvironmentFile="];
 
@@ -44,9 +46,12 @@ pub(super) fn resolve_units(
             uses_hostnames |= needs.hostnames;
             let resolved =
                 resolved.filter(|_| unit.name.ends_with(".service")).unwrap_or_else(|| {
-                    findings.push(misplaced(at));
+                    findings.push(misplaced(at.clone()));
                     String::new()
                 });
+            if resolved.replace("\\\n", " ").lines().any(|line| line.len() >= LONGEST_SETTING) {
+                findings.push(too_long(at));
+            }
             Text::new(wired(resolved, &plan.values, &needs, &in_code))
         };
         if let Some(contents) = unit.contents.as_ref().filter(|_| !unit.metadata.is_empty()) {
@@ -81,6 +86,12 @@ fn cleared(at: Path, dropin: &str) -> Finding {
         .help("move the line with the placeholder into that drop-in, or into a later one")
 }
 
+fn too_long(at: Path) -> Finding {
+    let message =
+        "with variables for its placeholders, a line is longer than the 1 MiB that systemd reads";
+    Finding::error("unsupported", at, message).help("move the text into a file that the unit reads")
+}
+
 fn misplaced(at: Path) -> Finding {
     let message = "systemd fills a placeholder only among the arguments of a service's `ExecStart`, \
         `ExecStartPre`, `ExecStartPost`, `ExecReload` or `ExecStop`";
@@ -101,7 +112,7 @@ fn with_variables(
     // The key of the setting that the last line left open.
     let mut continued = None;
     // The lines of that setting so far, and its variables.
-    let (mut setting, mut variables) = (String::new(), Vec::new());
+    let (mut setting, mut variables) = (String::new(), BTreeSet::new());
     for line in text.split_inclusive('\n') {
         if line.trim_start().starts_with(['#', ';']) {
             resolved += line;

@@ -1,6 +1,6 @@
 //! Where each fact about the instance comes from at boot. Every one arrives in an environment variable.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use bootstrap_document::{Finding, Findings, Path, path};
 use bootstrap_model::{Machine, Metadata, Piece, References};
@@ -163,14 +163,20 @@ impl<'m> Values<'m> {
         references: &References,
         needs: &mut Needs,
     ) -> Vec<Word<'t>> {
-        let mut words = Vec::new();
+        let (mut words, mut spelt) = (Vec::new(), BTreeMap::new());
         for piece in Piece::split(text, references) {
             match piece {
                 Piece::Text(text) => words.push(Word::Text(text.into())),
-                Piece::Value(fact) => words.extend(self.words(fact).into_iter().flatten()),
+                Piece::Value(fact) => {
+                    let value = spelt.entry(fact).or_insert_with(|| self.words(fact));
+                    words.extend(value.iter().flatten().map(|word| match word {
+                        Word::Text(text) => Word::Text(text.clone()),
+                        Word::Variable(name) => Word::Variable(name.clone()),
+                    }));
+                }
             }
         }
-        for variable in words.iter().filter_map(Word::variable) {
+        for variable in spelt.values().flatten().flatten().filter_map(Word::variable) {
             if HOSTNAMES.contains(&variable) {
                 needs.hostnames = true;
                 needs.required.extend(self.variable(Metadata::Hostname));

@@ -5,15 +5,14 @@
 # a unit, since a unit may be waiting for cloud-init.
 # shellcheck disable=SC2154 # The caller sets the two variables.
 start_units() {
-  wanted='' stale=''
-  for unit in "$@" $enabled; do
-    if ! is_started "$unit" && is_wanted "$unit"; then wanted="$wanted $unit"; fi
-  done
-  for unit in $changed; do
-    if is_started "$unit"; then stale="$stale $unit"; fi
-  done
-  printf '%s\n' '[Unit]' DefaultDependencies=no "Wants=$wanted" "Before=$* $enabled" \
-    '[Service]' Type=oneshot 'ExecStart=-/bin/sleep infinity' >/run/systemd/system/firstboot-gate.service
+  stale=$(for unit in $changed; do ! is_started "$unit" || printf '%s\n' "$unit"; done)
+  {
+    printf '%s\n' '[Service]' Type=oneshot 'ExecStart=-/bin/sleep infinity' '[Unit]' DefaultDependencies=no
+    for unit in "$@" $enabled; do
+      printf 'Before=%s\n' "$unit"
+      is_started "$unit" || ! { [ "$unit" = default.target ] || is_wanted "$unit"; } || printf 'Wants=%s\n' "$unit"
+    done
+  } >/run/systemd/system/firstboot-gate.service
   systemctl start --no-block firstboot-gate.service
   for unit in $stale; do systemctl restart --no-block -- "$unit" || true; done
   systemctl stop firstboot-gate.service

@@ -1,0 +1,108 @@
+//! Where Ignition's preset does not do what `enabled` says.
+//!
+//! It has one rule for a template and all its instances, and systemd matches rules against a unit's
+//! real name alone.
+
+use std::collections::{BTreeMap, HashSet};
+
+use bootstrap_document::InvalidValue;
+use bootstrap_model::{File, Unit};
+
+use crate::Os;
+use crate::render::plan::{Plan, is_own_unit};
+use crate::render::script::{Helper, Script};
+use crate::render::settings::{UnitFile, is_preset, outranks_ignition, template_of};
+
+const INSTANCES_UNIT: &str = "firstboot-instances.target";
+const DISABLE_UNIT: &str = "firstboot-disable.service";
+const DISABLE_SCRIPT: &str = "/var/lib/firstboot/disable.sh";
+const OWN_PRESET: &str = "/etc/systemd/system-preset/00-firstboot.preset";
+
+/// Names that Debian's packages give their units with `Alias=`, beside those for D-Bus.
+#[rustfmt::skip]
+const DEBIAN_ALIASES: [&str; 15] = [
+    "bind9.service", "chronyd.service", "display-manager.service", "iscsi.service", "multipath-tools.service",
+    "mysql.service", "mysqld.service", "nmb.service", "ntp.service", "ntpd.service", "redis.service", "smartd.service",
+    "smb.service", "sshd.service", "syslog.service",
+];
+
+/// The units and files that make up for it.
+#[derive(Default)]
+pub(super) struct Enabling<'p> {
+    /// Instances that one of `units` enables, and that Ignition must leave alone.
+    pub(super) instances: HashSet<&'p str>,
+    pub(super) units: Vec<Unit>,
+    pub(super) files: Vec<File>,
+}
+
+impl<'p> Enabling<'p> {
+    pub(super) fn of(plan: &'p Plan<'_>) -> Result<Self, InvalidValue> {
+        let stated = plan.units.iter().filter_map(|it| Some((it.name.as_str(), it.enabled?)));
+        let stated: BTreeMap<_, _> = stated.collect();
+        let names = |state| stated.iter().filter(move |it| *it.1 == state).map(|(name, _)| *name);
+        let mut enabling = Self::default();
+
+        let shares_rule = |name: &&str| {
+            template_of(name).is_some_and(|it| it != *name && stated.contains_key(it.as_str()))
+        };
+        let also: String =
+            names(true).filter(shares_rule).flat_map(|it| ["Also=", it, "\n"]).collect();
+        if !also.is_empty() {
+            enabling.instances.extend(names(true).filter(shares_rule));
+            let text = format!("[Unit]\nDescription=firstboot instances\n\n[Install]\n{also}");
+            enabling.units.push(Unit::new(INSTANCES_UNIT)?.contents(text)?.enabled(true));
+        }
+
+        let in_files = plan.files.iter().filter_map(|file| Some(UnitFile::at(&file.path)?.name));
+        let with_text = plan.units.iter().filter(|it| it.contents.is_some());
+        let own: HashSet<_> = with_text.map(|it| it.name.as_str()).chain(in_files).collect();
+        let escapes = |name: &&str| match template_of(name) {
+            Some(template) => !own.contains(template.as_str()),
+            None => !own.contains(name) && is_alias(name, plan.target.os.as_ref()),
+        };
+        let escaping: Vec<_> = names(false).filter(escapes).collect();
+        if !escaping.is_empty() {
+            enabling.disable_at_boot(&escaping, names(true))?;
+        }
+
+        if plan.files.iter().any(|file| is_preset(&file.path) && outranks_ignition(&file.path)) {
+            let planned =
+                plan.units.iter().filter(|it| it.enabled == Some(true) && is_own_unit(&it.name));
+            let ours = planned.map(|unit| &**unit).chain(&enabling.units);
+            let rules: String = ours.flat_map(|unit| ["enable ", &unit.name, "\n"]).collect();
+            if !rules.is_empty() {
+                enabling.files.push(File::new(OWN_PRESET, rules)?);
+            }
+        }
+        Ok(enabling)
+    }
+
+    /// Adds a service that disables units once the presets are applied, and before they can start.
+    fn disable_at_boot<'n>(
+        &mut self,
+        disabled: &[&str],
+        enabled: impl Iterator<Item = &'n str>,
+    ) -> Result<(), InvalidValue> {
+        let mut script = Script::default();
+        script.call(Helper::DISABLE_UNITS, disabled);
+        // Disabling a template takes the links of all its instances.
+        let templates: HashSet<_> = disabled.iter().copied().collect();
+        let lost = enabled.filter(|it| template_of(it).is_some_and(|it| templates.contains(&*it)));
+        for name in lost {
+            script.run("systemctl enable --now --no-block --", [name]);
+        }
+        self.files.push(File::new(DISABLE_SCRIPT, script.finish_as_setup())?.mode(0o400)?);
+        let text = format!(
+            "[Unit]\nDescription=firstboot disabled units\nDefaultDependencies=no\nConditionPathExists={DISABLE_SCRIPT}\n\
+             After=local-fs.target\nBefore=sysinit.target\n\n\
+             [Service]\nType=oneshot\nExecStart=/bin/sh {DISABLE_SCRIPT}\n\n[Install]\nWantedBy=sysinit.target\n"
+        );
+        self.units.push(Unit::new(DISABLE_UNIT)?.contents(text)?.enabled(true));
+        Ok(())
+    }
+}
+
+fn is_alias(name: &str, os: Option<&Os>) -> bool {
+    name.starts_with("dbus-org.")
+        || (os.is_some_and(|os| os.name == Os::DEBIAN.name) && DEBIAN_ALIASES.contains(&name))
+}

@@ -1,0 +1,111 @@
+//! Starting and restarting the units whose files came after systemd had planned the boot.
+
+use std::collections::BTreeSet;
+
+use bootstrap_model::UnitName;
+
+use super::unit_files::QUADLETS;
+use super::{Role, UnitFile, is_among};
+use crate::render::script::{Helper, Script};
+
+/// What systemd's generators make units of, beside [`QUADLETS`], and the generators themselves.
+#[rustfmt::skip]
+const GENERATOR_INPUTS: [&str; 19] = [
+    "systemd/system-generators", "systemd/system-environment-generators", "systemd/zram-generator.conf",
+    "systemd/zram-generator.conf.d", "fstab", "crypttab", "veritytab", "integritytab", "rc.local", "rc.d", "init.d",
+    "rc2.d", "rc3.d", "rc4.d", "rc5.d", "openvpn", "default/openvpn", "postgresql", "netplan",
+];
+pub(in crate::render) const DEFAULT_TARGET: &str = "default.target";
+
+#[derive(Default)]
+pub(in crate::render) struct Starts {
+    /// Units that start if the boot wants them.
+    pub(in crate::render) candidates: BTreeSet<String>,
+    /// Units with a new file or drop-in, which the image may have started already.
+    pub(in crate::render) changed: BTreeSet<String>,
+    /// Whether a generator may make units whose names are not known here.
+    has_generated: bool,
+    has_default_target: bool,
+}
+
+impl Starts {
+    pub(in crate::render) fn is_empty(&self) -> bool {
+        self.candidates.is_empty()
+    }
+
+    /// Has systemd read its units again, even if none is named.
+    pub(in crate::render) fn reload(&mut self) {
+        self.candidates.insert("multi-user.target".into());
+    }
+
+    /// Takes note of a file or link.
+    pub(in crate::render) fn note(&mut self, path: &str) {
+        if is_among(path, &GENERATOR_INPUTS) || is_among(path, &QUADLETS) {
+            self.has_generated = true;
+            self.reload();
+        }
+        let Some(UnitFile { name, role }) = UnitFile::at(path) else { return };
+        if UnitName::new(name).is_err() {
+            // Such as a drop-in for every service.
+            return self.reload();
+        }
+        self.has_default_target |= (name, role) == (DEFAULT_TARGET, Role::Contents);
+        self.candidates.insert(name.into());
+        if role != Role::Dependency {
+            self.changed.insert(name.into());
+        }
+    }
+
+    /// Adds the lines that reload systemd and queue the jobs. The units that are linked in the
+    /// directory `linked_in` are candidates too.
+    pub(in crate::render) fn add_to(&self, script: &mut Script, linked_in: Option<&str>) {
+        script.text("systemctl daemon-reload\n");
+        let mut changed = Vec::new();
+        for name in self.changed.iter().filter(|name| may_restart(name)) {
+            match pattern_for(name) {
+                Some(pattern) => script.run("systemctl try-restart --no-block --", [pattern]),
+                None => changed.push(name.as_str()),
+            }
+        }
+        if !changed.is_empty() {
+            script.assign("changed", &changed.join(" "));
+        }
+        if self.has_default_target {
+            script.helper(Helper::LEAVE_OLD_DEFAULT).text("\n");
+        }
+        script.helper(Helper::START_UNITS);
+        let generated = self.has_generated.then_some("/run/systemd/generator*");
+        for directory in generated.into_iter().chain(linked_in) {
+            script.text(" $(").helper(Helper::LINKED_UNITS).text(" ").text(directory).text(")");
+        }
+        script.run("", self.candidates.iter().filter(|name| !is_template(name)));
+    }
+}
+
+fn is_template(name: &str) -> bool {
+    name.contains('@') && UnitName::new(name).is_ok_and(|name| name.is_template())
+}
+
+/// The drop-ins of `app@.service` and `app-.service` count for every unit whose name starts so.
+fn pattern_for(name: &str) -> Option<String> {
+    let (stem, kind) = name.rsplit_once('.')?;
+    let is_family = is_template(name) || stem.ends_with('-');
+    is_family.then(|| format!("{}*.{kind}", stem.replace('\\', r"\\")))
+}
+
+/// Restarting a mount, a target, the bus or cloud-init itself would take the boot down with it.
+fn may_restart(name: &str) -> bool {
+    [".service", ".socket", ".timer", ".path"].iter().any(|kind| name.ends_with(kind))
+        && ![
+            "cloud-init",
+            "cloud-config.",
+            "cloud-final.",
+            "cloud-.",
+            "dbus.",
+            "dbus-broker.",
+            "firstboot-.",
+            "systemd-.",
+        ]
+        .iter()
+        .any(|start| name.starts_with(start))
+}
