@@ -1,11 +1,13 @@
 //! Machines from a fuzzer's bytes.
 
 mod accounts;
+mod commands;
 mod disks;
 mod draw;
 mod nodes;
-mod services;
 mod settings;
+mod system;
+mod units;
 
 use arbitrary::{Arbitrary, Unstructured};
 use bootstrap_document::{Finding, Segment};
@@ -15,7 +17,8 @@ use crate::Machine;
 
 /// Any bytes give a machine that passes [`Machine::validate`] without an error, and no bytes give
 /// the empty one. Every field is reached, with text that means something to YAML, Jinja, the shell,
-/// systemd or a URL wherever the model allows it. A target may still refuse the machine.
+/// systemd or a URL wherever the model allows it. Some files and links lie where the system reads
+/// them, and hold what is valid there. A target may still refuse the machine.
 ///
 /// ```
 /// use arbitrary::{Arbitrary, Unstructured};
@@ -30,7 +33,16 @@ use crate::Machine;
 impl<'a> Arbitrary<'a> for Machine {
     fn arbitrary(bytes: &mut Unstructured<'a>) -> arbitrary::Result<Self> {
         let (mut machine, draw) = (Self::new(), &mut Draw(bytes));
-        for add in [accounts::add, nodes::add, services::add, disks::add, settings::add] {
+        let parts = [
+            accounts::add,
+            nodes::add,
+            units::add,
+            commands::add,
+            system::add,
+            disks::add,
+            settings::add,
+        ];
+        for add in parts {
             add(draw, &mut machine);
             // The rules are not repeated here: what breaks one is left out, before more builds on it.
             while let Some(error) = machine.validate().into_iter().find(Finding::is_error) {

@@ -38,6 +38,10 @@ fn method(draw: &mut Draw<'_, '_>, others: &[Method]) -> Method {
     if draw.one_in(5) { draw.pick(others) } else { Method::Replace }
 }
 
+pub(super) fn file_method(draw: &mut Draw<'_, '_>) -> Method {
+    method(draw, &[Method::ReplaceFile, Method::Create, Method::Plain, Method::Deferred])
+}
+
 fn file(draw: &mut Draw<'_, '_>, machine: &Machine) -> Option<File> {
     let (metadata, uses) = draw.references();
     let content = match draw.up_to(19) {
@@ -52,10 +56,7 @@ fn file(draw: &mut Draw<'_, '_>, machine: &Machine) -> Option<File> {
         mode: mode(draw),
         owner: owner(draw, machine),
         append: draw.one_in(5),
-        method: method(
-            draw,
-            &[Method::ReplaceFile, Method::Create, Method::Plain, Method::Deferred],
-        ),
+        method: file_method(draw),
         metadata,
     })
 }

@@ -11,6 +11,8 @@ use bootstrap_convert::model::Machine;
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
+use crate::generate::is_inert;
+
 const SETUP: &str = "/var/lib/firstboot/setup.sh";
 
 #[derive(Clone, Debug, PartialEq)]
@@ -48,7 +50,8 @@ pub(crate) fn sha256(bytes: &[u8]) -> String {
 
 pub(crate) fn expected_files(machine: &Machine) -> Files {
     let mut files = Files::new();
-    for file in &machine.files {
+    // The image has the start of a system file that is appended to.
+    for file in machine.files.iter().filter(|file| !file.append || is_inert(file)) {
         let written = files.entry(file.path.to_string()).or_default();
         written.bytes = file.content.bytes(usize::MAX).unwrap().into();
         file.owner.iter().for_each(|owner| written.chown(&owner.to_string()));
