@@ -16,8 +16,12 @@ enum Work {
 
 /// What an entry does with a device.
 struct Claim {
-    /// The device's path.
+    /// The device's path, once its labels and UUIDs are resolved.
     device: String,
+    /// The path as the entry spells it. Entries are merged only if this is the same.
+    spelling: String,
+    /// The paths that the label and UUID of its filesystem give the device.
+    links: Vec<String>,
     work: Work,
     wipes: bool,
     at: Path,
@@ -28,27 +32,34 @@ struct Claim {
 pub(super) fn check(layers: &[Layer], merged: &Machine, findings: &mut Findings) {
     // What a later layer has removed or replaced does not count.
     let left = claims(merged);
-    let wiped: HashSet<_> = left.iter().filter(|it| it.wipes).map(Claim::key).collect();
-    if wiped.is_empty() {
+    if !left.iter().any(|it| it.wipes) {
         return;
     }
+    let names = Names::of(merged, &left);
+    let left = names.resolve(left);
+    let wiped: HashSet<_> = left.iter().filter(|it| it.wipes).map(Claim::key).collect();
+    let wiped_as: HashSet<_> = left.iter().filter(|it| it.wipes).map(|it| &it.spelling).collect();
     let left: HashSet<_> = left.iter().map(Claim::key).collect();
-    let layers: Vec<_> = layers.iter().map(|layer| claims(&layer.machine)).collect();
+    let layers: Vec<_> = layers.iter().map(|it| names.resolve(claims(&it.machine))).collect();
     let all = || layers.iter().enumerate().flat_map(|(n, it)| it.iter().map(move |it| (n, it)));
     let said: HashSet<_> = all().map(|(layer, it)| (layer, it.key(), it.wipes)).collect();
     let mut wipers = HashMap::new();
     for (layer, claim) in all().filter(|(_, it)| it.wipes && wiped.contains(&it.key())) {
         wipers.entry(claim.key()).or_insert((layer, claim));
     }
-    let labelled = labelled(merged);
     for (layer, claim) in all().filter(|(_, it)| it.work != Work::Partitions) {
         let filesystem = (claim.device.as_str(), Work::Formats);
-        if !left.contains(&claim.key()) || wiped.contains(&filesystem) {
+        let is_wiped_too = match claim.work {
+            Work::Formats => wiped.contains(&filesystem) && wiped_as.contains(&claim.spelling),
+            _ => wiped.contains(&filesystem),
+        };
+        if !left.contains(&claim.key()) || is_wiped_too {
             continue;
         }
-        let disks = disks_of(&claim.device).chain(labelled.get(&claim.device).map(String::as_str));
+        let disks =
+            disks_of(&claim.device).chain(names.disks.get(&claim.device).map(String::as_str));
         let keys = disks.flat_map(|disk| [(disk, Work::Partitions), (disk, Work::Formats)]);
-        let keys = keys.chain([(claim.device.as_str(), Work::Partitions)]);
+        let keys = keys.chain([(claim.device.as_str(), Work::Partitions), filesystem]);
         let is_agreed = |&(wiper, wipe): &(usize, &Claim)| {
             said.contains(&(layer, wipe.key(), true))
                 || wiper < layer && said.contains(&(wiper, filesystem, false))
@@ -82,36 +93,110 @@ fn disks_of(device: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-/// The disk of each partition that has a label, by the path of that label.
-fn labelled(machine: &Machine) -> HashMap<String, String> {
-    let own = machine.disks.iter().flat_map(|disk| {
-        disk.partitions.iter().filter_map(|it| Some((it.label.as_deref()?, disk.device.path())))
-    });
-    let native = entries(storage(machine), "disks").flat_map(|(_, disk)| {
-        entries(Some(disk), "partitions")
-            .filter_map(|(_, it)| Some((text(it, "label")?, text(disk, "device")?.into())))
-    });
-    let path = |label| Some(Device::new(format!("PARTLABEL={label}")).ok()?.path().into_owned());
-    own.chain(native).filter_map(|(label, disk)| Some((path(label)?, disk.into_owned()))).collect()
+/// What the paths under `/dev/disk` for labels and UUIDs lead to, as far as the machine tells.
+#[derive(Default)]
+struct Names {
+    /// Another path of the same device.
+    devices: HashMap<String, String>,
+    /// The disk of a partition whose number is not known.
+    disks: HashMap<String, String>,
+}
+
+impl Names {
+    fn of(machine: &Machine, claims: &[Claim]) -> Self {
+        let mut names = Self::default();
+        for disk in &machine.disks {
+            for (number, it) in disk.numbered() {
+                names.add_partition(&disk.device, number, it.label.as_deref(), it.guid.as_deref());
+            }
+        }
+        for (_, entry) in entries(storage(machine), "disks") {
+            let Some(disk) = text(entry, "device").and_then(|it| it.parse().ok()) else { continue };
+            for (_, it) in entries(Some(entry), "partitions") {
+                let number = it.get("number").and_then(|number| number.key_text().parse().ok());
+                names.add_partition(&disk, number, text(it, "label"), text(it, "guid"));
+            }
+        }
+        for claim in claims {
+            for link in claim.links.iter().filter(|link| **link != claim.device) {
+                names.devices.entry(link.clone()).or_insert_with(|| claim.device.clone());
+            }
+        }
+        names
+    }
+
+    fn add_partition(
+        &mut self,
+        disk: &Device,
+        number: Option<u32>,
+        label: Option<&str>,
+        guid: Option<&str>,
+    ) {
+        let mut links = links([("PARTLABEL", label), ("PARTUUID", guid)]).into_iter();
+        let device = match number.filter(|&number| number > 0) {
+            Some(number) => path_of(&disk.partition(number)),
+            None => {
+                let Some(first) = links.next() else { return };
+                self.disks.insert(first.clone(), path_of(disk));
+                first
+            }
+        };
+        self.devices.extend(links.map(|link| (link, device.clone())));
+    }
+
+    fn resolve(&self, mut claims: Vec<Claim>) -> Vec<Claim> {
+        for claim in &mut claims {
+            // The longest way is from a label by a UUID and a partition's label to its number.
+            let way =
+                std::iter::successors(self.devices.get(&claim.device), |it| self.devices.get(*it));
+            if let Some(device) = way.take(3).last() {
+                claim.device.clone_from(device);
+            }
+        }
+        claims
+    }
+}
+
+/// The paths for those of the tags that have a value.
+fn links(tags: [(&str, Option<&str>); 2]) -> Vec<String> {
+    let device = |(tag, name): (&str, Option<&str>)| Device::new(format!("{tag}={}", name?)).ok();
+    tags.into_iter().filter_map(device).map(|device| path_of(&device)).collect()
+}
+
+/// The device's path, with a UUID in lower case.
+fn path_of(device: &Device) -> String {
+    let path = device.path();
+    let is_uuid =
+        ["/dev/disk/by-uuid/", "/dev/disk/by-partuuid/"].iter().any(|it| path.starts_with(it));
+    if is_uuid { path.to_lowercase() } else { path.into() }
 }
 
 /// Imported storage stays in the native sections, so those count too.
 fn claims(machine: &Machine) -> Vec<Claim> {
     let mut claims = Vec::new();
-    let mut claim = |device: Option<Device>, work, wipes, at| {
-        claims.extend(device.map(|it| Claim { device: it.path().into(), work, wipes, at }));
+    let mut claim = |device: Option<Device>, work, wipes, at, [label, uuid]: [Option<&str>; 2]| {
+        claims.extend(device.map(|device| Claim {
+            device: path_of(&device),
+            spelling: device.path().into(),
+            links: links([("LABEL", label), ("UUID", uuid)]),
+            work,
+            wipes,
+            at,
+        }));
     };
+    let unnamed = [None, None];
     for (index, it) in machine.disks.iter().enumerate() {
-        claim(Some(it.device.clone()), Work::Partitions, it.wipe, path!["disks", index]);
+        claim(Some(it.device.clone()), Work::Partitions, it.wipe, path!["disks", index], unnamed);
     }
     for (index, it) in machine.filesystems.iter().enumerate() {
-        claim(Some(it.device.clone()), Work::Formats, it.wipe, path!["filesystems", index]);
+        let names = [it.label.as_deref(), it.uuid.as_deref()];
+        claim(Some(it.device.clone()), Work::Formats, it.wipe, path!["filesystems", index], names);
     }
     for (index, it) in machine.mounts.iter().enumerate() {
-        claim(Some(it.device.clone()), Work::Mounts, false, path!["mounts", index]);
+        claim(Some(it.device.clone()), Work::Mounts, false, path!["mounts", index], unnamed);
     }
     for (index, it) in machine.swap.iter().enumerate() {
-        claim(Some(it.device.clone()), Work::Mounts, false, path!["swap", index]);
+        claim(Some(it.device.clone()), Work::Mounts, false, path!["swap", index], unnamed);
     }
 
     for (list, work, wipe) in [
@@ -122,30 +207,43 @@ fn claims(machine: &Machine) -> Vec<Claim> {
         for (index, entry) in entries(storage(machine), list) {
             let device = text(entry, "device").and_then(|it| it.parse().ok());
             let at = path!["native", "ignition", "storage", list, index];
-            claim(device, work, is_true(entry, wipe), at);
+            claim(
+                device,
+                work,
+                is_true(entry, wipe),
+                at,
+                [text(entry, "label"), text(entry, "uuid")],
+            );
         }
     }
 
-    let config = &machine.native.cloud_config;
-    let at = |key: &'static str| path!["native", "cloudConfig", key];
-    let aliases = mapping(config.get("device_aliases")).into_iter().flat_map(|it| &it.0);
-    let aliases = aliases.filter_map(|(name, it)| Some((name.as_str()?, it.as_str()?))).collect();
-    let device = |name: Option<&str>, number| cloud_device(name?, number, &aliases);
-    for (name, setup) in mapping(config.get("disk_setup")).into_iter().flat_map(|it| &it.0) {
-        let wipes = mapping(Some(setup)).is_some_and(|setup| is_true(setup, "overwrite"));
-        let at = at("disk_setup").join(name.key_text());
-        claim(device(name.as_str(), None), Work::Partitions, wipes, at);
-    }
-    for (index, setup) in entries(Some(config), "fs_setup") {
-        // `auto` and `any` are some partition, and the first stands for it.
-        let number =
-            setup.get("partition").map(Data::key_text).filter(|it| it != "none" && it != "?");
-        let device = device(text(setup, "device"), number.map(|it| it.parse().unwrap_or(1)));
-        claim(device, Work::Formats, is_true(setup, "overwrite"), at("fs_setup").join(index));
-    }
-    for (index, line) in list(config.get("mounts")).iter().enumerate() {
-        let name = list(Some(line)).first().and_then(Data::as_str);
-        claim(device(name, None), Work::Mounts, false, at("mounts").join(index));
+    let native = &machine.native;
+    for (section, config) in
+        [("cloudConfig", &native.cloud_config), ("jinjaConfig", &native.jinja_config)]
+    {
+        let at = |key: &'static str| path!["native", section, key];
+        let aliases = mapping(config.get("device_aliases")).into_iter().flat_map(|it| &it.0);
+        let aliases =
+            aliases.filter_map(|(name, it)| Some((name.as_str()?, it.as_str()?))).collect();
+        let device = |name: Option<&str>, number| cloud_device(name?, number, &aliases);
+        for (name, setup) in mapping(config.get("disk_setup")).into_iter().flat_map(|it| &it.0) {
+            let wipes = mapping(Some(setup))
+                .is_some_and(|it| is_true(it, "overwrite") || text(it, "layout") == Some("remove"));
+            let at = at("disk_setup").join(name.key_text());
+            claim(device(name.as_str(), None), Work::Partitions, wipes, at, unnamed);
+        }
+        for (index, setup) in entries(Some(config), "fs_setup") {
+            // `auto` and `any` are some partition, and the first stands for it.
+            let number =
+                setup.get("partition").map(Data::key_text).filter(|it| it != "none" && it != "?");
+            let device = device(text(setup, "device"), number.map(|it| it.parse().unwrap_or(1)));
+            let (wipes, at) = (is_true(setup, "overwrite"), at("fs_setup").join(index));
+            claim(device, Work::Formats, wipes, at, [text(setup, "label"), None]);
+        }
+        for (index, line) in list(config.get("mounts")).iter().enumerate() {
+            let name = list(Some(line)).first().and_then(Data::as_str);
+            claim(device(name, None), Work::Mounts, false, at("mounts").join(index), unnamed);
+        }
     }
     claims
 }
@@ -153,7 +251,7 @@ fn claims(machine: &Machine) -> Vec<Claim> {
 /// A device as cloud-config may name it: `/dev/sdb1`, `sdb1`, `sdb.1`, or by an alias.
 fn cloud_device(name: &str, number: Option<u32>, aliases: &HashMap<&str, &str>) -> Option<Device> {
     let dotted = name.rsplit_once('.').and_then(|(disk, it)| Some((disk, Some(it.parse().ok()?))));
-    let (name, number) = dotted.unwrap_or((name, number));
+    let (name, number) = dotted.filter(|_| !name.contains('=')).unwrap_or((name, number));
     let name = aliases.get(name).unwrap_or(&name);
     let folder = if name.contains(['/', '=']) { "" } else { "/dev/" };
     let disk = Device::new([folder, name].concat()).ok()?;
