@@ -1,7 +1,9 @@
 //! Who prepares a disk, and what is refused.
 
+use bootstrap_convert::cloud_init::{CloudConfig, Command};
+use bootstrap_convert::kubeadm::{Options, Role};
 use bootstrap_convert::model::Machine;
-use bootstrap_convert::{Engine, Os, Target, render};
+use bootstrap_convert::{Engine, Input, Os, Outcome, ReadOptions, Source, Target, render};
 use serde_json::{Value, json};
 
 use crate::{assert_engines_accept, machine, summary};
@@ -122,5 +124,141 @@ fn partitions_that_ignition_would_stop_at_are_refused() {
         let target = bootstrap_convert::Target::new(bootstrap_convert::Engine::Ignition);
         let refusal = bootstrap_convert::render(&crate::machine(&disks), &target).unwrap_err();
         assert_eq!(crate::summary(&refusal), ["unsupported disks.0.partitions"]);
+    }
+}
+
+fn layers(texts: &[&str]) -> Result<Machine, Vec<String>> {
+    let sources = Vec::from_iter(texts.iter().map(|text| Source::new("input", *text)));
+    let read = Input::read_layers(&sources, &ReadOptions::new());
+    read.map(Input::into_machine)
+        .map_err(|found| found.iter().map(|it| it.code.to_string()).collect())
+}
+
+fn for_ubuntu(text: &str) -> Outcome<String> {
+    let rendered =
+        Input::read(text.as_bytes(), &ReadOptions::new().kubeadm(Options::new(Role::None)))?
+            .render(&Target::for_os(Os::UBUNTU))?;
+    Ok(rendered.map(|user_data| String::from_utf8(user_data.into_bytes()).unwrap()))
+}
+
+/// The last line of each entry's `cmd` if that starts with a guard, and where the warnings about those point.
+fn guards(text: &str) -> (Vec<Option<String>>, Vec<String>) {
+    let rendered = for_ubuntu(text).unwrap();
+    let config = CloudConfig::from_yaml(&rendered.value).unwrap().value;
+    let guards = config.fs_setup.iter().map(|entry| match &entry.cmd {
+        Some(Command::Shell(script)) if script.contains("wipefs") => {
+            script.lines().last().map(Into::into)
+        }
+        _ => None,
+    });
+    let warnings = rendered.warnings.iter().filter(|it| it.message.contains("`cmd` that checks"));
+    (guards.collect(), warnings.map(|it| format!("{} {}", it.code, it.path)).collect())
+}
+
+#[test]
+fn only_a_request_to_destroy_data_returns_to_cloud_init_unguarded() {
+    let disks = "device_aliases: {gone: /dev/sdc}\ndisk_setup: {gone: {layout: true, overwrite: true}, /dev/sdd: {overwrite: true}}";
+    let table = [
+        (
+            "device: /dev/sdb, filesystem: ext4, partition: none, overwrite: false",
+            Some(r#"mkfs.ext4 -F "$d""#),
+        ),
+        (
+            "device: ephemeral0.1, filesystem: swap, label: \"5% 'a'\"",
+            Some(r#"mkswap -L '5%% '\''a'\''' -f "$d""#),
+        ),
+        (
+            "device: /dev/md0, filesystem: ext4, extra_opts: [-F, -m, '0']",
+            Some(r#"mkfs.ext4 -F -m 0 "$d""#),
+        ),
+        ("device: /dev/sdb, cmd: 'mkfs %(device)s'", Some("mkfs %(device)s")),
+        ("device: /dev/sdb, filesystem: xfs, overwrite: true", None),
+        ("device: /dev/sdc1, filesystem: xfs", None),
+        ("device: gone.1, filesystem: xfs", None),
+        ("device: gone.1, filesystem: xfs, overwrite: false", Some(r#"mkfs.xfs -f "$d""#)),
+        ("device: /dev/sdd, filesystem: xfs, partition: none", Some(r#"mkfs.xfs -f "$d""#)),
+    ];
+    for (entry, mkfs) in table {
+        let text = format!("#cloud-config\n{disks}\nfs_setup: [{{{entry}}}]");
+        let warnings = Vec::from_iter(mkfs.map(|_| "differs-from-upstream fs_setup.0".to_owned()));
+        assert_eq!(guards(&text), (vec![mkfs.map(Into::into)], warnings), "{entry}");
+        let once = for_ubuntu(&text).unwrap().value;
+        assert_eq!(for_ubuntu(&once).unwrap().value, once, "{entry}");
+    }
+}
+
+#[test]
+fn templates_stored_models_and_kubeadm_are_guarded_too() {
+    let template = "## template: jinja\n#cloud-config\nfs_setup:\n- device: /dev/sdb\n  filesystem: xfs\n  label: a{{ v1['region'] }}";
+    let rendered = for_ubuntu(template).unwrap().value;
+    assert!(rendered.contains(r#"mkfs.xfs -L 'a{{ v1['region'] }}' -f "$d""#), "{rendered}");
+
+    let mkfs = Some(r#"mkfs.ext4 -F "$d""#.to_owned());
+    let stored =
+        "firstboot: v1\nnative: {cloudConfig: {fs_setup: [{device: /dev/sdb, filesystem: ext4}]}}";
+    let warning = "differs-from-upstream native.cloudConfig.fs_setup.0";
+    assert_eq!(guards(stored), (vec![mkfs.clone()], vec![warning.into()]));
+
+    let kubeadm = "apiVersion: bootstrap.cluster.x-k8s.io/v1beta1\nkind: KubeadmConfig\nmetadata: {name: a}\n\
+        spec: {diskSetup: {filesystems: [{device: ephemeral0.1, filesystem: ext4, replaceFS: ntfs}]}}";
+    let warning = "differs-from-upstream spec.diskSetup.filesystems.0";
+    assert_eq!(guards(kubeadm), (vec![mkfs], vec![warning.into()]));
+}
+
+#[test]
+fn a_part_that_stays_as_written_may_not_format_unasked() {
+    let entry = "fs_setup: [{device: /dev/sdb, filesystem: ext4}]";
+    let table = [
+        (format!("#cloud-config\n{entry}"), true),
+        (format!("#cloud-config-archive\n- {{type: text/cloud-config, content: '{entry}'}}"), true),
+        (format!("## template: jinja\n#cloud-config\n{{% if a %}}\n{entry}\n{{% endif %}}"), true),
+        (format!("#cloud-config\n{}", entry.replace("ext4", "ext4, overwrite: true")), false),
+        (format!("#cloud-config\n# {entry}\nhostname: a"), false),
+        (format!("#!/bin/sh\necho '{entry}'"), false),
+    ];
+    for (part, is_refused) in table {
+        let model = machine(&format!("native: {{parts: [{{content: {}}}]}}", json!(part)));
+        let refusal = render(&model, &Target::for_os(Os::UBUNTU)).err();
+        let expected = is_refused.then(|| vec!["unsupported native.parts.0".to_owned()]);
+        assert_eq!(refusal.as_ref().map(summary), expected, "{part}");
+    }
+}
+
+#[test]
+fn a_wipe_is_seen_through_labels_and_uuids() {
+    const ID: &str = "0FC63DAF-8483-4772-8E79-3D69D8477DE4";
+    let model = |body: &str| {
+        format!("firstboot: v1\n{body}").replace("{ID}", ID).replace("{id}", &ID.to_lowercase())
+    };
+    let wipers = [
+        model(
+            "disks: [{device: /dev/sdb, wipe: true, partitions: [{label: p, guid: {ID}}]}]\n\
+            filesystems: [{device: PARTLABEL=p, format: xfs, label: a.1, uuid: {ID}}]",
+        ),
+        format!(
+            "variant: fcos\nversion: 1.4.0\nstorage:\n  disks: [{{device: /dev/sdb, wipe_table: true, partitions: [{{label: p, guid: {ID}}}]}}]\n  \
+             filesystems: [{{device: /dev/disk/by-partlabel/p, format: xfs, label: a.1, uuid: {ID}}}]"
+        ),
+    ];
+    for wiper in &wipers {
+        for device in
+            ["LABEL=a.1", "UUID={id}", "PARTUUID={id}", "PARTLABEL=p", "/dev/disk/by-label/a.1"]
+        {
+            let line = model(&format!("native: {{cloudConfig: {{mounts: [['{device}', /srv]]}}}}"));
+            let mount = model(&format!("mounts: [{{device: '{device}', path: /srv}}]"));
+            for user in
+                [&mount, &line].into_iter().take(if device.starts_with('/') { 1 } else { 2 })
+            {
+                assert_eq!(layers(&[user, wiper]).unwrap_err(), ["conflict"], "{user}");
+                assert!(layers(&[wiper, user]).is_ok(), "{user}");
+            }
+        }
+        assert!(layers(&[&model("mounts: [{device: LABEL=b, path: /srv}]"), wiper]).is_ok());
+    }
+
+    let keeps = model("filesystems: [{device: /dev/sdb1, format: xfs, label: a}]");
+    let wipes = model("filesystems: [{device: LABEL=a, format: xfs, wipe: true}]");
+    for pair in [[&*keeps, &wipes], [&wipes, &keeps]] {
+        assert_eq!(layers(&pair).unwrap_err(), ["conflict"]);
     }
 }

@@ -337,7 +337,8 @@ fn a_native_entry_and_the_model_do_not_share_a_device() {
                 .render(&Target::for_os(os.clone()))
                 .map(drop)
         };
-        assert_eq!(rendered(native).unwrap_err()[0].code, "duplicate", "{native}");
+        let refusal = rendered(native).unwrap_err();
+        assert_eq!(refusal.iter().find(|it| it.is_error()).unwrap().code, "duplicate", "{native}");
         assert_eq!(rendered(&native.replace("sdb", "sdc").replace("srv", "opt")), Ok(()));
     }
 }

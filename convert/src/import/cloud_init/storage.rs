@@ -1,7 +1,7 @@
 //! Disks, mounts and swap.
 //!
 //! What cloud-init does with these depends on what it finds on each disk, so they return to it as
-//! they are. Ignition gets what cloud-init makes of empty disks.
+//! they are, but for a guard against formatting. Ignition gets what cloud-init makes of empty disks.
 
 use bootstrap_document::path;
 use bootstrap_model::{Device, Section, Swap, Table};
