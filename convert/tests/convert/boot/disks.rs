@@ -1,24 +1,30 @@
-//! Mounts on the rig, and disks in a virtual machine. Those take minutes: `cargo test -p bootstrap-convert -- --ignored slow_`.
+//! Mounts on the rig, and disks in a virtual machine. A boot there takes a minute, so each has many disks.
 
 use std::fs;
-use std::path::Path;
 use std::process::Command;
 
-use bootstrap_convert::Engine;
+use bootstrap_convert::cloud_init::{self as cloud, CloudConfig};
+use bootstrap_convert::ignition::Config;
 use bootstrap_convert::model::Machine;
+use bootstrap_convert::{Engine, Input, Os, ReadOptions, Target};
 use serde_json::json;
 
 use super::Booted;
 use crate::{for_debian, machine};
 
-/// Makes the scratch disks. `used` and `wiped` hold a filesystem with a file, and `parted` a partition with one.
-const MAKE_DISKS: &str = "
-truncate -s 64M empty.img dos.img used.img wiped.img parted.img
+/// Shell functions that fill an image. Each filesystem holds the file `kept`.
+const FILLERS: &str = r#"
 mkdir content && echo precious >content/kept
-mkfs.ext4 -q -L used -d content used.img
-mkfs.ext4 -q -d content wiped.img
-printf 'label: gpt\\nstart=1MiB,size=16MiB,name=old\\n' | sfdisk -q parted.img
-mkfs.ext4 -qF -E offset=1048576 -d content parted.img 16M";
+empty() { :; }
+used() { mkfs.ext4 -q -L used -d content "$1"; }
+table() { echo 'label: gpt' | sfdisk -q "$1"; }
+partition() { printf 'label: gpt\nstart=1MiB,size=16MiB,name=old\n' | sfdisk -q "$1"; }
+parted() { partition "$1"; mkfs.ext4 -qF -E offset=1048576 -d content "$1" 16M; }
+inside() { partition "$1"; dd if=inner of="$1" bs=1M seek=1 conv=notrunc status=none; rm inner; }
+swap() { truncate -s 16M inner; mkswap -q inner; inside "$1"; }
+nested() { truncate -s 16M inner; echo start=1MiB | sfdisk -q inner; mkfs.ext4 -qF -E offset=1048576 -d content inner 8M; inside "$1"; }
+luks() { printf 'LUKS\272\276\0\1' | dd of="$1" conv=notrunc status=none; }
+"#;
 
 const PROBE: &str = r#"
 systemctl --failed --plain --no-legend
@@ -29,31 +35,70 @@ swapon --noheadings --show=TYPE | sort
 cat /srv/my-data/seed /srv/new/seed /srv/used/kept /srv/old/kept /srv/used/command
 "#;
 
-fn scratch() -> tempfile::TempDir {
-    let folder = tempfile::tempdir().unwrap();
-    assert!(
-        Command::new("sh")
-            .args(["-ec", MAKE_DISKS])
-            .current_dir(&folder)
-            .status()
-            .unwrap()
-            .success()
-    );
-    folder
+/// Scratch disks, each `/dev/disk/by-id/virtio-NAME` in the virtual machine.
+struct Disks {
+    folder: tempfile::TempDir,
+    names: Vec<&'static str>,
 }
 
-/// What `probe` prints after each boot.
-fn boot(machine: &Machine, engine: Engine, boots: usize, probe: &str, folder: &Path) -> String {
-    fs::write(folder.join("input"), for_debian(machine, engine)).unwrap();
-    fs::write(folder.join("probe"), probe).unwrap();
-    let done = Command::new(testkit::repository("tests/rig/vm"))
-        .args([&engine.to_string().to_lowercase(), "input", &boots.to_string(), "probe"])
-        .args(["empty.img", "dos.img", "used.img", "wiped.img", "parted.img"])
-        .current_dir(folder)
-        .output()
-        .unwrap();
-    assert!(done.status.success(), "{}", String::from_utf8_lossy(&done.stderr));
-    String::from_utf8(done.stdout).unwrap()
+impl Disks {
+    /// Each disk has a name, and one of the [`FILLERS`].
+    fn new(disks: &[(&'static str, &str)]) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let make = |(name, filler): &(_, _)| {
+            format!(
+                "truncate -s 64M {name}.img; {filler} {name}.img; cp {name}.img {name}.before\n"
+            )
+        };
+        let script = FILLERS.to_owned() + &String::from_iter(disks.iter().map(make));
+        let status = Command::new("sh").args(["-ec", &script]).current_dir(&folder).status();
+        assert!(status.unwrap().success());
+        Self { folder, names: disks.iter().map(|(name, _)| *name).collect() }
+    }
+
+    /// What `probe` prints after each boot.
+    fn boot(&self, user_data: &[u8], engine: Engine, boots: usize, probe: &str) -> String {
+        fs::write(self.folder.path().join("input"), user_data).unwrap();
+        fs::write(self.folder.path().join("probe"), probe).unwrap();
+        let done = Command::new(testkit::repository("tests/rig/vm"))
+            .args([&engine.to_string().to_lowercase(), "input", &boots.to_string(), "probe"])
+            .args(self.names.iter().map(|name| format!("{name}.img")))
+            .current_dir(&self.folder)
+            .output()
+            .unwrap();
+        assert!(done.status.success(), "{}", String::from_utf8_lossy(&done.stderr));
+        String::from_utf8(done.stdout).unwrap()
+    }
+
+    /// The disks of which any byte has changed.
+    fn changed(&self) -> Vec<&str> {
+        let read = |name, end| fs::read(self.folder.path().join(format!("{name}.{end}"))).unwrap();
+        self.names
+            .iter()
+            .copied()
+            .filter(|name| read(*name, "img") != read(*name, "before"))
+            .collect()
+    }
+}
+
+/// The user-data for an input of any format, in which `@` stands for the start of a disk's path.
+fn rendered(input: &str, engine: Engine) -> Vec<u8> {
+    let input = input.replace('@', "/dev/disk/by-id/virtio-");
+    let read = Input::read(input.as_bytes(), &ReadOptions::new()).unwrap();
+    read.render(&Target::new(engine).os(Os::DEBIAN)).unwrap().value.into_bytes()
+}
+
+/// The script that prepares the disks.
+fn disk_script(user_data: &[u8], engine: Engine) -> String {
+    if engine == Engine::Ignition {
+        let files = Config::parse(str::from_utf8(user_data).unwrap()).unwrap().value.storage.files;
+        let file = files.iter().find(|file| file.path.ends_with("/disks.sh")).unwrap();
+        return String::from_utf8(file.contents.source.as_ref().unwrap().inline_bytes().unwrap())
+            .unwrap();
+    }
+    let config = CloudConfig::from_yaml(str::from_utf8(user_data).unwrap()).unwrap().value;
+    let [cloud::Command::Shell(script)] = &config.bootcmd[..] else { panic!("one script") };
+    format!("rm -f /var/lib/cloud/instance/firstboot\n{script}")
 }
 
 #[test]
@@ -69,37 +114,111 @@ files: [{path: /srv/a/seed, content: seed}]";
 }
 
 #[test]
-#[ignore = "slow: needs the rig and qemu"]
-fn slow_an_empty_disk_is_prepared_and_a_used_one_keeps_its_data() {
+#[ignore = "needs the rig and qemu"]
+fn an_empty_disk_is_prepared_and_a_used_one_keeps_its_data() {
     let machine = Machine::from_yaml(include_str!("machines/disks.yaml")).unwrap().value;
     let expected = "empty 1 20M data 2 42M swap\nwiped 1 30M\ndos 1 15M 2 48M\n\
         my-data data bound lost+found seed\nnew new lost+found seed\nused used command kept lost+found\n\
         old kept lost+found\nbound data\nnoatime\nfile\npartition\nseed\nseed\nprecious\nprecious\ncommand\n";
+    let disks = [
+        ("empty", "empty"),
+        ("dos", "empty"),
+        ("used", "used"),
+        ("wiped", "used"),
+        ("parted", "parted"),
+    ];
     let reports = [Engine::Ignition, Engine::CloudInit]
-        .map(|engine| boot(&machine, engine, 2, PROBE, scratch().path()));
+        .map(|engine| Disks::new(&disks).boot(&for_debian(&machine, engine), engine, 2, PROBE));
     assert_eq!(reports, [expected.repeat(2), expected.repeat(2)]);
 }
 
+/// Each engine boots what was written for the other. A script stops at its first failure, so the
+/// probe then runs that of each further case.
 #[test]
-#[ignore = "slow: needs the rig and qemu"]
-fn slow_a_disk_with_other_data_is_left_as_it_is() {
-    let table = [
-        ("used.img", "disks: [{device: /dev/disk/by-id/virtio-used, partitions: [{}]}]"),
-        ("parted.img", "filesystems: [{device: /dev/disk/by-id/virtio-parted, format: ext4}]"),
+#[ignore = "needs the rig and qemu"]
+fn a_disk_with_other_data_is_left_as_it_is() {
+    let cloud_config = "#cloud-config
+disk_setup: {'@used': {layout: true}}
+fs_setup: [{device: '@parted', partition: none, filesystem: ext4}, {device: '@luks', filesystem: ext4}]
+runcmd: [touch /srv/ran]";
+    let butane = "variant: fcos
+version: 1.4.0
+storage:
+  disks: [{device: '@used', partitions: [{number: 1}]}]
+  filesystems: [{device: '@parted', format: ext4}]
+";
+    let cases = [
+        "disks: [{device: '@used', partitions: [{}]}]",
+        "disks: [{device: '@parted', partitions: [{number: 1, size: {mib: 20}}]}]",
+        "filesystems: [{device: '@parted', format: ext4}]",
+        "filesystems: [{device: '@used', format: ext4, label: other}]",
+        "filesystems: [{device: '@luks', format: ext4}]",
     ];
-    let probe = "journalctl | cat - /var/log/cloud-init-output.log 2>&1 | grep -om1 'no wipe was asked for'; ls /srv";
-    for (image, body) in table {
-        for engine in [Engine::Ignition, Engine::CloudInit] {
-            let folder = scratch();
-            let before = fs::read(folder.path().join(image)).unwrap();
-            let machine =
-                machine(&format!("{body}\ncommands: [{{name: a, script: touch /srv/ran}}]"));
-            assert_eq!(
-                boot(&machine, engine, 1, probe, folder.path()),
-                "no wipe was asked for\n",
-                "{engine}: {body}"
-            );
-            assert!(fs::read(folder.path().join(image)).unwrap() == before, "{engine}: {body}");
+    let command = "firstboot: v1\ncommands: [{name: a, script: touch /srv/ran}]";
+    let butane = butane.replace('@', "/dev/disk/by-id/virtio-");
+    let sources =
+        [butane.as_str(), command].map(|it| bootstrap_convert::Source::new("input", it.as_bytes()));
+    let layers = Input::read_layers(&sources, &ReadOptions::new()).unwrap();
+    let for_cloud_init = layers.render(&Target::for_os(Os::DEBIAN)).unwrap().value.into_bytes();
+    let boots = [
+        (Engine::Ignition, rendered(cloud_config, Engine::Ignition)),
+        (Engine::CloudInit, for_cloud_init),
+    ];
+    for (engine, user_data) in boots {
+        let count = "grep -om1 'no wipe was asked for'";
+        let mut probe =
+            format!("journalctl | cat - /var/log/cloud-init-output.log 2>&1 | {count}; ls /srv\n");
+        for case in cases {
+            let script = disk_script(&rendered(&format!("firstboot: v1\n{case}"), engine), engine);
+            probe += &format!("cat >/case <<'END'\n{script}END\nsh /case 2>&1 | {count}\n");
         }
+        let disks = Disks::new(&[("used", "used"), ("parted", "parted"), ("luks", "luks")]);
+        let report = disks.boot(&user_data, engine, 1, &probe);
+        assert_eq!(report, "no wipe was asked for\n".repeat(1 + cases.len()), "{engine}");
+        assert_eq!(disks.changed(), [""; 0], "{engine}");
     }
+}
+
+#[test]
+#[ignore = "needs the rig and qemu"]
+fn cloud_config_formats_only_what_is_empty_or_may_go() {
+    let kept = [
+        ("wanted", "used"),
+        ("label", "used"),
+        ("whole", "parted"),
+        ("number", "parted"),
+        ("dotted", "parted"),
+        ("nested", "nested"),
+        ("volume", "used"),
+        ("luks", "luks"),
+        ("command", "used"),
+        ("bare", "used"),
+        ("retabled", "parted"),
+    ];
+    let formatted = [
+        ("empty", "empty"),
+        ("table", "table"),
+        ("search", "empty"),
+        ("over", "empty"),
+        ("replace", "swap"),
+        ("overwrite", "used"),
+        ("own", "empty"),
+    ];
+    let disks = Disks::new(&[&kept[..], &formatted].concat());
+    let user_data = rendered(include_str!("machines/disks.cloud-config.yaml"), Engine::CloudInit);
+    let probe = r#"
+for disk in empty table search-part1 over replace-part1 overwrite own; do
+  echo $disk $(blkid -p -o value -s LABEL -s TYPE /dev/disk/by-id/virtio-$disk)
+done
+dumpe2fs -h /dev/disk/by-id/virtio-empty 2>&1 | sed -n 's/^Reserved block count: *//p'
+for disk in $(sed -n 's/^Stderr: \(.*\) holds other data.*/\1/p' /var/log/cloud-init.log | sort -u); do
+  lsblk -nsro SERIAL $disk | grep . || echo volume
+done | sort | xargs
+"#;
+    let expected = "empty it's 100% $x ext4\ntable table ext4\nsearch-part1 search swap\nover over ext4\n\
+        replace-part1 replace ext4\noverwrite overwrite ext4\nown own ext2\n0\n\
+        command dotted label luks nested number retabled volume whole\n";
+    let report = disks.boot(&user_data, Engine::CloudInit, 1, probe);
+    assert_eq!(disks.changed(), formatted.map(|(name, _)| name), "{report}");
+    assert_eq!(report, expected);
 }
