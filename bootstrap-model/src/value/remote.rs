@@ -39,8 +39,14 @@ impl Hash {
 fn url(text: &str) -> Result<(), InvalidValue> {
     let starts = ["https://", "http://", "tftp://", "s3://", "gs://", "arn:"];
     let rest = starts.iter().find_map(|start| text.strip_prefix(start));
+    // Ignition encodes a space in the path, but sends one in the query as it is.
+    let is_sound = |rest: &str| {
+        let (host, _) = rest.split_once('/').unwrap_or((rest, ""));
+        let (_, query) = rest.split_once('?').unwrap_or_default();
+        !host.is_empty() && !host.contains(' ') && !query.contains(' ') && !rest.ends_with(' ')
+    };
     InvalidValue::unless(
-        rest.is_some_and(|rest| !rest.is_empty() && !rest.starts_with('/') && !rest.contains(' ')),
+        rest.is_some_and(is_sound),
         "expected an `https`, `http`, `tftp`, `s3`, `gs` or `arn` URL, with `%20` for a space",
     )?;
     one_line(text)
