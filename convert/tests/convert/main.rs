@@ -12,6 +12,7 @@ mod layers;
 mod messages;
 mod metadata;
 mod output;
+mod overrides;
 mod packing;
 mod patches;
 mod properties;

@@ -5,8 +5,9 @@ use bootstrap_model::{Content, File};
 use ignition_types::{self as ign, Config, Source};
 
 use crate::Os;
+use crate::render::plan::overrides::first_boot;
 use crate::render::plan::{Plan, certificates, distinct};
-use crate::render::script::Script;
+use crate::render::script::{Helper, Script};
 use crate::render::settings::HOSTNAME;
 
 pub(crate) const LOCALTIME: &str = "/etc/localtime";
@@ -31,9 +32,14 @@ pub(super) fn add(
             plan.add_for("timezone", File::new(path, format!("{timezone}\n"))?, findings);
         }
     }
-    if let Some(is_allowed) = machine.ssh_password_login {
+    if let Some(is_allowed) = machine.ssh_password_login.filter(|_| !plan.sshd.ignores_dropins) {
         plan.add_for("sshPasswordLogin", sshd_dropin(is_allowed, os)?, findings);
     }
+    if plan.sshd.ignores_ignitions_keys {
+        let users = plan.accounts.users.iter().filter(|user| !user.ssh_authorized_keys.is_empty());
+        setup.call(Helper::COPY_KEYS, users.map(|user| user.name.as_str()));
+    }
+    first_boot::put_off_machine_id(plan, setup, super::SETUP_UNIT)?;
     certificates::add(plan, setup, findings)?;
     if !machine.ca_certificates.is_empty()
         && machine.files.iter().any(|file| matches!(file.content, Content::Remote(_)))

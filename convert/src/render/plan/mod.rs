@@ -5,6 +5,7 @@ pub(super) mod certificates;
 pub(crate) mod commands;
 pub(crate) mod mounts;
 pub(crate) mod ntp;
+pub(super) mod overrides;
 pub(super) mod places;
 pub(crate) mod references;
 pub(crate) mod values;
@@ -16,6 +17,7 @@ use bootstrap_document::{Finding, Findings, InvalidValue, Path, path};
 use bootstrap_model::{Dropin, File, Machine, Method, Unit};
 
 use self::accounts::Accounts;
+use self::overrides::sshd::Sshd;
 use self::values::Values;
 use super::zone;
 use crate::Target;
@@ -36,6 +38,7 @@ pub(super) struct Plan<'m> {
     pub(super) target: &'m Target,
     pub(super) accounts: Accounts<'m>,
     pub(super) values: Values<'m>,
+    pub(super) sshd: Sshd,
     /// The machine's files, in their places, and then our own.
     pub(super) files: Vec<Cow<'m, File>>,
     /// Likewise its units.
@@ -58,9 +61,11 @@ impl<'m> Plan<'m> {
             target,
             accounts: Accounts::of(machine, target, findings),
             values: Values::of(machine, target, findings),
+            sshd: Sshd::default(),
             files: machine.files.iter().map(Cow::Borrowed).collect(),
             units: machine.units.iter().map(untied_from_cloud_init).collect::<Result<_, _>>()?,
         };
+        overrides::resolve(&mut plan, findings);
         references::resolve_units(&mut plan, findings)?;
         Ok(plan)
     }

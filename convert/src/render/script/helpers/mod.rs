@@ -39,4 +39,5 @@ mod disks;
 mod downloads;
 mod files;
 mod metadata;
+mod ssh;
 mod units;

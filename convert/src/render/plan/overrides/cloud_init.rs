@@ -1,0 +1,60 @@
+//! What would stop cloud-init before it has set the machine up.
+
+use bootstrap_document::{Finding, Findings, Path, path};
+use bootstrap_model::{File, Method, Unit};
+
+use super::text_of;
+use crate::render::plan::Plan;
+
+const DISABLED: &str = "/etc/cloud/cloud-init.disabled";
+const UNITS: [&str; 8] = [
+    "cloud-config.service",
+    "cloud-config.target",
+    "cloud-final.service",
+    "cloud-init-local.service",
+    "cloud-init-main.service",
+    "cloud-init-network.service",
+    "cloud-init.service",
+    "cloud-init.target",
+];
+
+pub(super) fn resolve(plan: &mut Plan<'_>, findings: &mut Findings) {
+    let machine = plan.machine;
+    let is_unit = |path: &str| {
+        let name = path.strip_prefix(Unit::DIRECTORY).and_then(|rest| rest.strip_prefix('/'));
+        name.is_some_and(|name| UNITS.contains(&name))
+    };
+    for (index, file) in machine.files.iter().enumerate() {
+        if machine.method_of(file).is_plain() {
+            continue;
+        }
+        if is_unit(&file.path) {
+            findings.push(refusal(path!["files", index]));
+        } else if changes_later_stages(file) {
+            plan.files[index].to_mut().method = Method::Deferred;
+        }
+    }
+    for (index, link) in machine.links.iter().enumerate() {
+        let stops = is_unit(&link.path) || link.path.as_str() == DISABLED;
+        findings.extend(stops.then(|| refusal(path!["links", index])));
+    }
+    for (index, unit) in machine.units.iter().enumerate() {
+        let stops =
+            unit.masked == Some(true) || unit.enabled == Some(false) || unit.contents.is_some();
+        findings.extend(
+            (stops && UNITS.contains(&unit.name.as_str())).then(|| refusal(path!["units", index])),
+        );
+    }
+}
+
+/// Each stage of cloud-init reads these anew. A deferred file is written once the last has begun.
+fn changes_later_stages(file: &File) -> bool {
+    let lists_modules = || text_of(file).is_some_and(|text| text.contains("_modules"));
+    [DISABLED, "/etc/cloud/cloud.cfg"].contains(&file.path.as_str())
+        || file.path.starts_with("/etc/cloud/cloud.cfg.d/") && lists_modules()
+}
+
+fn refusal(at: Path) -> Finding {
+    Finding::error("unsupported", at, "this would stop cloud-init before it has set the machine up")
+        .help(format!("to keep it from running at later boots, write an empty file `{DISABLED}`"))
+}

@@ -1,0 +1,5 @@
+//! What sshd reads.
+
+helpers! {
+    COPY_KEYS = "copy_keys";
+}
