@@ -47,6 +47,7 @@ users:
     sudo: ["ALL=(ALL) NOPASSWD:ALL"]
     sshAuthorizedKeys: [ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIPf+CxlxIMuzXfZ0fxWVTW6wozkXI7y5J+cPeiiYFxWb]
     absent: true
+    cloudConfig: {ssh_import_id: ["gh:ops"]}
     plain: true
 defaultUser:
   keep: false

@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::setter::{is_default, setters};
 use crate::{
-    AbsolutePath, AccountName, Gecos, IntoChecked, InvalidValue, PasswordHash, SshKey, SudoRule,
+    AbsolutePath, AccountName, Gecos, IntoChecked, InvalidValue, PasswordHash, Section, SshKey,
+    SudoRule,
 };
 
 /// A group, which is created unless the system is known to have it.
@@ -105,6 +106,9 @@ pub struct User {
     /// Whether the image's account of this name is removed, with its home. No other field may be set.
     #[serde(default, skip_serializing_if = "is_default")]
     pub absent: bool,
+    /// Further keys of its entry in cloud-config, such as `ssh_import_id`. Ignition refuses most.
+    #[serde(default, skip_serializing_if = "Section::is_empty")]
+    pub cloud_config: Section,
     /// Whether cloud-init gets just an entry of its own `users` key. If the image has the account,
     /// that changes no more than its keys, sudo rules and password.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -135,6 +139,7 @@ impl User {
         check_add sudo(SudoRule);
         check_add ssh_key(SshKey) to ssh_authorized_keys;
         set absent(bool);
+        set cloud_config(Section);
         set plain(bool);
     }
 
@@ -181,6 +186,7 @@ impl From<AccountName> for User {
             sudo: Vec::new(),
             ssh_authorized_keys: Vec::new(),
             absent: false,
+            cloud_config: Section::default(),
             plain: false,
         }
     }

@@ -1,5 +1,7 @@
 //! How a file or link is put in its place.
 
+use std::borrow::Cow;
+
 use serde::{Deserialize, Serialize};
 
 use crate::{File, Machine};
@@ -14,7 +16,7 @@ pub enum Method {
     /// It replaces whatever is there, a directory included.
     #[default]
     Replace,
-    /// It replaces a file or a link. Under cloud-init a directory stays, and the boot reports a failure.
+    /// It replaces a file or a link. A directory stays, and the boot reports a failure.
     ReplaceFile,
     /// As in Ignition without `overwrite`, which stops at anything but a file that the system is known
     /// to have. Under cloud-init this is `replaceFile`.
@@ -34,8 +36,19 @@ impl Method {
 }
 
 impl Machine {
-    /// The method of one of this machine's files, with
-    /// [`plain_write_files`](field@crate::Native::plain_write_files) taken into account.
+    /// The same machine, with [`plain_write_files`](field@crate::Native::plain_write_files) spelt as
+    /// the method of each file.
+    pub fn with_methods(&self) -> Cow<'_, Self> {
+        if !self.native.plain_write_files {
+            return Cow::Borrowed(self);
+        }
+        let mut machine = self.clone();
+        machine.files.iter_mut().for_each(|file| file.method = self.method_of(file));
+        machine.native.plain_write_files = false;
+        Cow::Owned(machine)
+    }
+
+    /// The method that [`Self::with_methods`] gives one of this machine's files.
     pub fn method_of(&self, file: &File) -> Method {
         match (file.method, &file.owner) {
             // The owner may be one that a package creates.

@@ -75,7 +75,7 @@ pub struct Part {
     /// Further MIME headers, such as `Merge-Type`.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub headers: BTreeMap<HeaderName, HeaderValue>,
-    /// The machine's command whose script this part is, in place of `content`. The part is left out
+    /// The machine's command whose script this part is, if it has no `content`. The part is left out
     /// if there is no such command, or if a service has to run it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub command: Option<CommandName>,
@@ -92,5 +92,11 @@ impl Part {
     pub fn new(content: impl Into<Content>) -> Self {
         let (content, encoding) = content.into().encode();
         Self { content, encoding, ..Self::default() }
+    }
+
+    /// Whether it only marks the place of a [command](field@Self::command) or of the machine's own config.
+    pub fn is_placeholder(&self) -> bool {
+        let is_config = self.kind.as_deref() == Some("text/cloud-config");
+        self.content == Content::default() && (self.command.is_some() || is_config)
     }
 }

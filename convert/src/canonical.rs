@@ -4,7 +4,9 @@ use std::borrow::Cow;
 use std::collections::HashSet;
 
 use bootstrap_document::{Findings, InvalidValue};
-use bootstrap_model::{Content, File, Group, Link, Machine, Metadata, Piece, References, Unit};
+use bootstrap_model::{
+    Content, File, Group, Link, Machine, Metadata, Method, Piece, References, Unit,
+};
 
 use crate::import::carry;
 use crate::render::cloud_init::uses_runcmd;
@@ -14,6 +16,7 @@ use crate::render::plan::accounts::{Accounts, may_be_default};
 use crate::render::plan::ntp::unit_of;
 use crate::render::plan::values::Values;
 use crate::render::settings::is_read_early;
+use crate::render::shapes_accounts;
 use crate::{Engine, Target, native};
 
 /// Like [`Machine::canonical`], and without the differences that `target` does not have. Its user-data
@@ -37,11 +40,11 @@ use crate::{Engine, Target, native};
 /// # Ok::<(), bootstrap_convert::InvalidValue>(())
 /// ```
 pub fn canonical_for(machine: &Machine, target: &Target) -> Machine {
-    let mut machine = carried(machine, target);
+    let mut machine = carried(&machine.with_methods(), target);
     accounts(&mut machine, target);
     // A system's own names are valid, and if one is not then nothing renders for it.
     let _ = time(&mut machine, target);
-    machine.native.plain_write_files &= target.engine == Engine::CloudInit;
+    methods(&mut machine, target);
     let mut machine = machine.canonical();
     provider_id(&mut machine, target);
     match target.engine {
@@ -89,6 +92,21 @@ fn accounts(machine: &mut Machine, target: &Target) {
         let of_image = named.filter(|&name| known.insert(name.clone()));
         machine.groups.extend(of_image.map(|name| Group::from(name.clone()).existing(true)));
     }
+}
+
+/// Leaves a method only where it makes another machine of an image that has nothing in the way.
+fn methods(machine: &mut Machine, target: &Target) {
+    let has_accounts = machine.users.len() + machine.groups.len() > 0;
+    for file in &mut machine.files {
+        let is_not_reloaded = target.engine == Engine::CloudInit
+            && file.method.is_plain()
+            && is_read_early(&file.path);
+        let is_shaping =
+            has_accounts && file.method == Method::Plain && shapes_accounts(&file.path);
+        file.method = if is_not_reloaded || is_shaping { Method::Plain } else { Method::Replace };
+    }
+    machine.links.iter_mut().for_each(|link| link.method = Method::Replace);
+    machine.users.iter_mut().for_each(|user| user.plain = false);
 }
 
 fn time(machine: &mut Machine, target: &Target) -> Result<(), InvalidValue> {
@@ -175,12 +193,6 @@ fn for_cloud_init(machine: &mut Machine, target: &Target) {
     let mut emptied: HashSet<_> = emptied.map(|it| it.device.clone()).collect();
     machine.filesystems.iter_mut().for_each(|it| it.wipe |= emptied.remove(&it.device));
     machine.disks.retain(|it| !it.partitions.is_empty() || emptied.contains(&it.device));
-    // A script writes the other files in the same way whatever this says.
-    let is_scripted = |file: &File| {
-        file.append || !file.metadata.is_empty() || matches!(file.content, Content::Remote(_))
-    };
-    machine.native.plain_write_files &=
-        machine.files.iter().any(|file| !is_scripted(file) || is_read_early(&file.path));
     // MIME states the type that a part's first line tells.
     let parts = native::cloud_init::parts(&machine.native, &mut Findings::new());
     for (kept, part) in machine.native.parts.iter_mut().zip(parts) {

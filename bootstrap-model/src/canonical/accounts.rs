@@ -17,6 +17,7 @@ pub(super) fn respell(machine: &mut Machine) {
         groups.push(Group::from(name.clone()).system(services.contains(name)));
     }
     groups.retain(|group| group.gid.is_some() || !IN_EVERY_IMAGE.contains(&group.name.as_str()));
+    groups.iter_mut().for_each(|group| group.plain = false);
     // Those of the image take no number.
     groups.sort_by_cached_key(|group| group.existing.then(|| group.name.clone()));
 

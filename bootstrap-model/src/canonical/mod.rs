@@ -16,8 +16,9 @@ impl Machine {
     ///
     /// - Gzip contents are decompressed, up to [the limit](bootstrap_document::limits::DECOMPRESSED_BYTES)
     ///   for all files together.
-    /// - Defaults are dropped, and so is `native.ignitionSpec`, which only describes the image. The
-    ///   groups that users name are listed.
+    /// - Defaults are dropped, and so is `native.ignitionSpec`, which only describes the image. So is
+    ///   what only keeps the form of imported user-data: placeholders among `native.parts`, and `plain`
+    ///   on a group or command. The groups that users name are listed.
     /// - A file that holds the host name, a unit or a drop-in becomes that.
     /// - Placeholders are named after their facts, as in `<zone>`.
     /// - Lists are sorted and lose their repeats, unless their order matters. It does for commands,
@@ -38,10 +39,7 @@ impl Machine {
     /// ```
     #[must_use]
     pub fn canonical(&self) -> Self {
-        let mut machine = self.clone();
-        for (file, given) in machine.files.iter_mut().zip(&self.files) {
-            file.method = self.method_of(given);
-        }
+        let mut machine = self.with_methods().into_owned();
         settings(&mut machine);
         disks::respell(&mut machine);
         accounts::respell(&mut machine);
@@ -62,7 +60,8 @@ fn settings(machine: &mut Machine) {
     drop_repeats(&mut ntp.servers);
     packages.install.sort_by(|a, b| (&a.name, &a.version).cmp(&(&b.name, &b.version)));
     packages.install.dedup();
-    (native.ignition_spec, native.plain_write_files) = (None, false);
+    native.ignition_spec = None;
+    native.parts.retain(|part| !part.is_placeholder());
     // Within cloud-config's keys the order of a mapping can matter, as in `groups`.
     for section in [&mut native.ignition, &mut native.cloud_config, &mut native.jinja_config] {
         let Section(entries) = section;

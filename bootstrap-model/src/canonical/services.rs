@@ -73,6 +73,7 @@ fn placeholders(text: &mut Text, references: &mut References) {
 fn command(command: &mut Command) {
     command.after.retain(|unit| unit.as_str() != "network-online.target");
     as_set(&mut command.after);
+    command.plain = false;
     let mut invocation = command.invocation();
     if invocation.split(' ').next() == Some("sh") {
         invocation.insert_str(0, "/bin/");

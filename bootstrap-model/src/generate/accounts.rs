@@ -1,5 +1,5 @@
 use super::Draw;
-use crate::{Account, AccountName, Group, Machine, Owner, SshKey, User};
+use crate::{Account, AccountName, Data, Group, Machine, Owner, Section, SshKey, User};
 
 const USERS: &[&str] = &["ann", "ben.b", "cy", "no", "1st", "_svc", "Up-per", "root"];
 const GROUPS: &[&str] = &["crew", "ann", "cy", "true", "0x1f", "adm"];
@@ -49,6 +49,12 @@ fn user(draw: &mut Draw<'_, '_>, name: AccountName) -> User {
         }),
         ssh_authorized_keys: draw.many(2, key),
         absent: false,
+        cloud_config: Section(
+            draw.sometimes(16, |_| {
+                Some(vec![(Data::Text("no_log_init".into()), Data::Bool(true))])
+            })
+            .unwrap_or_default(),
+        ),
         plain: draw.one_in(6),
         name,
     }

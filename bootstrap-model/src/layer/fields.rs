@@ -99,7 +99,7 @@ records! {
     Group by name { name, gid, system, existing, plain } => plain::group;
     User by name {
         name, gecos, uid, home_dir, create_home, shell, primary_group, groups, password_hash,
-        lock_password, inactive, system, sudo, ssh_authorized_keys, absent, plain,
+        lock_password, inactive, system, sudo, ssh_authorized_keys, absent, cloud_config, plain,
     } => plain::user;
     DefaultUser { keep, ssh_authorized_keys }
     Directory by path { path, mode, owner }

@@ -22,8 +22,8 @@ impl Merge for File {
     }
 }
 
-/// The method of the last layer that names one or gives content. A layer that only sets the mode or
-/// the owner leaves it, and what is added to a deferred file is deferred too.
+/// The method that gives each layer what it asks for, and removes no more than one of them would. A
+/// layer that only sets the mode or the owner has no say.
 fn method(parts: &[Part<'_, File>]) -> Method {
     let methods = parts.iter().filter_map(|part| {
         let file = part.value?;
@@ -31,14 +31,16 @@ fn method(parts: &[Part<'_, File>]) -> Method {
         let has_a_say = method != Method::Replace || file.content != Content::default();
         has_a_say.then_some((method, file.append))
     });
-    let joined = methods.reduce(|(earlier, _), (later, appends)| match (earlier, later) {
-        (Method::Deferred, Method::Plain) => (earlier, appends),
-        // An addition makes the file take effect, but removes nothing that the earlier layer would keep.
-        (Method::Plain | Method::Deferred, Method::Replace) if appends => {
-            (Method::ReplaceFile, true)
-        }
-        _ if appends && !earlier.is_plain() => (earlier, true),
-        _ => (later, appends),
+    let joined = methods.reduce(|(earlier, appends), (later, adds)| {
+        let method = match (earlier, later) {
+            _ if earlier == later => earlier,
+            _ if earlier.is_plain() && later.is_plain() => Method::Deferred,
+            (Method::Replace, _) => Method::Replace,
+            (_, Method::Replace) if !adds => Method::Replace,
+            (Method::Create, _) if adds => Method::Create,
+            _ => Method::ReplaceFile,
+        };
+        (method, appends)
     });
     joined.map(|(method, _)| method).unwrap_or_default()
 }

@@ -1,6 +1,5 @@
 //! One entry of a config on its way into a [`Draft`](super::draft::Draft).
 
-use std::borrow::Cow;
 use std::collections::HashSet;
 use std::str::FromStr;
 
@@ -9,16 +8,9 @@ use bootstrap_model::{References, SshKey};
 use cloudinit_types::jinja::{escape, find_tag};
 
 use super::jinja;
+pub(super) use crate::native::unsupported;
 
 const MOST_PLACEHOLDERS: usize = 64;
-
-pub(super) fn unsupported(at: Path, why: impl Into<Cow<'static, str>>, advice: &str) -> Finding {
-    let help = match advice {
-        "" => "`--skip` with this path leaves it out".into(),
-        _ => format!("{advice}, or leave it out with `--skip`"),
-    };
-    Finding::error("unsupported", at, why).help(help)
-}
 
 /// One file, user or setting of a config, and what stands against its conversion.
 #[derive(Default)]

@@ -25,7 +25,10 @@ use serde::{Deserialize, Serialize};
 use super::cloud_init::{Places, import_parts};
 use super::skip::Skips;
 use crate::import::render_checked;
-use crate::{Target, UserData};
+use crate::render::cloud_init::kops::multipart;
+use crate::{Engine, Target, UserData};
+
+const NODEUP: &str = "nodeup.sh";
 
 /// One entry of an instance group's `additionalUserData`. `Debug` does not show its content.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -63,7 +66,8 @@ impl fmt::Debug for AdditionalUserData {
     }
 }
 
-/// User-data that does on `target` what cloud-init does with kops' own. A bastion has no `nodeup` script.
+/// User-data that does on `target` what cloud-init does with kops' own. For cloud-init it is kops'
+/// own, unless it has to be packed or a finding says that something was mended. A bastion has no `nodeup` script.
 ///
 /// # Errors
 ///
@@ -74,8 +78,15 @@ pub fn user_data(
     additional: &[AdditionalUserData],
     target: &Target,
 ) -> Outcome<UserData> {
-    let script = nodeup
-        .map(|script| (path!["nodeup"], Part::new(PartKind::Script, script).named("nodeup.sh")));
+    // Without further parts, kops writes the bare script.
+    let is_bare = additional.is_empty() && target.engine == Engine::CloudInit;
+    let script = nodeup.map(|script| {
+        let mut part = Part::new(PartKind::Script, script).named(NODEUP);
+        if is_bare {
+            (part.content_type, part.filename) = (None, None);
+        }
+        (path!["nodeup"], part)
+    });
     let others =
         additional.iter().enumerate().map(|(index, AdditionalUserData { name, kind, content })| {
             (
@@ -111,8 +122,13 @@ pub fn user_data(
             .locate(about_parts.into_iter().map(|it| imported.origins.trace(it)).collect()),
     );
     let all: Findings = about_target.into_iter().chain(warnings.into_iter().map(in_kops)).collect();
-    match rendered {
-        Some(user_data) => all.conclude(user_data),
-        None => Err(all),
+    let Some(rendered) = rendered else { return Err(all) };
+    let is_mended = all.iter().any(|finding| finding.code == "differs-from-upstream");
+    if is_bare || is_mended || target.engine != Engine::CloudInit {
+        return all.conclude(rendered);
     }
+    let script = nodeup.map(|script| [NODEUP, "text/x-shellscript", script]);
+    let others = additional.iter().map(|it| [it.name.as_str(), &it.kind, &it.content]);
+    let parts: Vec<_> = script.into_iter().chain(others).collect();
+    all.conclude(multipart(&parts, target).unwrap_or(rendered))
 }

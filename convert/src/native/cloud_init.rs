@@ -6,6 +6,7 @@ use bootstrap_model::{self as model, Data, Machine, Native, Section};
 use cloudinit_types::user_data::{Part, PartKind, UserData};
 use cloudinit_types::{CloudConfig, Jinja, Mapping, Source, Value, jinja};
 
+use super::parts::Layout;
 use super::{contradiction, devices, disks, under};
 
 /// Our lists are added to those of earlier parts, and no value of theirs is replaced.
@@ -163,25 +164,40 @@ pub(crate) fn join(
     if native.parts.is_empty() {
         return Ok(text.into_bytes());
     }
-    let mut parts = parts(native, findings);
+    let layout = Layout::of(machine);
+    let has_runcmd = !rendered.runcmd.is_empty() || layout.has_native_runcmd;
+    let (mut parts, place) = layout.parts(machine, has_runcmd, findings);
+    if parts.is_empty() {
+        return Ok(text.into_bytes());
+    }
+    let is_typed = parts.iter().any(|part| part.content_type.is_some());
+    let kind = if jinja == Jinja::Live { PartKind::Jinja } else { PartKind::CloudConfig };
     if !findings.has_errors() {
         findings.extend(faults_of(&parts));
     }
-    if has_keys || *rendered != CloudConfig::default() {
-        let mut ours = Part::new(
-            if jinja == Jinja::Live { PartKind::Jinja } else { PartKind::CloudConfig },
-            text,
-        );
+    if let Some(place) = place {
+        (parts[place].content_type, parts[place].body) = (Some(kind), text.into_bytes());
+    } else if has_keys || *rendered != CloudConfig::default() {
+        let mut ours = Part::new(kind, text);
         ours.headers.insert("Merge-Type".into(), ADDING.into());
         parts.push(ours);
     }
-    UserData::new(parts).to_bytes().map_err(unwritable)
+    let mut user_data = UserData::new(parts);
+    // Some readers, such as those of EKS, take only MIME.
+    user_data.multipart = is_typed;
+    user_data.to_bytes().map_err(unwritable)
 }
 
 /// What cloud-init would fail on or lose, such as the first of two scripts with one name.
 fn faults_of(parts: &[Part]) -> Findings {
     let mut alone = UserData::new(parts.to_vec());
     alone.multipart = true;
+    // The place of the machine's own config is still empty.
+    let empty = alone
+        .parts
+        .iter_mut()
+        .filter(|part| part.body.is_empty() && part.kind() == Some(PartKind::CloudConfig));
+    empty.for_each(|part| part.body = b"{}".into());
     let found = alone.to_bytes().map_or_else(|found| found, |it| cloudinit_types::validate(&it));
     under(&path!["native"], found.into_iter().filter(Finding::is_error))
 }

@@ -5,6 +5,9 @@ pub(crate) mod devices;
 mod disks;
 pub(crate) mod foreign;
 pub(crate) mod ignition;
+pub(crate) mod parts;
+
+use std::borrow::Cow;
 
 use bootstrap_document::{Finding, Findings, Path};
 
@@ -21,4 +24,13 @@ pub(crate) fn under(base: &Path, findings: impl IntoIterator<Item = Finding>) ->
 pub(crate) fn contradiction(at: Path) -> Finding {
     Finding::error("contradiction", at, "the rest of the machine sets this differently")
         .help("keep one of the two")
+}
+
+/// The refusal of a setting that only the other engine has.
+pub(crate) fn unsupported(at: Path, why: impl Into<Cow<'static, str>>, advice: &str) -> Finding {
+    let help = match advice {
+        "" => "`--skip` with this path leaves it out".into(),
+        _ => format!("{advice}, or leave it out with `--skip`"),
+    };
+    Finding::error("unsupported", at, why).help(help)
 }

@@ -22,7 +22,9 @@ pub(crate) use self::cloud_init::EARLY_MARK;
 pub(crate) use self::pack::too_large;
 pub(crate) use self::plan::{OWN_PREFIX, is_own_path};
 pub use self::user_data::UserData;
-pub(crate) use self::zone::{is_volatile, is_within};
+pub(crate) use self::zone::{
+    ancestors, inherits_group, is_usual_directory, is_volatile, is_within, shapes_accounts,
+};
 use crate::{Engine, Target, native};
 
 /// Renders a machine whose rules gave `findings`. The other engine's native section is not looked at.

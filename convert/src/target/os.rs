@@ -45,6 +45,9 @@ pub struct Os {
     pub read_only: &'static [&'static str],
     /// The directories inside those that can.
     pub writable: &'static [&'static str],
+    /// Files and links that every image has, and that configs are known to replace. Ignition stops at
+    /// one unless it is told to overwrite it.
+    pub files: &'static [&'static str],
     /// Its symbolic links to directories, each with the absolute path that it leads to.
     pub links: &'static [(&'static str, &'static str)],
     /// Where programs of one's own go.

@@ -57,6 +57,28 @@ const DEBIAN_GROUPS: &[&str] = &[
     "systemd-journal", "systemd-network", "messagebus", "_ssh",
 ];
 
+#[rustfmt::skip]
+const COREOS_FILES: &[&str] = &[
+    "/etc/bashrc", "/etc/chrony.conf", "/etc/containers/policy.json", "/etc/containers/registries.conf", "/etc/default/useradd",
+    "/etc/environment", "/etc/hosts", "/etc/issue", "/etc/login.defs", "/etc/motd", "/etc/nsswitch.conf", "/etc/profile",
+    "/etc/selinux/config", "/etc/shells", "/etc/ssh/ssh_config", "/etc/ssh/sshd_config", "/etc/sudoers", "/etc/sysconfig/chronyd",
+];
+
+#[rustfmt::skip]
+const FLATCAR_FILES: &[&str] = &[
+    "/etc/flatcar/update.conf", "/etc/hosts", "/etc/issue", "/etc/localtime", "/etc/login.defs", "/etc/motd", "/etc/nsswitch.conf",
+    "/etc/ntp.conf", "/etc/profile", "/etc/resolv.conf", "/etc/selinux/config", "/etc/shells", "/etc/ssh/ssh_config",
+    "/etc/ssh/sshd_config", "/etc/sudoers", "/home/core/.bash_profile", "/home/core/.bashrc",
+];
+
+#[rustfmt::skip]
+const DEBIAN_FILES: &[&str] = &[
+    "/etc/bash.bashrc", "/etc/default/locale", "/etc/default/ssh", "/etc/default/useradd", "/etc/environment", "/etc/fstab",
+    "/etc/hostname", "/etc/hosts", "/etc/issue", "/etc/issue.net", "/etc/locale.conf", "/etc/localtime", "/etc/login.defs", "/etc/motd",
+    "/etc/nsswitch.conf", "/etc/profile", "/etc/resolv.conf", "/etc/shells", "/etc/ssh/ssh_config", "/etc/ssh/sshd_config",
+    "/etc/sudoers", "/etc/systemd/journald.conf", "/etc/systemd/logind.conf", "/etc/systemd/system.conf", "/root/.bashrc", "/root/.profile",
+];
+
 impl Os {
     /// Every system that is known by name.
     pub const ALL: &[Self] = &[
@@ -89,6 +111,7 @@ impl Os {
         timezone_file: None,
         read_only: &["/"],
         writable: &["/etc", "/var"],
+        files: COREOS_FILES,
         links: &[
             ("/home", "/var/home"),
             ("/mnt", "/var/mnt"),
@@ -145,6 +168,7 @@ impl Os {
         },
         read_only: &["/usr"],
         writable: &["/usr/share/oem"],
+        files: FLATCAR_FILES,
         links: MERGED_USR,
         programs: "/opt/bin",
         afterburn: Some(Afterburn {
@@ -201,6 +225,7 @@ impl Os {
         timezone_file: Some("/etc/timezone"),
         read_only: &[],
         writable: &[],
+        files: DEBIAN_FILES,
         links: MERGED_USR,
         programs: "/usr/local/bin",
         afterburn: Some(AFTERBURN),
@@ -228,6 +253,14 @@ impl Os {
             },
         ],
         ca_store: RED_HAT_CA_STORE,
+        files: &[
+            "/etc/fstab",
+            "/etc/hosts",
+            "/etc/motd",
+            "/etc/profile",
+            "/etc/ssh/sshd_config",
+            "/etc/sudoers",
+        ],
         timezone_file: None,
         ..Self::UBUNTU
     };

@@ -103,7 +103,11 @@ fn every_kind_and_version_gives_the_same_machine() {
             let text = format!(
                 "apiVersion: {group}.cluster.x-k8s.io/{version}\nkind: {kind}\nspec: {spec}"
             );
-            assert_eq!(*read(&text).unwrap().machine(), machine("files: [{path: /a}]"), "{text}");
+            assert_eq!(
+                *read(&text).unwrap().machine(),
+                machine("files: [{path: /a, method: replaceFile}]"),
+                "{text}"
+            );
         }
     }
 }
@@ -112,9 +116,9 @@ fn every_kind_and_version_gives_the_same_machine() {
 fn fields_keep_the_meaning_that_cluster_api_gives_them() {
     let table = [
         (r#"{files: [{path: //a/./b, owner: root, permissions: "644", content: "a\n\n", append: true}]}"#.into(),
-         r#"files: [{path: /a/b, owner: root, mode: "0644", content: "a\n", append: true}]"#.into()),
+         r#"files: [{path: /a/b, owner: root, mode: "0644", content: "a\n", append: true, method: replaceFile}]"#.into()),
         ("{files: [{path: /a, encoding: base64, content: e3sgYSB9fQ==, owner: ''}]}".into(),
-         "files: [{path: /a, content: '{{ a }}'}]".into()),
+         "files: [{path: /a, method: replaceFile, content: '{{ a }}'}]".into()),
         (format!("{{users: [{{name: a, groups: 'b,c, d', passwd: $6$x, sudo: 'ALL=(ALL) NOPASSWD: ALL', sshAuthorizedKeys: [{KEY}]}}]}}"),
          format!("defaultUser: {{keep: false}}\nusers: [{{name: a, groups: [b, c, d], passwordHash: $6$x, lockPassword: true, \
                   sudo: ['ALL=(ALL) NOPASSWD: ALL'], sshAuthorizedKeys: [{KEY}]}}]")),

@@ -79,7 +79,7 @@ fn any_format_is_a_layer_and_imported_commands_all_run() {
     let merged = read(&texts, &ReadOptions::new()).unwrap().into_machine();
     assert_eq!(
         merged.files,
-        machine("files: [{path: /a, content: one two three, mode: '0600', owner: 'root:root'}]")
+        machine("files: [{path: /a, content: one two three, mode: '0600', owner: 'root:root', method: replaceFile}]")
             .files
     );
     let commands: Vec<_> =
@@ -185,11 +185,41 @@ fn the_ci_layer_leaves_a_real_providers_files_and_commands() {
     }
 }
 
+#[test]
+fn an_entry_keeps_its_own_engines_way_until_another_layer_needs_more() {
+    use bootstrap_convert::model::Method::{Create, Deferred, Plain, Replace, ReplaceFile};
+
+    let plain = "#cloud-config\nusers: [a, b]\nwrite_files: [{path: /a, content: x}]";
+    let butane =
+        "variant: fcos\nversion: 1.5.0\nstorage: {files: [{path: /a, contents: {inline: x}}]}";
+    let deferred =
+        "#cloud-config\nwrite_files: [{path: /a, content: y, append: true, defer: true}]";
+    let added = "firstboot: v1\nfiles: [{path: /a, content: y, append: true}]";
+    for (layers, expected) in [
+        ([plain, "firstboot: v1\nfiles: [{path: /a, mode: '0600'}, {path: /b}]"], Plain),
+        ([plain, deferred], Deferred),
+        ([plain, added], ReplaceFile),
+        ([plain, butane], ReplaceFile),
+        ([butane, added], Create),
+        (["firstboot: v1\nfiles: [{path: /a, content: x}]", plain], Replace),
+        ([plain, "firstboot: v1\nreplace: ['files[/a]']\nfiles: [{path: /a}]"], Replace),
+    ] {
+        let merged = read(&layers, &ReadOptions::new()).unwrap().into_machine();
+        assert_eq!(merged.files[0].method, expected, "{layers:?}");
+    }
+    let layers = [plain, "firstboot: v1\nusers: [{name: a, shell: /bin/sh}]"];
+    let users = read(&layers, &ReadOptions::new()).unwrap().into_machine().users;
+    assert_eq!((users[0].plain, users[1].plain), (false, true));
+}
+
 /// Whether all that `part` says is in `whole`, with lists in any order.
 fn holds(whole: &Value, part: &Value) -> bool {
     match (whole, part) {
         (Value::Object(whole), Value::Object(part)) => {
-            part.iter().all(|(key, part)| whole.get(key).is_some_and(|whole| holds(whole, part)))
+            // These give way to a layer that asks for more, which has a test of its own.
+            let mut part =
+                part.iter().filter(|(key, _)| !["plain", "method"].contains(&key.as_str()));
+            part.all(|(key, part)| whole.get(key).is_some_and(|whole| holds(whole, part)))
         }
         (Value::Array(whole), Value::Array(part)) => {
             part.iter().all(|part| whole.iter().any(|whole| holds(whole, part)))
@@ -270,12 +300,11 @@ proptest! {
     #![proptest_config(testkit::seeded(100))]
 
     #[test]
-    fn an_empty_layer_changes_nothing(mut machine in generate::any_machine()) {
-        // This holds only if every layer says so.
-        machine.native.plain_write_files = false;
-        prop_assert_eq!(&Machine::merge([Machine::new(), machine.clone(), Machine::new()]).unwrap().value, &machine);
+    fn an_empty_layer_changes_nothing(machine in generate::any_machine()) {
+        let expected = machine.with_methods();
+        prop_assert_eq!(&Machine::merge([Machine::new(), machine.clone(), Machine::new()]).unwrap().value, &*expected);
         let merged = read(&["firstboot: v1", &machine.to_yaml(), "firstboot: v1"], &ReadOptions::new()).unwrap().into_machine();
-        prop_assert_eq!(merged, machine);
+        prop_assert_eq!(&merged, &*expected);
     }
 
     #[test]

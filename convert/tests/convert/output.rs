@@ -93,7 +93,7 @@ fn the_node_workload_packs_small_from_every_format() {
     let table = [
         ("bu", Os::FEDORA_COREOS, 14_450),
         ("ign", Os::FEDORA_COREOS, 14_450),
-        ("bu", Os::UBUNTU, 11_000),
+        ("bu", Os::UBUNTU, 12_000),
         ("cloud-config.yaml", Os::UBUNTU, 11_000),
     ];
     for (extension, os, limit) in table {

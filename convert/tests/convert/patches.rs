@@ -98,8 +98,16 @@ fn a_patch_for_manifests_goes_to_the_chosen_object_and_has_variables() {
     let patched = |name| -> Machine {
         read(MANIFESTS, &[patch], &object(name).values(values.clone())).unwrap().into_machine()
     };
-    assert_eq!(patched("a"), machine("files: [{path: /ci}]\nntp: {servers: [y]}"));
-    assert_eq!(patched("b"), machine("files: [{path: /ci}, {path: /b}]\nntp: {servers: [y]}"));
+    assert_eq!(
+        patched("a"),
+        machine("files: [{path: /ci, method: replaceFile}]\nntp: {servers: [y]}")
+    );
+    assert_eq!(
+        patched("b"),
+        machine(
+            "files: [{path: /ci, method: replaceFile}, {path: /b, method: replaceFile}]\nntp: {servers: [y]}"
+        )
+    );
 }
 
 #[test]
@@ -137,7 +145,8 @@ fn other_formats_are_patched_as_their_own_tools_would_read_them() {
         let patch =
             |path| format!("- op: add\n  path: {list}/-\n  value: {}", value.replace("PATH", path));
         let patched = read(text, &[&patch("/b")], &ReadOptions::new()).unwrap().into_machine();
-        assert_eq!(patched.files, expected.files, "{text}");
+        let files = patched.files.into_iter().map(|file| file.method(Default::default()));
+        assert_eq!(Vec::from_iter(files), expected.files, "{text}");
         let findings = read(text, &[&patch("[]")], &ReadOptions::new()).unwrap_err();
         let errors = findings.into_iter().filter(|finding| finding.is_error()).collect();
         assert_eq!(places(&errors), ["wrong-type p:3:11"], "{errors}");

@@ -76,7 +76,7 @@ fn findings_point_at_the_manifest_as_it_was_written() {
         Input::read(MANIFEST.as_bytes(), &options.values(values))
     };
     let servers = Values::new().set("SERVERS", "\n    - a\n    - b").set("UNUSED", 1);
-    let expected = machine("ntp: {servers: [a, b]}\nfiles: [{path: /etc/a}]");
+    let expected = machine("ntp: {servers: [a, b]}\nfiles: [{path: /etc/a, method: replaceFile}]");
     assert_eq!(read(servers.clone()).unwrap().into_machine(), expected);
     assert_eq!(
         places(read(servers.clone().set("DIRECTROY", "/a")).unwrap().warnings()),

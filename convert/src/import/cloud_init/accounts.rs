@@ -3,69 +3,80 @@
 use std::collections::HashSet;
 
 use bootstrap_document::path;
-use bootstrap_model::{AccountName, Group, User};
+use bootstrap_model::{AccountName, Group, Section, User};
 use cloudinit_types::{self as cloud, CloudConfig, UserEntry};
+use serde::Deserialize;
 
+use super::note_native;
 use crate::import::draft::Draft;
 use crate::import::entry::Entry;
 use crate::{Engine, Os};
 
 pub(super) fn convert(config: &CloudConfig, rest: &mut CloudConfig, draft: &mut Draft<'_>) {
-    let mut users = Vec::new();
+    let items = config.users.as_deref().unwrap_or_default();
+    let is_default = |user: &cloud::User| user.name.as_deref() == Some("default");
     // With `user`, cloud-init makes the default user whatever the list says.
-    let mut keeps_default = config.users.is_none() || config.user.is_some();
-    for (index, item) in config.users.iter().flatten().enumerate() {
-        for item in spelt_out(item) {
-            let mut entry = draft.entry(path!["users", index]);
-            let user = match item.name.as_deref() {
-                Some("default") => {
-                    keeps_default = true;
-                    default_user(&item, &mut entry, draft);
-                    None
-                }
-                _ => user(&item, &mut entry),
-            };
-            users.push((entry, user));
-        }
-    }
+    let keeps_default = config.users.is_none()
+        || config.user.is_some()
+        || items.iter().flat_map(spelt_out).any(|it| is_default(&it));
     if !keeps_default {
         draft.machine.default_user.keep = Some(false);
         draft.origins.add(path!["defaultUser", "keep"], draft.at(path!["users"]));
     }
-    let new: HashSet<_> =
-        users.iter().filter_map(|(_, user)| Some(user.as_ref()?.name.as_str())).collect();
-    let groups: Vec<_> = config
-        .groups
-        .iter()
-        .enumerate()
-        .map(|(index, item)| {
-            let mut entry = draft.entry(path!["groups", index]);
-            let group = group(item, &new, &mut entry);
-            (entry, group)
-        })
-        .collect();
-
-    // Numbers are given out in order, and what a changed default user is called is not known.
-    let entries = users.iter().map(|(entry, _)| entry).chain(groups.iter().map(|(entry, _)| entry));
-    let is_exact = config.user.is_none()
-        && config.system_info.is_empty()
-        && entries.into_iter().all(|it| draft.takes(it));
-    if is_exact || !draft.is_import() {
-        for (entry, group) in groups {
-            draft.add(entry, group, "groups", |machine| &mut machine.groups);
+    let (mut native, mut is_behind, mut names) = (Vec::new(), false, HashSet::new());
+    for (index, item) in items.iter().enumerate() {
+        for item in spelt_out(item) {
+            let mut entry = draft.entry(path!["users", index]);
+            let is_taken = if is_default(&item) {
+                default_user(&item, &mut entry, draft);
+                draft.settle(entry)
+            } else {
+                names.extend(item.name.clone());
+                // Numbers are given out in order, so whatever follows a native user is native too.
+                entry.inexact_if(is_behind);
+                let (user, at) = (user(&item, &mut entry), entry.path(""));
+                let keys = path!["users", draft.machine.users.len(), "cloudConfig"];
+                is_behind = !draft.add(entry, user, "users", |machine| &mut machine.users);
+                if !is_behind {
+                    draft.origins.add(keys, at);
+                }
+                !is_behind
+            };
+            if !is_taken {
+                note_native(path!["users", native.len()], path!["users", index], draft);
+                native.push(UserEntry::from(item));
+            }
         }
-        for (entry, user) in users {
-            draft.add(entry, user, "users", |machine| &mut machine.users);
-        }
-        (rest.groups, rest.users) = (Vec::new(), None);
-    } else {
-        let entries = users
-            .into_iter()
-            .map(|(entry, _)| entry)
-            .chain(groups.into_iter().map(|(entry, _)| entry));
-        entries.for_each(|entry| draft.keep_native(entry));
     }
+    // A list without `default` would remove that user, unless the model's users come with it.
+    if keeps_default && draft.machine.users.is_empty() && !native.is_empty() {
+        native.extend(items.iter().find(|item| **item == UserEntry::Default).cloned());
+    }
+    rest.users = Some(native).filter(|native| !native.is_empty());
+    groups(config, &names, rest, draft);
     default_keys(config, keeps_default, rest, draft);
+}
+
+/// They are taken together or not at all, so that they keep their order.
+fn groups(
+    config: &CloudConfig,
+    users: &HashSet<String>,
+    rest: &mut CloudConfig,
+    draft: &mut Draft<'_>,
+) {
+    let groups = config.groups.iter().enumerate().map(|(index, item)| {
+        let mut entry = draft.entry(path!["groups", index]);
+        let group = group(item, users, &mut entry);
+        (entry, group)
+    });
+    let groups: Vec<_> = groups.collect();
+    if draft.is_import() && !groups.iter().all(|(entry, _)| draft.takes(entry)) {
+        return groups.into_iter().for_each(|(entry, _)| draft.keep_native(entry));
+    }
+    for (entry, group) in groups {
+        draft.add(entry, group, "groups", |machine| &mut machine.groups);
+    }
+    rest.groups.clear();
 }
 
 /// Each user that an item names.
@@ -83,7 +94,7 @@ fn spelt_out(item: &UserEntry) -> Vec<cloud::User> {
     }
 }
 
-fn group(item: &cloud::Group, new_users: &HashSet<&str>, entry: &mut Entry) -> Option<Group> {
+fn group(item: &cloud::Group, new_users: &HashSet<String>, entry: &mut Entry) -> Option<Group> {
     // cloud-init passes over a member whom it has yet to create.
     entry.inexact_if(!item.members.is_empty());
     let adds = item.members.iter().any(|name| name == "root" || !new_users.contains(name.as_str()));
@@ -93,7 +104,7 @@ fn group(item: &cloud::Group, new_users: &HashSet<&str>, entry: &mut Entry) -> O
         "only cloud-init adds the image's users to a group",
         "name the group in each user's `groups`",
     );
-    entry.parse::<AccountName>("", &item.name).map(Group::from)
+    entry.parse::<AccountName>("", &item.name).map(|name| Group::from(name).plain(true))
 }
 
 /// Settings for the user called `default`, of which only keys have a counterpart.
@@ -139,7 +150,9 @@ fn default_keys(
 }
 
 fn user(item: &cloud::User, entry: &mut Entry) -> Option<User> {
-    refuse_others(item, entry);
+    let why = "only cloud-init makes users through snapd";
+    entry.refuse_if(item.snapuser.is_some(), "snapuser", why, "give a `name` and keys");
+    entry.inexact_if(!item.extra.is_empty());
     let mut user =
         User::from(entry.parse::<AccountName>(
             "name",
@@ -149,10 +162,18 @@ fn user(item: &cloud::User, entry: &mut Entry) -> Option<User> {
     user.ssh_authorized_keys = entry.ssh_keys("ssh_authorized_keys", &item.ssh_authorized_keys);
     user.password_hash = entry.given("hashed_passwd", item.hashed_passwd.as_deref());
     user.lock_password = (item.lock_passwd != Some(false)).then_some(true);
+    // `passwd` is only for a new account, and any image may have this one already.
+    let name = user.name.as_str();
+    let mut images = Os::ALL.iter().filter(|os| os.engine == Engine::CloudInit);
+    let may_exist = images.any(|os| os.users.contains(&name) || os.default_users.contains(&name));
+    let is_harmless = user.lock_password.is_some() && user.password_hash.is_none() && !may_exist;
+    if is_harmless {
+        user.password_hash = entry.given("passwd", item.passwd.as_deref());
+    }
+    user.cloud_config = further_keys(item, !is_harmless, entry);
+    user.plain = true;
     let of_any_account = user.clone();
 
-    user.password_hash =
-        user.password_hash.or_else(|| entry.given("passwd", item.passwd.as_deref()));
     user.gecos = entry.given("gecos", item.gecos.as_deref());
     user.uid = item.uid;
     user.home_dir = entry.given(
@@ -171,78 +192,29 @@ fn user(item: &cloud::User, entry: &mut Entry) -> Option<User> {
         entry.inexact_if(true);
         return Some(of_any_account);
     }
-    // Any image may have the account already, and a password would then open it.
-    let name = user.name.as_str();
-    let may_exist = Os::ALL
-        .iter()
-        .filter(|os| os.engine == Engine::CloudInit)
-        .any(|os| os.users.contains(&name) || os.default_users.contains(&name));
-    let opens = item.passwd.is_some() && item.lock_passwd == Some(false);
-    entry.inexact_if(opens || (may_exist && user != of_any_account));
     Some(user)
 }
 
-fn refuse_others(item: &cloud::User, entry: &mut Entry) {
-    let is_on = |flag: Option<bool>| flag == Some(true);
-    // On a new image these make no other machine, or else a failure.
-    entry.inexact_if(
-        is_on(item.no_log_init)
-            || is_on(item.no_user_group)
-            || item.create_groups == Some(false)
-            || !item.extra.is_empty(),
-    );
-    let has_no_group = is_on(item.no_user_group) && item.primary_group.is_none();
-    for (is_set, key, why, advice) in [
-        (
-            item.plain_text_passwd.is_some(),
-            "plain_text_passwd",
-            "Ignition takes only a hash",
-            "give `hashed_passwd`, from `openssl passwd -6`",
-        ),
-        (
-            !item.ssh_import_id.is_empty(),
-            "ssh_import_id",
-            "only cloud-init downloads keys",
-            "list them in `ssh_authorized_keys`",
-        ),
-        (!item.doas.is_empty(), "doas", "only cloud-init sets up doas", "use `sudo`"),
-        (
-            item.expiredate.is_some(),
-            "expiredate",
-            "Ignition gives an account no expiry date",
-            "run `chage` in `runcmd`",
-        ),
-        (
-            item.inactive.is_some(),
-            "inactive",
-            "Ignition sets no period of inactivity",
-            "run `chage` in `runcmd`",
-        ),
-        (
-            item.selinux_user.is_some(),
-            "selinux_user",
-            "Ignition sets no SELinux user",
-            "run `semanage` in `runcmd`",
-        ),
-        (
-            is_on(item.ssh_redirect_user),
-            "ssh_redirect_user",
-            "only cloud-init redirects logins",
-            "",
-        ),
-        (
-            item.snapuser.is_some(),
-            "snapuser",
-            "only cloud-init makes users through snapd",
-            "give a `name` and keys",
-        ),
-        (
-            has_no_group,
-            "no_user_group",
-            "only cloud-init leaves the choice of a primary group to the image",
-            "name a `primary_group`",
-        ),
-    ] {
-        entry.refuse_if(is_set, key, why, advice);
+/// The keys that the model has no field for.
+fn further_keys(item: &cloud::User, with_passwd: bool, entry: &mut Entry) -> Section {
+    let mut keys = cloud::User::default();
+    keys.passwd = item.passwd.clone().filter(|_| with_passwd);
+    (keys.create_groups, keys.no_user_group) = (item.create_groups, item.no_user_group);
+    (keys.no_log_init, keys.ssh_redirect_user) = (item.no_log_init, item.ssh_redirect_user);
+    (keys.expiredate, keys.inactive) = (item.expiredate.clone(), item.inactive.clone());
+    (keys.doas, keys.ssh_import_id) = (item.doas.clone(), item.ssh_import_id.clone());
+    keys.plain_text_passwd.clone_from(&item.plain_text_passwd);
+    keys.selinux_user.clone_from(&item.selinux_user);
+    if keys == cloud::User::default() {
+        return Section::default();
     }
+    let keys = Section::deserialize(serde_json::json!(keys)).unwrap_or_default();
+    let has_tags = entry.is_template && crate::native::cloud_init::has_tags(&keys);
+    entry.refuse_if(
+        has_tags,
+        "",
+        "only cloud-init can fill in Jinja here",
+        "write the value itself",
+    );
+    keys
 }

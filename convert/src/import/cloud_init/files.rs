@@ -1,9 +1,9 @@
 //! `write_files`.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
-use bootstrap_document::{InvalidValue, path};
-use bootstrap_model::{AbsolutePath, Account, Content, Directory, File, Mode, Owner, Remote};
+use bootstrap_document::path;
+use bootstrap_model::{AbsolutePath, Account, Content, File, Method, Mode, Owner, Remote};
 use cloudinit_types::{CloudConfig, Encoding, WriteFile};
 
 use super::{keys, note_native};
@@ -11,27 +11,7 @@ use crate::import::draft::Draft;
 use crate::import::entry::Entry;
 use crate::import::helpers;
 use crate::import::local::simplest;
-use crate::render::is_volatile;
-
-/// Symbolic links on many images. cloud-init writes through a link, and the model replaces it.
-const OFTEN_LINKS: [&str; 6] = [
-    "/etc/resolv.conf",
-    "/etc/localtime",
-    "/etc/default/locale",
-    "/etc/os-release",
-    "/etc/mtab",
-    "/etc/sysctl.d/99-sysctl.conf",
-];
-/// Directories that an image has, and that so keep their owner.
-#[rustfmt::skip]
-const IN_IMAGES: [&str; 31] = [
-    "/etc", "/home", "/media", "/mnt", "/opt", "/opt/bin", "/opt/cni", "/root", "/run", "/srv", "/tmp", "/var", "/var/cache",
-    "/var/lib", "/var/lib/containerd", "/var/lib/docker", "/var/lib/kubelet", "/var/lib/systemd", "/var/local",
-    "/var/log", "/var/mail", "/var/opt", "/var/run", "/var/spool", "/var/spool/cron", "/var/tmp", "/usr/local/bin",
-    "/usr/local/sbin", "/etc/default", "/etc/ssh", "/root/.ssh",
-];
-/// To give away a directory in one of these could give away the system, should the image have it.
-const SYSTEM: [&str; 8] = ["etc", "usr", "boot", "bin", "sbin", "lib", "lib64", "dev"];
+use crate::render::shapes_accounts;
 
 pub(super) fn convert(config: &CloudConfig, rest: &mut CloudConfig, draft: &mut Draft<'_>) {
     if config.write_files.is_empty() {
@@ -40,8 +20,6 @@ pub(super) fn convert(config: &CloudConfig, rest: &mut CloudConfig, draft: &mut 
     let has_modules = keys::others(config).next().is_some();
     let installs =
         !config.packages.is_empty() || config.package_upgrade == Some(true) || config.ntp.is_some();
-    let mut directories: HashSet<_> =
-        draft.machine.directories.iter().map(|it| it.path.to_string()).collect();
     let mut stays = vec![false; config.write_files.len()];
     for (path, indices) in by_path(&config.write_files) {
         let mut entry =
@@ -50,12 +28,9 @@ pub(super) fn convert(config: &CloudConfig, rest: &mut CloudConfig, draft: &mut 
         for &index in &indices {
             let item = &config.write_files[index];
             let mut one = entry.part(draft.at(path!["write_files", index]));
-            // The model has no say in whether a file comes before or after another module's work.
-            one.inexact_if(if item.defer == Some(true) {
-                has_modules || installs
-            } else {
-                has_modules && is_volatile(&path)
-            });
+            // Joined, the entries are written at one time, and what cloud-init does in between is lost.
+            let is_split = item.defer != config.write_files[indices[0]].defer;
+            one.inexact_if(is_split && (has_modules || installs || shapes_accounts(&path)));
             file = add(file, item, &path, &mut one);
             entry.absorb(one);
         }
@@ -65,15 +40,8 @@ pub(super) fn convert(config: &CloudConfig, rest: &mut CloudConfig, draft: &mut 
             *content = std::mem::take(bytes).into();
         }
         check_place(&path, config, &mut entry);
-        let parents = file.as_ref().map(|file| parents(file, &mut entry)).unwrap_or_default();
-        let at = entry.at.clone();
         if !draft.add(entry, file, "files", |machine| &mut machine.files) {
             indices.iter().for_each(|&index| stays[index] = true);
-            continue;
-        }
-        for parent in parents.into_iter().filter(|it| directories.insert(it.path.to_string())) {
-            draft.origins.add(path!["directories", draft.machine.directories.len()], at.clone());
-            draft.machine.directories.push(parent);
         }
     }
     for (kept, index) in (0..stays.len()).filter(|&index| stays[index]).enumerate() {
@@ -113,8 +81,7 @@ fn check_place(path: &str, config: &CloudConfig, entry: &mut Entry) {
         "make it a part of the user-data",
     );
     entry.inexact_if(
-        OFTEN_LINKS.contains(&path)
-            || path == "/etc/hostname" && (config.hostname.is_some() || config.fqdn.is_some()),
+        path == "/etc/hostname" && (config.hostname.is_some() || config.fqdn.is_some()),
     );
 }
 
@@ -123,11 +90,12 @@ fn add(earlier: Option<File>, item: &WriteFile, path: &str, entry: &mut Entry) -
     entry.inexact_if(!item.extra.is_empty());
     let mut file = File::new(entry.parse::<AbsolutePath>("path", path)?, "").ok()?;
     file.append = item.append == Some(true);
+    file.method = if item.defer == Some(true) { Method::Deferred } else { Method::Plain };
     file.content = content(item, &mut file.metadata, entry)?;
     // Appending too sets the mode and the owner, to the defaults if need be.
     let mode = item.permissions.and_then(|mode| Mode::new(mode.bits()).ok());
     let owner = owner(item.owner.as_deref().unwrap_or_default(), entry);
-    (file.mode, file.owner) = (mode, owner.clone().filter(|owner| !is_roots(owner)));
+    (file.mode, file.owner) = (mode, owner.clone().filter(|owner| !owner.is_root()));
     match earlier.filter(|_| file.append) {
         Some(mut earlier) => {
             // In place, so that many small additions take linear time.
@@ -188,41 +156,4 @@ fn owner(text: &str, entry: &mut Entry) -> Option<Owner> {
         entry.given("owner", name).map(Account::Name)
     };
     Owner::new(account(user), account(group))
-}
-
-fn is_roots(owner: &Owner) -> bool {
-    owner
-        .user()
-        .into_iter()
-        .chain(owner.group())
-        .all(|it| matches!(it, Account::Name(name) if name.as_str() == "root"))
-}
-
-/// cloud-init gives the parents that it creates to the file's owner. Which those are is certain only
-/// inside a home.
-fn parents(file: &File, entry: &mut Entry) -> Vec<Directory> {
-    let Some(owner) = file.owner.as_ref().filter(|owner| !is_roots(owner)) else {
-        return Vec::new();
-    };
-    let is_home = |path: &str| path.strip_prefix("/home/").is_some_and(|name| !name.contains('/'));
-    let above =
-        std::iter::successors(Some(file.path.as_str()), |path| Some(path.rsplit_once('/')?.0))
-            .skip(1);
-    let new: Vec<_> = above
-        .take_while(|path| !path.is_empty() && !IN_IMAGES.contains(path) && !is_home(path))
-        .collect();
-    if new.is_empty() {
-        return Vec::new();
-    }
-    // Left to cloud-init, a setuid or setgid bit would be lost.
-    let has_special_bits = file.mode.is_some_and(|mode| mode.bits() > 0o777);
-    entry.inexact_if(!file.path.starts_with("/home/") && !has_special_bits);
-    if SYSTEM.contains(&file.path.split('/').nth(1).unwrap_or_default()) {
-        entry.differs("owner", "a directory that is made for this file stays root's, where cloud-init would give it to this owner");
-        return Vec::new();
-    }
-    let directory = |path: &&str| -> Result<Directory, InvalidValue> {
-        Directory::new(*path)?.owner(owner.clone())
-    };
-    new.iter().rev().filter_map(|path| directory(path).ok()).collect()
 }

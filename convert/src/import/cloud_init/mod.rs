@@ -5,6 +5,7 @@ mod edit;
 mod files;
 mod keys;
 mod locate;
+mod needs;
 mod read;
 mod role;
 mod scripts;
@@ -12,8 +13,8 @@ mod storage;
 mod system;
 
 use bootstrap_document::{Finding, Findings, InvalidValue, Origins, Path, path};
-use bootstrap_model::{Machine, Native};
-use cloudinit_types::user_data::{Part, UserData};
+use bootstrap_model::{self as model, CommandName, Machine, Native};
+use cloudinit_types::user_data::{Part, PartKind, UserData};
 use cloudinit_types::{CloudConfig, Jinja};
 
 pub(super) use self::locate::Places;
@@ -30,14 +31,14 @@ fn to_machine(
     roles: &[Role],
     config: &CloudConfig,
     jinja: Jinja,
-    is_alone: bool,
+    _is_alone: bool,
 ) -> (Machine, Origins, Findings) {
     let is_opaque = roles.iter().any(|role| matches!(role, Role::Opaque(..)));
     let is_bound = is_opaque || keys::changes_modules(config);
     let has_helpers = super::helpers::is_cloud_config(config);
     let import = |draft: &mut Draft<'_>| {
         if is_bound || has_helpers {
-            return (config.clone(), false);
+            return (config.clone(), None);
         }
         draft.is_template = jinja == Jinja::Live;
         let mut scripts = Scripts::default();
@@ -45,28 +46,34 @@ fn to_machine(
         for (index, (part, role)) in parts.iter().zip(roles).enumerate() {
             scripts.add_part(part, role, index, path!["parts", index], draft);
         }
-        let has_scripts = scripts.finish(draft);
-        if has_scripts {
+        let commands = scripts.finish(draft);
+        if commands.is_some() {
             rest.runcmd.clear();
         }
-        // Its author expects a file to be written through a link, and nothing to be restarted for it.
-        draft.machine.native.plain_write_files = is_alone && !draft.machine.files.is_empty();
-        (rest, has_scripts)
+        (rest, commands)
     };
-    let (mut draft, (rest, has_scripts)) = Draft::import(import);
-    let stays = |role: &Role| match role {
-        Role::Empty => false,
-        Role::Config => is_opaque,
-        Role::Script(stage) if stage.is_late() => !has_scripts,
-        _ => true,
-    };
-    for (index, part) in parts.iter().enumerate().filter(|(index, _)| stays(&roles[*index])) {
-        let kept = native::cloud_init::to_model_part(part).map(|kept| {
-            draft.origins.add(
-                path!["native", "parts", draft.machine.native.parts.len()],
-                path!["parts", index],
-            );
-            draft.machine.native.parts.push(kept);
+    let (mut draft, (rest, commands)) = Draft::import(import);
+    let first_config = roles.iter().position(|role| *role == Role::Config);
+    for (index, (part, role)) in parts.iter().zip(roles).enumerate() {
+        let command = commands.as_ref().and_then(|commands| commands.get(&index));
+        let kept = match role {
+            Role::Empty => continue,
+            // A config that is all of the user-data needs no place kept.
+            Role::Config
+                if !is_opaque
+                    && (Some(index) != first_config
+                        || parts.len() == 1 && part.content_type.is_none()) =>
+            {
+                continue;
+            }
+            Role::Config if !is_opaque => placeholder(part, None),
+            _ if command.is_some() => placeholder(part, command),
+            _ => native::cloud_init::to_model_part(part),
+        };
+        let kept = kept.map(|kept| {
+            let parts = &mut draft.machine.native.parts;
+            draft.origins.add(path!["native", "parts", parts.len()], path!["parts", index]);
+            parts.push(kept);
         });
         report(kept, path!["parts", index], &mut draft.findings);
     }
@@ -76,6 +83,17 @@ fn to_machine(
         note_native(Path::root(), Path::root(), &mut draft);
     }
     (draft.machine, draft.origins, draft.findings)
+}
+
+/// What keeps a part's place, name and headers, when its content is now a command or the machine's keys.
+fn placeholder(part: &Part, command: Option<&CommandName>) -> Result<model::Part, InvalidValue> {
+    let mut bare = Part::default();
+    bare.content_type =
+        if command.is_some() { part.content_type.clone() } else { Some(PartKind::CloudConfig) };
+    (bare.filename, bare.headers) = (part.filename.clone(), part.headers.clone());
+    let mut kept = native::cloud_init::to_model_part(&bare)?;
+    kept.command = command.cloned();
+    Ok(kept)
 }
 
 fn keep_keys(keys: &CloudConfig, jinja: Jinja, kept: &mut Native) -> Result<(), InvalidValue> {

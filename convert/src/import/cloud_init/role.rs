@@ -4,23 +4,23 @@ use bootstrap_document::Findings;
 use cloudinit_types::user_data::{Part, PartKind};
 use cloudinit_types::{Jinja, Source};
 
+use crate::native::parts;
+
 /// When cloud-init runs a script, earliest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Stage {
     Boothook,
     Bootcmd,
     Hostname,
-    PerOnce,
-    PerBoot,
-    PerInstance,
-    /// Shell scripts and `runcmd`, by name.
-    User,
+    Last(parts::Stage),
 }
 
 impl Stage {
+    pub(super) const RUNCMD: Self = Self::Last(parts::Stage::User);
+
     /// Whether it follows everything else, as the model's commands do.
     pub(super) fn is_late(self) -> bool {
-        self >= Self::PerOnce
+        matches!(self, Self::Last(_))
     }
 }
 
@@ -55,13 +55,12 @@ impl Role {
             },
             kind => kind,
         };
+        if let Some(stage) = kind.as_ref().and_then(parts::Stage::of) {
+            return Self::Script(Stage::Last(stage));
+        }
         match kind {
             // Without a first line that tells, it is most likely a config that lacks one.
             Some(PartKind::CloudConfig) | None => Self::Config,
-            Some(PartKind::Script) => Self::Script(Stage::User),
-            Some(PartKind::ScriptPerBoot) => Self::Script(Stage::PerBoot),
-            Some(PartKind::ScriptPerInstance) => Self::Script(Stage::PerInstance),
-            Some(PartKind::ScriptPerOnce) => Self::Script(Stage::PerOnce),
             Some(PartKind::Boothook) => Self::Script(Stage::Boothook),
             Some(PartKind::Include | PartKind::IncludeOnce) => Self::Opaque(
                 "only cloud-init fetches further user-data",

@@ -54,7 +54,7 @@ fn hostname(
             entry.check("", Command::new("hostname", script).and_then(|it| it.env("NAME", value)));
         let mut command = command.map(|it| it.on_failure(OnFailure::Continue));
         command.iter_mut().for_each(|it| it.metadata.clone_from(&references));
-        return scripts.add(Stage::Hostname, String::new(), command, entry);
+        return scripts.add(Stage::Hostname, String::new(), None, command, entry);
     }
     let has_domain = long.is_some() || name.contains('.');
     entry.inexact_if(has_domain != is_long || config.create_hostname_file == Some(false));

@@ -2,7 +2,8 @@
 
 use bootstrap_document::{Finding, limits};
 use bootstrap_model::{
-    AbsolutePath, Account, Content, Data, Directory, File, Link, Mode, Owner, Remote, Section,
+    AbsolutePath, Account, Content, Data, Directory, File, Link, Method, Mode, Owner, Remote,
+    Section,
 };
 use ignition_types::{self as ign, Compression, Resource, Source, Storage};
 
@@ -11,7 +12,7 @@ use crate::import::draft::Draft;
 use crate::import::entry::Entry;
 use crate::import::helpers;
 use crate::native::ignition::is_on_the_images_partition;
-use crate::render::{is_volatile, is_within};
+use crate::render::{inherits_group, is_volatile, is_within};
 
 /// What a running system and its cloud-init cannot do without.
 const IN_USE: [&str; 15] = [
@@ -67,6 +68,8 @@ pub(super) fn convert(
             entry.inexact_if(is_on_the_images_partition(&item.path, storage));
             let replaces = given.is_some() || item.contents.source.is_some();
             entry.inexact_if(replaces && must_not_replace(&item.path, item.overwrite, storage));
+            // The model's file would be root's, and not take the group of a setgid directory.
+            entry.inexact_if(replaces && item.group.is_empty() && inherits_group(&item.path));
             let file = file(item, pieces, &mut entry);
             (!draft.add(entry, file, "files", |it| &mut it.files)).then(|| whole(item, given))
         });
@@ -153,11 +156,16 @@ fn emptied(path: &str, storage: &Storage, entry: &mut Entry, draft: &mut Draft<'
     }
 }
 
+fn method(overwrite: Option<bool>) -> Method {
+    if overwrite == Some(true) { Method::Replace } else { Method::Create }
+}
+
 fn link(item: &ign::Link, entry: &mut Entry) -> Option<Link> {
     let target: Option<bootstrap_model::LinkTarget> =
         entry.parse("target", item.target.as_deref().unwrap_or_default());
     let mut link = Link::new(place(&item.path, entry)?, target?).ok()?;
     link.hard = item.hard == Some(true);
+    link.method = method(item.overwrite);
     link.owner = owner(&item.user, &item.group, entry).filter(|_| !link.hard);
     Some(link)
 }
@@ -175,6 +183,7 @@ fn file(item: &ign::File, mut pieces: Vec<Content>, entry: &mut Entry) -> Option
     let mut file = File::new(place(&item.path, entry)?, content).ok()?;
     // Without contents, the image's file stays and is added to.
     file.append = item.contents.source.is_none();
+    file.method = if file.append { Method::Replace } else { method(item.overwrite) };
     file.mode = mode(item.mode, entry);
     file.owner = owner(&item.user, &item.group, entry);
     Some(file)

@@ -1,16 +1,19 @@
 //! Groups and users. cloud-init creates plain users; the scripts do the rest.
 
 use std::borrow::Cow;
+use std::collections::{HashMap, HashSet};
 
-use bootstrap_document::{Finding, Findings, InvalidValue, path};
-use bootstrap_model::User;
+use bootstrap_document::{Finding, Findings, InvalidValue, Path, path};
+use bootstrap_model::{Group, Section, User};
 use cloudinit_types::{self as cloud, CloudConfig, UserEntry};
+use serde::Deserialize;
 
 use super::Scripts;
 use crate::render::plan::Plan;
 use crate::render::plan::accounts::{
     EXPIRED, add_sudoers, group_names, is_service, key_lines, may_be_default, needs_sudoers_quotes,
 };
+use crate::render::script::accounts::{add_group, change_or_create, change_user, options, remove};
 use crate::render::script::{Helper, Script};
 
 /// Where the numbers of ordinary users start.
@@ -30,28 +33,43 @@ pub(super) fn add(
                 .help("choose another name"),
         );
     }
+    let declared: HashSet<_> = plan.machine.groups.iter().map(|group| &group.name).collect();
+    let scripted_users = plan.accounts.users.iter().filter(|user| !is_plain(user));
+    let needed: HashSet<_> =
+        scripted_users.flat_map(|it| it.primary_group.iter().chain(&it.groups)).collect();
     // `groups:` takes no number, and warns of a group that exists.
+    let is_listed =
+        |group: &Group| group.plain && group.gid.is_none() && !group.system && !group.existing;
     for group in &plan.accounts.groups {
-        let gid = group.gid.into_iter().flat_map(|gid| ["--gid".into(), gid.to_string()]);
-        let words = [group.name.to_string()]
-            .into_iter()
-            .chain(gid)
-            .chain(group.system.then(|| "--system".into()));
-        scripts.early.call(Helper::ADD_GROUP, words);
+        // cloud-init makes the groups that a user names along with that user.
+        if needed.contains(&group.name) || declared.contains(&group.name) && !is_listed(group) {
+            add_group(group, &mut scripts.early);
+        }
     }
+    let listed = plan
+        .machine
+        .groups
+        .iter()
+        .filter(|group| is_listed(group) && !needed.contains(&group.name));
+    config.groups = listed.map(|group| cloud::Group::new(group.name.as_str())).collect();
     let target = plan.target;
     let keeps_default = plan.machine.default_user.keep != Some(false);
     // The image's settings for its default user win over ours, so ours are applied afterwards.
-    let is_overruled = |user: &User| keeps_default && may_be_default(&user.name, target);
-    let needs_own_sudoers = |user: &User| is_overruled(user) || needs_sudoers_quotes(&user.name);
+    let is_overruled =
+        |user: &User| keeps_default && !is_plain(user) && may_be_default(&user.name, target);
+    let needs_own_sudoers =
+        |user: &User| is_overruled(user) || !is_plain(user) && needs_sudoers_quotes(&user.name);
 
     let present = || plan.accounts.users.iter().filter(|user| !user.absent);
-    let untouched = present().filter(|user| user.password_field().is_none());
+    let untouched = present().filter(|user| !is_plain(user) && user.password_field().is_none());
     scripts.early.call(Helper::KEEP_PASSWORD, untouched.map(|user| user.name.as_str()));
     let scripted = scripted_count(&plan.accounts.users, is_overruled);
     // The default user is created last, so a number that it is to have is kept free.
     let mut lowest_uid = None;
     for (index, user) in plan.accounts.users.iter().enumerate() {
+        if is_plain(user) && index >= scripted {
+            continue;
+        }
         if user.absent {
             remove(user, !is_service(user, target), &mut scripts.early);
         } else {
@@ -70,13 +88,40 @@ pub(super) fn add(
             lowest_uid = lowest_uid
                 .max(user.uid.filter(|&uid| uid >= FIRST_UID).map(|uid| uid.saturating_add(1)));
         }
+        if !is_overruled(user) && has_odd_hash(user) {
+            change_user(
+                user,
+                options([("--password", user.password_field().as_deref())]),
+                &mut scripts.late,
+            );
+        }
         if user.absent && is_overruled(user) {
             // The module that prints each user's keys runs after our script, and would miss this one.
             config.no_ssh_fingerprints = Some(true);
         }
     }
-    let mut entries: Vec<_> =
-        present().map(|user| entry(user, !needs_own_sudoers(user)).into()).collect();
+    let places: HashMap<_, _> =
+        plan.machine.users.iter().map(|user| &user.name).zip(0_usize..).collect();
+    let mut entries = Vec::new();
+    for user in present() {
+        let place = places[&user.name];
+        let at = |field: &'static str| path!["users", place, field];
+        if is_plain(user) && user.primary_group != plan.machine.users[place].primary_group {
+            let message = "`useradd` would fail, since a group has this name; it becomes the user's primary group";
+            findings.push(Finding::warning("differs-from-upstream", at("name"), message));
+        }
+        let mut entry = entry(user, !needs_own_sudoers(user));
+        if is_plain(user) {
+            plain_password(user, target, &mut entry);
+        }
+        match with_further_keys(entry, user) {
+            Ok(entry) if user.plain && entry == cloud::User::new(user.name.as_str()) => {
+                entries.push(UserEntry::Name(user.name.to_string()));
+            }
+            Ok(entry) => entries.push(entry.into()),
+            Err(finding) => findings.extend(crate::native::under(&at("cloudConfig"), [finding])),
+        }
+    }
     entries.extend(default_in_its_group(plan).filter(|_| keeps_default).map(Into::into));
     add_sudoers(plan, needs_own_sudoers, findings)?;
     if !keeps_default || !entries.is_empty() {
@@ -108,7 +153,7 @@ fn scripted_count(users: &[Cow<'_, User>], is_default: impl Fn(&User) -> bool) -
         users.iter().position(|user| user.uid.is_none() && !user.absent).unwrap_or(users.len());
     let needs_script = |(index, user): (usize, &Cow<'_, User>)| {
         (user.system && (user.gets_home() || user.inactive))
-            || (user.uid.is_some() && index > first_unnumbered)
+            || (user.uid.is_some() && index > first_unnumbered && !is_plain(user))
             || numbered_default.is_some_and(|default| index > default)
     };
     users.iter().enumerate().rposition(needs_script).map_or(0, |last| last + 1)
@@ -125,81 +170,71 @@ fn entry(user: &User, with_sudo: bool) -> cloud::User {
     entry.system = (user.system && !user.gets_home()).then_some(true);
     entry.no_create_home = (!user.system && !user.gets_home()).then_some(true);
     entry.expiredate = user.inactive.then(|| EXPIRED.into());
-    entry.hashed_passwd = user.password_hash.clone().map(Into::into);
-    entry.lock_passwd = user
-        .password_hash
-        .as_ref()
-        .map(|hash| user.lock_password == Some(true) || hash.starts_with('!'));
+    let hash = user.password_hash.as_ref().filter(|_| !has_odd_hash(user));
+    entry.hashed_passwd = hash.cloned().map(Into::into);
+    entry.lock_passwd = hash.map(|hash| user.lock_password == Some(true) || hash.starts_with('!'));
     entry.sudo = user.sudo.iter().filter(|_| with_sudo).map(ToString::to_string).collect();
     entry.ssh_authorized_keys = key_lines(user);
     entry
 }
 
-fn if_exists<'s>(script: &'s mut Script, user: &User, exists: bool) -> &'s mut Script {
-    script
-        .text(if exists { "! getent passwd" } else { "getent passwd" })
-        .word(&user.name)
-        .text(" >/dev/null || ")
+/// Whether cloud-init's own entry is all that the user is to get, and can say all of it.
+fn is_plain(user: &User) -> bool {
+    user.plain && !user.absent && !(user.system && (user.gets_home() || user.inactive))
 }
 
-fn remove(user: &User, with_home: bool, script: &mut Script) {
-    if_exists(script, user, true)
-        .run(if with_home { "userdel --remove" } else { "userdel" }, [user.name.as_str()]);
+/// cloud-init sets a hash with `chpasswd`, and creates no further user if that fails. From shadow 4.19
+/// on it takes only a whole hash of a few kinds, while `usermod` takes any.
+fn has_odd_hash(user: &User) -> bool {
+    let Some(hash) = &user.password_hash else { return false };
+    let is_digits =
+        |text: &str| text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"./".contains(&byte));
+    let is_salt = |text: &str, most: usize| (1..=most).contains(&text.len()) && is_digits(text);
+    let is_rounds = |text: &str| {
+        text.strip_prefix("rounds=").is_some_and(|number| {
+            !number.starts_with(['0', '+']) && matches!(number.parse(), Ok(1000..=999_999_999))
+        })
+    };
+    let fields: Vec<_> = hash.strip_prefix('!').unwrap_or(hash).split('$').collect();
+    let (is_known, digest, length) = match fields[..] {
+        ["*"] => return false,
+        ["", "y", cost, salt, digest] => (is_salt(cost, 86) && is_salt(salt, 86), digest, 43),
+        ["", "6", salt, digest] => (is_salt(salt, 16), digest, 86),
+        ["", "6", rounds, salt, digest] => (is_rounds(rounds) && is_salt(salt, 16), digest, 86),
+        _ => return true,
+    };
+    !(is_known && digest.len() == length && is_digits(digest))
 }
 
-/// The options that are given, each followed by its value.
-fn options<const N: usize>(pairs: [(&str, Option<&str>); N]) -> Vec<String> {
-    pairs
-        .into_iter()
-        .filter_map(|(option, value)| Some([option, value.filter(|value| !value.is_empty())?]))
-        .flatten()
-        .map(Into::into)
-        .collect()
+/// `passwd` is only for a new account, and `hashed_passwd` for any. cloud-init locks unless told not to.
+fn plain_password(user: &User, target: &crate::Target, entry: &mut cloud::User) {
+    let is_locked = user.lock_password == Some(true);
+    let name = user.name.as_str();
+    let may_exist =
+        may_be_default(name, target) || target.systems().any(|os| os.users.contains(&name));
+    let hash = user.password_hash.clone().map(Into::into);
+    (entry.passwd, entry.hashed_passwd) =
+        if is_locked && !may_exist { (hash, None) } else { (None, hash) };
+    entry.lock_passwd = (!is_locked).then_some(false);
 }
 
-fn change_user(user: &User, options: impl IntoIterator<Item = String>, script: &mut Script) {
-    let mut options = options.into_iter().peekable();
-    if options.peek().is_some() {
-        script.call(Helper::CHANGE_USER, [user.name.to_string()].into_iter().chain(options));
+fn with_further_keys(entry: cloud::User, user: &User) -> Result<cloud::User, Finding> {
+    if user.cloud_config.is_empty() {
+        return Ok(entry);
     }
-}
-
-fn change_or_create(user: &User, creates: bool, lowest_uid: Option<u32>, script: &mut Script) {
-    let (uid, groups) = (user.uid.map(|uid| uid.to_string()), group_names(user).join(","));
-    let loses_password = user.lock_password == Some(true) && user.password_hash.is_none();
-    let settings = options([
-        ("--uid", uid.as_deref()),
-        ("--comment", user.gecos.as_deref()),
-        ("--gid", user.primary_group.as_deref()),
-        ("--groups", Some(&groups)),
-        ("--shell", user.shell.as_deref()),
-        ("--home", user.home_dir.as_deref()),
-        ("--expiredate", user.inactive.then_some(EXPIRED)),
-        ("--password", loses_password.then_some(User::NO_PASSWORD)),
-    ]);
-    change_user(
-        user,
-        settings.iter().cloned().chain(user.home_dir.as_ref().map(|_| "--move-home".into())),
-        script,
-    );
-    if creates {
-        if_exists(script, user, false).text(if user.system {
-            "useradd --system"
-        } else {
-            "useradd"
-        });
-        if let Some(uid) = lowest_uid.filter(|_| !user.system) {
-            script.text(&format!(" --key UID_MIN={uid}"));
-        }
-        script
-            .text(if user.gets_home() { " --create-home" } else { " --no-create-home" })
-            .word(&user.name)
-            .run("", settings);
-        if user.system && user.inactive {
-            // useradd gives a system account no expiry date.
-            script.run("usermod", [&user.name, "--expiredate", EXPIRED]);
-        }
+    let invalid = |_| {
+        Finding::error(
+            "invalid-value",
+            Path::root(),
+            "cloud-init does not take these as the keys of a user",
+        )
+    };
+    let mut keys =
+        Section::deserialize(serde_json::to_value(entry).map_err(invalid)?).map_err(invalid)?;
+    if let Some(conflict) = keys.merge(user.cloud_config.clone()).into_iter().next() {
+        return Err(crate::native::contradiction(conflict));
     }
+    cloud::User::deserialize(serde_json::to_value(keys).map_err(invalid)?).map_err(invalid)
 }
 
 fn overrule_image(user: &User, script: &mut Script) {

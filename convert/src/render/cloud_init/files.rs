@@ -1,34 +1,25 @@
 //! Files, directories and links. `write_files` takes whole files; the scripts do the rest.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use bootstrap_document::{InvalidValue, limits};
-use bootstrap_model::{Account, Content, Directory, File, Link, Owner};
+use bootstrap_document::{Finding, Findings, InvalidValue, limits, path};
+use bootstrap_model::{Account, Content, Data, Directory, File, Link, Method, Owner};
 use cloudinit_types::{CloudConfig, Encoding, Permissions, WriteFile};
 
 use super::Scripts;
 use crate::render::plan::Plan;
-use crate::render::script::FileWork;
+use crate::render::plan::accounts::{Accounts, may_be_default};
+use crate::render::script::{FileWork, is_private};
 use crate::render::settings::HOSTNAME;
 use crate::render::zone;
 
-/// Under Ignition these are written after the users exist, and so have no say in how they are made.
-const SHAPES_ACCOUNTS: [&str; 8] = [
-    "/etc/skel",
-    "/etc/login.defs",
-    "/etc/default/useradd",
-    "/etc/passwd",
-    "/etc/group",
-    "/etc/shadow",
-    "/etc/subuid",
-    "/etc/subgid",
-];
-pub(crate) const HOST_KEYS: &str = "/etc/ssh/ssh_host_";
+const HOST_KEYS: &str = "/etc/ssh/ssh_host_";
 
 pub(super) fn add(
     plan: &Plan<'_>,
     scripts: &mut Scripts,
     config: &mut CloudConfig,
+    findings: &mut Findings,
 ) -> Result<(), InvalidValue> {
     let homes = plan
         .accounts
@@ -37,37 +28,63 @@ pub(super) fn add(
         .filter(|user| (user.gets_home() || user.home_dir.is_some()) && !user.absent)
         .map(|user| (user.home(), user.gets_home()));
     let unit_paths = unit_files(plan);
+    let Accounts { groups, users } = &plan.accounts;
+    let accounts =
+        groups.iter().map(|it| it.name.as_str()).chain(users.iter().map(|it| it.name.as_str()));
+    let closed = plan.machine.directories.iter().filter(|it| is_private(it.mode, 0o011));
     let mut writer = Writer {
         plan,
+        findings,
+        accounts: accounts.collect(),
+        closed: closed.map(|directory| directory.path.as_str()).collect(),
         homes: homes.collect(),
         early: FileWork::default(),
         late: FileWork::default(),
     };
 
-    if plan.files.iter().any(|file| file.path.starts_with(HOST_KEYS)) {
+    let host_key = plan.files.iter().position(|file| file.path.starts_with(HOST_KEYS));
+    let is_settled =
+        plan.machine.native.cloud_config.get("ssh_deletekeys") == Some(&Data::Bool(false));
+    if let Some(index) =
+        host_key.filter(|&index| !is_settled || !plan.files[index].method.is_plain())
+    {
+        writer.mended(index, "path", "cloud-init would delete this host key; it is kept");
         // cloud-init removes the image's host keys after it has written ours, so we do that before.
         config.ssh_deletekeys = Some(false);
         scripts.early.text(&format!("rm -f {HOST_KEYS}*key*\n"));
     }
     plan.machine.directories.iter().for_each(|directory| writer.directory(directory));
     config.write_files.reserve(plan.files.len() + unit_paths.len() + 1);
-    for file in &plan.files {
-        config.write_files.extend(writer.file(file)?);
+    for (index, file) in plan.files.iter().enumerate() {
+        config.write_files.extend(writer.file(index, file)?);
     }
     for (path, text) in &unit_paths {
-        writer.early.vacate(path);
+        writer.early.vacate(path, Method::ReplaceFile);
         config.write_files.push(WriteFile::text(path, *text));
     }
     plan.machine.links.iter().for_each(|link| writer.link(link));
     writer.early.add_to(&mut scripts.early, &plan.values)?;
+    if writer.late.gives_owners() && plan.files.iter().any(|it| declares_accounts(it)) {
+        scripts.late.text("systemd-sysusers || true\n");
+    }
     writer.late.add_to(&mut scripts.late, &plan.values)?;
 
-    if plan.files.iter().any(|file| file.path.as_str() == HOSTNAME && !file.append) {
+    if plan
+        .files
+        .iter()
+        .any(|file| file.path.as_str() == HOSTNAME && !file.append && !file.method.is_plain())
+    {
         // cloud-init would put the platform's name back, and the kernel has the image's by now.
         config.preserve_hostname = Some(true);
         scripts.late.run("hostname --file", [HOSTNAME]);
     }
     Ok(())
+}
+
+/// Whether systemd makes accounts of this file, which under Ignition then exist for the setup script.
+fn declares_accounts(file: &File) -> bool {
+    !file.method.is_plain()
+        && zone::parent(&file.path).is_some_and(|it| it.ends_with("/sysusers.d"))
 }
 
 fn unit_files<'p>(plan: &'p Plan<'_>) -> Vec<(String, &'p str)> {
@@ -81,6 +98,11 @@ fn unit_files<'p>(plan: &'p Plan<'_>) -> Vec<(String, &'p str)> {
 
 struct Writer<'p> {
     plan: &'p Plan<'p>,
+    findings: &'p mut Findings,
+    /// The names of the machine's users and groups.
+    accounts: HashSet<&'p str>,
+    /// The machine's directories that not everyone may enter.
+    closed: HashSet<&'p str>,
     /// Those of the machine's users, and whether each is created with its user.
     homes: HashMap<String, bool>,
     early: FileWork<'p>,
@@ -95,7 +117,7 @@ impl<'p> Writer<'p> {
         zone::is_volatile(path)
             || path.starts_with("/home/")
             || (has_users && zone::ancestors(path).any(|it| self.homes.contains_key(it)))
-            || (has_users && SHAPES_ACCOUNTS.iter().any(|place| zone::is_within(path, place)))
+            || (has_users && zone::shapes_accounts(path))
     }
 
     /// Whether `owner` can be given before the users exist.
@@ -142,7 +164,7 @@ impl<'p> Writer<'p> {
     }
 
     /// The entry for a file, unless a script writes it.
-    fn file(&mut self, file: &'p File) -> Result<Option<WriteFile>, InvalidValue> {
+    fn file(&mut self, index: usize, file: &'p File) -> Result<Option<WriteFile>, InvalidValue> {
         let (path, owner) = (file.path.as_str(), file.owner.as_ref());
         // cloud-init's own download checks no hash, and its Jinja does not keep a value text.
         if matches!(file.content, Content::Remote(_)) || !file.metadata.is_empty() {
@@ -150,30 +172,39 @@ impl<'p> Writer<'p> {
             self.late.write_whole(file);
             return Ok(None);
         }
+        if file.method.is_plain() && fits_write_files(file) {
+            return self.plain(index, file).map(Some);
+        }
+        let is_private = is_private(file.mode, 0o044);
         // `append: true` would reset the mode and owner, and the kernel's files take neither.
         if file.append || zone::is_kernel(path) {
-            self.work(path, None).write(file);
-            self.work(path, owner).set_owner(path, owner);
-            self.work(path, owner).set_file_mode(path, file.mode);
-            if file.mode.is_some_and(|mode| mode.bits() & 0o004 == 0) && !self.is_known_early(owner)
-            {
-                self.work(path, None).set_file_mode(path, file.mode);
-            }
+            let work = if file.method.is_plain() { &mut self.late } else { self.work(path, None) };
+            work.write(file);
+            let work = if file.method.is_plain() { &mut self.late } else { self.work(path, owner) };
+            work.set_owner(path, owner);
+            work.set_file_mode(path, file.mode);
+            return Ok(None);
+        }
+        let must_wait = self.must_wait(path);
+        // cloud-init sets a mode only after it has written the file, and these cannot be closed before.
+        let is_enclosed = || zone::ancestors(path).any(|it| self.closed.contains(it));
+        if file.method.is_plain() || must_wait && (is_private || is_enclosed()) {
+            self.late.write_whole(file);
             return Ok(None);
         }
         let mut entry = with_content(file)?;
-        let must_wait = self.must_wait(path);
-        if !self.plan.machine.native.plain_write_files {
-            self.early.vacate(path);
-        }
+        self.early.vacate(path, file.method);
         entry.defer = must_wait.then_some(true);
+        if is_private {
+            self.early.make_private(path);
+        }
 
         // cloud-init gives the parents that it creates to the file's owner, and takes no numbers.
         let has_parent = !must_wait
             || zone::parent(path).is_some_and(|parent| self.homes.get(parent) == Some(&true));
         match owner.map(by_name) {
             Some(Some(names)) if names == "root:root" => {}
-            Some(Some(names)) if has_parent => {
+            Some(Some(names)) if has_parent && (!is_private || self.is_known_early(owner)) => {
                 entry.owner = Some(names);
                 entry.defer = (must_wait || !self.is_known_early(owner)).then_some(true);
             }
@@ -183,14 +214,84 @@ impl<'p> Writer<'p> {
             self.early.make_parent(path);
         }
 
-        // cloud-init takes 0000 for no mode at all, and its chown clears setuid and setgid.
-        if let Some(mode) = file.mode {
-            let plain = if mode.bits() & 0o777 == 0 { 0o400 } else { mode.bits() & 0o777 };
-            entry.permissions = Some(Permissions::new(plain.into())?);
-            self.late.set_file_mode(path, file.mode.filter(|_| plain != mode.bits()));
-        }
+        self.set_mode(file, &mut entry)?;
         Ok(Some(entry))
     }
+
+    /// The entry as its author wrote it, but for what cloud-init would get wrong.
+    fn plain(&mut self, index: usize, file: &'p File) -> Result<WriteFile, InvalidValue> {
+        let mut entry = with_content(file)?;
+        entry.owner = file.owner.as_ref().map(ToString::to_string);
+        entry.append = file.append.then_some(true);
+        entry.defer = (file.method == Method::Deferred).then_some(true);
+        if let Some(field) = self.needs_accounts(file).filter(|_| entry.defer.is_none()) {
+            self.mended(
+                index,
+                field,
+                "cloud-init would write this before it has made the account; the file is deferred",
+            );
+            entry.defer = Some(true);
+        }
+        if self.set_mode(file, &mut entry)? {
+            self.mended(
+                index,
+                "mode",
+                "cloud-init would lose a part of this mode; a script sets it",
+            );
+        }
+        Ok(entry)
+    }
+
+    /// The field of a file that names an account which cloud-init has yet to make, or its home.
+    fn needs_accounts(&self, file: &File) -> Option<&'static str> {
+        let Plan { machine, target, .. } = self.plan;
+        let is_default =
+            |name: &str| machine.default_user.keep != Some(false) && may_be_default(name, target);
+        let is_new = |account: &Account| match account {
+            Account::Name(name) => self.accounts.contains(name.as_str()) || is_default(name),
+            Account::Id(_) => false,
+        };
+        let owner = file.owner.as_ref().filter(|owner| !self.is_known_early(Some(owner)));
+        if owner.is_some_and(|owner| owner.user().into_iter().chain(owner.group()).any(is_new)) {
+            return Some("owner");
+        }
+        let is_new_home = |path: &str| {
+            path != "/root" && self.homes.get(path) == Some(&true)
+                || path.strip_prefix("/home/").is_some_and(is_default)
+        };
+        zone::ancestors(&file.path).skip(1).any(is_new_home).then_some("path")
+    }
+
+    /// Tells whether the script has to finish the work: cloud-init takes 0000 for no mode at all, and
+    /// its chown clears setuid and setgid.
+    fn set_mode(&mut self, file: &'p File, entry: &mut WriteFile) -> Result<bool, InvalidValue> {
+        let Some(mode) = file.mode else { return Ok(false) };
+        let kept = if mode.bits() & 0o777 == 0 { 0o400 } else { mode.bits() & 0o1777 };
+        entry.permissions = Some(Permissions::new(kept.into())?);
+        self.late.set_file_mode(&file.path, file.mode.filter(|_| kept != mode.bits()));
+        Ok(kept != mode.bits())
+    }
+
+    /// Warns that a file which came from cloud-config does not get what cloud-init alone would do.
+    fn mended(&mut self, index: usize, field: &'static str, message: &'static str) {
+        if self.plan.files[index].method.is_plain() {
+            self.findings.push(Finding::warning(
+                "differs-from-upstream",
+                path!["files", index, field],
+                message,
+            ));
+        }
+    }
+}
+
+/// Whether an entry of `write_files` can say it all. One that appends also sets the mode and owner.
+fn fits_write_files(file: &File) -> bool {
+    let owner = file.owner.as_ref();
+    let is_number = |account: &Account| matches!(account, Account::Id(_));
+    let is_named = |owner: &Owner| {
+        by_name(owner).is_some() && !owner.user().into_iter().chain(owner.group()).any(is_number)
+    };
+    owner.is_none_or(is_named) && (!file.append || file.mode.is_some() && owner.is_some())
 }
 
 /// `user:group`, unless one is a number. Both are named, since an existing file would keep the other.

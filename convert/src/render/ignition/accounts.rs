@@ -1,18 +1,102 @@
 //! Groups and users as Ignition's `passwd` section.
 
+use std::collections::{HashMap, HashSet};
+
 use bootstrap_document::{Finding, Findings, path};
-use bootstrap_model::User;
+use bootstrap_model::{AccountName, Data, Method, PasswordHash, User};
 use ignition_types as ign;
 
 use crate::Engine;
+use crate::native::unsupported;
 use crate::render::plan::Plan;
 use crate::render::plan::accounts::{EXPIRED, group_names, is_service, key_lines};
-use crate::render::script::Script;
+use crate::render::script::accounts::{add_group, change_or_create};
+use crate::render::script::{Helper, Script};
+use crate::render::zone;
 
-pub(super) fn passwd(plan: &Plan<'_>, setup: &mut Script, findings: &mut Findings) -> ign::Passwd {
+/// Keys of a user's cloud-config that Ignition has nothing for: why, and what to do.
+#[rustfmt::skip]
+const REFUSED_KEYS: [(&str, &str, &str); 8] = [
+    ("plain_text_passwd", "Ignition takes only a hash", "give `hashed_passwd`, from `openssl passwd -6`"),
+    ("ssh_import_id", "only cloud-init downloads keys", "list them in `ssh_authorized_keys`"),
+    ("doas", "only cloud-init sets up doas", "use `sudo`"),
+    ("expiredate", "Ignition gives an account no expiry date", "run `chage` in `runcmd`"),
+    ("inactive", "Ignition sets no period of inactivity", "run `chage` in `runcmd`"),
+    ("selinux_user", "Ignition sets no SELinux user", "run `semanage` in `runcmd`"),
+    ("ssh_redirect_user", "only cloud-init redirects logins", ""),
+    ("no_user_group", "only cloud-init leaves the choice of a primary group to the image", "name a `primary_group`"),
+];
+
+/// The new accounts, if the setup script has to make them. cloud-init makes them after a file such as
+/// `/etc/login.defs`, and Ignition would before.
+#[derive(Default)]
+pub(super) struct Scripted {
+    /// Of users and groups.
+    pub(super) names: HashSet<AccountName>,
+    pub(super) homes: HashSet<String>,
+}
+
+/// Takes over a user's further keys, or refuses them.
+pub(super) fn translate_keys(plan: &mut Plan<'_>, findings: &mut Findings) {
+    let mut hashes = HashMap::new();
+    for (index, user) in plan.machine.users.iter().enumerate() {
+        for (key, value) in &user.cloud_config.0 {
+            let key = key.key_text();
+            let at = path!["users", index, "cloudConfig", key.clone()];
+            match (key.as_str(), value) {
+                // On a new image these make no other machine, or else a failure.
+                ("no_log_init" | "create_groups", _) | (_, Data::Bool(false)) => {}
+                ("no_user_group", _) if user.primary_group.is_some() => {}
+                // cloud-init passes over it for an account that exists.
+                ("passwd", _) if user.name.as_str() == "root" || user.password_hash.is_some() => {}
+                ("passwd", Data::Text(hash)) => match PasswordHash::new(hash.as_str()) {
+                    Ok(hash) => drop(hashes.insert(&user.name, hash)),
+                    Err(error) => findings.push(error.finding("invalid-value", at)),
+                },
+                _ => {
+                    let known = REFUSED_KEYS.iter().find(|(name, ..)| *name == key);
+                    let (why, advice) = known
+                        .map_or(("only cloud-init reads this key", ""), |&(_, why, advice)| {
+                            (why, advice)
+                        });
+                    findings.push(unsupported(at, why, advice));
+                }
+            }
+        }
+    }
+    for user in &mut plan.accounts.users {
+        if let Some(hash) = hashes.remove(&user.name) {
+            user.to_mut().password_hash = Some(hash);
+        }
+    }
+}
+
+pub(super) fn passwd(
+    plan: &Plan<'_>,
+    setup: &mut Script,
+    findings: &mut Findings,
+) -> (ign::Passwd, Scripted) {
     warn_of_default_user(plan, findings);
-    let mut passwd = ign::Passwd::default();
+    let (mut passwd, mut scripted) = (ign::Passwd::default(), Scripted::default());
+    let early = plan.machine.files.iter().filter(|file| file.method == Method::Plain);
+    let is_shaped = early.clone().any(|file| zone::shapes_accounts(&file.path));
+    let is_in_image = |user: &User| {
+        let name = user.name.as_str();
+        user.absent
+            || plan.target.systems().any(|os| {
+                os.users.contains(&name)
+                    || os.engine == Engine::Ignition && os.default_users.contains(&name)
+            })
+    };
+    let of_image = plan.accounts.users.iter().filter(|user| is_shaped && is_in_image(user));
+    let joined: HashSet<_> =
+        of_image.flat_map(|it| it.primary_group.iter().chain(&it.groups)).collect();
     for group in &plan.accounts.groups {
+        if is_shaped && !joined.contains(&group.name) {
+            add_group(group, setup);
+            scripted.names.insert(group.name.clone());
+            continue;
+        }
         let mut entry = ign::Group::new(group.name.as_str());
         entry.gid = group.gid.map(Into::into);
         entry.system = group.system.then_some(true);
@@ -24,12 +108,38 @@ pub(super) fn passwd(plan: &Plan<'_>, setup: &mut Script, findings: &mut Finding
             setup.run("userdel", [user.name.as_str()]);
             continue;
         }
+        if is_shaped && !is_in_image(user) {
+            create(user, setup);
+            scripted.names.insert(user.name.clone());
+            scripted.homes.insert(user.home());
+            continue;
+        }
         passwd.users.push(entry(user));
         if user.inactive {
             setup.run("usermod", [&user.name, "--expiredate", EXPIRED]);
         }
     }
-    passwd
+    // cloud-init's default user is new too, and so gets the skeleton.
+    let skeleton = early.filter_map(|file| file.path.strip_prefix("/etc/skel/"));
+    let system = plan.target.os.as_ref().filter(|os| os.engine == Engine::Ignition);
+    if let Some(name) =
+        system.and_then(|os| os.default_users.first()).filter(|_| skeleton.clone().next().is_some())
+    {
+        setup.call(Helper::COPY_SKELETON, [*name].into_iter().chain(skeleton));
+    }
+    (passwd, scripted)
+}
+
+fn create(user: &User, setup: &mut Script) {
+    change_or_create(user, true, None, setup);
+    let password = user.password_field().unwrap_or(User::NO_PASSWORD.into());
+    setup.run("usermod", [&user.name, "--password", &password]);
+    if !user.ssh_authorized_keys.is_empty() {
+        setup.call(
+            Helper::ADD_KEYS,
+            [user.name.to_string(), user.home()].into_iter().chain(key_lines(user)),
+        );
+    }
 }
 
 fn entry(user: &User) -> ign::User {

@@ -3,6 +3,7 @@
 mod accounts;
 pub(crate) mod disks;
 mod filled;
+mod in_doubt;
 pub(super) mod native_places;
 pub(crate) mod settings;
 pub(super) mod spec;
@@ -26,13 +27,16 @@ pub(super) fn render(
     target: &Target,
     findings: &mut Findings,
 ) -> Result<Config, InvalidValue> {
+    let machine = &*machine.with_methods();
     let mut plan = Plan::new(machine, target, findings)?;
     let mut config = Config::new(target.spec.unwrap_or(Version::V3_0));
 
     let mut setup = Script::default();
-    config.passwd = accounts::passwd(&plan, &mut setup, findings);
+    accounts::translate_keys(&mut plan, findings);
+    let scripted;
+    (config.passwd, scripted) = accounts::passwd(&plan, &mut setup, findings);
     let disks = disks::add(&mut plan, &mut config, &mut setup, findings)?;
-    let storage = Storage::of(&plan, config.version(), disks.late);
+    let storage = Storage::of(&plan, config.version(), disks.late, scripted);
     let (leftovers, to_fill) = storage.leftovers();
     leftovers.add_to(&mut setup, &plan.values)?;
     settings::add(&mut plan, &mut config, &mut setup, findings)?;
@@ -50,10 +54,10 @@ pub(super) fn render(
     ntp::add(&mut plan, findings)?;
     commands::add(
         &mut plan,
-        &commands::Order { setup: &required, mounts: &disks.units, ..Default::default() },
+        &commands::Order { setup: &required, earlier: &disks.units, ..Default::default() },
         findings,
     )?;
-    storage.add(&plan, &mut config)?;
+    storage.add(&plan, &mut config, findings)?;
     units::add(&plan, &mut config)?;
     spec::settle(&mut config, machine, target, findings);
     Ok(config)

@@ -2,10 +2,12 @@
 
 use std::collections::HashSet;
 
-use bootstrap_document::{InvalidValue, limits};
-use bootstrap_model::{Account, Content, File, Link, Machine, Mode, Mount, Owner, Remote};
+use bootstrap_document::{Finding, Findings, InvalidValue, Path, limits, path};
+use bootstrap_model::{Account, Content, File, Link, Machine, Method, Mode, Mount, Owner, Remote};
 use ignition_types::{self as ign, Config, Resource, Source, Version};
 
+use super::accounts::Scripted;
+use super::in_doubt;
 use crate::render::plan::Plan;
 use crate::render::plan::mounts::is_on;
 use crate::render::script::{DOWNLOADS, FileWork};
@@ -28,18 +30,47 @@ pub(super) struct Storage<'m> {
     late: Vec<&'m Mount>,
     /// The files with placeholders.
     filled: HashSet<&'m str>,
+    /// The paths that only the setup script can get right.
+    scripted: HashSet<&'m str>,
+    /// The homes that the setup script makes.
+    homes: HashSet<String>,
 }
 
 impl<'m> Storage<'m> {
-    pub(super) fn of(plan: &Plan<'m>, spec: Version, late: Vec<&'m Mount>) -> Self {
+    pub(super) fn of(
+        plan: &Plan<'m>,
+        spec: Version,
+        late: Vec<&'m Mount>,
+        accounts: Scripted,
+    ) -> Self {
         let (machine, os) = (plan.machine, plan.target.os.as_ref());
         let filled = machine.files.iter().filter(|file| !file.metadata.is_empty());
-        Self { machine, os, spec, late, filled: filled.map(|file| file.path.as_str()).collect() }
+        let filled = filled.map(|file| file.path.as_str()).collect();
+        let is_scripted = |owner: &Owner| {
+            let mut named = owner.user().into_iter().chain(owner.group());
+            named.any(
+                |account| matches!(account, Account::Name(name) if accounts.names.contains(name)),
+            )
+        };
+        let directories = machine.directories.iter().map(|it| (&it.path, &it.owner));
+        let files = machine.files.iter().map(|it| (&it.path, &it.owner));
+        let nodes =
+            directories.chain(files).chain(machine.links.iter().map(|it| (&it.path, &it.owner)));
+        let mut scripted = in_doubt::files(machine, plan.target);
+        scripted.extend(
+            nodes
+                .filter(|(_, owner)| owner.as_ref().is_some_and(is_scripted))
+                .map(|(path, _)| path.as_str()),
+        );
+        Self { machine, os, spec, late, filled, scripted, homes: accounts.homes }
     }
 
-    /// Whether what Ignition wrote at `path` would be hidden by a mount.
+    /// Whether what Ignition wrote at `path` would be hidden by a mount, or be wrong.
     fn must_wait(&self, path: &str) -> bool {
-        zone::is_volatile(path) || self.late.iter().any(|mount| is_on(path, mount, self.os))
+        zone::is_volatile(path)
+            || self.scripted.contains(path)
+            || !self.homes.is_empty() && zone::ancestors(path).any(|it| self.homes.contains(it))
+            || self.late.iter().any(|mount| is_on(path, mount, self.os))
     }
 
     fn is_filled(&self, link: &Link) -> bool {
@@ -66,7 +97,14 @@ impl<'m> Storage<'m> {
                 work.set_directory_mode(directory);
             }
         }
-        for file in &self.machine.files {
+        // The first file in a new directory decides whose that is.
+        let files = |is_deferred: bool| {
+            self.machine
+                .files
+                .iter()
+                .filter(move |file| (file.method == Method::Deferred) == is_deferred)
+        };
+        for file in files(false).chain(files(true)) {
             if !file.metadata.is_empty() {
                 to_fill.write_whole(file);
             } else if self.must_wait(&file.path) {
@@ -83,7 +121,12 @@ impl<'m> Storage<'m> {
         (work, to_fill)
     }
 
-    pub(super) fn add(&self, plan: &Plan<'_>, config: &mut Config) -> Result<(), InvalidValue> {
+    pub(super) fn add(
+        &self,
+        plan: &Plan<'_>,
+        config: &mut Config,
+        findings: &mut Findings,
+    ) -> Result<(), InvalidValue> {
         let (machine, spec) = (self.machine, self.spec);
         let mode = |mode: Option<Mode>| {
             let bits =
@@ -112,7 +155,8 @@ impl<'m> Storage<'m> {
                 || (!setgid.is_empty() && zone::ancestors(path).any(|it| setgid.contains(it)))
         };
         config.storage.files.reserve(plan.files.len());
-        for file in plan.files.iter().filter(|file| file.metadata.is_empty()) {
+        for (index, file) in plan.files.iter().enumerate().filter(|(_, it)| it.metadata.is_empty())
+        {
             if self.must_wait(&file.path) {
                 if let Content::Remote(_) = file.content {
                     let staged = File::new([DOWNLOADS, &file.path].concat(), file.content.clone())?;
@@ -124,21 +168,52 @@ impl<'m> Storage<'m> {
             }
             let mut entry = file_entry(file, plan)?;
             entry.mode = mode(file.mode)?;
+            if file.method == Method::Create && !file.append {
+                entry.overwrite = overwrites_stock_file(
+                    &file.path,
+                    plan,
+                    path!["files", index, "path"],
+                    findings,
+                );
+            }
             if !file.append && entry.group.is_empty() && inherits_group(&file.path) {
                 entry.group = ign::Owner::with_id(0);
             }
             config.storage.files.push(entry);
         }
-        for link in machine.links.iter().filter(|link| !self.link_must_wait(link)) {
+        for (index, link) in
+            machine.links.iter().enumerate().filter(|(_, it)| !self.link_must_wait(it))
+        {
             let mut entry = ign::Link::new(ign::AbsolutePath::new(link.path.as_str())?);
             (entry.user, entry.group) = owner(link.owner.as_ref());
             entry.target = Some(link.target.to_string());
             entry.hard = link.hard.then_some(true);
-            entry.overwrite = Some(true);
+            entry.overwrite = match link.method {
+                Method::Create => {
+                    overwrites_stock_file(&link.path, plan, path!["links", index, "path"], findings)
+                }
+                _ => Some(true),
+            };
             config.storage.links.push(entry);
         }
         Ok(())
     }
+}
+
+/// The `overwrite` of an entry whose author gave none.
+fn overwrites_stock_file(
+    path: &str,
+    plan: &Plan<'_>,
+    at: Path,
+    findings: &mut Findings,
+) -> Option<bool> {
+    plan.target.systems().all(|os| os.files.contains(&path)).then(|| {
+        let message = "Ignition would stop at the image's file here; it is replaced";
+        findings.push(
+            Finding::warning("differs-from-upstream", at, message).help("add `overwrite: true`"),
+        );
+        true
+    })
 }
 
 /// The entry for a file, without its mode.

@@ -25,6 +25,9 @@ impl<'m> Accounts<'m> {
         let by_name: HashMap<_, _> = machine.users.iter().map(|user| (&user.name, user)).collect();
         let mut seen = HashSet::new();
         let mut groups = Vec::new();
+        let existing =
+            machine.groups.iter().filter(|it| it.existing && target.engine == Engine::Ignition);
+        let existing: HashSet<_> = existing.map(|group| &group.name).collect();
         for (index, group) in machine.groups.iter().enumerate() {
             seen.insert(&group.name);
             // The claim is about an image with Ignition, and the script for cloud-init looks for itself.
@@ -49,9 +52,10 @@ impl<'m> Accounts<'m> {
             for (name, field) in
                 user.primary_group.iter().map(|name| (name, "primaryGroup")).chain(further)
             {
-                if seen.insert(name)
-                    && !is_in_image(name, target, || path!["users", index, field], findings)
-                {
+                // Every mention of a group that cannot be joined is reported, so that one run has them all.
+                let at = || path!["users", index, field];
+                let is_new = !existing.contains(name) && !is_in_image(name, target, at, findings);
+                if seen.insert(name) && is_new {
                     let is_for_service = by_name.get(name).is_some_and(|namesake| namesake.system);
                     groups.push(Cow::Owned(Group::from(name.clone()).system(is_for_service)));
                 }
@@ -143,7 +147,12 @@ fn clash_with_image(
 fn settled<'m>(user: &'m User, group_exists: bool, target: &Target) -> Cow<'m, User> {
     let mut user = Cow::Borrowed(user);
     // A service's account may have no home. Unless told so, Ignition stops and cloud-init makes one.
-    if is_service(&user, target) && !user.absent && user.ssh_authorized_keys.is_empty() {
+    let is_left_to_cloud_init = user.plain && target.engine == Engine::CloudInit;
+    if is_service(&user, target)
+        && !user.absent
+        && user.ssh_authorized_keys.is_empty()
+        && !is_left_to_cloud_init
+    {
         user.to_mut().create_home = Some(false);
     }
     // Ignition's `usermod --groups` would take these away.

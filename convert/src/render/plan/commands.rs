@@ -6,6 +6,7 @@ use std::collections::{HashMap, HashSet};
 use bootstrap_document::{Finding, Findings, InvalidValue, path};
 use bootstrap_model::{Command, File, Machine, OnFailure, Run, Unit};
 
+use super::reboot::Rebooting;
 use super::values::{Needs, Values};
 use super::{CLOUD_INIT_END, Plan, STATE, distinct};
 use crate::render::script::{Helper, Script, Word};
@@ -15,16 +16,21 @@ use crate::render::script::{Helper, Script, Word};
 pub(crate) const TARGET: &str = "firstboot-commands.target";
 pub(crate) const UNIT_PREFIX: &str = "firstboot-command-";
 /// Runs the rest of the line with its output going through a pipe, as it does under cloud-init.
-/// systemd's own is a socket, on which `>/dev/stderr` fails.
-pub(crate) const THROUGH_PIPE: &str = r#"/bin/sh -ec 'p=$$(mktemp -up /tmp); mkfifo -m 600 $$p; (cat $$p &); exec >$$p 2>&1; rm $$p; exec "$$@"' -"#;
+/// systemd's own is a socket, on which `>/dev/stderr` fails. The environment is the author's, so this
+/// sets no variable and relies on no `PATH`.
+const THROUGH_PIPE: &str = r#"/bin/sh -ec 'set -- "$$(/bin/mktemp -up /tmp)" "$$@"; /bin/mkfifo -m 600 "$$1"; (/bin/cat "$$1" &); exec >"$$1" 2>&1; /bin/rm "$$1"; shift; exec "$$@"' -"#;
+/// Where the files of a command that has only one attempt are moved to as it starts.
+const RUNNING: &str = "/run/firstboot";
 
 /// What an engine adds to the order of commands.
 #[derive(Default)]
 pub(in crate::render) struct Order<'a> {
     /// Units without whose success no command runs.
     pub(in crate::render) setup: &'a [&'a str],
-    /// Mount and swap units, which the boot need not wait for.
-    pub(in crate::render) mounts: &'a [String],
+    /// The place of the first command that needs a unit.
+    pub(in crate::render) first: usize,
+    /// Further units to wait for, such as mounts that the boot itself does not wait for.
+    pub(in crate::render) earlier: &'a [String],
     /// Units that `multi-user.target` would wait for, had they been there when the boot began.
     pub(in crate::render) latecomers: &'a [&'a str],
 }
@@ -34,12 +40,12 @@ pub(in crate::render) fn add(
     order: &Order<'_>,
     findings: &mut Findings,
 ) -> Result<(), InvalidValue> {
-    let commands = &plan.machine.commands;
+    let commands = &plan.machine.commands[order.first..];
     if commands.is_empty() {
         return Ok(());
     }
     let names: Vec<_> = commands.iter().map(unit_name).collect();
-    check_order(commands, &names, findings);
+    check_order(commands, order.first, &names, findings);
     // The machine may have drop-ins for these units.
     let mentioned: HashMap<_, _> =
         plan.machine.units.iter().enumerate().map(|(at, unit)| (unit.name.as_str(), at)).collect();
@@ -55,14 +61,24 @@ pub(in crate::render) fn add(
         }
         Ok(())
     };
-    let (mut previous, mut required) = (None, None);
+    let rebooting = Rebooting::among(plan.machine);
+    let (mut previous, mut required, mut latecomers) = (None, None, order.latecomers);
     for (command, name) in commands.iter().zip(&names) {
         let (needs, own_files) = files_of(command, &plan.values)?;
         plan.files.extend(own_files.into_iter().map(Cow::Owned));
         let (unit, service) = plan.values.wiring(&needs);
-        let mut text = unit_section(command, previous, required, order)
-            + &unit
-            + &service_section(command, &service);
+        // Each command follows the one before, so only the first to need them waits for these.
+        let follows_boot = command.after.iter().any(|unit| unit.as_str() == "multi-user.target");
+        let latecomers = if follows_boot { std::mem::take(&mut latecomers) } else { &[] };
+        let earlier = order.earlier.iter().map(String::as_str).take_while(|_| previous.is_none());
+        let awaited = earlier.chain(latecomers.iter().copied());
+        let mut text = unit_section(
+            command,
+            previous,
+            required.as_ref().map_or(order.setup, std::slice::from_ref),
+            awaited,
+        ) + &unit
+            + &service_section(command, &service, rebooting.has(command, name));
         // Whoever knows a unit by name expects `systemctl is-enabled` to say yes.
         let enabled = command.unit.is_some().then_some(true);
         text.extend(enabled.iter().flat_map(|_| ["\n[Install]\nWantedBy=", TARGET, "\n"]));
@@ -86,7 +102,7 @@ pub(in crate::render) fn own_names(machine: &Machine) -> impl Fn(&str) -> bool {
     move |name| name == TARGET || name.starts_with(UNIT_PREFIX) || named.contains(name)
 }
 
-fn check_order(commands: &[Command], names: &[String], findings: &mut Findings) {
+fn check_order(commands: &[Command], first: usize, names: &[String], findings: &mut Findings) {
     let places: HashMap<_, _> =
         names.iter().enumerate().map(|(place, name)| (name.as_str(), place)).collect();
     for (index, command) in commands.iter().enumerate() {
@@ -95,7 +111,7 @@ fn check_order(commands: &[Command], names: &[String], findings: &mut Findings) 
             if is_later || unit.as_str() == TARGET || CLOUD_INIT_END.contains(&unit.as_str()) {
                 let finding = Finding::error(
                     "deadlock",
-                    path!["commands", index, "after", at],
+                    path!["commands", first + index, "after", at],
                     format!("`{unit}` waits for this command"),
                 );
                 findings.push(
@@ -145,6 +161,9 @@ fn files_of(command: &Command, values: &Values<'_>) -> Result<(Needs, Vec<File>)
         )
     };
     let mut fill = Script::default();
+    if command.environment.contains_key("PATH") {
+        fill.text("PATH=/usr/sbin:/usr/bin\n");
+    }
     values.check(&needs, &mut fill);
     fill.call(Helper::NEED_PLAIN, variables(&script));
     let owner = command.user.as_deref().unwrap_or("root");
@@ -166,71 +185,78 @@ fn escaped(word: Word<'_>) -> Word<'_> {
     Word::Text(characters.collect())
 }
 
-fn unit_section(
-    command: &Command,
-    previous: Option<&str>,
-    required: Option<&str>,
-    order: &Order<'_>,
+/// `required` is the last command that holds back those after it, or else the engine's setup.
+fn unit_section<'u>(
+    command: &'u Command,
+    previous: Option<&'u str>,
+    required: &[&'u str],
+    awaited: impl Iterator<Item = &'u str>,
 ) -> String {
     let mut text = format!(
         "[Unit]\nDescription=firstboot command {}\nWants=network-online.target\n",
         command.name
     );
-    // A command that is required has these requirements itself.
-    let required = required.as_ref().map_or(order.setup, std::slice::from_ref);
     text.extend(required.iter().flat_map(|unit| ["Requires=", unit, "\n"]));
-    let follows_boot = command.after.iter().any(|unit| unit.as_str() == "multi-user.target");
-    let stated = command.after.iter().map(|unit| unit.as_str());
     // `Requires=` holds a unit back only together with `After=`.
-    let earlier =
-        previous.into_iter().chain(required.iter().copied().filter(|&unit| Some(unit) != previous));
-    let latecomers = order.latecomers.iter().copied().filter(|_| follows_boot);
-    text.extend(
-        ["network-online.target"]
-            .into_iter()
-            .chain(earlier)
-            .chain(order.mounts.iter().map(String::as_str))
-            .chain(stated)
-            .chain(latecomers)
-            .flat_map(|unit| ["After=", unit, "\n"]),
-    );
+    let required = required.iter().copied().filter(|&unit| Some(unit) != previous);
+    let stated = command.after.iter().map(|unit| unit.as_str());
+    let after = ["network-online.target"].into_iter().chain(previous).chain(required).chain(stated);
+    text.extend(after.chain(awaited).flat_map(|unit| ["After=", unit, "\n"]));
     if command.run == Run::Once {
         text += &format!("ConditionPathExists=!{}\n", file_of(command, "done"));
     }
     text
 }
 
-fn service_section(command: &Command, metadata: &str) -> String {
+/// `waits_for_reboot` tells that the script asks for a reboot, and then waits to be ended by it.
+fn service_section(command: &Command, metadata: &str, waits_for_reboot: bool) -> String {
     // What a script leaves in the background lives on, as it does under cloud-init.
     let mut text = String::from(
         "\n[Service]\nType=oneshot\nRemainAfterExit=yes\nKillMode=process\nIgnoreSIGPIPE=no\n",
     );
     text.extend(command.user.iter().flat_map(|user| ["User=", user, "\n"]));
     text += metadata;
-    let is_filled = !command.metadata.is_empty();
+    let (name, stored) = (&command.name, format!("{STATE}/commands"));
+    let has_one_attempt = (command.run, command.on_failure) == (Run::Once, OnFailure::Continue);
+    let directory = if has_one_attempt { RUNNING } else { &stored };
+    let mut files = format!("./{name}.script");
     if !command.environment.is_empty() {
-        let optional = if is_filled { "-" } else { "" };
-        text += &format!("EnvironmentFile={optional}{}\n", file_of(command, "environment"));
+        // The file is not there before it is filled, nor once the command is done.
+        text += &format!("EnvironmentFile=-{directory}/{name}.environment\n");
+        files += &format!(" ./{name}.environment");
     }
-    if is_filled {
+    // They may hold secrets, and so go once the command cannot run again.
+    let mut done = format!("cd {stored}; : >./{name}.done");
+    if !command.metadata.is_empty() {
         text += &format!("ExecStartPre=+/bin/sh {}\n", file_of(command, "fill"));
+        done += &format!("; /bin/rm -f ./{name}.fill");
     }
-    let start = format!(
-        "ExecStart={THROUGH_PIPE} {} {}\n",
-        command.invocation(),
-        file_of(command, "script")
-    );
-    let mark = format!("/bin/touch {}", file_of(command, "done"));
-    text + &match (command.run, command.on_failure) {
-        (Run::Once, OnFailure::Continue) => format!("ExecStartPre=+{mark}\n{start}"),
-        // A script that ends in `reboot` is being stopped when it succeeds. Unless it may finish
-        // and is marked then too, the machine reboots for ever.
-        (Run::Once, _) => format!(
-            "{start}ExecStartPost=+{mark}\nExecStopPost=+/bin/sh -c '[ \"$$EXIT_STATUS\" != 0 ] || {mark}'\n\
-             KillSignal=SIGCONT\nTimeoutStopSec=15\n"
-        ),
-        _ => start,
+    let start =
+        format!("ExecStart={THROUGH_PIPE} {} {directory}/{name}.script\n", command.invocation());
+    if waits_for_reboot {
+        text += "SuccessExitStatus=TERM\n";
     }
+    if command.run != Run::Once {
+        return text + &start;
+    }
+    if has_one_attempt {
+        let remove = format!("+/bin/sh -c 'cd {RUNNING} && /bin/rm -f {files}'");
+        return text
+            + &format!(
+                "ExecStartPre=+/bin/sh -ec '{done}; /bin/mkdir -p {RUNNING}; /bin/mv {files} {RUNNING}'\n\
+             {start}ExecStartPost={remove}\nExecStopPost=-{remove}\n"
+            );
+    }
+    // A script that ends in `reboot` is being stopped when it succeeds. Unless it may finish and is
+    // marked then too, the machine reboots for ever.
+    let (succeeded, stop) = match waits_for_reboot {
+        true => ("0|TERM", ""),
+        false => ("0", "KillSignal=SIGCONT\nTimeoutStopSec=15\n"),
+    };
+    text + &format!(
+        "{start}ExecStartPost=+/bin/sh -ec '{done}; /bin/rm -f {files}'\n\
+         ExecStopPost=+/bin/sh -ec 'case $$EXIT_STATUS in {succeeded}) {done}; /bin/rm -f {files};; esac'\n{stop}"
+    )
 }
 
 fn target(names: &[String]) -> String {

@@ -7,6 +7,7 @@ pub(crate) mod mounts;
 pub(crate) mod ntp;
 pub(super) mod overrides;
 pub(super) mod places;
+mod reboot;
 pub(crate) mod references;
 pub(crate) mod values;
 

@@ -1,11 +1,11 @@
 //! Files, directories and links by script.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use bootstrap_document::{InvalidValue, limits};
-use bootstrap_model::{Content, Directory, File, Link, Mode, Owner, Remote};
+use bootstrap_model::{Content, Directory, File, Link, Method, Mode, Owner, Remote};
 
 use super::download::download;
 use super::{Helper, Script};
@@ -21,8 +21,10 @@ pub(crate) const DOWNLOADS: &str = "/var/lib/firstboot/downloads";
 pub(in crate::render) struct FileWork<'p> {
     fetched: Vec<(&'p str, &'p Remote)>,
     vacated: Vec<&'p str>,
+    unlinked: Vec<&'p str>,
     parents: BTreeSet<&'p str>,
-    directories: Vec<&'p str>,
+    directories: Vec<&'p Directory>,
+    private: Vec<&'p str>,
     files: Vec<&'p File>,
     links: Vec<&'p Link>,
     owners: Vec<(&'p str, &'p Owner)>,
@@ -31,20 +33,27 @@ pub(in crate::render) struct FileWork<'p> {
 }
 
 impl<'p> FileWork<'p> {
-    /// Removes a symbolic link or directory at `path`, as Ignition does before it writes there.
-    pub(in crate::render) fn vacate(&mut self, path: &'p str) {
-        if !is_own_path(path) {
-            self.vacated.push(path);
+    /// Removes a symbolic link at `path` and, if the method replaces anything, a directory.
+    pub(in crate::render) fn vacate(&mut self, path: &'p str, method: Method) {
+        match method {
+            _ if is_own_path(path) => {}
+            Method::Replace => self.vacated.push(path),
+            _ => self.unlinked.push(path),
         }
+    }
+
+    /// Makes sure that only root can read the file at `path`, before something else writes it.
+    pub(in crate::render) fn make_private(&mut self, path: &'p str) {
+        self.private.push(path);
     }
 
     pub(in crate::render) fn make_parent(&mut self, path: &'p str) {
         self.parents.extend(zone::parent(path));
     }
 
-    /// Creates the directory, without its owner or mode.
+    /// Creates the directory, without its owner. If its mode is to close it, it is closed at once.
     pub(in crate::render) fn make_directory(&mut self, directory: &'p Directory) {
-        self.directories.push(&directory.path);
+        self.directories.push(directory);
     }
 
     /// Downloads a file's remote content to [`DOWNLOADS`].
@@ -67,12 +76,15 @@ impl<'p> FileWork<'p> {
         self.files.iter().map(|file| file.path.as_str())
     }
 
-    /// Writes or appends to the file, without its owner or mode. One that is replaced is private until then.
+    /// Writes or appends to the file, without its owner or mode. One that is replaced, or is to be
+    /// private, is private until then.
     pub(in crate::render) fn write(&mut self, file: &'p File) {
         if !zone::is_kernel(&file.path) {
-            self.make_parent(&file.path);
+            if !file.method.is_plain() {
+                self.make_parent(&file.path);
+            }
             if !file.append {
-                self.vacate(&file.path);
+                self.vacate(&file.path, file.method);
             }
         }
         self.files.push(file);
@@ -81,8 +93,12 @@ impl<'p> FileWork<'p> {
     /// Creates the link, without its owner.
     pub(in crate::render) fn link(&mut self, link: &'p Link) {
         self.make_parent(&link.path);
-        self.vacate(&link.path);
+        self.vacate(&link.path, link.method);
         self.links.push(link);
+    }
+
+    pub(in crate::render) fn gives_owners(&self) -> bool {
+        !self.owners.is_empty()
     }
 
     pub(in crate::render) fn set_owner(&mut self, path: &'p str, owner: Option<&'p Owner>) {
@@ -117,13 +133,34 @@ impl<'p> FileWork<'p> {
         let has_downloads =
             self.files.iter().any(|file| matches!(file.content, Content::Remote(_)));
 
+        let through_links = self.files.iter().filter(|file| file.append && file.method.is_plain());
+        let through_links: HashSet<_> = through_links.map(|file| file.path.as_str()).collect();
+
         script.call(Helper::VACATE, self.vacated);
-        script.call(Helper::REFUSE_LINKS, &self.directories);
-        self.parents.extend(self.directories);
+        script.call(Helper::REMOVE_LINKS, self.unlinked);
+        let directories = self.directories.iter().map(|directory| directory.path.as_str());
+        let appended = self
+            .files
+            .iter()
+            .filter(|file| file.append && !file.method.is_plain() && !zone::is_kernel(&file.path));
+        let appended = appended.map(|file| file.path.as_str());
+        script.call(Helper::REFUSE_LINKS, directories.clone().chain(appended));
+        self.parents.extend(directories);
         for parent in self.parents {
             script.run("mkdir -p", [parent]);
         }
+        for directory in self.directories.iter().filter(|it| is_private(it.mode, 0o011)) {
+            script.run("chmod go=", [directory.path.as_str()]);
+        }
+        script.call(Helper::MAKE_PRIVATE, self.private);
         for file in self.files {
+            if file.method.is_plain() && !zone::is_kernel(&file.path) {
+                let owner = file.owner.as_ref().map_or("0".into(), ToString::to_string);
+                script.call(Helper::MAKE_PARENTS, [owner.as_str(), &file.path]);
+            }
+            if file.append && is_private(file.mode, 0o044) {
+                script.call(Helper::MAKE_PRIVATE, [file.path.as_str()]);
+            }
             if let Content::Remote(_) = file.content {
                 script.text("cat").word(&[DOWNLOADS, &file.path].concat());
             } else if file.metadata.is_empty() {
@@ -134,9 +171,9 @@ impl<'p> FileWork<'p> {
             if zone::is_kernel(&file.path) {
                 script.run(" >", [file.path.as_str()]);
             } else if file.append {
-                script.text(" | ").call(Helper::APPEND, [file.path.as_str()]);
+                script.text(" | ").call(Helper::APPEND, [&addition_id(file), file.path.as_str()]);
             } else {
-                script.run(" | install -m 0600 /dev/stdin", [file.path.as_str()]);
+                script.run(" | install -Tm 0600 /dev/stdin", [file.path.as_str()]);
             }
         }
         if has_downloads {
@@ -151,13 +188,34 @@ impl<'p> FileWork<'p> {
             );
         }
         for (path, owner) in self.owners {
-            script.run("chown -h", [&owner.to_string(), path]);
+            let chown = if through_links.contains(path) { "chown" } else { "chown -h" };
+            script.run(chown, [&owner.to_string(), path]);
         }
         for (path, mode) in self.modes {
             script.run("chmod", [&mode, path]);
         }
         Ok(needs)
     }
+}
+
+/// Whether the mode denies the group or others one of these rights.
+pub(in crate::render) fn is_private(mode: Option<Mode>, rights: u16) -> bool {
+    mode.is_some_and(|mode| mode.bits() & rights != rights)
+}
+
+/// Tells one addition to a file from another, by FNV-1a. Placeholders count as they are written, so
+/// every instance has the same.
+fn addition_id(file: &File) -> String {
+    let content = match &file.content {
+        Content::Text(text) => text.as_bytes(),
+        Content::Bytes(bytes) | Content::Gzip(bytes) => bytes,
+        Content::Remote(remote) => remote.url.as_bytes(),
+        _ => &[],
+    };
+    let bytes = file.path.bytes().chain(content.iter().copied());
+    let hash = bytes
+        .fold(0x811c_9dc5, |hash: u32, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
+    format!("{hash:08x}")
 }
 
 fn text_of(file: &File) -> Result<String, InvalidValue> {

@@ -1,5 +1,6 @@
 //! POSIX shell for what an engine cannot do itself. Every word that came from the author is quoted here.
 
+pub(super) mod accounts;
 pub(super) mod disks;
 mod download;
 mod filesystem;
@@ -8,7 +9,7 @@ mod helpers;
 use std::borrow::Cow;
 
 pub(crate) use self::filesystem::DOWNLOADS;
-pub(super) use self::filesystem::FileWork;
+pub(super) use self::filesystem::{FileWork, is_private};
 pub(super) use self::helpers::Helper;
 
 /// A part of a text that is put together at boot.
@@ -127,6 +128,11 @@ impl Script {
         if arguments.peek().is_some() {
             self.helper(helper).run("", arguments);
         }
+    }
+
+    /// What has been added, for a piece of shell that calls no helper.
+    pub(super) fn into_body(self) -> String {
+        self.body
     }
 
     /// The text between `start` and `end`. It stops at its first failure.

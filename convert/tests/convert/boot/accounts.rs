@@ -81,3 +81,24 @@ fn the_default_user_can_be_changed_or_left_out() {
         assert_eq!(snapshot.errors(), [""; 0]);
     }
 }
+
+#[test]
+#[ignore = "needs the rig"]
+fn a_hash_that_a_new_chpasswd_refuses_is_set_in_another_way() {
+    let whole = format!("$6$salt${}", "a".repeat(86));
+    let image = format!(
+        r#"printf '%s\n' '#!/bin/sh' 'grep -F '"'{whole}'"' >/run/line && exec /usr/sbin/chpasswd "$@" </run/line' |
+            install /dev/stdin /usr/local/sbin/chpasswd"#
+    );
+    let hashes = ["$6$salt$usable", "!!", "$1$abcdefgh$0123456789012345678901", &whole];
+    let users = hashes
+        .iter()
+        .enumerate()
+        .map(|(at, hash)| json!({"name": format!("u{at}"), "passwordHash": hash}));
+    let machine = crate::machine(&format!("users: {}", json!(Vec::from_iter(users))));
+    let booted = Booted::new(&machine, 1, &[("RIG_IMAGE", &image)]);
+    booted.assert_same(&[]);
+    for (at, hash) in hashes.iter().enumerate() {
+        booted.expect(&format!("user:u{at}"), json!({"password": hash}));
+    }
+}

@@ -1,5 +1,7 @@
-use bootstrap_convert::Engine;
+use bootstrap_convert::model::Machine;
+use bootstrap_convert::{Engine, Os, Platform, Target, render};
 use serde_json::json;
+use testkit::rig;
 
 use super::{Booted, expect};
 use crate::{for_debian, machine};
@@ -28,7 +30,16 @@ fn commands_run_in_order_each_in_its_own_way() {
     booted.expect_texts("/var/lib/order", [first, &format!("{first}slow\nevery\n")]);
     booted.expect_texts("/home/app/seen", ["app|8080| $HOME %n \"a\" 'b' `c` \\n\\\n#é\t|"; 2]);
     booted.expect_texts("/var/lib/background", ["survived\n"; 2]);
-    booted.expect_node("/var/lib/firstboot/commands/as-user.environment", "f 0400 root:root");
+    booted.expect_texts("/var/lib/environment", ["keepme /opt/app/bin 400 root\n"; 2]);
+    // Only the command that runs at every boot keeps its script.
+    for snapshot in [&booted.ignition, &booted.cloud_init] {
+        let files = snapshot
+            .facts(1)
+            .keys()
+            .filter_map(|it| it.strip_prefix("file:/var/lib/firstboot/commands/"));
+        assert_eq!(Vec::from_iter(files.filter(|it| !it.ends_with(".done"))), ["every.script"]);
+    }
+    booted.expect_texts("/var/lib/left", [""; 2]);
     let watched = json!({"text": "status 0 after from bash\nstatus 0 after every\n"});
     expect(&booted.cloud_init, 2, "file:/var/lib/watched", &watched);
 }
@@ -76,12 +87,44 @@ fn a_command_that_is_plain_runcmd_behaves_as_its_unit_does() {
 #[test]
 #[ignore = "needs the rig"]
 fn a_command_that_succeeds_while_being_stopped_is_not_run_again() {
-    let script =
-        "systemctl stop --no-block firstboot-command-a.service; sleep 1; echo ran >>/var/lib/order";
-    let booted =
-        Booted::new(&machine(&format!("commands: [{{name: a, script: '{script}'}}]")), 2, &[]);
+    let script = "u=a; systemctl stop --no-block firstboot-command-$u.service; sleep 1; echo ran >>/var/lib/order";
+    let stop = "systemctl stop --no-block firstboot-command-b.service firstboot-command-c.service firstboot-commands.target";
+    let body = format!(
+        "commands:\n- {{name: a, script: '{script}'}}\n\
+         - {{name: b, script: 'echo waits >>/var/lib/order; {stop}; sleep 60'}}\n\
+         - {{name: c, script: echo next >>/var/lib/order}}"
+    );
+    let booted = Booted::new(&machine(&body), 3, &[]);
     booted.assert_same(&[]);
-    booted.expect_texts("/var/lib/order", ["ran\n"; 2]);
+    for (boot, text) in (1..).zip(["ran\n", "ran\nwaits\n", "ran\nwaits\nnext\n"]) {
+        booted.expect_at(boot, "file:/var/lib/order", json!({"text": text}));
+    }
+}
+
+#[test]
+#[ignore = "needs the rig"]
+fn a_second_instance_from_a_snapshot_is_as_right_as_the_first() {
+    let machine = Machine::from_yaml(include_str!("machines/snapshot.yaml")).unwrap().value;
+    let target = Target::for_os(Os::DEBIAN).platform(Platform::AWS);
+    let user_data = render(&machine, &target).unwrap().value;
+    let settings = [("RIG_META_DATA", "instance-id: i-first")];
+    let snapshot = rig::boot(rig::Engine::CloudInit, user_data.as_bytes(), 2, &settings);
+    assert_eq!(snapshot.same_machine(&snapshot, &[]), Ok(()));
+    let order =
+        "unit i-first\ncommand i-first\nfollower\nunit i-second\ncommand i-second\nfollower\n";
+    expect(&snapshot, 2, "file:/srv/order", &json!({"text": order}));
+    expect(&snapshot, 2, "file:/etc/plain", &json!({"text": "once\n"}));
+    expect(&snapshot, 2, "file:/etc/filled", &json!({"text": "later\ni-second\nlater\n"}));
+}
+
+#[test]
+#[ignore = "needs the rig"]
+fn a_part_named_like_runcmd_runs_beside_it() {
+    let body = "native: {parts: [{name: runcmd, content: \"#!/bin/sh\\necho part >>/srv/order\\n\"}]}\n\
+        commands: [{name: a, onFailure: continue, script: echo command >>/srv/order}]";
+    let snapshot =
+        rig::boot(rig::Engine::CloudInit, &for_debian(&machine(body), Engine::CloudInit), 1, &[]);
+    expect(&snapshot, 1, "file:/srv/order", &json!({"text": "command\npart\n"}));
 }
 
 #[test]

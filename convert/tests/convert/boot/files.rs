@@ -118,3 +118,31 @@ fn files_directories_and_links() {
     // It held the content of the files above.
     booted.expect("file:/var/lib/firstboot/setup.sh", Value::Null);
 }
+
+#[test]
+#[ignore = "needs the rig"]
+fn a_private_file_is_private_from_its_first_byte() {
+    // cloud-init sets a mode right after it has written a file, and so does our script.
+    let image = r#"
+        sed -i 's/^def chmod(path, mode):/&\n    os.system("\/usr\/local\/bin\/look")/' /usr/lib/python3/dist-packages/cloudinit/util.py
+        printf '%s\n' '#!/bin/sh' 'grep -rls ZZSECRET /etc/app /run/app /home /var/lib/firstboot | while read -r file; do' \
+            'setpriv --reuid 4321 --regid 4321 --clear-groups test ! -r "$file" || echo "$file" >>/srv/open; done' >/usr/local/bin/look
+        printf '%s\n' '#!/bin/sh' /usr/local/bin/look 'exec /usr/bin/chown "$@"' >/usr/local/bin/chown
+        chmod +x /usr/local/bin/*; mkdir /etc/app; echo old >/etc/app/added; echo 'HOME_MODE 0755' >>/etc/login.defs"#;
+    let body = "users: [{name: ann}]
+directories: [{path: /run/app/closed, mode: '0700'}]
+files:
+  - {path: /etc/sysusers.d/app.conf, content: u app -}
+  - {path: /run/app/added, append: true, mode: '0600', owner: app, content: ZZSECRET}
+  - {path: /etc/app/added, append: true, mode: '0600', owner: ann, content: ZZSECRET}
+  - {path: /etc/app/new, mode: '0640', owner: 'root:ann', content: ZZSECRET}
+  - {path: /home/ann/new, mode: '0600', owner: ann, content: ZZSECRET}
+  - {path: /run/app/closed/new, content: ZZSECRET}
+  - {path: /etc/app/public, content: ZZSECRET}
+commands: [{name: a, script: ': ZZSECRET; sort -u /srv/open -o /srv/open'}]";
+    let booted =
+        Booted::new(&crate::machine(body), 1, &[("RIG_IMAGE", image), ("RIG_RECORD", "/run/app")]);
+    booted.assert_same(&[]);
+    booted.expect("file:/srv/open", json!({"text": "/etc/app/public\n"}));
+    booted.expect("file:/run/app/added", json!({"mode": "0600", "owner": "app"}));
+}

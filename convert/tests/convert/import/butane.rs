@@ -36,15 +36,15 @@ fn butanes_additions_are_translated() {
         ),
         (
             "storage: {trees: [{local: tree, path: /etc/t}], files: [{path: /etc/t/a, mode: 0400}]}",
-            "files: [{path: /etc/t/a, mode: '0400', content: '1'}, {path: /etc/t/b/c, mode: '0644', content: '2'}]".into(),
+            "files: [{path: /etc/t/a, mode: '0400', method: create, content: '1'}, {path: /etc/t/b/c, mode: '0644', method: create, content: '2'}]".into(),
         ),
         (
             "storage: {trees: [{local: tree/b, path: /t, user: {name: a}, file_mode: 0600}]}",
-            "directories: [{path: /t, mode: '0755', owner: a}]\nfiles: [{path: /t/c, mode: '0600', owner: a, content: '2'}]".into(),
+            "directories: [{path: /t, mode: '0755', owner: a}]\nfiles: [{path: /t/c, mode: '0600', owner: a, method: create, content: '2'}]".into(),
         ),
         (
             "ignition: {config: {merge: [{local: child.ign}]}}\nstorage: {files: [{path: /a, contents: {inline: x}}]}",
-            "files: [{path: /a, mode: '0600', content: x}]".into(),
+            "files: [{path: /a, mode: '0600', method: create, content: x}]".into(),
         ),
     ] {
         let text = config(body);

@@ -1,6 +1,5 @@
 use bootstrap_convert::cloud_init::user_data::{Part, PartKind, UserData};
 use bootstrap_convert::document::gzip;
-use bootstrap_convert::model::Native;
 use bootstrap_convert::{Input, Os, ReadOptions, Source, Target};
 
 use super::meaning::{cloud_config, lost_keys, of_ignition};
@@ -19,25 +18,28 @@ pub(super) fn mime(parts: impl IntoIterator<Item = Part>) -> String {
 
 #[test]
 fn keys_mean_in_the_model_what_they_mean_to_cloud_init() {
-    let continuing = "onFailure: continue, after: [multi-user.target]";
+    let continuing = "onFailure: continue, after: [multi-user.target], plain: true";
     for (body, model) in [
         ("runcmd: [cd /, [echo, \"it's\", 1], ~]", format!("commands: [{{name: runcmd, {continuing}, script: \"cd /\\n'echo' 'it'\\\\''s' '1'\\n\"}}]")),
         ("runcmd: ['#!/bin/bash']", format!("commands: [{{name: runcmd, {continuing}, interpreter: sh, script: \"#!/bin/bash\\n\"}}]")),
         (
             "write_files: [{path: /a, content: '3', append: true, defer: true}, {path: //a, content: '0'}, \
              {path: a, content: '1', permissions: '0600'}, {path: /a, content: Mg==, encoding: b64, append: true}]",
-            "files: [{path: /a, content: '123'}]".into(),
+            "files: [{path: /a, content: '123', method: deferred}]".into(),
         ),
-        ("write_files: [{path: /a, content: x, append: true}]", "files: [{path: /a, content: x, append: true, mode: '0644', owner: 'root:root'}]".into()),
+        ("write_files: [{path: /a, content: x, append: true}]", "files: [{path: /a, content: x, append: true, mode: '0644', owner: 'root:root', method: plain}]".into()),
         (
             "write_files: [{path: /home/a/.config/b/c, owner: 'a:a', defer: true}]",
-            "files: [{path: /home/a/.config/b/c, owner: 'a:a'}]\n\
-             directories: [{path: /home/a/.config, owner: 'a:a'}, {path: /home/a/.config/b, owner: 'a:a'}]".into(),
+            "files: [{path: /home/a/.config/b/c, owner: 'a:a', method: deferred}]".into(),
         ),
         (
             "groups: [ops]\nusers: [default, 'a,b', {name: c, passwd: $6$x, groups: 'ops, new'}, {name: d, hashed_passwd: $6$y, lock_passwd: false}]",
-            "groups: [{name: ops}]\nusers: [{name: a, lockPassword: true}, {name: b, lockPassword: true}, \
-             {name: c, passwordHash: $6$x, lockPassword: true, groups: [ops, new]}, {name: d, passwordHash: $6$y}]".into(),
+            "groups: [{name: ops, plain: true}]\nusers: [{name: a, lockPassword: true, plain: true}, {name: b, lockPassword: true, plain: true}, \
+             {name: c, passwordHash: $6$x, lockPassword: true, groups: [ops, new], plain: true}, {name: d, passwordHash: $6$y, plain: true}]".into(),
+        ),
+        (
+            "users: [default, {name: a, passwd: $6$x, lock_passwd: false, ssh-import-id: [b]}]",
+            "users: [{name: a, plain: true, cloudConfig: {passwd: $6$x, ssh_import_id: [b]}}]".into(),
         ),
         ("users: []", "defaultUser: {keep: false}".into()),
         (&format!("ssh_authorized_keys: [{KEY}]"), format!("defaultUser: {{sshAuthorizedKeys: [{KEY}]}}")),
@@ -46,9 +48,7 @@ fn keys_mean_in_the_model_what_they_mean_to_cloud_init() {
         ("ntp: {servers: [a.example]}", "ntp: {servers: [a.example]}".into()),
         ("apt_update: true\npackages: [jq, [git, '1:2']]", "packages: {update: true, install: [{name: jq}, {name: git, version: '1:2'}]}".into()),
     ] {
-        let mut expected = machine(&model);
-        expected.native.plain_write_files = !expected.files.is_empty();
-        assert_eq!(read(&config(body)).to_yaml(), expected.to_yaml(), "{body}");
+        assert_eq!(read(&config(body)).to_yaml(), machine(&model).to_yaml(), "{body}");
     }
 }
 
@@ -86,16 +86,16 @@ fn those_settings_are_carried_over_to_ignition() {
         ("ntp: {pools: [a.example]}", "ntp: {servers: [a.example]}"),
         ("swap: {size: 1.5G, filename: /var/swap}", "swap: [{device: /var/swap, sizeMiB: 1536}]"),
         (
-            "write_files: [{path: /srv/a/b, owner: adm}]",
-            "files: [{path: /srv/a/b, owner: adm}]\ndirectories: [{path: /srv/a, owner: adm}]",
+            "write_files: [{path: /srv/b.conf, owner: adm}]",
+            "files: [{path: /srv/b.conf, owner: adm}]",
         ),
         (
-            "write_files: [{path: /etc/ssl/b, owner: adm}]",
-            "files: [{path: /etc/ssl/b, owner: adm}]",
+            "users: [default, {name: a, passwd: $6$x, lock_passwd: false, no_log_init: true}]",
+            "users: [{name: a, passwordHash: $6$x}]",
         ),
         (
-            "write_files: [{path: /a, source: {uri: 'https://a.example/a'}}]",
-            "files: [{path: /a, source: {url: 'https://a.example/a'}}]",
+            "write_files: [{path: /a.sh, source: {uri: 'https://a.example/a'}}]",
+            "files: [{path: /a.sh, source: {url: 'https://a.example/a'}}]",
         ),
         (
             "runcmd: [b]\nbootcmd: [a]",
@@ -132,6 +132,47 @@ fn all_that_ignition_cannot_do_is_refused_in_one_run() {
         &Target::for_os(Os::FLATCAR),
     );
     assert_eq!(of_ignition(&output.unwrap().value)["passwd"]["users"][0]["name"], "a");
+}
+
+#[test]
+fn each_mention_of_a_group_that_cannot_be_joined_is_refused() {
+    let text = config(
+        "users:\n- default\n- {name: a, groups: users, doas: [a]}\n- {name: b, groups: users}\n",
+    );
+    let expected = [
+        "4 unsupported users.1.groups",
+        "4 unsupported users.1.doas",
+        "5 unsupported users.2.groups",
+    ];
+    assert_eq!(refusals(&text, Os::FLATCAR), expected);
+}
+
+#[test]
+fn an_early_command_that_touches_the_configs_files_is_refused_for_ignition() {
+    for (command, is_refused) in [
+        ("echo a >/etc/app/a.conf", true),
+        ("cp '/etc/app/a.conf' /root", true),
+        ("true && rm -rf /etc/app/", true),
+        ("sed -i s/a/b/ /etc/app/*.conf", true),
+        ("cd /etc", true),
+        ("mkdir -p /etc/app", false),
+        ("cp /srv/b /etc", false),
+        ("echo a >/etc/app/b.conf", false),
+        ("# /etc/app/a.conf", false),
+    ] {
+        let text =
+            config(&format!("write_files: [{{path: /etc/app/a.conf}}]\nbootcmd: [{command:?}]"));
+        match is_refused {
+            true => {
+                assert_eq!(refusals(&text, Os::FLATCAR), ["3 unsupported bootcmd.0"], "{command}")
+            }
+            false => drop(convert(&text, Os::FLATCAR).unwrap()),
+        }
+        assert_eq!(
+            cloud_config(convert(&text, Os::UBUNTU).unwrap().value.as_bytes()).bootcmd.len(),
+            1
+        );
+    }
 }
 
 #[test]
@@ -185,8 +226,8 @@ fn jinja_returns_to_cloud_init_verbatim() {
 
 #[test]
 fn for_ignition_jinja_becomes_typed_references() {
-    let model = "firstboot: v1\nfiles:\n- {path: /etc/a, content: '{{ a }}'}\n\
-        - {path: /etc/b, content: '@A@ @B@', metadata: {'@A@': shortHostname, '@B@': hostname}}\n\
+    let model = "firstboot: v1\nfiles:\n- {path: /etc/a, method: plain, content: '{{ a }}'}\n\
+        - {path: /etc/b, method: plain, content: '@A@ @B@', metadata: {'@A@': shortHostname, '@B@': hostname}}\n\
         commands: [{name: runcmd, onFailure: continue, after: [multi-user.target], script: \"'echo' '@I@'\\n\", metadata: {'@I@': instanceId}}]";
     let for_flatcar = |text: &str| convert_with(text, &ReadOptions::new(), &on_aws(Os::FLATCAR));
     assert_eq!(for_flatcar(TEMPLATE).unwrap().value, for_flatcar(model).unwrap().value);
@@ -214,13 +255,13 @@ fn scripts_run_in_cloud_inits_order() {
     let names: Vec<_> = machine.commands.iter().map(|it| it.name.as_str()).collect();
     assert_eq!(names, ["zz", "z", "A", "part-003", "runcmd", "z1.sh"]);
     assert_eq!(machine.commands[0].script.as_str(), "#!/bin/sh\ntrue\n");
-    assert_eq!(machine.native, Native::new());
+    assert!(machine.native.parts.iter().all(|part| part.is_placeholder()));
 }
 
 #[test]
 fn a_finding_in_a_part_has_its_line_in_the_input() {
     let text = mime([
-        Part::new(PartKind::CloudConfig, "write_files:\n- path: /a\nsnap: {commands: [a]}\n"),
+        Part::new(PartKind::CloudConfig, "write_files:\n- path: /a.txt\nsnap: {commands: [a]}\n"),
         Part::new(PartKind::from_mime_type("application/node.eks.aws"), "kind: NodeConfig\n"),
         Part::new(
             PartKind::CloudConfig,
@@ -240,7 +281,7 @@ fn a_finding_in_a_part_has_its_line_in_the_input() {
     assert_eq!(of_ignition(&output)["storage"]["files"].as_array().unwrap().len(), 1);
 
     let back = convert(&text, Os::UBUNTU).unwrap().value;
-    assert_eq!(UserData::parse(back.as_bytes()).unwrap().parts[0].body, b"kind: NodeConfig\n");
+    assert_eq!(UserData::parse(back.as_bytes()).unwrap().parts[1].body, b"kind: NodeConfig\n");
     assert_eq!(lost_keys(&cloud_config(text.as_bytes()), &cloud_config(back.as_bytes())), [""; 0]);
 }
 

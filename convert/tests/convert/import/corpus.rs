@@ -1,7 +1,7 @@
 //! Other projects' files, through the model and back, and over to the other engine.
 
-use bootstrap_convert::cloud_init::user_data::{PartKind, UserData};
-use bootstrap_convert::{Engine, Findings, Input, Os, ReadOptions, Target, render};
+use bootstrap_convert::cloud_init::user_data::{Part, PartKind, UserData};
+use bootstrap_convert::{Engine, Findings, Input, Os, ReadOptions, Source, Target, render};
 use testkit::{corpus, repository};
 
 use super::meaning::{as_written, cloud_config, lost_keys, of_ignition};
@@ -110,23 +110,51 @@ fn no_part_of_user_data_is_lost() {
     for name in names.filter(|name| !name.ends_with("doc-cloud-config-archive.txt")) {
         let input = corpus::bytes(&name);
         let output = back(&input, Engine::CloudInit).unwrap_or_else(|it| panic!("{name}: {it}"));
-        let (before, after) =
-            (UserData::parse(&input).unwrap().parts, UserData::parse(&output).unwrap().parts);
-        for part in before.iter().filter(|part| !after.iter().any(|kept| kept.body == part.body)) {
-            let config = cloud_config(&output);
-            let script = str::from_utf8(&part.body).unwrap().replace("\r\n", "\n");
-            let is_kept = match part.kind().unwrap() {
-                PartKind::CloudConfig | PartKind::Jinja => {
-                    lost_keys(&cloud_config(&input), &config).is_empty()
-                }
-                _ => {
-                    config.runcmd.contains(&script.as_str().into())
-                        || config.write_files.iter().any(|it| it.content.as_ref() == Some(&script))
-                }
-            };
-            assert!(is_kept, "{name}: {part:?}");
+        let (before, after) = (
+            UserData::parse(&input).unwrap().expanded().unwrap(),
+            UserData::parse(&output).unwrap().expanded().unwrap(),
+        );
+        // Of a config only the meaning is kept, and an archive becomes its entries.
+        let is_config =
+            |part: &Part| matches!(part.kind(), Some(PartKind::CloudConfig | PartKind::Jinja));
+        let others = |parts: Vec<Part>| {
+            let others = parts.into_iter().filter(|part| !is_config(part) && !part.body.is_empty());
+            let summary =
+                |it: Part| (it.kind(), String::from_utf8_lossy(&it.body).replace("\r\n", "\n"));
+            Vec::from_iter(others.map(summary))
+        };
+        if before.iter().any(|part| is_config(part) && !after.iter().any(|it| it.body == part.body))
+        {
+            assert_eq!(lost_keys(&cloud_config(&input), &cloud_config(&output)), [""; 0], "{name}");
         }
+        assert_eq!(others(after), others(before), "{name}");
     }
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn what_returns_to_its_engine_has_no_helper_and_is_the_same_beside_an_empty_layer() {
+    let user_data =
+        ["cloud-config/user-data", "kops"].into_iter().flat_map(|it| corpus::files(it, ""));
+    let for_cloud_init =
+        valid_cloud_configs().into_iter().chain(user_data).map(|it| (it, Os::UBUNTU));
+    let for_ignition =
+        corpus::files("butane", ".bu").into_iter().chain(corpus::files("ignition/valid", ".ign"));
+    let for_ignition =
+        for_ignition.flat_map(|it| [(it.clone(), Os::FEDORA_COREOS), (it, Os::FLATCAR)]);
+    let mut count = 0;
+    for (name, os) in for_cloud_init.chain(for_ignition) {
+        let (bytes, target) = (corpus::bytes(&name), Target::for_os(os));
+        let layers = [Source::new("a", &bytes), Source::new("b", "firstboot: v1")];
+        let render = |layers| Input::read_layers(layers, &ReadOptions::new())?.render(&target);
+        let Ok(alone) = render(&layers[..1]) else { continue };
+        count += 1;
+        assert!(render(&layers).unwrap().value == alone.value, "{name}");
+        let mentions = |bytes: &[u8]| String::from_utf8_lossy(bytes).matches("firstboot").count();
+        let is_mended = alone.warnings.iter().any(|it| it.code == "differs-from-upstream");
+        assert!(mentions(alone.value.as_bytes()) <= mentions(&bytes) || is_mended, "{name}");
+    }
+    assert!(count > 600, "only {count} were rendered");
 }
 
 #[test]

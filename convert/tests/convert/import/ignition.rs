@@ -17,7 +17,7 @@ fn fields_mean_in_the_model_what_they_mean_to_ignition() {
     for (body, model) in [
         (
             json!({"storage": {"files": [{"path": "/a", "contents": data("1"), "append": [data("2")]}]}}),
-            "files: [{path: /a, content: '12'}]".into(),
+            "files: [{path: /a, method: create, content: '12'}]".into(),
         ),
         (
             json!({"storage": {"files": [{"path": "/a", "mode": 0o4700}]}}),
@@ -25,7 +25,7 @@ fn fields_mean_in_the_model_what_they_mean_to_ignition() {
         ),
         (
             json!({"storage": {"links": [{"path": "/a", "target": "b", "user": {"id": 7}}]}}),
-            "links: [{path: /a, target: b, owner: '7'}]".into(),
+            "links: [{path: /a, target: b, owner: '7', method: create}]".into(),
         ),
         (
             json!({"passwd": {"users": [{"name": "a", "system": true, "groups": ["wheel"]}, {"name": "b", "groups": ["a"], "sshAuthorizedKeys": [format!("# c\n{KEY}\n")]}]}}),
@@ -103,7 +103,7 @@ fn inline_children_are_resolved_and_remote_ones_are_refused_for_cloud_init() {
         convert_with(&packed, &options, &Target::for_os(Os::UBUNTU))
             .unwrap()
             .value
-            .contains("append /a")
+            .contains("refuse_links /a")
     );
 
     let remote = config(

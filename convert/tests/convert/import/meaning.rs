@@ -24,10 +24,13 @@ pub(super) fn of_ignition(json: &str) -> Value {
             written["append"] = json!(file.contents.source.is_none());
             written["contents"] = json!({"bytes": pieces.concat().escape_ascii().to_string()});
         }
-        // Without it, the boot fails where with it the file is replaced.
-        written["overwrite"] = Value::Null;
+        // Every system has these, and Ignition would stop at them.
+        if ["/etc/hosts", "/etc/issue", "/etc/motd", "/etc/ssh/sshd_config"]
+            .contains(&file.path.as_str())
+        {
+            written["overwrite"] = Value::Null;
+        }
     }
-    list(&mut value, "/storage/links").for_each(|link| link["overwrite"] = Value::Null);
     for unit in list(&mut value, "/systemd/units") {
         // Enabling does nothing without this section.
         if unit["enabled"] == true

@@ -5,16 +5,16 @@ use super::{convert_with, places};
 /// Three files, one a line from the fourth on, in each format; and the path of their list.
 const INPUTS: [(&str, &str); 4] = [
     (
-        "#cloud-config\n\nwrite_files:\n- path: /usr/a\n- path: /etc/b\n- path: /usr/c\n",
+        "#cloud-config\n\nwrite_files:\n- path: /usr/a\n- path: /etc/b.conf\n- path: /usr/c\n",
         "write_files",
     ),
-    ("firstboot: v1\n\nfiles:\n- path: /usr/a\n- path: /etc/b\n- path: /usr/c\n", "files"),
+    ("firstboot: v1\n\nfiles:\n- path: /usr/a\n- path: /etc/b.conf\n- path: /usr/c\n", "files"),
     (
-        "variant: flatcar\nversion: 1.0.0\nstorage: {files: [\n  {path: /usr/a},\n  {path: /etc/b},\n  {path: /usr/c}]}",
+        "variant: flatcar\nversion: 1.0.0\nstorage: {files: [\n  {path: /usr/a},\n  {path: /etc/b.conf},\n  {path: /usr/c}]}",
         "storage.files",
     ),
     (
-        "{\"ignition\": {\"version\": \"3.0.0\"},\n\n\"storage\": {\"files\": [\n{\"path\": \"/usr/a\"},\n{\"path\": \"/etc/b\"},\n{\"path\": \"/usr/c\"}]}}",
+        "{\"ignition\": {\"version\": \"3.0.0\"},\n\n\"storage\": {\"files\": [\n{\"path\": \"/usr/a\"},\n{\"path\": \"/etc/b.conf\"},\n{\"path\": \"/usr/c\"}]}}",
         "storage.files",
     ),
 ];
@@ -27,7 +27,7 @@ fn just_that_is_left_out_and_the_rest_keeps_its_path() {
         let findings = convert_with(text, &one, &flatcar).unwrap_err();
         assert_eq!(places(&findings), [format!("6 read-only {list}.2.path")]);
         let output = convert_with(text, &one.skip(format!("{list}.2")), &flatcar).unwrap().value;
-        assert!(output.contains("/etc/b") && !output.contains("/usr/"), "{output}");
+        assert!(output.contains("/etc/b.conf") && !output.contains("/usr/"), "{output}");
     }
 }
 

@@ -88,12 +88,25 @@ fn take_apart(value: &mut Value, is_script: bool) {
                     String::from_utf8(resource.inline_bytes(1 << 20).unwrap().unwrap()).unwrap();
             }
             *value = match is_script {
-                true => json!(lines_of_words(&format!("{text}\n"))),
+                true => json!(Vec::from_iter(
+                    lines_of_words(&format!("{text}\n")).into_iter().map(without_digest)
+                )),
                 false => text.split(['\n', '\r']).collect(),
             };
         }
         _ => {}
     }
+}
+
+/// An addition to a file is known by a digest of its text.
+fn without_digest(mut words: Vec<String>) -> Vec<String> {
+    if let [.., call, digest, _] = &mut words[..]
+        && call == "append"
+        && digest.bytes().all(|byte| byte.is_ascii_hexdigit())
+    {
+        digest.clear();
+    }
+    words
 }
 
 fn replace(value: &mut Value, with: &str) {

@@ -1,7 +1,7 @@
 //! The spec's own files.
 
 use bootstrap_document::{Finding, InvalidValue, Path, path};
-use bootstrap_model::{AbsolutePath, Content, Data, File, Section};
+use bootstrap_model::{AbsolutePath, Content, Data, File, Method, Section};
 
 use super::templated::{Tags, as_template};
 use super::{Converter, simplified};
@@ -68,7 +68,9 @@ impl Converter<'_> {
             return self.origins.add(entry, origin);
         }
         self.origins.add(path!["files", self.machine.files.len()], origin);
-        self.machine.files.push(file);
+        // Cluster API's cloud-config removes no directory, and its Ignition config any.
+        let method = if self.is_for_ignition() { Method::Replace } else { Method::ReplaceFile };
+        self.machine.files.push(file.method(method));
     }
 }
 

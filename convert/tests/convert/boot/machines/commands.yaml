@@ -32,6 +32,15 @@ commands:
       PORT: 8080
       AWKWARD: " $HOME %n \"a\" 'b' `c` \\n\\\n#é\t"
     script: printf '%s|' "$(id -un)" "$PORT" "$AWKWARD" >>"$HOME/seen"
+  - name: own-path
+    environment: {p: keepme, PATH: /opt/app/bin}
+    script: |
+      mode=$(/bin/stat -c '%a %U' /var/lib/firstboot/commands/own-path.environment)
+      echo "$p $PATH $mode" >/var/lib/environment
+  - name: one-attempt
+    onFailure: continue
+    environment: {WORD: ZZSECRET}
+    script: grep -rl "$WORD" /var/lib/firstboot /etc >/var/lib/left; [ "$WORD" = ZZSECRET ]
   - name: python
     interpreter: python3 -u
     script: print("python", file=open("/var/lib/order", "a"))

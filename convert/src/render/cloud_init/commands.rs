@@ -1,0 +1,214 @@
+//! Who runs each command: cloud-init itself those that came from its user-data, and systemd the rest.
+
+use bootstrap_document::{Finding, Findings, InvalidValue, path};
+use bootstrap_model::{Command, File, Machine, Unit};
+use cloudinit_types::{CloudConfig, Permissions, WriteFile};
+
+use super::Scripts;
+use super::services::Services;
+use crate::Target;
+use crate::native::parts::{Layout, Stage, fits_runcmd};
+use crate::render::plan::{PER_BOOT, Plan, commands};
+use crate::render::script::{Helper, Script};
+
+/// cloud-init runs the scripts of a directory in the order of their names, and leaves no `!` or `~`
+/// in the name of a part.
+const FIRST: &str = "!firstboot";
+const LAST: &str = "~firstboot";
+/// Holds back the commands that are services, until cloud-init has run those before them.
+const GATE: &str = "firstboot-scripts.service";
+
+pub(super) struct Commands<'m> {
+    layout: &'m Layout<'m>,
+    runcmd: Vec<&'m Command>,
+    /// Those that become services.
+    services: &'m [Command],
+    /// The machine's units that cloud-init's scripts have to wait for, as the boot would have.
+    awaited: Vec<String>,
+}
+
+impl<'m> Commands<'m> {
+    /// Adds the units of those that need them.
+    pub(super) fn plan(
+        plan: &mut Plan<'m>,
+        layout: &'m Layout<'m>,
+        units: &mut Services,
+        mut earlier: Vec<String>,
+        findings: &mut Findings,
+    ) -> Result<Self, InvalidValue> {
+        let machine = plan.machine;
+        let lone = lone_command(machine).filter(|_| layout.commands == 0 && units.is_idle());
+        let count = layout.commands + usize::from(lone.is_some());
+        let awaited = units.latecomers().into_iter().filter(|_| count > 0).map(String::from);
+        let commands = Self {
+            layout,
+            runcmd: layout.runcmd.iter().copied().chain(lone).collect(),
+            services: &machine.commands[count..],
+            awaited: awaited.collect(),
+        };
+        for (index, _) in machine.commands.iter().enumerate().skip(count).filter(|(_, it)| it.plain)
+        {
+            let message = "this runs as a service, since cloud-init cannot keep its place among the machine's other commands and units";
+            findings.push(Finding::warning(
+                "differs-from-upstream",
+                path!["commands", index],
+                message,
+            ));
+        }
+        if commands.services.is_empty() {
+            return Ok(commands);
+        }
+        earlier.extend(commands.has_gate().then(|| GATE.into()));
+        let known = plan.units.len();
+        let order = commands::Order {
+            first: count,
+            earlier: &earlier,
+            latecomers: &units.latecomers(),
+            ..Default::default()
+        };
+        commands::add(plan, &order, findings)?;
+        units.add_own(&plan.units[known..]);
+        // cloud-init runs it at every boot, which makes `cloud-init status` wait for the commands.
+        let mut waiter = Script::default();
+        waiter.call(Helper::WAIT_FOR_COMMANDS, [commands::TARGET]);
+        plan.add_private(File::new(waiter_path(), waiter.finish("#!/bin/sh\n", ""))?.mode(0o755)?);
+        Ok(commands)
+    }
+
+    fn has_gate(&self) -> bool {
+        self.layout.commands > 0 && !self.services.is_empty()
+    }
+
+    /// An image that was made from another instance has that one's marks, and its units are enabled.
+    pub(super) fn hold_earlier_instance(&self, plan: &Plan<'_>, scripts: &mut Scripts) {
+        let units = plan.machine.units.iter().filter(|unit| can_be_held(unit));
+        let target = (!self.services.is_empty()).then_some(commands::TARGET);
+        scripts.early.call(Helper::HOLD_UNITS, units.map(|unit| unit.name.as_str()).chain(target));
+        if !self.services.is_empty() {
+            scripts
+                .early
+                .run("rm -f", self.services.iter().map(|it| commands::file_of(it, "done")));
+        }
+    }
+
+    pub(super) fn before_services(&self, setup: &mut Script) {
+        if self.has_gate() {
+            setup.text(&format!(
+                "printf '%s\\n' '[Unit]' DefaultDependencies=no '[Service]' Type=oneshot 'ExecStart=-/bin/sleep infinity' \
+                 >/run/systemd/system/{GATE}\nsystemctl start --no-block {GATE}\n"
+            ));
+        }
+    }
+
+    pub(super) fn after_services(&self, setup: &mut Script) {
+        setup.call(Helper::WAIT_FOR_UNITS, &self.awaited);
+        if !self.services.is_empty() && !self.has_gate() {
+            setup.run("sh", [waiter_path()]);
+        }
+    }
+
+    /// Has cloud-init run its share of the commands, if each of the shell's `checks` succeeds before.
+    pub(super) fn start(
+        self,
+        checks: &[String],
+        has_setup: bool,
+        config: &mut CloudConfig,
+    ) -> Result<(), InvalidValue> {
+        let directory = Stage::User.directory();
+        if self.layout.scripts_precede_runcmd() {
+            self.add_first_script(checks, config)?;
+        } else if has_setup || !self.runcmd.is_empty() || self.layout.commands > 0 {
+            let stop = self.stop();
+            config.runcmd.extend(checks.iter().map(|check| format!("{check} || {stop}").into()));
+        }
+        // Each was a script of its own, whose `exit`, `cd` or `export` must not reach the next.
+        let is_shared = self.runcmd.len() > 1 || self.layout.has_native_runcmd;
+        for (index, command) in self.runcmd.iter().enumerate() {
+            let is_last = index + 1 == self.runcmd.len() && !self.layout.has_native_runcmd;
+            config.runcmd.extend(is_shared.then(|| "( :".into()));
+            config.runcmd.push(command.script.as_str().into());
+            let end = if is_last { ") && [ -z \"$failed\" ]" } else { ") || failed=1" };
+            config.runcmd.extend(is_shared.then(|| end.into()));
+        }
+        if self.has_gate() {
+            let text = format!("#!/bin/sh\nsystemctl stop {GATE} && sh {}\n", waiter_path());
+            config.write_files.insert(0, script(format!("{directory}/{LAST}"), text)?);
+        }
+        Ok(())
+    }
+
+    /// The shell that ends our script after a failure, and keeps cloud-init from running the author's.
+    fn stop(&self) -> String {
+        if self.layout.scripts.is_empty() {
+            return "exit".into();
+        }
+        let paths =
+            self.layout.scripts.iter().map(|(stage, name)| format!("{}/{name}", stage.directory()));
+        let runcmd =
+            (!self.runcmd.is_empty()).then(|| format!("{}/runcmd", Stage::User.directory()));
+        let mut stop = Script::default();
+        paths.chain(runcmd).fold(stop.text("{ chmod -x"), |stop, path| stop.word(&path));
+        stop.into_body() + "; exit 1; }"
+    }
+
+    fn add_first_script(
+        &self,
+        checks: &[String],
+        config: &mut CloudConfig,
+    ) -> Result<(), InvalidValue> {
+        let stages: &[Stage] = match self.layout.scripts.first() {
+            _ if checks.is_empty() => return Ok(()),
+            // A second instance runs only the second of these.
+            Some((Stage::PerOnce, _)) => &[Stage::PerOnce, Stage::PerBoot],
+            Some((stage, _)) => std::slice::from_ref(stage),
+            None => &[],
+        };
+        let stop = self.stop();
+        let lines = checks.iter().map(|check| format!("{check} || {stop}\n"));
+        let text = format!("#!/bin/sh\n{}", lines.collect::<String>());
+        for stage in stages {
+            // First, so that it is there whichever file fails.
+            config
+                .write_files
+                .insert(0, script(format!("{}/{FIRST}", stage.directory()), text.clone())?);
+        }
+        Ok(())
+    }
+}
+
+fn script(path: String, text: String) -> Result<WriteFile, InvalidValue> {
+    let mut entry = WriteFile::text(path, text);
+    entry.permissions = Some(Permissions::new(0o700)?);
+    Ok(entry)
+}
+
+fn waiter_path() -> String {
+    format!("{PER_BOOT}/firstboot-commands")
+}
+
+/// Whether the unit is the machine's own, and the start of the system does not depend on it.
+fn can_be_held(unit: &Unit) -> bool {
+    let is_unset = |key| unit.setting(key).next().is_none();
+    unit.enabled == Some(true)
+        && unit.contents.is_some()
+        && [".service", ".timer", ".path"].iter().any(|kind| unit.name.ends_with(kind))
+        && !unit.name.is_template()
+        && is_unset("DefaultDependencies")
+        && !unit
+            .setting("Before")
+            .any(|later| later.starts_with("network") || later.starts_with("cloud-"))
+}
+
+/// Whether the machine's only command goes into `runcmd`, which has no name.
+pub(crate) fn uses_runcmd(machine: &Machine, target: &Target) -> bool {
+    let is_idle = |plan: Plan<'_>| Services::of(&plan).is_idle();
+    lone_command(machine).is_some()
+        && machine.mounts.len() + machine.swap.len() == 0
+        && Plan::new(machine, target, &mut Findings::new()).is_ok_and(is_idle)
+}
+
+/// The machine's only command, if it asks for just what `runcmd` does.
+fn lone_command(machine: &Machine) -> Option<&Command> {
+    let [command] = machine.commands.as_slice() else { return None };
+    fits_runcmd(command).then_some(command)
+}

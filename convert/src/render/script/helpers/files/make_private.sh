@@ -1,0 +1,7 @@
+# shellcheck shell=sh
+# make_private PATH...: closes each file, or makes it closed, before anything is written to it.
+make_private() {
+  for path; do
+    mkdir -p "${path%/*}/" && (umask 77 && : >>"$path") && chmod go= "$path" || return
+  done
+}
