@@ -43,16 +43,28 @@ pub(super) fn convert(config: &CloudConfig, rest: &mut CloudConfig, draft: &mut 
                 !is_behind
             };
             if !is_taken {
-                note_native(path!["users", native.len()], path!["users", index], draft);
-                native.push(UserEntry::from(item));
+                let is_named = matches!(items[index], UserEntry::Name(_) | UserEntry::Names(_));
+                native.push((
+                    index,
+                    match item.name.clone().filter(|_| is_named) {
+                        Some(name) => UserEntry::Name(name),
+                        None => item.into(),
+                    },
+                ));
+            } else if is_default(&item) {
+                native.push((index, UserEntry::Default));
             }
         }
     }
-    // A list without `default` would remove that user, unless the model's users come with it.
-    if keeps_default && draft.machine.users.is_empty() && !native.is_empty() {
-        native.extend(items.iter().find(|item| **item == UserEntry::Default).cloned());
+    // A list without `default` would remove that user, but the model's users come with it.
+    let has_others = native.iter().any(|(_, item)| *item != UserEntry::Default);
+    native.retain(|(_, item)| {
+        *item != UserEntry::Default || has_others && draft.machine.users.is_empty()
+    });
+    for (kept, (index, _)) in native.iter().enumerate() {
+        note_native(path!["users", kept], path!["users", *index], draft);
     }
-    rest.users = Some(native).filter(|native| !native.is_empty());
+    rest.users = has_others.then(|| native.into_iter().map(|(_, item)| item).collect());
     groups(config, &names, rest, draft);
     default_keys(config, keeps_default, rest, draft);
 }

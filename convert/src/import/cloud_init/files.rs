@@ -40,6 +40,13 @@ pub(super) fn convert(config: &CloudConfig, rest: &mut CloudConfig, draft: &mut 
             *content = std::mem::take(bytes).into();
         }
         check_place(&path, config, &mut entry);
+        if file.as_ref().and_then(|file| file.mode).is_some_and(|mode| mode.bits() > 0o777)
+            && draft.takes(&entry)
+        {
+            draft
+                .origins
+                .add(path!["files", draft.machine.files.len(), "mode"], entry.path("permissions"));
+        }
         if !draft.add(entry, file, "files", |machine| &mut machine.files) {
             indices.iter().for_each(|&index| stays[index] = true);
         }

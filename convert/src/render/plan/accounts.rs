@@ -74,7 +74,9 @@ impl<'m> Accounts<'m> {
         }
         // cloud-init creates the default user last, and numbers are given out in order.
         users.sort_by_key(|user| {
-            (!user.absent, user.uid.is_none() && may_be_default(&user.name, target))
+            let keeps_place = user.plain
+                && (target.engine == Engine::CloudInit || machine.default_user.keep == Some(false));
+            (!user.absent, user.uid.is_none() && !keeps_place && may_be_default(&user.name, target))
         });
         Self { groups, users }
     }
