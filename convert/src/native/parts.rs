@@ -229,9 +229,11 @@ pub(crate) fn fits_runcmd(command: &Command) -> bool {
 
 /// When cloud-init runs the command as this part, unless it would run it in another way.
 fn stage_of(command: &Command, part: &model::Part) -> Option<Stage> {
-    let kind = part.kind.as_deref().map_or(PartKind::Script, PartKind::from_mime_type);
-    let stage = Stage::of(&Part::new(kind, "#!").kind()?)?;
+    let mut start = Part::default();
+    start.content_type = part.kind.as_deref().map(PartKind::from_mime_type);
+    // The first words may tell another type.
+    start.body = command.script.bytes().take(64).collect();
+    let stage = Stage::of(&start.kind()?)?;
     let run = if stage == Stage::PerBoot { Run::EveryBoot } else { Run::Once };
-    let is_script = command.script.starts_with("#!") && command.interpreter.is_none();
-    (is_script && needs_no_service(command, run)).then_some(stage)
+    (command.interpreter.is_none() && needs_no_service(command, run)).then_some(stage)
 }

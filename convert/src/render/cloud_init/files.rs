@@ -232,7 +232,11 @@ impl<'p> Writer<'p> {
             );
             entry.defer = Some(true);
         }
-        if self.set_mode(file, &mut entry)? {
+        let needs_script = self.set_mode(file, &mut entry)?;
+        // The model states what cloud-init gives an appended file by itself.
+        entry.permissions.take_if(|mode| file.append && mode.bits() == 0o644);
+        entry.owner.take_if(|owner| file.append && owner == "root:root");
+        if needs_script {
             self.mended(
                 index,
                 "mode",

@@ -64,10 +64,20 @@ impl<'m> Accounts<'m> {
         for (index, user) in machine.users.iter().enumerate() {
             findings.extend(clash_with_image(user, target, |field| path!["users", index, field]));
         }
+        let scripted = machine.users.iter().filter(|user| !user.plain);
+        let early = scripted.flat_map(|user| user.primary_group.iter().chain(&user.groups));
+        let mut named_so_far: HashSet<_> =
+            machine.groups.iter().map(|group| &group.name).chain(early).collect();
         let mut users: Vec<_> = machine
             .users
             .iter()
-            .map(|user| settled(user, seen.contains(&user.name), target))
+            .map(|user| {
+                // cloud-init makes the group that a plain user names only when it gets to that user.
+                named_so_far.extend(user.primary_group.iter().chain(&user.groups));
+                let is_lazy = user.plain && target.engine == Engine::CloudInit;
+                let groups = if is_lazy { &named_so_far } else { &seen };
+                settled(user, groups.contains(&user.name), target)
+            })
             .collect();
         if target.engine == Engine::Ignition {
             add_default_keys(machine, target, &mut users, findings);

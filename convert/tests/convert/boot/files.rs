@@ -139,10 +139,10 @@ files:
   - {path: /home/ann/new, mode: '0600', owner: ann, content: ZZSECRET}
   - {path: /run/app/closed/new, content: ZZSECRET}
   - {path: /etc/app/public, content: ZZSECRET}
-commands: [{name: a, script: ': ZZSECRET; sort -u /srv/open -o /srv/open'}]";
+commands: [{name: a, script: ': ZZSECRET; sort -u /srv/open >/srv/seen'}]";
     let booted =
         Booted::new(&crate::machine(body), 1, &[("RIG_IMAGE", image), ("RIG_RECORD", "/run/app")]);
-    booted.assert_same(&[]);
-    booted.expect("file:/srv/open", json!({"text": "/etc/app/public\n"}));
+    booted.assert_same(&["file:/srv/open", "file:/home/debian"]);
+    booted.expect("file:/srv/seen", json!({"text": "/etc/app/public\n"}));
     booted.expect("file:/run/app/added", json!({"mode": "0600", "owner": "app"}));
 }

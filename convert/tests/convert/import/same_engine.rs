@@ -72,7 +72,7 @@ fn cloud_config_keeps_its_keys_and_gains_no_helper() {
     for body in [
         "write_files: [{path: /etc/sysctl.d/a.conf, content: a}, {path: /etc/systemd/system/a.service, content: b}]",
         "users: [default, a]\nwrite_files: [{path: /etc/skel/.vimrc, content: a}, {path: /etc/default/useradd, content: b}]",
-        "write_files: [{path: /etc/rc.local, append: true, permissions: '0755', owner: 'root:root', content: a}]",
+        "write_files: [{path: /etc/rc.local, append: true, permissions: '0755', content: a}]",
         "write_files: [{path: /run/a, content: a}, {path: /etc/hostname, content: a}, {path: /srv/a/b, owner: 'syslog:adm', content: c}]",
         "packages: [nginx]\nwrite_files: [{path: /etc/nginx/a, defer: true, permissions: '0600', content: a}]",
         "groups: [ops]\nusers: [default, {name: ubuntu, shell: /bin/zsh}, {name: a, uid: 2000, groups: [ops, new], passwd: $6$a}]",
@@ -102,7 +102,7 @@ fn a_mend_is_told_at_its_entry() {
             "write_files.0.path",
             "ssh_deletekeys: false",
         ),
-        ("groups: [a]\nusers: [{name: a}]", "users.0.name", "primary_group: a"),
+        ("users: [{name: b, groups: [a]}, {name: a}]", "users.1.name", "primary_group: a"),
     ] {
         let output = back(&format!("#cloud-config\n{body}"), Os::UBUNTU);
         assert!(output.value.contains(effect), "{}", output.value);
@@ -123,6 +123,7 @@ fn scripts_stay_scripts_and_parts_stay_parts() {
     let script = |kind| Part::new(kind, SCRIPT);
     for text in [
         mime([script(PartKind::Script)]),
+        mime([Part::new(PartKind::Script, "export A=1\n")]),
         mime([Part::new(PartKind::CloudConfig, "#cloud-config\ntimezone: UTC\n")]),
         mime([
             script(PartKind::Script).named("z (1).sh"),
