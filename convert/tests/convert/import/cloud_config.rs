@@ -61,8 +61,8 @@ fn what_the_model_would_change_returns_to_cloud_init_as_it_was() {
         "users: [default, {name: a, ssh_import_id: ['gh:a']}, b]\ngroups: [{adm: [root]}]",
         "users: [default, {name: root, shell: /bin/zsh}]",
         "write_files: [{path: /etc/resolv.conf, content: x, append: true}]",
-        "write_files: [{path: /etc/nginx/nginx.conf, defer: true}]\npackages: [nginx]",
-        "write_files: [{path: /srv/a/b, owner: www-data}]",
+        "write_files: [{path: /etc/nginx/nginx.conf, defer: true, content: a}]\npackages: [nginx]",
+        "write_files: [{path: /srv/a/b, owner: www-data, content: a}]",
         "mounts: [[ephemeral0, /a]]\nsnap: {commands: {10: a, 9: b}}\nunknown: [1.5, {a: ~}]",
     ] {
         let output = convert(&config(body), Os::UBUNTU).unwrap().value;

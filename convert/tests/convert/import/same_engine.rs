@@ -78,6 +78,7 @@ fn cloud_config_keeps_its_keys_and_gains_no_helper() {
         "groups: [ops]\nusers: [default, {name: ubuntu, shell: /bin/zsh}, {name: a, uid: 2000, groups: [ops, new], passwd: $6$a}]",
         "users: [{name: a, plain_text_passwd: b, lock_passwd: false, ssh_import_id: ['gh:a'], expiredate: '2030-01-01'}]",
         "users: [default, a, {name: root, shell: /bin/zsh}, {name: b, system: true}]",
+        "users: [a, {name: b, groups: [a]}]",
         "ssh_deletekeys: false\nwrite_files: [{path: /etc/ssh/ssh_host_ed25519_key, content: a}]",
     ] {
         let text = format!("#cloud-config\n{body}");
