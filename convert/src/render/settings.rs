@@ -20,12 +20,14 @@ pub(crate) const HOSTNAME: &str = "/etc/hostname";
 const LINGER: &str = "/var/lib/systemd/linger/";
 
 const SETTINGS_ROOTS: [&str; 4] = ["/etc/", "/usr/lib/", "/usr/local/lib/", "/lib/"];
+/// systemd's own settings, which hold defaults for every service.
+const MANAGER: &[&str] = &["systemd/system.conf", "systemd/system.conf.d", "locale.conf"];
 
 /// Settings that are read early in the boot, by their [places](is_among), and what makes them count.
 /// They are applied in this order.
 #[rustfmt::skip]
 const SETTINGS: &[(&[&str], &str)] = &[
-    (&["systemd/system.conf", "systemd/system.conf.d", "locale.conf"], "systemctl daemon-reexec"),
+    (MANAGER, "systemctl daemon-reexec"),
     (&["fstab"], "systemctl daemon-reload && mount -a"),
     (&["extensions", "/var/lib/extensions"], "systemctl -q is-enabled systemd-sysext && systemctl restart systemd-sysext"),
     (&["/var/lib/confexts"], "systemctl -q is-enabled systemd-confext && systemctl restart systemd-confext"),
@@ -80,6 +82,11 @@ fn is_among(path: &str, places: &[&str]) -> bool {
 
 fn below_root(path: &str) -> Option<&str> {
     SETTINGS_ROOTS.iter().find_map(|root| path.strip_prefix(root))
+}
+
+/// Whether the file at `path` is among systemd's own settings.
+pub(super) fn is_for_manager(path: &str) -> bool {
+    is_among(path, MANAGER)
 }
 
 /// Whether the file at `path` tells the first boot which units to enable.

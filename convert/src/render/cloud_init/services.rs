@@ -19,6 +19,11 @@ use crate::render::settings::{self, Arrival, Role, Settings, Starts, UnitFile, t
 const MOVE_SSH_SOCKET: &str = "[ ! -e /usr/lib/systemd/system-generators/sshd-socket-generator ] ||\n\
     { systemctl daemon-reload && systemctl try-restart ssh.socket; } || true\n";
 
+/// Has systemd read its settings between `write_files` and the image's services. cloud-init's stage
+/// has its second name from 24.3 on.
+const RELOAD_EARLY: &str = "systemd-run --no-block -q -u firstboot-reload -p Type=oneshot -p DefaultDependencies=no \
+    -p Before=sysinit.target -p After=cloud-init.service -p After=cloud-init-network.service systemctl daemon-reload || true\n";
+
 /// What the first boot has to do about the machine's units, whether they came as units or as files.
 #[derive(Default)]
 pub(super) struct Services {
@@ -31,6 +36,8 @@ pub(super) struct Services {
     /// Whether a user's own systemd may have started without some file.
     has_late_files: bool,
     moves_ssh_socket: bool,
+    /// Whether there are settings for every service, which no restart of a few would apply.
+    reloads_early: bool,
 }
 
 /// The files that cloud-init is not left to write in its own way.
@@ -47,6 +54,11 @@ impl Services {
         let is_own = commands::own_names(plan.machine);
         units().for_each(|unit| services.note_unit(unit, &is_own));
         services.spread_followers(units());
+        // A queued job that came to wait for the end of cloud-init would hold up the boot for ever.
+        let is_tied = |unit: &Unit| {
+            unit.contents.is_none() && unit.setting("After").any(|it| CLOUD_INIT_END.contains(&it))
+        };
+        services.reloads_early &= !units().any(is_tied);
 
         // One that the image started and we stopped must stay stopped.
         let is_off = |unit: &&Unit| unit.masked == Some(true) || unit.enabled == Some(false);
@@ -76,6 +88,13 @@ impl Services {
         for path in settings::links_to(plan.machine, &last) {
             self.settings.note(path, Arrival::Last);
         }
+        // A drop-in that needs a late file would fail every service, cloud-init's own included.
+        let is_for_all = |file: &File| {
+            settings::is_for_manager(&file.path)
+                || (last.is_empty() && file.path.contains("/systemd/system/service.d/"))
+        };
+        self.reloads_early = files(plan)
+            .any(|file| is_for_all(file) && arrival_of(file, plan) == Arrival::BeforeServices);
     }
 
     fn note_path(&mut self, path: &str, arrival: Arrival, is_mask: bool) {
@@ -171,6 +190,9 @@ impl Services {
 
     pub(super) fn add_to(self, plan: &Plan<'_>, scripts: &mut Scripts, findings: &mut Findings) {
         self.add_stops(plan, scripts);
+        if self.reloads_early {
+            scripts.early.text(RELOAD_EARLY);
+        }
         let late = &mut scripts.late;
         if self.moves_ssh_socket {
             late.text(MOVE_SSH_SOCKET);

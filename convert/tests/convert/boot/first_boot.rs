@@ -22,6 +22,7 @@ fn generators_presets_links_and_network_files_count_on_the_first_boot() {
     #[rustfmt::skip]
     let once_a_boot = [
         "web", "web-seen", "rc.local", "mine", "by-preset", "kiosk", "once", "on@default", "on@x", "off@x", "of-image-on",
+        "proxied",
     ];
     for name in once_a_boot {
         booted.expect_texts(&format!("/srv/{name}"), ["ran\n", "ran\nran\n"]);

@@ -37,7 +37,8 @@ pub(super) struct Enabling<'p> {
 
 impl<'p> Enabling<'p> {
     pub(super) fn of(plan: &'p Plan<'_>) -> Result<Self, InvalidValue> {
-        let stated = plan.units.iter().filter_map(|it| Some((it.name.as_str(), it.enabled?)));
+        let unmasked = plan.units.iter().filter(|unit| unit.masked != Some(true));
+        let stated = unmasked.filter_map(|it| Some((it.name.as_str(), it.enabled?)));
         let stated: BTreeMap<_, _> = stated.collect();
         let names = |state| stated.iter().filter(move |it| *it.1 == state).map(|(name, _)| *name);
         let mut enabling = Self::default();

@@ -27,6 +27,7 @@ END
 service managers 'cd /etc/NetworkManager/system-connections || exit 0; netplan apply; for it in bridge a-port; do nmcli connection up filename $$it; done' multi-user.target
 printf '%s\n' '[Unit]' DefaultDependencies=no Before=cloud-init-network.service >>/usr/lib/systemd/system/managers.service
 
+service proxied 'echo $$PROXY >>/srv/proxied' multi-user.target
 service desktop true graphical.target
 service prepared 'cat /srv/preparation >/srv/prepared || true' multi-user.target
 service by-preset 'echo ran >>/srv/by-preset' multi-user.target
@@ -35,5 +36,5 @@ service linked-to-null 'touch /srv/must-not-run' multi-user.target
 service once 'echo ran >>/srv/once' multi-user.target
 sed -i /RemainAfterExit/d /usr/lib/systemd/system/once.service
 service of-image@ 'echo ran >>/srv/of-image-%i' multi-user.target
-systemctl --root=/ enable desktop prepared linked-to-null once managers of-image@on of-image@off systemd-networkd
+systemctl --root=/ enable proxied desktop prepared linked-to-null once managers of-image@on of-image@off systemd-networkd
 systemctl --root=/ mask systemd-networkd-wait-online

@@ -4,6 +4,8 @@ users: [{name: app}]
 directories:
   - {path: /home/app/.config, owner: "app:app"}
 files:
+  - {path: /etc/systemd/system.conf.d/a.conf, content: "[Manager]\nDefaultEnvironment=PROXY=ran\n"}
+
   # Generators.
   - path: /etc/containers/systemd/web.container
     content: "[Container]\nImage=example\n[Install]\nWantedBy=default.target\n"
