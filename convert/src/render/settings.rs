@@ -23,7 +23,7 @@ const SETTINGS_ROOTS: [&str; 4] = ["/etc/", "/usr/lib/", "/usr/local/lib/", "/li
 /// systemd's own settings, which hold defaults for every service.
 const MANAGER: &[&str] = &["systemd/system.conf", "systemd/system.conf.d", "locale.conf"];
 
-/// Settings that are read early in the boot, by their [places](is_among), and what makes them count.
+/// Settings that are read early in the boot, by their [places](place_of), and what makes them count.
 /// They are applied in this order.
 #[rustfmt::skip]
 const SETTINGS: &[(&[&str], &str)] = &[
@@ -70,14 +70,18 @@ pub(super) struct Settings {
 pub(crate) fn is_read_early(path: &str) -> bool {
     let (mut settings, mut starts) = (Settings::default(), Starts::default());
     settings.note(path, Arrival::BeforeLogin);
-    starts.note(path);
+    starts.note(path, Arrival::BeforeLogin);
     !settings.is_empty() || !starts.is_empty() || is_preset(path) || path.starts_with(LINGER)
 }
 
-/// Whether `path` is in one of `places`, each of which is absolute or lies under any of [`SETTINGS_ROOTS`].
-fn is_among(path: &str, places: &[&str]) -> bool {
-    let relative = below_root(path).unwrap_or(path);
-    places.iter().any(|place| zone::is_within(relative, place) || zone::is_within(path, place))
+/// A path as the tables spell it: without its root if it has one of [`SETTINGS_ROOTS`].
+fn place_of(path: &str) -> &str {
+    below_root(path).unwrap_or(path)
+}
+
+fn is_among(place: &str, places: &[&str]) -> bool {
+    // Every file meets every table, and the first byte settles nearly all of it.
+    places.iter().any(|it| it.bytes().next() == place.bytes().next() && zone::is_within(place, it))
 }
 
 fn below_root(path: &str) -> Option<&str> {
@@ -86,7 +90,7 @@ fn below_root(path: &str) -> Option<&str> {
 
 /// Whether the file at `path` is among systemd's own settings.
 pub(super) fn is_for_manager(path: &str) -> bool {
-    is_among(path, MANAGER)
+    is_among(place_of(path), MANAGER)
 }
 
 /// Whether the file at `path` tells the first boot which units to enable.
@@ -128,8 +132,8 @@ impl Settings {
 
     /// Takes note of a file or link.
     pub(super) fn note(&mut self, path: &str, arrival: Arrival) {
-        let (directory, name) =
-            below_root(path).and_then(|it| it.rsplit_once('/')).unwrap_or_default();
+        let place = place_of(path);
+        let (directory, name) = place.rsplit_once('/').unwrap_or_default();
         match directory {
             "tmpfiles.d" if name.ends_with(".conf") => self.tmpfiles.push(path.into()),
             "NetworkManager/system-connections" => self.connections.push(path.into()),
@@ -137,7 +141,7 @@ impl Settings {
                 self.connections.push(path.into());
             }
             _ => {
-                let kinds = (0..SETTINGS.len()).filter(|&kind| is_among(path, SETTINGS[kind].0));
+                let kinds = (0..SETTINGS.len()).filter(|&kind| is_among(place, SETTINGS[kind].0));
                 let mut kinds = kinds.peekable();
                 match kinds.peek() {
                     Some(_) => self.kinds.extend(kinds),

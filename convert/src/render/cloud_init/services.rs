@@ -99,7 +99,7 @@ impl Services {
 
     fn note_path(&mut self, path: &str, arrival: Arrival, is_mask: bool) {
         self.settings.note(path, arrival);
-        self.starts.note(path);
+        self.starts.note(path, arrival);
         if settings::is_preset(path) {
             self.starts.reload();
         }
@@ -125,7 +125,7 @@ impl Services {
         let pulled = ["Wants", "Requires", "BindsTo", "Upholds"]
             .into_iter()
             .flat_map(|key| unit.setting(key))
-            .filter(|_| unit.contents.is_none());
+            .filter(|_| unit.contents.is_none() || unit.name.ends_with(".target"));
         let others = instances.chain(unit.setting("Also").chain(pulled).map(String::from));
         candidates.extend(others.filter(|name| UnitName::new(name.as_str()).is_ok()));
         if unit.contents.is_some() || !unit.dropins.is_empty() {

@@ -48,7 +48,7 @@ fn catch_up(plan: &Plan<'_>, filled: &BTreeSet<&str>, readers: &Readers, script:
     let (mut settings, mut starts) = (Settings::default(), Starts::default());
     for path in filled.iter().copied().chain(settings::links_to(machine, filled)) {
         settings.note(path, Arrival::Last);
-        starts.note(path);
+        starts.note(path, Arrival::Last);
     }
     starts.candidates.extend(readers.early.iter().cloned());
     starts.changed.extend(readers.early.iter().cloned());

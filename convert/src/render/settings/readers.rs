@@ -3,7 +3,7 @@
 use bootstrap_model::UnitName;
 
 use self::Arrival::{AfterLogin, BeforeLogin, BeforeServices};
-use super::{below_root, is_among};
+use super::{is_among, place_of};
 
 /// When in the first boot a file is in place.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -54,7 +54,8 @@ const NO_DAEMONS: [&str; 7] =
 
 /// The services that may have started without the file at `path`.
 pub(super) fn of(path: &str, arrival: Arrival) -> Vec<String> {
-    let names = match DAEMONS.iter().find(|(places, ..)| is_among(path, places)) {
+    let place = place_of(path);
+    let names = match DAEMONS.iter().find(|(places, ..)| is_among(place, places)) {
         Some((_, too_late, names)) if arrival >= *too_late => names.to_vec(),
         None if arrival == Arrival::Last => Vec::from_iter(namesake(path)),
         _ => Vec::new(),
@@ -65,7 +66,7 @@ pub(super) fn of(path: &str, arrival: Arrival) -> Vec<String> {
 
 /// By custom `nginx.service` reads `/etc/nginx`, `/etc/nginx.conf`, `/etc/nginx.d` and `/etc/default/nginx`.
 fn namesake(path: &str) -> Option<&str> {
-    let place = below_root(path).filter(|_| path.starts_with("/etc/"))?;
+    let place = path.strip_prefix("/etc/")?;
     let place =
         ["default/", "sysconfig/"].iter().find_map(|it| place.strip_prefix(it)).unwrap_or(place);
     place.split(['/', '.']).next().filter(|name| !NO_DAEMONS.contains(name))

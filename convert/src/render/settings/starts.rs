@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use bootstrap_model::UnitName;
 
 use super::unit_files::QUADLETS;
-use super::{Role, UnitFile, is_among};
+use super::{Arrival, Role, UnitFile, is_among, place_of};
 use crate::render::script::{Helper, Script};
 
 /// What systemd's generators make units of, beside [`QUADLETS`], and the generators themselves.
@@ -26,6 +26,8 @@ pub(in crate::render) struct Starts {
     /// Whether a generator may make units whose names are not known here.
     has_generated: bool,
     has_default_target: bool,
+    /// Targets with a file whose text is known only at boot, and that may want more for it.
+    targets: BTreeSet<String>,
 }
 
 impl Starts {
@@ -39,8 +41,9 @@ impl Starts {
     }
 
     /// Takes note of a file or link.
-    pub(in crate::render) fn note(&mut self, path: &str) {
-        if is_among(path, &GENERATOR_INPUTS) || is_among(path, &QUADLETS) {
+    pub(in crate::render) fn note(&mut self, path: &str, arrival: Arrival) {
+        let place = place_of(path);
+        if is_among(place, &GENERATOR_INPUTS) || is_among(place, &QUADLETS) {
             self.has_generated = true;
             self.reload();
         }
@@ -53,6 +56,9 @@ impl Starts {
         self.candidates.insert(name.into());
         if role != Role::Dependency {
             self.changed.insert(name.into());
+            let is_open =
+                arrival == Arrival::Last && name.ends_with(".target") && !is_template(name);
+            self.targets.extend(is_open.then(|| name.into()));
         }
     }
 
@@ -77,6 +83,9 @@ impl Starts {
         let generated = self.has_generated.then_some("/run/systemd/generator*");
         for directory in generated.into_iter().chain(linked_in) {
             script.text(" $(").helper(Helper::LINKED_UNITS).text(" ").text(directory).text(")");
+        }
+        for target in &self.targets {
+            script.text(" $(systemctl show --value -p Wants -p Requires --").word(target).text(")");
         }
         script.run("", self.candidates.iter().filter(|name| !is_template(name)));
     }

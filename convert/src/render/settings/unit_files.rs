@@ -2,7 +2,7 @@
 
 use bootstrap_model::{Dropin, File, Unit};
 
-use super::{below_root, is_among, known_text};
+use super::{below_root, is_among, known_text, place_of};
 
 /// Where Podman's generator finds the system's containers.
 pub(super) const QUADLETS: [&str; 2] = ["containers/systemd", "/usr/share/containers/systemd"];
@@ -52,7 +52,7 @@ pub(in crate::render) fn unit_in(file: &File) -> Option<Unit> {
 
 /// The service that Podman makes of a file, which has the file's `[Unit]` section.
 fn quadlet(path: &str, text: impl Fn() -> String) -> Option<Unit> {
-    if !is_among(path, &QUADLETS) || path.contains("/systemd/users/") {
+    if !is_among(place_of(path), &QUADLETS) || path.contains("/systemd/users/") {
         return None;
     }
     let name = match path.rsplit('/').next()?.rsplit_once('.')? {

@@ -41,7 +41,12 @@ fn generators_presets_links_and_network_files_count_on_the_first_boot() {
             json!({"enabled": "disabled", "active": null}),
         );
     }
-    booted.assert_same(&["unit:run-user-*", "file:*/00-firstboot.preset"]);
+    // cloud-init pulls in the first by itself, as networkd does under Ignition.
+    booted.assert_same(&[
+        "unit:network-pre.target",
+        "unit:run-user-*",
+        "file:*/00-firstboot.preset",
+    ]);
 }
 
 #[test]
@@ -62,7 +67,7 @@ fn a_remote_or_filled_file_reaches_the_service_that_reads_it() {
     booted.expect("file:/srv/ports", json!({"text": ":2222 \n"}));
     booted.expect("file:/srv/sources", json!({"text": "127.0.0.9\n"}));
     #[rustfmt::skip]
-    let readers = ["namesake", "as-file", "networkmon", "filled@x", "each@x", "each@timer", "tick@x", "early"];
+    let readers = ["namesake", "as-file", "networkmon", "filled@x", "each@x", "each@timer", "each@rig", "tick@x", "early"];
     for name in readers {
         booted.expect(&format!("file:/srv/{name}"), json!({"text": "rig\n"}));
     }

@@ -12,7 +12,7 @@ program /usr/lib/systemd/system-generators/quadlet <<'END'
 [ -e /etc/containers/systemd/web.container ] || exit 0
 printf '%s\n' '[Service]' Type=oneshot RemainAfterExit=yes \
   "ExecStart=/bin/sh -c 'sleep 1; echo ran >>/srv/web'" >"$1/web.service"
-mkdir -p "$1/default.target.wants" && ln -s ../web.service "$1/default.target.wants/"
+mkdir -p "$1/multi-user.target.wants" && ln -s ../web.service "$1/multi-user.target.wants/"
 END
 
 # Stand in for NetworkManager and netplan, which on a first boot start before cloud-init writes a file.

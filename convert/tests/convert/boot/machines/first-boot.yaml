@@ -8,7 +8,7 @@ files:
 
   # Generators.
   - path: /etc/containers/systemd/web.container
-    content: "[Container]\nImage=example\n[Install]\nWantedBy=default.target\n"
+    content: "[Container]\nImage=example\n[Install]\nWantedBy=multi-user.target\n"
   - {path: /etc/rc.local, mode: "0755", content: "#!/bin/sh\necho ran >>/srv/rc.local\n"}
 
   # The network.

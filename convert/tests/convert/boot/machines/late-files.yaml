@@ -24,6 +24,7 @@ files:
       ExecStart=/bin/sh -c 'echo @ID@ >>/srv/%N'
       [Install]
       WantedBy=multi-user.target
+  - {path: /etc/systemd/system/sockets.target.d/a.conf, metadata: *id, content: "[Unit]\nWants=each@@ID@.service\n"}
 links:
   - {path: /etc/systemd/system/multi-user.target.wants/as-file.service, target: ../as-file.service}
 units:
