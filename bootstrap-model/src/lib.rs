@@ -27,6 +27,8 @@ mod setter;
 mod software;
 mod unit;
 mod value;
+#[doc(hidden)]
+pub mod zone;
 
 pub use account::{DefaultUser, Group, User};
 pub use bootstrap_document::InvalidValue;

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{File, Machine};
+use crate::{File, Machine, zone};
 
 /// What happens to whatever the image has at a path, and when. An importer chooses the method that
 /// its format has, so that the file behaves as its author knows it.
@@ -50,13 +50,13 @@ impl Machine {
 
     /// The method that [`Self::with_methods`] gives one of this machine's files.
     pub fn method_of(&self, file: &File) -> Method {
-        match (file.method, &file.owner) {
-            // The owner may be one that a package creates.
-            (Method::Replace, Some(owner)) if self.native.plain_write_files && !owner.is_root() => {
-                Method::Deferred
-            }
-            (Method::Replace, _) if self.native.plain_write_files => Method::Plain,
-            (method, _) => method,
+        if file.method != Method::Replace || !self.native.plain_write_files {
+            return file.method;
         }
+        let path = file.path.as_str();
+        let waits =
+            zone::is_volatile(path) || zone::shapes_accounts(path) || path.starts_with("/home/");
+        let has_owner = file.owner.as_ref().is_some_and(|owner| !owner.is_root());
+        if waits || has_owner { Method::Deferred } else { Method::Plain }
     }
 }

@@ -30,8 +30,8 @@ pub struct Native {
     /// Further parts of cloud-init's user-data, such as boothooks and includes.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub parts: Vec<Part>,
-    /// Whether this layer's files that name no [method](crate::Method) are `plain`, or `deferred` if
-    /// they have an owner.
+    /// Whether this layer's files that name no [method](crate::Method) are `plain`. Those that have
+    /// an owner, lie in a home or under `/run`, or would shape new accounts are `deferred`.
     #[serde(skip_serializing_if = "is_default")]
     pub plain_write_files: bool,
 }

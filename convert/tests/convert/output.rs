@@ -121,3 +121,23 @@ fn ignition_is_packed_harder_where_that_makes_it_fit() {
     tight.limit = Some(roomy - 1);
     assert!(size(tight) < roomy);
 }
+
+#[test]
+fn output_grows_with_the_sum_of_units_mounts_and_commands_and_not_their_product() {
+    for engine in [Engine::Ignition, Engine::CloudInit] {
+        let size = |count: usize| {
+            let list = |entry: &str| {
+                Vec::from_iter((100..100 + count).map(|n| entry.replace('N', &n.to_string())))
+                    .join(", ")
+            };
+            let body = format!(
+                "units: [{}]\nmounts: [{}]\ncommands: [{}]",
+                list("{name: uN.service, contents: '[Service]'}"),
+                list("{device: tmpfs, path: /srv/N, type: tmpfs}"),
+                list("{name: cN, script: a, after: [multi-user.target]}"),
+            );
+            crate::for_debian(&machine(&body), engine).len()
+        };
+        assert!(size(200) < 10 * size(20), "{engine}");
+    }
+}

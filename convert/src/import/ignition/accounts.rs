@@ -87,6 +87,15 @@ fn user(item: &ign::User, entry: &mut Entry) -> Option<User> {
 
     // A new image has no old login records to clear, and a primary group rules out one of the user's own.
     entry.inexact_if(item.no_log_init == Some(true) || item.no_user_group == Some(true));
+    // Ignition takes the default user out of the groups that are not listed, and the model does not.
+    let keeps_others = |os: &Os| {
+        os.default_users.contains(&item.name.as_str())
+            && !os
+                .default_user_groups
+                .iter()
+                .all(|it| item.groups.iter().any(|listed| listed == it))
+    };
+    entry.inexact_if(!item.groups.is_empty() && Os::ALL.iter().any(keeps_others));
     let has_no_group = item.no_user_group == Some(true) && user.primary_group.is_none();
     let why = "only Ignition leaves the choice of a primary group to the image";
     entry.refuse_if(has_no_group, "noUserGroup", why, "name a primary group");

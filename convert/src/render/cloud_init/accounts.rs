@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
 use bootstrap_document::{Finding, Findings, InvalidValue, Path, path};
-use bootstrap_model::{Group, Section, User};
+use bootstrap_model::{Group, Machine, Section, User};
 use cloudinit_types::{self as cloud, CloudConfig, UserEntry};
 use serde::Deserialize;
 
@@ -122,7 +122,12 @@ pub(super) fn add(
             Err(finding) => findings.extend(crate::native::under(&at("cloudConfig"), [finding])),
         }
     }
-    entries.extend(default_in_its_group(plan).filter(|_| keeps_default).map(Into::into));
+    if let Some(entry) = default_in_its_group(plan).filter(|_| keeps_default) {
+        findings.extend(
+            entry.name.as_deref().and_then(|name| mended_default_group(plan.machine, name)),
+        );
+        entries.push(entry.into());
+    }
     add_sudoers(plan, needs_own_sudoers, findings)?;
     if !keeps_default || !entries.is_empty() {
         config.users =
@@ -143,6 +148,23 @@ fn default_in_its_group(plan: &Plan<'_>) -> Option<cloud::User> {
     let mut entry = cloud::User::new(*name);
     entry.primary_group = Some(name.to_string());
     Some(entry)
+}
+
+/// The warning for a group of the default user's name, if cloud-config asked for it.
+fn mended_default_group(machine: &Machine, name: &str) -> Option<Finding> {
+    let declared = machine.groups.iter().position(|it| it.plain && it.name.as_str() == name);
+    let names_it =
+        |user: &User| user.primary_group.iter().chain(&user.groups).any(|it| it.as_str() == name);
+    let named =
+        || Some(path!["users", machine.users.iter().position(|it| it.plain && names_it(it))?]);
+    let message = format!(
+        "cloud-init would fail to make the default user, since `{name}` is a group by then; it becomes that user's"
+    );
+    Some(Finding::warning(
+        "differs-from-upstream",
+        declared.map(|index| path!["groups", index]).or_else(named)?,
+        message,
+    ))
 }
 
 /// How many users the script has to create before cloud-init gets to the rest. It gives no system

@@ -5,7 +5,7 @@ use bootstrap_convert::ignition::Config;
 use bootstrap_convert::{Accepted, Input, Os, ReadOptions, Source, Target};
 
 use super::cloud_config::mime;
-use super::meaning::cloud_config;
+use super::meaning::{cloud_config, of_ignition};
 use super::{convert, convert_with, places, refusals};
 
 #[test]
@@ -103,6 +103,7 @@ fn a_mend_is_told_at_its_entry() {
             "write_files.0.path",
             "ssh_deletekeys: false",
         ),
+        ("users: [default, {name: b, groups: [ubuntu]}]", "users.1", "primary_group: ubuntu"),
         ("users: [{name: b, groups: [a]}, {name: a}]", "users.1.name", "primary_group: a"),
     ] {
         let output = back(&format!("#cloud-config\n{body}"), Os::UBUNTU);
@@ -174,6 +175,12 @@ fn a_file_is_reloaded_only_if_its_own_layer_asks_for_that() {
                 .value;
         assert!(output.contains("systemd-sysctl") && !output.contains("systemd-modules-load"));
     }
+}
+
+#[test]
+fn the_default_user_gains_no_group_under_ignition() {
+    let text = r#"{"ignition":{"version":"3.0.0"},"passwd":{"users":[{"name":"core","groups":["docker"]}]}}"#;
+    assert_eq!(of_ignition(&back(text, Os::FLATCAR).value), of_ignition(text));
 }
 
 #[test]
