@@ -7,6 +7,7 @@ mod import;
 mod inspect;
 mod native;
 mod outline;
+mod receipt;
 mod render;
 mod target;
 

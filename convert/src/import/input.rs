@@ -1,5 +1,6 @@
 //! The machine of one or more inputs, and the way back from its findings to their text.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt;
 
@@ -8,7 +9,7 @@ use bootstrap_model::{Machine, Merged};
 
 use super::layers::{self, Read, Text};
 use super::origins::Origins;
-use super::{ReadOptions, Source};
+use super::{ReadOptions, Source, Verdict};
 use crate::import::render_checked;
 use crate::{Target, UserData};
 
@@ -103,16 +104,33 @@ impl<'a> Input<'a> {
 
     /// Renders the machine for `target`. The findings include [`Self::warnings`].
     ///
+    /// If an input is firstboot's own output for this engine, its system and platform stand in for
+    /// those that `target` leaves out.
+    ///
     /// # Errors
     ///
     /// Everything that the target cannot do, each with its line and column.
     pub fn render(&self, target: &Target) -> Outcome<UserData> {
-        match render_checked(self.machine(), target, Findings::new()) {
+        match render_checked(self.machine(), &self.completed(target), Findings::new()) {
             Ok(Accepted { value, warnings }) => {
                 Ok(Accepted { value, warnings: self.locate(warnings) })
             }
             Err(findings) => Err(self.locate(findings)),
         }
+    }
+
+    /// What the receipts of the inputs are worth, in their order.
+    pub(crate) fn receipts(&self) -> impl Iterator<Item = &Verdict> {
+        self.texts.iter().filter_map(|text| text.receipt.as_ref())
+    }
+
+    /// The target, with what it leaves out as the first valid receipt for its engine has it.
+    fn completed<'t>(&self, target: &'t Target) -> Cow<'t, Target> {
+        let earlier = self.receipts().find_map(|verdict| match verdict {
+            Verdict::Valid(earlier) if earlier.engine == target.engine => Some(earlier),
+            _ => None,
+        });
+        earlier.map_or(Cow::Borrowed(target), |earlier| Cow::Owned(completed(target, earlier)))
     }
 
     /// Turns findings about the machine into findings about the text, and adds those of reading.
@@ -131,6 +149,16 @@ impl<'a> Input<'a> {
             .sort_by_key(|it| (it.position.is_none(), files.get(&it.file).copied(), it.position));
         about_target.into_iter().chain(located).collect()
     }
+}
+
+/// `target`, with what it leaves out as `earlier` has it.
+pub(crate) fn completed(target: &Target, earlier: &Target) -> Target {
+    let mut target = target.clone();
+    target.os = target.os.or_else(|| earlier.os.clone());
+    target.platform = target.platform.or_else(|| earlier.platform.clone());
+    // Another system may not read that spec.
+    target.spec = target.spec.or(earlier.spec.filter(|_| target.os == earlier.os));
+    target
 }
 
 /// Places findings whose paths start with the number of a layer, and the other place of each.

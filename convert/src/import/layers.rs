@@ -8,7 +8,7 @@ use bootstrap_model::{CommandName, Layer};
 use super::origins::{Locator, Origins};
 use super::skip::Skips;
 use super::variables::Names;
-use super::{Context, Format, Imported, ReadOptions, Source, import, model, patch};
+use super::{Context, Format, Imported, ReadOptions, Source, Verdict, import, model, patch};
 
 /// One input, read.
 pub(super) struct Read<'a> {
@@ -25,11 +25,12 @@ pub(super) struct Text<'a> {
     source: Source<'a>,
     origins: Origins,
     locator: Locator<'a>,
+    pub(super) receipt: Option<Verdict>,
 }
 
 impl<'a> Text<'a> {
     pub(super) fn new(source: &Source<'a>, origins: Origins, locator: Locator<'a>) -> Self {
-        Self { source: source.clone(), origins, locator }
+        Self { source: source.clone(), origins, locator, receipt: None }
     }
 
     /// Turns findings about the layer into findings about the text.
@@ -46,10 +47,10 @@ impl<'a> Read<'a> {
         is_alone: bool,
     ) -> Outcome<Self> {
         let accepted = source.claim_all(outcome)?;
-        Ok(accepted.map(|Imported { machine, origins, locator }| Self {
+        Ok(accepted.map(|Imported { machine, origins, locator, receipt }| Self {
             layer: Layer::new(machine),
-            text: Text::new(source, origins, locator),
             has_own_names: false,
+            text: Text { receipt, ..Text::new(source, origins, locator) },
             is_checked: is_alone,
         }))
     }

@@ -27,6 +27,7 @@ mod origins;
 #[cfg(feature = "diff")]
 mod pair;
 mod patch;
+mod receipt;
 mod skip;
 #[cfg(feature = "kubernetes")]
 mod substitution;
@@ -42,6 +43,8 @@ use bootstrap_model::Machine;
 pub(crate) use self::carry::{carry, render_checked};
 pub use self::format::Format;
 pub use self::input::Input;
+#[cfg(feature = "diff")]
+pub(crate) use self::input::completed;
 pub(crate) use self::layers::format_of;
 pub use self::local::{LocalEntry, LocalFiles};
 #[cfg(feature = "schemars")]
@@ -50,6 +53,7 @@ pub use self::options::{ReadOptions, Source};
 use self::origins::{Locator, Origins};
 #[cfg(feature = "diff")]
 pub(crate) use self::pair::{Side, read_pair};
+pub(crate) use self::receipt::Verdict;
 pub use self::validate::validate;
 pub use self::variables::{Values, Variable, VariableType, variables};
 
@@ -79,6 +83,8 @@ struct Imported<'a> {
     origins: Origins,
     /// From paths in the input to lines. A [`Document`] converts to one.
     locator: Locator<'a>,
+    /// What the input's receipt is worth, if it has one.
+    receipt: Option<Verdict>,
 }
 
 impl<'a> Imported<'a> {
@@ -92,7 +98,7 @@ impl<'a> Imported<'a> {
             return Err(locator.locate(found.into_iter().collect()));
         };
         let findings = locator.locate(found.into_iter().chain(more).collect());
-        findings.conclude(Self { machine, origins, locator })
+        findings.conclude(Self { machine, origins, locator, receipt: None })
     }
 }
 

@@ -81,6 +81,8 @@ pub struct ReadOptions {
     /// What to take from Cluster API's manifests.
     #[cfg(feature = "kubernetes")]
     pub kubeadm: kubeadm::Options,
+    /// Whether our own output is read like anyone's, helpers and all.
+    pub(crate) ignores_receipts: bool,
 }
 
 impl ReadOptions {

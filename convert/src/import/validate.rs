@@ -2,17 +2,17 @@
 
 use std::collections::HashSet;
 
-use bootstrap_document::{Finding, Findings};
+use bootstrap_document::{Finding, Findings, Severity};
 use ignition_types::Config;
 
 use super::layers::format_of;
 use super::{Format, Input, ReadOptions, Source};
-use crate::{Target, render};
+use crate::Target;
 
 /// Applies each input's own rules and, given a target, that target's.
 ///
 /// User-data that is ready for Ignition or cloud-init is judged as that engine would judge it, each
-/// input by itself. Anything else, or anything with a target, is read as the layers of one machine.
+/// input by itself, and the model's rules add only warnings. Anything else, or anything with a target, is read as the layers of one machine.
 /// Without a target or a role, each of Cluster API's objects is judged as its webhook would judge it.
 ///
 /// ```
@@ -36,8 +36,18 @@ pub fn validate(
     };
     let by_engine: Vec<_> = sources.iter().map(by_its_engine).collect();
     let is_all_user_data = by_engine.iter().all(Option::is_some);
+    if is_all_user_data && target.is_none() {
+        let judged =
+            sources.iter().zip(by_engine.into_iter().flatten()).flat_map(|(source, mut found)| {
+                if !found.has_errors() {
+                    add_new(&mut found, model_warnings(source, sources.len(), options));
+                }
+                found
+            });
+        return judged.collect();
+    }
     let mut findings: Findings = by_engine.into_iter().flatten().flatten().collect();
-    if is_all_user_data && (target.is_none() || findings.has_errors()) {
+    if is_all_user_data && findings.has_errors() {
         return findings;
     }
     #[cfg(feature = "kubernetes")]
@@ -48,35 +58,30 @@ pub fn validate(
     };
     let as_machine = match (Input::read_layers(sources, options), target) {
         (Ok(input), Some(target)) => {
-            let found = input.render(target).map_or_else(|errors| errors, |it| it.warnings);
-            match sources {
-                [only] if is_all_user_data => as_it_stands(found, only, options, target),
-                _ => found,
-            }
+            input.render(target).map_or_else(|errors| errors, |it| it.warnings)
         }
         (Ok(input), None) => input.warnings().clone(),
         (Err(errors), _) => errors,
     };
-    let identity = |finding: &Finding| (finding.file.clone(), finding.path.clone(), finding.code);
-    let known: HashSet<_> = findings.iter().map(identity).collect();
-    findings.extend(as_machine.into_iter().filter(|finding| !known.contains(&identity(finding))));
+    add_new(&mut findings, as_machine);
     findings
 }
 
-/// Our own output has settled what depends on the system and the platform, and is not asked for them again.
-fn as_it_stands(
-    found: Findings,
-    source: &Source<'_>,
-    options: &ReadOptions,
-    target: &Target,
-) -> Findings {
-    let is_settled = |finding: &Finding| matches!(finding.code, "needs-os" | "needs-platform");
-    let is_ready = format_of(source, 1, options).is_ok_and(|it| it.engine() == Some(target.engine));
-    if !is_ready || !found.iter().any(is_settled) {
-        return found;
-    }
-    let too_large = render::too_large(source.bytes.len(), target);
-    found.into_iter().filter(|finding| !is_settled(finding)).chain(too_large).collect()
+/// What reading one input as a machine finds. Its engine takes it, so none of that is an error.
+fn model_warnings(source: &Source<'_>, count: usize, options: &ReadOptions) -> Vec<Finding> {
+    let mut options = options.clone();
+    (options.format, options.values) = (format_of(source, count, &options).ok(), None);
+    let read = Input::read_layers(std::slice::from_ref(source), &options);
+    let mut found: Vec<_> =
+        read.map_or_else(|errors| errors, |it| it.warnings().clone()).into_iter().collect();
+    found.iter_mut().for_each(|finding| finding.severity = Severity::Warning);
+    found
+}
+
+fn add_new(findings: &mut Findings, more: impl IntoIterator<Item = Finding>) {
+    let identity = |finding: &Finding| (finding.file.clone(), finding.path.clone(), finding.code);
+    let known: HashSet<_> = findings.iter().map(identity).collect();
+    findings.extend(more.into_iter().filter(|finding| !known.contains(&identity(finding))));
 }
 
 /// The engine's verdict, if the format is one that an engine reads.

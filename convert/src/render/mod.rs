@@ -4,9 +4,11 @@
 //! then uses its engine's own features where they are exact, and a [`script`] where they are not.
 
 pub(crate) mod cloud_init;
+pub(crate) mod helpers;
 pub(crate) mod ignition;
 mod pack;
 pub(crate) mod plan;
+mod readable;
 pub(crate) mod script;
 pub(crate) mod settings;
 mod user_data;
@@ -17,15 +19,11 @@ use std::fmt;
 use bootstrap_document::{Finding, Findings, InvalidValue, Outcome, Path};
 use bootstrap_model::Machine;
 
-pub(crate) use self::cloud_init::EARLY_MARK;
-
-pub(crate) use self::pack::too_large;
-pub(crate) use self::plan::{OWN_PREFIX, is_own_path};
 pub use self::user_data::UserData;
 pub(crate) use self::zone::{
     ancestors, inherits_group, is_usual_directory, is_volatile, is_within, shapes_accounts,
 };
-use crate::{Engine, Target, native};
+use crate::{Engine, Target, native, receipt};
 
 /// Renders a machine whose rules gave `findings`. The other engine's native section is not looked at.
 pub(crate) fn for_engine(
@@ -36,26 +34,14 @@ pub(crate) fn for_engine(
     if findings.iter().any(|finding| finding.code == "limit-exceeded") {
         return Err(findings);
     }
-    let target = &*ignition::spec::with_known_spec(machine, target);
+    let (given, target) = (target, &*ignition::spec::with_known_spec(machine, target));
     if target.engine == Engine::CloudInit {
         native::foreign::refuse(machine, &mut findings);
     }
     check_target(target, &mut findings);
-    let places = |native: &_| {
-        let found =
-            target.os.as_ref().map(|os| ignition::native_places::check(native, machine, os));
-        found.unwrap_or_default()
-    };
     let rendered = match target.engine {
-        Engine::Ignition => ignition::render(machine, target, &mut findings)
-            .map(|config| native::ignition::join(config, machine, target, places, &mut findings))
-            .and_then(|config| pack::ignition(config, target)),
-        Engine::CloudInit => {
-            cloud_init::render(machine, target, &mut findings).and_then(|config| {
-                let bytes = native::cloud_init::join(&config, machine, &mut findings)?;
-                pack::cloud_init(bytes, target)
-            })
-        }
+        Engine::Ignition => as_ignition(machine, target, given, &mut findings),
+        Engine::CloudInit => as_cloud_config(machine, target, &mut findings),
     };
     match rendered {
         Ok(user_data) => {
@@ -70,6 +56,44 @@ pub(crate) fn for_engine(
             Err(findings)
         }
     }
+}
+
+/// `given` is the target as the caller has it, before the machine has said which spec its image reads.
+fn as_ignition(
+    machine: &Machine,
+    target: &Target,
+    given: &Target,
+    findings: &mut Findings,
+) -> Result<UserData, InvalidValue> {
+    helpers::check_ignition(machine, findings);
+    let rendered = ignition::render(machine, target, findings)?;
+    let is_lowered = helpers::is_lowered(&rendered, machine);
+    let places = |native: &_| {
+        let found =
+            target.os.as_ref().map(|os| ignition::native_places::check(native, machine, os));
+        found.unwrap_or_default()
+    };
+    let mut config = native::ignition::join(rendered, machine, target, places, findings);
+    if is_lowered && !findings.has_errors() {
+        receipt::add_to_ignition(&mut config, machine, given);
+    }
+    pack::ignition(config, target, findings)
+}
+
+fn as_cloud_config(
+    machine: &Machine,
+    target: &Target,
+    findings: &mut Findings,
+) -> Result<UserData, InvalidValue> {
+    let config = cloud_init::render(machine, target, findings)?;
+    helpers::check_cloud_init(&config, machine, findings);
+    let mut bytes = native::cloud_init::join(&config, machine, findings)?;
+    // What cloud-init has no key for takes a script, so there is no lowering without a helper.
+    if helpers::in_cloud_config(&config) && !findings.has_errors() {
+        bytes = receipt::add_to_cloud_init(bytes, &config, machine, target);
+    }
+    findings.extend(readable::check_cloud_init(&bytes, &config, machine));
+    pack::cloud_init(bytes, target, findings)
 }
 
 fn unrenderable(error: &InvalidValue) -> Finding {

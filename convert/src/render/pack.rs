@@ -10,19 +10,26 @@ use cloudinit_types::CloudConfig;
 use cloudinit_types::user_data::{self, Part, PartKind};
 use ignition_types::{Compression, Config, Source, Version};
 
-use super::UserData;
 use super::plan::certificates::certificates;
-use crate::{Engine, Pack, Target};
+use super::{UserData, readable};
+use crate::{Engine, Pack, Target, receipt};
 
 /// The first spec in which the config that replaces another can be compressed.
 const PACKED_SPEC: Version = Version::V3_1;
 
-pub(super) fn ignition(mut config: Config, target: &Target) -> Result<UserData, InvalidValue> {
+pub(super) fn ignition(
+    mut config: Config,
+    target: &Target,
+    findings: &mut Findings,
+) -> Result<UserData, InvalidValue> {
     let user_data = |json: String| UserData { engine: Engine::Ignition, bytes: json.into_bytes() };
     let can_pack = target.spec.is_none_or(|spec| spec >= PACKED_SPEC);
     let plain = (target.pack != Pack::Always).then(|| user_data(config.to_json()));
     match plain {
-        Some(plain) if !can_pack || !must_shrink(&plain, target) => return Ok(plain),
+        Some(plain) if !can_pack || !must_shrink(&plain, target) => {
+            findings.extend(readable::check_ignition(plain.bytes.len(), &config));
+            return Ok(plain);
+        }
         _ => InvalidValue::unless(can_pack, "packing needs spec 3.1.0; raise `--spec`")?,
     }
     // gzip finds far more to save in text than in its base64.
@@ -38,6 +45,7 @@ pub(super) fn ignition(mut config: Config, target: &Target) -> Result<UserData, 
         }
     }
     let (spec, json) = (config.version().max(PACKED_SPEC), config.to_json());
+    let unreadable = readable::check_ignition(json.len(), &config);
     drop(config);
     let wrapped = |compress: fn(&[u8]) -> Vec<u8>| {
         let mut wrapper = Config::new(spec);
@@ -47,10 +55,16 @@ pub(super) fn ignition(mut config: Config, target: &Target) -> Result<UserData, 
         user_data(wrapper.to_json())
     };
     let quick = Some(wrapped(gzip::compress_quickly)).filter(|it| !is_too_large(it, target));
-    Ok(smaller(plain, quick.unwrap_or_else(|| wrapped(gzip::compress))))
+    let user_data = smaller(plain, quick.unwrap_or_else(|| wrapped(gzip::compress)));
+    findings.extend(unreadable.or_else(|| readable::check_size(user_data.bytes.len())));
+    Ok(user_data)
 }
 
-pub(super) fn cloud_init(bytes: Vec<u8>, target: &Target) -> Result<UserData, InvalidValue> {
+pub(super) fn cloud_init(
+    bytes: Vec<u8>,
+    target: &Target,
+    findings: &mut Findings,
+) -> Result<UserData, InvalidValue> {
     let user_data = |bytes| UserData { engine: Engine::CloudInit, bytes };
     let plain = user_data(bytes);
     if target.pack != Pack::Always && !must_shrink(&plain, target) {
@@ -62,18 +76,21 @@ pub(super) fn cloud_init(bytes: Vec<u8>, target: &Target) -> Result<UserData, In
             as_text(&plain.bytes).map_err(|findings| InvalidValue::new(findings.to_string()))?
         }
     };
+    if !findings.has_errors() {
+        findings.extend(readable::check_size(packed.len()));
+    }
     Ok(smaller((target.pack != Pack::Always).then_some(plain), user_data(packed)))
 }
 
 /// MIME whose parts are gzip data in base64. cloud-init tells what such a part is by its first line.
 fn as_text(plain: &[u8]) -> Result<Vec<u8>, Findings> {
     let mut message = user_data::UserData::parse(plain)?;
-    let is_script =
-        |part: &&Part| part.body.starts_with(b"#!") || part.kind() == Some(PartKind::Boothook);
-    let others = message.parts.len() - message.parts.iter().filter(is_script).count();
-    // cloud-init drops the headers of a part that it decompresses. A lone config has nothing to merge with.
-    let may_lose = |name: &String| others < 2 && name.eq_ignore_ascii_case("Merge-Type");
-    for part in message.parts.iter_mut().filter(|part| part.headers.keys().all(may_lose)) {
+    // cloud-init drops the headers of a part that it decompresses.
+    let may_lose_headers = |part: &Part| {
+        part.headers.keys().all(|name| receipt::is_needless_header(name, &message.parts))
+    };
+    let chosen: Vec<_> = message.parts.iter().map(may_lose_headers).collect();
+    for (part, _) in message.parts.iter_mut().zip(chosen).filter(|(_, is_chosen)| *is_chosen) {
         let is_marked = PartKind::of_body(&part.body).is_some_and(|it| part.kind() == Some(it));
         if let Some(body) = in_ascii(part).filter(|_| is_marked) {
             part.body = gzip::compress(&body);
@@ -96,7 +113,11 @@ fn in_ascii(part: &Part) -> Option<Cow<'_, [u8]>> {
         .in_ascii()
         .append(&mut escaped, &CloudConfig::from_yaml(text).ok()?.value)
         .ok()?;
-    Some(escaped.into_bytes().into())
+    let mut escaped = escaped.into_bytes();
+    receipt::comment_in(part)
+        .into_iter()
+        .for_each(|json| receipt::append_comment(&mut escaped, json));
+    Some(escaped.into())
 }
 
 fn is_too_large(user_data: &UserData, target: &Target) -> bool {
@@ -112,7 +133,7 @@ fn smaller(plain: Option<UserData>, packed: UserData) -> UserData {
 }
 
 /// The refusal of so many bytes, if the platform would not take them.
-pub(crate) fn too_large(size: usize, target: &Target) -> Option<Finding> {
+fn too_large(size: usize, target: &Target) -> Option<Finding> {
     let platform = target.platform.as_ref()?;
     let limit = platform.limit.filter(|&limit| size > limit)?;
     let message = format!("the user-data is {size} bytes, and {} takes {limit}", platform.name);

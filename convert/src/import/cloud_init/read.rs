@@ -1,6 +1,6 @@
 //! From user-data to its parts and their one config.
 
-use bootstrap_document::{Finding, Findings, Outcome, Path, path};
+use bootstrap_document::{Finding, Findings, Outcome, Path, Span, path};
 use cloudinit_types::user_data::{Part, PartKind, UserData};
 use cloudinit_types::{CloudConfig, Jinja};
 
@@ -9,6 +9,7 @@ use super::locate::Places;
 use super::role::{Role, source};
 use super::{only_configs, to_machine};
 use crate::import::origins::Locator;
+use crate::import::receipt::Checked;
 use crate::import::skip::Skips;
 use crate::import::{Context, Imported, format};
 use crate::native;
@@ -19,12 +20,28 @@ pub(in crate::import) fn import<'a>(
     bytes: &'a [u8],
     context: Context<'_>,
 ) -> Outcome<Imported<'a>> {
+    check_jinja_header(bytes).map_err(|finding| {
+        bootstrap_document::locate(str::from_utf8(bytes).unwrap_or_default(), [finding])
+    })?;
     let user_data = UserData::parse(without_preamble(bytes))?;
     let has_archive = user_data.parts.iter().any(|part| part.kind() == Some(PartKind::Archive));
     let is_lone = !user_data.multipart && !has_archive;
-    let parts = if has_archive { user_data.expanded()? } else { user_data.parts };
-    let places = Places::new(bytes, context.name.cloned(), is_lone);
-    import_parts(parts, places, context.skips, context.is_alone)
+    let places = || Places::new(bytes, context.name.cloned(), is_lone);
+    let as_anyones = |user_data: UserData| {
+        let parts = if has_archive { user_data.expanded()? } else { user_data.parts };
+        import_parts(parts, places(), context.skips, context.is_alone)
+    };
+    let Some(checked) = Checked::of_parts(&user_data.parts, context) else {
+        return as_anyones(user_data);
+    };
+    let locator = || {
+        let (mut places, parts) = (places(), user_data.parts.clone());
+        let roles: Vec<_> = parts.iter().map(Role::of).collect();
+        places.parts.resize_with(parts.len(), Default::default);
+        places.keep(parts, &roles);
+        Locator::new(move |findings| places.locate(findings))
+    };
+    checked.import(Findings::new(), locator, || as_anyones(user_data.clone()))
 }
 
 /// Imports parts of which none is an archive.
@@ -34,12 +51,17 @@ pub(in crate::import) fn import_parts<'a>(
     skips: &Skips<'_>,
     is_alone: bool,
 ) -> Outcome<Imported<'a>> {
-    parts.iter_mut().for_each(tidy);
+    let mut found = Findings::new();
+    for (index, part) in parts.iter_mut().enumerate() {
+        match check_jinja_header(&part.body) {
+            Ok(()) => tidy(part),
+            Err(finding) => found.extend(in_part(index, finding.into())),
+        }
+    }
     if parts.len() > 1 {
         // This holds them together to the limits.
         parts = UserData::new(parts).expanded()?;
     }
-    let mut found = Findings::new();
     for (index, part) in parts.iter_mut().enumerate() {
         places.parts.push(skip(part, index, skips));
     }
@@ -65,6 +87,25 @@ pub(in crate::import) fn import_parts<'a>(
 
 fn tidy(part: &mut Part) {
     part.body.drain(..part.body.len() - without_preamble(&part.body).len());
+}
+
+/// Refuses a Jinja header among the comments and `---` that come before `#cloud-config`. cloud-init
+/// would not take it for one, and to drop it with them would leave the expressions as they stand.
+fn check_jinja_header(text: &[u8]) -> Result<(), Finding> {
+    const HEADER: &[u8] = b"## template:";
+    let mut start = 0;
+    for line in text[..text.len() - without_preamble(text).len()].split_inclusive(|&it| it == b'\n')
+    {
+        let header = line.trim_ascii_start().get(..HEADER.len());
+        if header.is_some_and(|it| it.eq_ignore_ascii_case(HEADER)) {
+            let message = "cloud-init takes this for a Jinja header only in the first line, so no expression would be filled";
+            let finding = Finding::error("misplaced-header", Path::root(), message);
+            let span = Span::new(start..start + line.trim_ascii_end().len());
+            return Err(finding.help("remove what comes before it").at(span));
+        }
+        start += line.len();
+    }
+    Ok(())
 }
 
 /// Without what people and editors put before the first line, and that would make cloud-init miss it.

@@ -1,13 +1,14 @@
 //! From an Ignition config's text to its machine, and from findings back to the text.
 
-use bootstrap_document::{Document, Finding, Findings, Outcome, Segment};
+use bootstrap_document::{Document, Finding, Findings, Outcome, Segment, path};
 use bootstrap_model::Section;
 use ignition_types::Config;
 
 use crate::import::origins::Locator;
+use crate::import::receipt::Checked;
 use crate::import::skip::{Skipped, Skips};
 use crate::import::{Context, Imported};
-use crate::native;
+use crate::{native, receipt};
 
 pub(in crate::import) fn import<'a>(
     bytes: &'a [u8],
@@ -15,39 +16,83 @@ pub(in crate::import) fn import<'a>(
 ) -> Outcome<Imported<'a>> {
     // Ignition refuses a byte order mark, but never sees this text.
     let text = bootstrap_document::text(bytes)?;
-    let json = bootstrap_document::without_bom(text);
-    let (mut found, mut skipped) = (Findings::new(), Skipped::default());
-    let has_children = |document: Document<'_>| {
-        document
-            .root()
-            .get("ignition")
-            .and_then(|it| it.get("config"))
-            .is_some_and(|it| !it.entries().is_empty())
-    };
-    // Paths are those of the resolved config, which is the text itself unless there are children.
-    let skips_at_once = !context.skips.is_empty() && !has_children(Document::json(text)?);
-    let mut config = found.absorb(match skips_at_once {
-        true => without_skipped(json, context.skips, &mut skipped),
-        false => Config::parse(json),
+    let mut found = Findings::new();
+    let mut whole = resolved(bootstrap_document::without_bom(text), &mut found);
+    let checked = whole.as_mut().and_then(|config| {
+        let (place, json) = receipt::take_file(config)?;
+        Some((place, Checked::of_ignition(&json, config, context)))
     });
-    if let Some(parent) = config.take_if(|config| !config.ignition.config.is_empty()) {
-        config = found.absorb(parent.resolve_inline());
+    let Some((place, checked)) = checked else {
+        return as_anyones(text, whole, found, None, context);
+    };
+    checked.import(
+        found.clone(),
+        || locator(text, Skipped::default(), Some(place)),
+        || as_anyones(text, whole, found, Some(place), context),
+    )
+}
+
+/// The config with its inline children, if it is valid.
+fn resolved(json: &str, found: &mut Findings) -> Option<Config> {
+    let config = found.absorb(Config::parse(json))?;
+    if config.ignition.config.is_empty() {
+        Some(config)
+    } else {
+        found.absorb(config.resolve_inline())
     }
-    if let Some(whole) = config.take_if(|_| !context.skips.is_empty() && !skips_at_once) {
-        config = without_skipped(&whole.to_json(), context.skips, &mut skipped)
-            .map_err(|findings| found.extend(findings))
-            .ok()
-            .map(|accepted| accepted.value);
+}
+
+/// `whole` and `found` are what reading `text` gave. `receipt` is the place among its files from
+/// which one was taken.
+fn as_anyones<'a>(
+    text: &'a str,
+    mut whole: Option<Config>,
+    mut found: Findings,
+    mut receipt: Option<usize>,
+    context: Context<'_>,
+) -> Outcome<Imported<'a>> {
+    let mut skipped = Skipped::default();
+    if !context.skips.is_empty() {
+        let document = Document::json(text)?;
+        let children = document.root().get("ignition").and_then(|it| it.get("config"));
+        // Paths are those of the resolved config, which is the text itself unless there are children.
+        if children.is_none_or(|it| it.entries().is_empty()) {
+            found = Findings::new();
+            let json = bootstrap_document::without_bom(text);
+            whole = found.absorb(without_skipped(json, context.skips, &mut skipped));
+            receipt = whole.as_mut().and_then(receipt::take_file).map(|(place, _)| place);
+        } else if let Some(config) = whole.take() {
+            whole = without_skipped(&config.to_json(), context.skips, &mut skipped)
+                .map_err(|findings| found.extend(findings))
+                .ok()
+                .map(|accepted| accepted.value);
+        }
     }
-    let converted = config.map(|config| super::to_machine(config, &[]));
-    let locator = Locator::new(move |findings| {
-        let restored = findings.into_iter().map(|finding| respell(skipped.restore(finding)));
+    let converted = whole.map(|config| super::to_machine(config, &[]));
+    Imported::conclude(converted, found, locator(text, skipped, receipt))
+}
+
+fn locator(text: &str, skipped: Skipped, receipt: Option<usize>) -> Locator<'_> {
+    Locator::new(move |findings| {
+        let restore = |finding| respell(skipped.restore(past_receipt(finding, receipt)));
+        let restored = findings.into_iter().map(restore);
         match Document::json(text) {
             Ok(document) => document.locate(restored),
             Err(_) => restored.collect(),
         }
-    });
-    Imported::conclude(converted, found, locator)
+    })
+}
+
+/// Counts the receipt again in the path of a file that follows it.
+fn past_receipt(mut finding: Finding, receipt: Option<usize>) -> Finding {
+    if let [section, Segment::Key(list), Segment::Index(index), rest @ ..] = finding.path.segments()
+        && list == "files"
+        && finding.span.is_none()
+        && receipt.is_some_and(|place| place <= *index)
+    {
+        finding.path = path![section.clone(), "files", index + 1].concat(rest);
+    }
+    finding
 }
 
 /// Parses a config without what is to be skipped. The findings have paths, but no places.

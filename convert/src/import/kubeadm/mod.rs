@@ -143,7 +143,12 @@ pub(super) fn import<'a>(
             findings.extend(other.claim(apply_rules(&other.document)));
         }
         let (machine, origins) = Default::default();
-        return findings.conclude(Imported { machine, locator: document.into(), origins });
+        return findings.conclude(Imported {
+            machine,
+            locator: document.into(),
+            origins,
+            receipt: None,
+        });
     }
     let object = manifest::examine(&document)?;
     if options.role == Some(Role::None) {
@@ -170,7 +175,7 @@ pub(super) fn import<'a>(
     findings.extend(elsewhere);
     let Some((machine, origins)) = read else { return Err(findings) };
     let origins = origins.under(&object.base);
-    findings.conclude(Imported { machine, locator: document.into(), origins })
+    findings.conclude(Imported { machine, locator: document.into(), origins, receipt: None })
 }
 
 fn apply_rules(document: &Document<'_>) -> Findings {

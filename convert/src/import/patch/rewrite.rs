@@ -51,8 +51,8 @@ pub(in crate::import) fn import<'a>(
         finding
     })));
     match imported {
-        Some(Imported { machine, origins, .. }) => Ok(Accepted {
-            value: Imported { machine, origins, locator: document.into() },
+        Some(imported) => Ok(Accepted {
+            value: Imported { locator: document.into(), ..imported },
             warnings: findings,
         }),
         None => Err(findings),

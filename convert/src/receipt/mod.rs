@@ -1,0 +1,111 @@
+//! The receipt, by which our output reads back as its machine without anyone parsing a helper.
+//!
+//! It is one JSON object: the [`target`], the machine with [`pointers`] in place of the texts that the
+//! [`output`] holds anyway, and a digest of the rest of the output. Nothing here knows a field of
+//! the model. Anyone can write a receipt, so the reader has to render what it says before believing it.
+
+mod output;
+mod pointers;
+mod target;
+mod texts;
+mod walk;
+
+use bootstrap_document::{Document, Finding, Path, UnknownKeys, path};
+use bootstrap_model::Machine;
+use cloudinit_types::CloudConfig;
+use ignition_types::Config;
+
+pub(crate) use self::output::{
+    Output, append_comment, comment_in, has_cloud_init_sections, is_config, is_needless_header,
+    take_file,
+};
+pub(crate) use self::pointers::Pointer;
+pub(crate) use self::walk::passed_limit;
+use crate::{Engine, Target};
+
+/// Adds the receipt to the config that `machine` was rendered as.
+pub(crate) fn add_to_ignition(config: &mut Config, machine: &Machine, target: &Target) {
+    let receipt = Output::of_ignition(config).and_then(|output| write(&output, machine, target));
+    config.storage.files.extend(receipt.as_deref().and_then(output::file));
+}
+
+/// Adds the receipt to the user-data that `machine` was rendered as. `rendered` is its config without
+/// the native sections.
+pub(crate) fn add_to_cloud_init(
+    user_data: Vec<u8>,
+    rendered: &CloudConfig,
+    machine: &Machine,
+    target: &Target,
+) -> Vec<u8> {
+    output::with_comment(user_data, rendered, machine, |output| write(output, machine, target))
+}
+
+/// The receipt, unless a native section holds what JSON cannot, such as a number as a key.
+fn write(output: &Output<'_>, machine: &Machine, target: &Target) -> Option<String> {
+    let mut texts = output.texts()?;
+    let mut json = String::with_capacity(2048);
+    json.push('{');
+    target::write(target, &mut json)?;
+    json.push_str("\"machine\":");
+    let trimmed = without_other_engine(machine, target.engine);
+    pointers::write(trimmed.as_ref().unwrap_or(machine), &mut texts, &mut json)?;
+    json.extend([",\"digest\":\"", &texts.digest(), "\"}"]);
+    Some(json)
+}
+
+/// The machine without the other engine's native sections, if it has any. What they say has been
+/// carried into the rest of it by now.
+fn without_other_engine(machine: &Machine, engine: Engine) -> Option<Machine> {
+    let has_any = match engine {
+        Engine::CloudInit => !machine.native.ignition.is_empty(),
+        Engine::Ignition => has_cloud_init_sections(machine),
+    };
+    let mut machine = has_any.then(|| machine.clone())?;
+    let native = &mut machine.native;
+    match engine {
+        Engine::CloudInit => native.ignition = Default::default(),
+        Engine::Ignition => {
+            (native.cloud_config, native.jinja_config, native.parts) = Default::default();
+        }
+    }
+    Some(machine)
+}
+
+/// What a receipt says, with its pointers followed.
+pub(crate) struct Receipt<'r> {
+    pub(crate) target: Target,
+    /// The facts in which the target is not a known system or platform.
+    pub(crate) custom: Vec<String>,
+    /// The receipt's tree, with the machine under [`Self::MACHINE`].
+    pub(crate) document: Document<'r>,
+    pub(crate) pointers: Vec<Pointer>,
+    /// Whether the output has its digest, and so differs from what was rendered only in texts of the machine.
+    pub(crate) is_intact: bool,
+}
+
+impl<'r> Receipt<'r> {
+    pub(crate) const MACHINE: &'static str = "machine";
+
+    /// Reads the receipt that came with `output`, unless it is malformed.
+    pub(crate) fn read(json: &'r str, output: &Output<'_>) -> Option<Self> {
+        let mut document = Document::json(json).ok()?;
+        let (target, custom) = target::read(document.root(), output.engine())?;
+        let (mut texts, places) = (output.texts()?, output.places()?);
+        let machine = pointers::entry_mut(document.root_mut(), Self::MACHINE)?;
+        let pointers = pointers::follow(machine, &mut texts, &places)?;
+        let is_intact = document.root().get("digest")?.as_str()? == texts.digest();
+        Some(Self { target, custom, document, pointers, is_intact })
+    }
+
+    /// The machine, which has not passed its rules yet.
+    pub(crate) fn machine(&self) -> Result<Machine, Vec<Finding>> {
+        let read = self.document.read_at(&path![Self::MACHINE], UnknownKeys::Refuse).finish();
+        let in_machine = |mut finding: Finding| {
+            let steps = finding.path.segments().get(1..).unwrap_or_default();
+            (finding.path, finding.span, finding.position) =
+                (Path::root().concat(steps), None, None);
+            finding
+        };
+        read.map(|it| it.value).map_err(|found| found.into_iter().map(in_machine).collect())
+    }
+}
