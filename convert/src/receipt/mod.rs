@@ -23,6 +23,9 @@ pub(crate) use self::pointers::Pointer;
 pub(crate) use self::walk::passed_limit;
 use crate::{Engine, Target};
 
+/// What comes before the digest, which ends the receipt.
+const DIGEST: &str = ",\"digest\":\"";
+
 /// Adds the receipt to the config that `machine` was rendered as.
 pub(crate) fn add_to_ignition(config: &mut Config, machine: &Machine, target: &Target) {
     let receipt = Output::of_ignition(config).and_then(|output| write(&output, machine, target));
@@ -49,7 +52,8 @@ fn write(output: &Output<'_>, machine: &Machine, target: &Target) -> Option<Stri
     json.push_str("\"machine\":");
     let trimmed = without_other_engine(machine, target.engine);
     pointers::write(trimmed.as_ref().unwrap_or(machine), &mut texts, &mut json)?;
-    json.extend([",\"digest\":\"", &texts.digest(), "\"}"]);
+    let digest = texts.digest(&json);
+    json.extend([DIGEST, &digest, "\"}"]);
     Some(json)
 }
 
@@ -79,7 +83,7 @@ pub(crate) struct Receipt<'r> {
     /// The receipt's tree, with the machine under [`Self::MACHINE`].
     pub(crate) document: Document<'r>,
     pub(crate) pointers: Vec<Pointer>,
-    /// Whether the output has its digest, and so differs from what was rendered only in texts of the machine.
+    /// Whether the digest holds, so that nothing but whole texts of the machine has been edited.
     pub(crate) is_intact: bool,
 }
 
@@ -93,7 +97,8 @@ impl<'r> Receipt<'r> {
         let (mut texts, places) = (output.texts()?, output.places()?);
         let machine = pointers::entry_mut(document.root_mut(), Self::MACHINE)?;
         let pointers = pointers::follow(machine, &mut texts, &places)?;
-        let is_intact = document.root().get("digest")?.as_str()? == texts.digest();
+        let (before, digest) = json.trim_end().rsplit_once(DIGEST)?;
+        let is_intact = digest.strip_suffix("\"}") == Some(&texts.digest(before));
         Some(Self { target, custom, document, pointers, is_intact })
     }
 

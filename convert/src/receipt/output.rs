@@ -148,7 +148,8 @@ impl<'o> Output<'o> {
             // Packing spells data URLs anew.
             match is_source.then(|| Source::new(text).ok()?.inline_bytes()).flatten() {
                 Some(bytes) => {
-                    [Event::Key("data"), Event::Bytes(&bytes)].map(|it| texts.add(it))[0]
+                    texts.add(Event::Key("data"));
+                    texts.add(Event::Bytes(&bytes));
                 }
                 None => texts.add(event),
             }

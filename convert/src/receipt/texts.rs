@@ -121,10 +121,12 @@ impl<'o> Texts<'o> {
         later.chain(earlier).map(|entry| entry.1).find(|&number| self.get(number) == Some(sought))
     }
 
-    /// A check against accidents. Whoever edits the output can compute it too.
-    pub(super) fn digest(&self) -> String {
+    /// A check against accidents, of the rest of the output and of the receipt up to its digest.
+    /// Whoever edits either can compute it too.
+    pub(super) fn digest(&self, receipt: &str) -> String {
         let rest = self.rest().map(|(_, text)| text);
-        format!("{:08x}", rest.fold(hash(0, &self.shape), hash) >> 32)
+        let both = rest.fold(hash(0, &self.shape), hash) ^ hash(0, receipt.as_bytes());
+        format!("{:08x}", both >> 32)
     }
 }
 

@@ -1,5 +1,7 @@
 //! Telling our helpers from an author's entries.
 
+use std::collections::HashSet;
+
 use bootstrap_document::{Finding, Findings, Path, path};
 use bootstrap_model::{Data, Machine, Section};
 use cloudinit_types::{CloudConfig, Command};
@@ -54,27 +56,36 @@ fn field<'d>(data: &'d Data, key: &str) -> Option<&'d Data> {
     section.get(key)
 }
 
-fn has(key: &'static str, holds: fn(&str) -> bool) -> impl Fn(&Data) -> bool {
-    move |entry| field(entry, key).and_then(Data::as_str).is_some_and(holds)
+fn has(key: &'static str, holds: impl Fn(&str) -> bool) -> impl Fn(&Data) -> bool {
+    move |entry| field(entry, key).and_then(Data::as_str).is_some_and(&holds)
 }
 
-/// Helpers in a native section were written for all that their user-data held then, and know nothing of
-/// what has joined it since. So no command can follow theirs, and under Ignition, where each helper has
-/// a name of its own, [`native::ignition::join`] refuses a second one.
-pub(super) fn check_ignition(machine: &Machine, findings: &mut Findings) {
-    if machine.commands.is_empty() || machine.native.ignition.is_empty() {
-        return;
+/// Helpers in a native section were written for all that their user-data held then, and know nothing
+/// of what has joined it since. So no command can follow theirs, and no helper can share a name with one.
+pub(super) fn check_ignition(rendered: &Config, machine: &Machine) -> Vec<Finding> {
+    if machine.native.ignition.is_empty() {
+        return Vec::new();
     }
     let section = || (native::ignition::base(), &machine.native.ignition);
-    let files = entries(section(), &["storage", "files"], has("path", is_own_path));
-    let units = entries(section(), &["systemd", "units"], has("name", is_own_unit));
-    if !files.is_empty() || !units.is_empty() {
-        refuse_commands(machine, findings);
+    let files = |is_wanted: &dyn Fn(&str) -> bool| {
+        entries(section(), &["storage", "files"], has("path", is_wanted))
+    };
+    let units = |is_wanted: &dyn Fn(&str) -> bool| {
+        entries(section(), &["systemd", "units"], has("name", is_wanted))
+    };
+    if files(&is_own_path).is_empty() && units(&is_own_unit).is_empty() {
+        return Vec::new();
     }
+    if !machine.commands.is_empty() {
+        return refuse_commands(machine);
+    }
+    let paths = rendered.storage.files.iter().map(|file| file.path.as_str());
+    let ours: HashSet<_> = paths.filter(|path| is_own_path(path)).collect();
+    files(&|path| ours.contains(path)).into_iter().map(twice).collect()
 }
 
 /// Likewise for cloud-init, where a second set of helpers would find the marks of the first, and not run.
-pub(super) fn check_cloud_init(rendered: &CloudConfig, machine: &Machine, findings: &mut Findings) {
+pub(super) fn check_cloud_init(rendered: &CloudConfig, machine: &Machine) -> Vec<Finding> {
     let kept = &machine.native;
     let (mut scripts, mut setups, mut others) = (Vec::new(), Vec::new(), Vec::new());
     for (name, section) in
@@ -96,27 +107,25 @@ pub(super) fn check_cloud_init(rendered: &CloudConfig, machine: &Machine, findin
             scripts.push(path!["native", "parts", index]);
         }
     }
-    let Some(first) = scripts.first().or(others.first()) else { return };
+    let Some(first) = scripts.first().or(others.first()) else { return Vec::new() };
     if !machine.commands.is_empty() {
-        return refuse_commands(machine, findings);
+        return refuse_commands(machine);
     }
     let second = scripts.get(1).or(setups.get(1));
-    if let Some(at) = second.or(in_cloud_config(rendered).then_some(first)) {
-        findings.push(twice(at.clone()));
-    }
+    Vec::from_iter(second.or(in_cloud_config(rendered).then_some(first)).cloned().map(twice))
 }
 
-fn refuse_commands(machine: &Machine, findings: &mut Findings) {
+fn refuse_commands(machine: &Machine) -> Vec<Finding> {
     let message = "a command cannot join user-data whose helpers have no valid receipt";
     let refusal =
         |index| Finding::error("unsupported", path!["commands", index], message).help(ADVICE);
-    findings.extend((0..machine.commands.len()).map(refusal));
+    (0..machine.commands.len()).map(refusal).collect()
 }
 
 const ADVICE: &str = "give the file that the user-data was rendered from in its place";
 
 /// The refusal of a native helper, when another layer needs helpers too.
-pub(crate) fn twice(at: Path) -> Finding {
+fn twice(at: Path) -> Finding {
     let message = "this helper has no valid receipt, so it cannot be joined with those that the rest of the machine needs";
     Finding::error("unsupported", at, message).help(ADVICE)
 }

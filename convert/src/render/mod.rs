@@ -65,7 +65,6 @@ fn as_ignition(
     given: &Target,
     findings: &mut Findings,
 ) -> Result<UserData, InvalidValue> {
-    helpers::check_ignition(machine, findings);
     let rendered = ignition::render(machine, target, findings)?;
     let is_lowered = helpers::is_lowered(&rendered, machine);
     let places = |native: &_| {
@@ -73,6 +72,12 @@ fn as_ignition(
             target.os.as_ref().map(|os| ignition::native_places::check(native, machine, os));
         found.unwrap_or_default()
     };
+    let refusals = helpers::check_ignition(&rendered, machine);
+    // Joining would report each helper once more, as a duplicate.
+    if !refusals.is_empty() {
+        findings.extend(refusals);
+        return pack::ignition(rendered, target, findings);
+    }
     let mut config = native::ignition::join(rendered, machine, target, places, findings);
     if is_lowered && !findings.has_errors() {
         receipt::add_to_ignition(&mut config, machine, given);
@@ -86,7 +91,7 @@ fn as_cloud_config(
     findings: &mut Findings,
 ) -> Result<UserData, InvalidValue> {
     let config = cloud_init::render(machine, target, findings)?;
-    helpers::check_cloud_init(&config, machine, findings);
+    findings.extend(helpers::check_cloud_init(&config, machine));
     let mut bytes = native::cloud_init::join(&config, machine, findings)?;
     // What cloud-init has no key for takes a script, so there is no lowering without a helper.
     if helpers::in_cloud_config(&config) && !findings.has_errors() {

@@ -8,6 +8,7 @@ mod kops;
 mod meaning;
 mod nothing_lost;
 mod own;
+mod receipt;
 mod same_engine;
 mod skip;
 mod validation;

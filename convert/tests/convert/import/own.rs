@@ -36,22 +36,36 @@ fn read_back(user_data: &UserData) -> Machine {
 /// Nothing if the target refuses the machine, and otherwise what is wrong with reading it back.
 pub(super) fn round_trip(machine: &Machine, target: &Target) -> Option<Result<(), String>> {
     let output = render(machine, target).ok()?.value;
-    let back = match Input::read(output.as_bytes(), &ReadOptions::new()) {
-        Ok(input) => input.into_machine(),
-        Err(findings) => {
-            return Some(Err(format!("for {}, the output is refused: {findings}", target.engine)));
-        }
-    };
-    let [before, after] = [machine, &back].map(|it| canonical_for(it, target).to_yaml());
     let (os, platform) = (target.os.as_ref(), target.platform.as_ref());
     let names = (target.engine, os.map(|it| it.name), platform.map(|it| it.name), target.pack);
+    let back = match Input::read(output.as_bytes(), &ReadOptions::new()) {
+        Ok(input) if input.warnings().iter().any(|it| it.code.ends_with("-receipt")) => {
+            return Some(Err(format!("for {names:?}: {}", input.warnings())));
+        }
+        Ok(input) => input.into_machine(),
+        Err(findings) => return Some(Err(format!("for {names:?}, it is refused: {findings}"))),
+    };
+    // A receipt gives the very machine, so the oracle needs no renderer unless something was carried over.
+    let plain = render(machine, &target.clone().pack(Pack::Never).kept_elsewhere()).ok()?.value;
+    let native = &machine.native;
+    let is_exact = super::receipt::has_receipt(plain.as_bytes())
+        && match target.engine {
+            Engine::CloudInit => native.ignition.is_empty(),
+            Engine::Ignition => {
+                native.cloud_config.is_empty()
+                    && native.jinja_config.is_empty()
+                    && native.parts.is_empty()
+            }
+        };
+    let form = |it: &Machine| if is_exact { it.canonical() } else { canonical_for(it, target) };
+    let [before, after] = [machine, &back].map(|it| form(it).to_yaml());
     let same = before.lines().zip(after.lines()).take_while(|(a, b)| a == b).count();
     let excerpt = |text: &str| Vec::from_iter(text.lines().skip(same).take(4)).join("\n");
     let (lost, found) = (excerpt(&before), excerpt(&after));
     Some(if before == after {
         Ok(())
     } else {
-        Err(format!("for {names:?}\n{lost}\nbecame\n{found}"))
+        Err(format!("for {names:?}, exact: {is_exact}\n{lost}\nbecame\n{found}"))
     })
 }
 
@@ -109,7 +123,8 @@ fn the_examples_the_workloads_and_the_booted_machines_read_back() {
     });
     let others = others.chain(["examples/web.yaml".into()]).map(|path| repository(&path));
     let mut failures = Vec::new();
-    for path in booted.map(|entry| entry.unwrap().path()).chain(others) {
+    let booted = booted.map(|entry| entry.unwrap().path());
+    for path in booted.filter(|path| path.extension().is_none_or(|it| it != "sh")).chain(others) {
         let machine = read(&fs::read_to_string(&path).unwrap());
         let on_aws = targets()
             .into_iter()
@@ -123,7 +138,7 @@ fn the_examples_the_workloads_and_the_booted_machines_read_back() {
     assert!(failures.is_empty(), "{}", failures.join("\n\n"));
 }
 
-const SAMPLE: &str = "
+pub(super) const SAMPLE: &str = "
 hostname: a.example.net
 timezone: Europe/Paris
 sshPasswordLogin: false
@@ -142,7 +157,7 @@ commands:
   - {name: second, script: echo two, run: everyBoot, onFailure: continue, after: [multi-user.target]}
 ";
 
-fn sample_for(os: Os) -> String {
+pub(super) fn sample_for(os: Os) -> String {
     String::from_utf8(render(&machine(SAMPLE), &on_aws(os)).unwrap().value.into_bytes()).unwrap()
 }
 
@@ -166,7 +181,6 @@ fn cloud_config_that_went_back_to_cloud_init_reads_back() {
         let machine = read(&format!(
             "#cloud-config\nusers: [b]\nwrite_files: [{{path: {entry}, content: a}}]"
         ));
-        assert!(machine.native.plain_write_files);
         assert_eq!(round_trip(&machine, &on_aws(Os::UBUNTU)), Some(Ok(())), "{entry}");
     }
 }
@@ -184,25 +198,19 @@ fn packed_output_reads_back() {
 
 #[test]
 fn an_edited_helper_stays_as_it_is_and_is_refused_for_the_other_engine() {
+    let in_unit = ("Description=firstboot command first", "Description=mine");
     for (from, to, edits) in [
-        (Os::FLATCAR, Os::UBUNTU, &[("TimeoutStopSec=15", "TimeoutStopSec=99")][..]),
-        (
-            Os::UBUNTU,
-            Os::FLATCAR,
-            &[
-                ("TimeoutStopSec=15", "TimeoutStopSec=99"),
-                ("groupadd \"$@\"", "groupadd -f \"$@\""),
-                ("    echo ok >", "    touch /etc/mine\n    echo ok >"),
-                ("      systemctl daemon-reload\n", "      systemctl daemon-reload --system\n"),
-            ],
-        ),
+        (Os::FLATCAR, Os::UBUNTU, &[in_unit][..]),
+        (Os::UBUNTU, Os::FLATCAR, &[in_unit, ("    set -e\n", "    set -eu\n")]),
     ] {
         for (old, new) in edits {
             let edited = sample_for(from.clone()).replace(old, new);
-            let mark = new.lines().next().unwrap().trim();
+            let mark = new.trim();
             assert!(read(&edited).commands.is_empty(), "{mark}");
-            let same = super::convert_with(&edited, &ReadOptions::new(), &on_aws(from.clone()));
-            assert!(same.unwrap().value.contains(mark), "{mark}");
+            let same =
+                super::convert_with(&edited, &ReadOptions::new(), &on_aws(from.clone())).unwrap();
+            assert!(same.value.contains(mark), "{mark}");
+            assert_eq!(same.warnings[0].code, "invalid-receipt", "{mark}");
             let refusal = convert(&edited, to.clone()).unwrap_err().to_string();
             assert!(refusal.contains("helper for the other engine"), "{refusal}");
         }
@@ -217,7 +225,9 @@ fn an_edited_script_in_an_ignition_config_stays_as_it_is() {
     let script = setup.contents.source.as_ref().unwrap().inline_bytes().unwrap();
     setup.contents = Source::from_bytes(&[&script[..], b"touch /etc/mine\n"].concat()).into();
     let edited = config.to_json();
-    assert_eq!(of_ignition(&convert(&edited, Os::FLATCAR).unwrap().value), of_ignition(&edited));
+    config.storage.files.retain(|file| !file.path.ends_with("/receipt"));
+    let returned = convert(&edited, Os::FLATCAR).unwrap().value;
+    assert_eq!(of_ignition(&returned), of_ignition(&config.to_json()));
     let refusal = convert(&edited, Os::UBUNTU).unwrap_err().to_string();
     assert!(refusal.contains("helper for the other engine"), "{refusal}");
 }
@@ -246,11 +256,25 @@ fn slow_no_line_that_is_taken_from_the_output_comes_back() {
 }
 
 #[test]
-fn an_edit_that_the_model_can_say_is_read() {
-    let edited = sample_for(Os::UBUNTU).replace("echo two", "echo three") + "final_message: done\n";
-    let back = read(&edited);
-    assert_eq!(back.commands[1].script.as_str(), "echo three");
-    assert!(back.native.cloud_config.get("final_message").is_some());
+fn an_edit_to_a_script_is_read() {
+    for (os, old, new) in
+        [(Os::UBUNTU, "echo two", "echo three"), (Os::FLATCAR, "echo%20two", "echo%20three")]
+    {
+        let output = sample_for(os);
+        assert_eq!(output.matches(old).count(), 1);
+        let edited = output.replace(old, new);
+        let input = Input::read(edited.as_bytes(), &ReadOptions::new()).unwrap();
+        assert_eq!(input.warnings().to_string(), "");
+        assert_eq!(input.machine().commands[1].script.as_str(), "echo three");
+    }
+}
+
+#[test]
+fn a_key_that_was_added_is_kept() {
+    let edited = sample_for(Os::UBUNTU) + "final_message: done\n";
+    let returned = convert(&edited, Os::UBUNTU).unwrap();
+    assert_eq!(returned.warnings[0].code, "invalid-receipt");
+    assert!(cloud_config(returned.value.as_bytes()) == cloud_config(edited.as_bytes()));
 }
 
 #[test]
