@@ -16,13 +16,16 @@ use crate::{Afterburn, CaStore, Engine, Os, Platform, Target, TimeDaemon, Varian
 /// description. Descriptions past this many bytes in one process are not read.
 const MOST_KEPT_BYTES: usize = 1 << 20;
 
+/// The facts of a platform that decide only how the output is packed.
+const PACKING: [&str; 2] = ["limit", "takes_binary"];
+
 /// Appends the target's entries, each with a comma after it.
 pub(super) fn write(target: &Target, json: &mut String) -> Option<()> {
     if let Some(os) = &target.os {
         write_entry("os", os, json)?;
     }
     if let Some(platform) = &target.platform {
-        // These two decide only how the output is packed.
+        // A known platform stays its name when it has lost its limit.
         let known = Platform::ALL.iter().find(|it| it.name == platform.name);
         let Platform { limit, takes_binary, .. } = *known.unwrap_or(platform);
         write_entry("platform", &Platform { limit, takes_binary, ..platform.clone() }, json)?;
@@ -42,7 +45,7 @@ fn write_entry<T: Known>(key: &str, value: &T, json: &mut String) -> Option<()> 
     let facts = value.to_json();
     let differences = |known: &T| {
         let (theirs, mut ours) = (known.to_json(), facts.as_object().cloned().unwrap_or_default());
-        ours.retain(|name, fact| theirs[name] != *fact);
+        ours.retain(|name, fact| theirs[name] != *fact && !PACKING.contains(&name.as_str()));
         ours.insert("like".into(), known.name().into());
         Value::Object(ours)
     };
@@ -176,7 +179,7 @@ records! {
     Os {
         name, engine, ignition, default_users, default_user_groups, users, groups, fixed_groups,
         time_daemons, has_ntp_module, variants, ca_store, has_ca_module, sshd_dropins, timezone_file,
-        read_only, writable, links, programs, afterburn, has_kernel_arguments, instead_of_packages
+        read_only, writable, files, links, programs, afterburn, has_kernel_arguments, instead_of_packages
     }
     Platform { name, limit, takes_binary, afterburn, instance_data, provider_id }
     Variant { platforms, default_users, time_daemons }

@@ -25,7 +25,7 @@ pub(super) enum Event<'a> {
 }
 
 /// Hands each event of `value` to `sink`, in the order in which a writer would write them. Fails
-/// on an enum with data, which neither the model nor an engine's types serialise as one.
+/// on a tuple struct, and on a variant with several fields: neither the model nor an engine's types have one.
 pub(super) fn walk(value: &impl Serialize, sink: &mut impl FnMut(Event<'_>)) -> Option<()> {
     value.serialize(&mut Walker { sink, is_key: false }).ok()
 }
@@ -129,8 +129,16 @@ impl<S: FnMut(Event<'_>)> ser::Serializer for &mut Walker<'_, S> {
         value.serialize(self)
     }
 
-    fn serialize_newtype_variant<T: ?Sized>(self, _: &str, _: u32, _: &str, _: &T) -> fmt::Result {
-        Err(fmt::Error)
+    fn serialize_newtype_variant<T: Serialize + ?Sized>(
+        self,
+        _: &str,
+        _: u32,
+        variant: &str,
+        value: &T,
+    ) -> fmt::Result {
+        self.open(Event::Map)?.emit(Event::Key(variant))?;
+        value.serialize(&mut *self)?;
+        self.emit(Event::End)
     }
 
     fn serialize_seq(self, _: Option<usize>) -> Result<Self, fmt::Error> {

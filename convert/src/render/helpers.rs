@@ -33,6 +33,7 @@ pub(super) fn is_lowered(config: &Config, machine: &Machine) -> bool {
         || systemd.units.len() > machine.units.len()
         || dropins > machine.units.iter().map(|unit| unit.dropins.len()).sum()
         || !(storage.disks.is_empty() && storage.filesystems.is_empty())
+        || machine.has_references()
         // The machine's entries come first, and a script may have taken the place of some.
         || storage.files.last().is_some_and(|file| is_own_path(&file.path))
         || systemd.units.iter().any(|unit| is_own_unit(&unit.name))

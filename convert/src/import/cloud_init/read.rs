@@ -66,6 +66,10 @@ pub(in crate::import) fn import_parts<'a>(
         places.parts.push(skip(part, index, skips));
     }
     let roles: Vec<_> = parts.iter().map(Role::of).collect();
+    if found.has_errors() {
+        places.keep(parts, &roles);
+        return Err(places.locate(found.into_iter().collect()));
+    }
     for (index, part) in parts.iter().enumerate().filter(|(index, _)| roles[*index] != Role::Config)
     {
         found.extend(in_part(index, check(part, roles[index])));
