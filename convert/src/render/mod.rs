@@ -19,6 +19,7 @@ use std::fmt;
 use bootstrap_document::{Finding, Findings, InvalidValue, Outcome, Path};
 use bootstrap_model::Machine;
 
+pub(crate) use self::pack::too_large;
 pub use self::user_data::UserData;
 pub(crate) use self::zone::{
     ancestors, inherits_group, is_usual_directory, is_volatile, is_within, shapes_accounts,

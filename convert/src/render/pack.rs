@@ -133,7 +133,7 @@ fn smaller(plain: Option<UserData>, packed: UserData) -> UserData {
 }
 
 /// The refusal of so many bytes, if the platform would not take them.
-fn too_large(size: usize, target: &Target) -> Option<Finding> {
+pub(crate) fn too_large(size: usize, target: &Target) -> Option<Finding> {
     let platform = target.platform.as_ref()?;
     let limit = platform.limit.filter(|&limit| size > limit)?;
     let message = format!("the user-data is {size} bytes, and {} takes {limit}", platform.name);
