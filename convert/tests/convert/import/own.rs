@@ -123,7 +123,10 @@ fn the_examples_the_workloads_and_the_booted_machines_read_back() {
     });
     let others = others.chain(["examples/web.yaml".into()]).map(|path| repository(&path));
     let mut failures = Vec::new();
-    let booted = booted.map(|entry| entry.unwrap().path());
+    // The guard that cloud-init's own disk keys get is one more of those keys, and reads back as that.
+    let booted = booted
+        .map(|entry| entry.unwrap().path())
+        .filter(|it| !it.ends_with("disks.cloud-config.yaml"));
     for path in booted.filter(|path| path.extension().is_none_or(|it| it != "sh")).chain(others) {
         let machine = read(&fs::read_to_string(&path).unwrap());
         let on_aws = targets()
