@@ -12,8 +12,8 @@ use std::collections::HashMap;
 use bootstrap_document::yaml::Dialect;
 use bootstrap_document::{Document, Finding, Findings, Path, gzip, limits, path};
 use bootstrap_model::{Data, Native, Section};
-use cloudinit_types::Jinja;
 use cloudinit_types::user_data::{Part, PartKind, UserData};
+use cloudinit_types::{Jinja, jinja};
 
 use self::guard::Guard;
 
@@ -33,6 +33,12 @@ pub(crate) fn check(native: &Native, findings: &mut Findings) {
     let sections = [("cloudConfig", &native.cloud_config), ("jinjaConfig", &native.jinja_config)];
     let disks = Disks::of(sections.map(|(_, section)| section));
     for (key, section) in sections {
+        if is_left_open(section) {
+            let message =
+                "Jinja decides what this formats, so it cannot be kept from formatting other data";
+            let finding = Finding::error("unsupported", path!["native", key, "fs_setup"], message);
+            findings.push(finding.help("write each entry out, with Jinja only inside its values"));
+        }
         for (index, _) in entries(section).filter(|(_, entry)| disks.guard(entry).is_some()) {
             let at = path!["native", key, "fs_setup", index];
             let message = "cloud-init can format a device that holds other data, so this entry gets a `cmd` that checks first";
@@ -77,12 +83,33 @@ fn is_dangerous(part: &Part) -> bool {
                 let Ok(document) = Document::yaml(&text, Dialect::CloudInit) else { return true };
                 let config = Section::from(document.root());
                 let disks = Disks::of([&config]);
-                entries(&config).any(|(_, entry)| disks.guard(entry).is_some())
+                is_left_open(&config)
+                    || entries(&config).any(|(_, entry)| disks.guard(entry).is_some())
             }
             Some(kind) => kind == PartKind::CloudConfigPatch,
         }
     };
     UserData::new([part]).expanded().unwrap_or_default().iter().any(is_dangerous)
+}
+
+/// Whether Jinja stands in place of `fs_setup`, an entry or what an entry formats. YAML takes a bare
+/// `{{ expression }}` for a mapping.
+fn is_left_open(config: &Section) -> bool {
+    let is_tag = |data: &Data| match data {
+        Data::Text(text) => jinja::find_tag(text).is_some(),
+        Data::Map(section) => section.0.iter().any(|(key, _)| key.key_text() == "?"),
+        _ => false,
+    };
+    let is_open = |entry: &Section| {
+        let values = ["device", "filesystem", "cmd"].into_iter().filter_map(|key| entry.get(key));
+        !is_true(entry.get("overwrite")) && values.filter_map(mapping).next().is_some()
+    };
+    match config.get("fs_setup") {
+        Some(Data::List(list)) => {
+            list.iter().any(|it| is_tag(it) || mapping(it).is_some_and(is_open))
+        }
+        other => other.is_some_and(is_tag),
+    }
 }
 
 /// The entries of `fs_setup`, with their places.

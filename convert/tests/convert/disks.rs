@@ -213,6 +213,11 @@ fn a_part_that_stays_as_written_may_not_format_unasked() {
         (format!("#cloud-config-archive\n- {{type: text/cloud-config, content: '{entry}'}}"), true),
         (format!("## template: jinja\n#cloud-config\n{{% if a %}}\n{entry}\n{{% endif %}}"), true),
         (format!("#cloud-config\n{}", entry.replace("ext4", "ext4, overwrite: true")), false),
+        (
+            format!("## template: jinja\n#cloud-config\n{}", entry.replace("/dev/sdb", "{{ a }}")),
+            true,
+        ),
+        ("## template: jinja\n#cloud-config\nfs_setup: {{ a }}".into(), true),
         (format!("#cloud-config\n# {entry}\nhostname: a"), false),
         (format!("#!/bin/sh\necho '{entry}'"), false),
     ];

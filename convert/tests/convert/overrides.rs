@@ -120,6 +120,10 @@ fn ignition_gets_a_login_as_a_header_or_not_at_all() {
     let expected = json!({"source": "https://a.example/b@c", "httpHeaders": header});
     assert_eq!(ignition(&body)["storage"]["files"][0]["contents"], expected);
 
+    let imported = machine(&body.replace("{path", "{method: create, path"));
+    let warnings = render(&imported, &Target::new(Engine::Ignition)).unwrap().warnings;
+    assert_eq!(summary(&warnings), ["differs-from-upstream files.0.source"]);
+
     let mut oldest = Target::new(Engine::Ignition);
     oldest.spec = Some(bootstrap_convert::ignition::Version::V3_0);
     assert_eq!(

@@ -20,6 +20,7 @@ pub(super) fn settle(
     findings: &mut Findings,
 ) {
     first_boot::check(config, machine, findings);
+    logins::report(machine, findings);
     logins::move_to_headers(config);
     let lowest = config.lowest_version();
     let newest = target.newest_spec();

@@ -1,8 +1,13 @@
 //! Logins in URLs. Ignition logs each URL that it fetches, but no header.
 
-use base64::Engine;
+use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
+use bootstrap_document::{Finding, Findings, path};
+use bootstrap_model::{Content, Machine};
 use ignition_types::{Config, HeaderName, HttpHeader, Resource, Scheme, Source};
+
+use crate::Engine;
+use crate::render::plan::overrides::is_for;
 
 /// Turns `user:password@` in each HTTP source into the header that Ignition would have made of it.
 /// Headers need spec 3.1.
@@ -24,16 +29,37 @@ pub(crate) fn move_to_headers(config: &mut Config) {
     }
 }
 
+/// Tells of each file that was written for Ignition, and that [`move_to_headers`] changes.
+pub(super) fn report(machine: &Machine, findings: &mut Findings) {
+    for (index, file) in machine.files.iter().enumerate() {
+        if let Content::Remote(remote) = &file.content
+            && is_for(Engine::Ignition, file.method)
+            && remote.url.is_http()
+            && login_of(&remote.url).is_some()
+        {
+            let message = "Ignition would log the login in this URL, so it is sent as a header, which no redirect gets";
+            findings.push(Finding::warning(
+                "differs-from-upstream",
+                path!["files", index, "source"],
+                message,
+            ));
+        }
+    }
+}
+
+fn login_of(url: &str) -> Option<&str> {
+    Some(url.split_once("://")?.1.split(['/', '?', '#']).next()?.rsplit_once('@')?.0)
+}
+
 /// The source without its login, and that login as a header.
 fn split(resource: &Resource) -> Option<(Source, HttpHeader)> {
     let source = resource.source.as_ref().filter(|it| it.scheme().is_some_and(Scheme::is_http))?;
-    let (scheme, rest) = source.split_once("://")?;
-    let (login, _) = rest.split(['/', '?', '#']).next()?.rsplit_once('@')?;
+    let login = login_of(source)?;
     let mut credentials = percent_decoded(login);
     credentials.extend((!login.contains(':')).then_some(b':'));
     let mut header = HttpHeader::new(HeaderName::new("Authorization").ok()?);
     header.value = format!("Basic {}", STANDARD.encode(credentials)).parse().ok();
-    Some((Source::new(format!("{scheme}://{}", &rest[login.len() + 1..])).ok()?, header))
+    Some((Source::new(source.replacen(&format!("{login}@"), "", 1)).ok()?, header))
 }
 
 fn percent_decoded(text: &str) -> Vec<u8> {

@@ -26,7 +26,7 @@ pub(super) fn resolve(plan: &mut Plan<'_>, findings: &mut Findings) {
 }
 
 /// Whether a file or link of this method was written for `engine`.
-fn is_for(engine: Engine, method: Method) -> bool {
+pub(in crate::render) fn is_for(engine: Engine, method: Method) -> bool {
     match engine {
         Engine::CloudInit => method.is_plain(),
         Engine::Ignition => method == Method::Create,
