@@ -38,7 +38,7 @@ fn a_file_that_cannot_be_amended_is_refused() {
     let (sudo, unit) =
         ("users: [{name: a, sudo: [ALL=(ALL) ALL]}]", "units: [{name: a.service, enabled: true}]");
     let (main, early) = ("/etc/ssh/sshd_config", "/etc/ssh/sshd_config.d/30-a.conf");
-    let (preset, remote) = ("/etc/systemd/system-preset/10-a.preset", "https://a.example/");
+    let remote = "https://a.example/";
     let contradictions: &[(_, _, _, &[Engine])] = &[
         (password, main, "passwordauthentication=yes", BOTH),
         (password, main, "Include /etc/ssh/sshd_config.d/*.conf\nPasswordAuthentication yes", &[]),
@@ -54,17 +54,29 @@ fn a_file_that_cannot_be_amended_is_refused() {
         ("groups: [{name: a}]", "/etc/group", "root:x:0:", BOTH),
         ("groups: [{name: a}]", "/etc/shadow", "root:*:::::::", &[]),
         (unit, "/etc/machine-id", remote, IGNITION),
-        (unit, preset, "disable *", IGNITION),
-        (unit, preset, "enable a.service\ndisable *", &[]),
-        (unit, preset, "disable b*.service", &[]),
-        (unit, "/etc/systemd/system-preset/30-a.preset", "disable *", &[]),
-        ("commands: [{name: a, script: x}]", preset, "disable first*", IGNITION),
     ];
     for (setting, path, content, engines) in contradictions {
         assert_refused(&model(setting, path, content), engines, "contradiction files.0");
     }
     for (setting, path, engines) in [(password, main, BOTH), (sudo, "/etc/sudoers", BOTH)] {
         assert_refused(&model(setting, path, remote), engines, "unsupported files.0");
+    }
+}
+
+#[test]
+fn no_preset_comes_before_ignitions_own_about_a_unit() {
+    let unit = "units: [{name: a.service, enabled: true}]";
+    for (setting, name, content, is_refused) in [
+        (unit, "10-a", "disable *", true),
+        (unit, "10-a", "enable a.service\ndisable *", false),
+        (unit, "10-a", "disable b*.service", false),
+        (unit, "30-a", "disable *", false),
+        ("commands: [{name: a, script: x}]", "10-a", "disable first*", true),
+    ] {
+        let body = model(setting, &format!("/etc/systemd/system-preset/{name}.preset"), content);
+        let refusal = render(&machine(&body), &Target::new(Engine::Ignition)).err();
+        let expected = is_refused.then(|| vec!["contradiction files.0".to_owned()]);
+        assert_eq!(refusal.as_ref().map(summary), expected, "{body}");
     }
 }
 
