@@ -99,11 +99,6 @@ pub(super) fn is_preset(path: &str) -> bool {
         && below_root(path).and_then(zone::parent) == Some("systemd/system-preset")
 }
 
-/// Whether the rules of the preset at `path` win over those that Ignition writes for `enabled`.
-pub(super) fn outranks_ignition(path: &str) -> bool {
-    path.rsplit('/').next() < Some("20-ignition.preset")
-}
-
 /// The text of a file, if that is known before the boot.
 pub(super) fn known_text(file: &File) -> Option<String> {
     let bytes = file.content.bytes(limits::DECOMPRESSED_BYTES).ok()?;

@@ -42,11 +42,7 @@ fn generators_presets_links_and_network_files_count_on_the_first_boot() {
         );
     }
     // cloud-init pulls in the first by itself, as networkd does under Ignition.
-    booted.assert_same(&[
-        "unit:network-pre.target",
-        "unit:run-user-*",
-        "file:*/00-firstboot.preset",
-    ]);
+    booted.assert_same(&["unit:network-pre.target", "unit:run-user-*"]);
 }
 
 #[test]

@@ -13,7 +13,8 @@ use crate::generate;
 const MEANS: [&str; 3] = [
     // A command's own unit waits for different things under each.
     "file:/etc/systemd/system/*-runner.service*",
-    "file:/etc/systemd/system-preset/00-firstboot.preset",
+    // It has nothing to do where the setup script has written the machine's ID.
+    "unit:systemd-machine-id-commit.service",
     "unit:run-user-*",
 ];
 

@@ -7,7 +7,7 @@ use bootstrap_document::{Finding, Findings, path};
 use super::names;
 use crate::render::plan::Plan;
 use crate::render::script::{Helper, Script};
-use crate::render::settings::{UnitFile, is_preset, known_text, outranks_ignition};
+use crate::render::settings::{UnitFile, is_preset, known_text};
 
 /// Adds the lines that enable what the machine's presets name, and tells whether there are any.
 pub(super) fn add(plan: &Plan<'_>, script: &mut Script, findings: &mut Findings) -> bool {
@@ -61,6 +61,11 @@ const DISABLES: &str = "a preset cannot disable the image's units under cloud-in
 
 fn refusal(at: bootstrap_document::Path, message: String) -> Finding {
     Finding::error("unsupported", at, message).help("set `enabled` on each unit instead")
+}
+
+/// Whether the rules of the preset at `path` win over those that Ignition writes for `enabled`.
+fn outranks_ignition(path: &str) -> bool {
+    path.rsplit('/').next() < Some("20-ignition.preset")
 }
 
 /// Whether a line enables or disables, and the pattern of the units that it is about.

@@ -9,14 +9,13 @@ use bootstrap_document::InvalidValue;
 use bootstrap_model::{File, Unit};
 
 use crate::Os;
-use crate::render::plan::{Plan, is_own_unit};
+use crate::render::plan::Plan;
 use crate::render::script::{Helper, Script};
-use crate::render::settings::{UnitFile, is_preset, outranks_ignition, template_of};
+use crate::render::settings::{UnitFile, template_of};
 
 const INSTANCES_UNIT: &str = "firstboot-instances.target";
 const DISABLE_UNIT: &str = "firstboot-disable.service";
 const DISABLE_SCRIPT: &str = "/var/lib/firstboot/disable.sh";
-const OWN_PRESET: &str = "/etc/systemd/system-preset/00-firstboot.preset";
 
 /// Names that Debian's packages give their units with `Alias=`, beside those for D-Bus.
 #[rustfmt::skip]
@@ -64,16 +63,6 @@ impl<'p> Enabling<'p> {
         let escaping: Vec<_> = names(false).filter(escapes).collect();
         if !escaping.is_empty() {
             enabling.disable_at_boot(&escaping, names(true))?;
-        }
-
-        if plan.files.iter().any(|file| is_preset(&file.path) && outranks_ignition(&file.path)) {
-            let planned =
-                plan.units.iter().filter(|it| it.enabled == Some(true) && is_own_unit(&it.name));
-            let ours = planned.map(|unit| &**unit).chain(&enabling.units);
-            let rules: String = ours.flat_map(|unit| ["enable ", &unit.name, "\n"]).collect();
-            if !rules.is_empty() {
-                enabling.files.push(File::new(OWN_PRESET, rules)?);
-            }
         }
         Ok(enabling)
     }

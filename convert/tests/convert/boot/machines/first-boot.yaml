@@ -24,7 +24,7 @@ files:
   - path: /home/app/.config/systemd/user/hello.service
     content: "[Service]\nType=oneshot\nRemainAfterExit=yes\nExecStart=/bin/sh -c 'echo ran >>%h/ran'\n"
 
-  # The second preset would keep firstboot's own units from being enabled.
+  # Presets, on either side of Ignition's own.
   - {path: /etc/systemd/system-preset/50-a.preset, content: "# Ours.\r\nenable by-preset*\r\nenable mine.service\r\n"}
   - {path: /etc/systemd/system-preset/10-a.preset, content: "disable idle.service\n"}
   - path: /etc/systemd/system/mine.service
