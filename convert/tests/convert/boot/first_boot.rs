@@ -1,7 +1,7 @@
 //! What the first boot reads under Ignition counts on cloud-init's first boot too.
 
 use bootstrap_convert::model::Machine;
-use bootstrap_convert::{Engine, Os, Target, render};
+use bootstrap_convert::{Engine, Os, Pack, Target, render};
 use serde_json::{Value, json};
 
 use super::Booted;
@@ -116,4 +116,19 @@ fn a_service_is_restarted_only_where_it_may_have_missed_its_file() {
         let text = String::from_utf8_lossy(output.as_bytes());
         assert_eq!(text.contains(line.unwrap_or("restart")), line.is_some(), "{file}: {text}");
     }
+}
+
+#[test]
+fn a_unit_is_refused_if_its_placeholders_make_a_line_too_long_for_systemd() {
+    let unit = |padding: usize| {
+        let line = format!("ExecStart=/bin/echo {} @", "a".repeat(padding));
+        let contents = json!(format!("[Service]\n{line}\n"));
+        let model = format!(
+            "hostname: h\nunits: [{{name: a.service, metadata: {{'@': hostname}}, contents: {contents}}}]"
+        );
+        let target = Target::for_os(Os::DEBIAN).pack(Pack::Never);
+        render(&machine(&model), &target).err().map(|findings| summary(&findings))
+    };
+    assert_eq!(unit((1 << 20) - 100), None);
+    assert_eq!(unit((1 << 20) - 30), Some(vec!["unsupported units.0.contents".into()]));
 }
