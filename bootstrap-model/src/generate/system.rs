@@ -88,6 +88,9 @@ fn link(draw: &mut Draw<'_, '_>, machine: &Machine) -> Option<Link> {
 /// Usually one that the machine mentions.
 fn any_unit(draw: &mut Draw<'_, '_>, machine: &Machine) -> String {
     let other = draw.one_in(4).then(|| draw.pick(IMAGE_UNITS));
-    let own = draw.0.choose(&machine.units).ok().map(|unit| unit.name.as_str());
+    // A link to a disabled unit is refused, and so is rare.
+    let own =
+        draw.0.choose(&machine.units).ok().filter(|it| it.enabled != Some(false) || draw.one_in(8));
+    let own = own.map(|unit| unit.name.as_str());
     other.or(own).unwrap_or(UNITS[0]).into()
 }

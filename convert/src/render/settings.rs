@@ -1,5 +1,6 @@
 //! Files that the system reads during its boot, and that count later only if it is told.
 
+mod aliases;
 mod readers;
 mod starts;
 mod unit_files;
@@ -9,6 +10,7 @@ use std::collections::BTreeSet;
 use bootstrap_document::limits;
 use bootstrap_model::{File, Machine};
 
+pub(super) use self::aliases::{aliased_by, is_like_debian};
 pub(super) use self::readers::Arrival;
 pub(super) use self::starts::{DEFAULT_TARGET, Starts};
 pub(super) use self::unit_files::{Role, UnitFile, template_of, unit_in};

@@ -1,6 +1,7 @@
 //! Catching up with systemd, which has read its units and settings before cloud-init writes ours.
 
 mod default_target;
+mod links;
 mod presets;
 
 use std::borrow::Cow;
@@ -208,6 +209,7 @@ impl Services {
             return;
         }
         default_target::check(plan, findings);
+        links::check(plan, findings);
         for name in names(plan, |unit| unit.masked == Some(false)) {
             late.run("systemctl unmask --no-reload --", [name]);
         }
@@ -226,8 +228,16 @@ impl Services {
         let has_packages = !packages.install.is_empty() || packages.upgrade == Some(true);
         // The `ntp` module starts its daemon, and fails at a mask.
         let is_for_ntp = |unit: &Unit| ntp::is_started_by_module(plan, &unit.name);
-        let is_disabled = |unit: &Unit| unit.enabled == Some(false);
         let is_masked = |unit: &Unit| unit.masked == Some(true);
+        // As under Ignition a masked unit keeps its links, which then start nothing. The mask of an
+        // alias would leave its unit running.
+        let is_alias = |unit: &Unit| match &plan.target.os {
+            Some(os) => settings::aliased_by(&unit.name, os).is_some(),
+            None => settings::aliased_by(&unit.name, &Os::DEBIAN).is_some(),
+        };
+        let is_disabled = |unit: &Unit| {
+            if is_masked(unit) { is_alias(unit) } else { unit.enabled == Some(false) }
+        };
 
         early.call(Helper::DISABLE_UNITS, names(plan, is_disabled));
         early.call(Helper::MASK_UNITS, names(plan, |unit| is_masked(unit) && !is_for_ntp(unit)));
@@ -251,9 +261,7 @@ fn names<'p>(
 /// When `write_files` runs. Only Debian and Ubuntu order it before `sysinit.target`.
 fn first_arrival(plan: &Plan<'_>) -> Arrival {
     match &plan.target.os {
-        Some(os) if [Os::DEBIAN.name, Os::UBUNTU.name].contains(&os.name) => {
-            Arrival::BeforeServices
-        }
+        Some(os) if settings::is_like_debian(os) => Arrival::BeforeServices,
         _ => Arrival::BeforeLogin,
     }
 }

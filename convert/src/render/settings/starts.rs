@@ -54,6 +54,9 @@ impl Starts {
         }
         self.has_default_target |= (name, role) == (DEFAULT_TARGET, Role::Contents);
         self.candidates.insert(name.into());
+        if role == Role::Dependency && is_template(name) {
+            self.candidates.extend(instance_for(path));
+        }
         if role != Role::Dependency {
             self.changed.insert(name.into());
             let is_open =
@@ -93,6 +96,15 @@ impl Starts {
 
 fn is_template(name: &str) -> bool {
     name.contains('@') && UnitName::new(name).is_ok_and(|name| name.is_template())
+}
+
+/// A link `a.target.wants/b@.service` pulls in `b@a.service`, and under `c@a.target.wants` too.
+fn instance_for(path: &str) -> Option<String> {
+    let mut names = path.rsplit('/');
+    let (template, directory) = (names.next()?, names.next()?);
+    let stem = directory.rsplitn(3, '.').nth(2)?;
+    let instance = stem.split_once('@').map_or(stem, |(_, instance)| instance);
+    UnitName::new(template.replacen("@.", &format!("@{instance}."), 1)).ok().map(String::from)
 }
 
 /// The drop-ins of `app@.service` and `app-.service` count for every unit whose name starts so.

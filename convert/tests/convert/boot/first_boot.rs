@@ -22,7 +22,7 @@ fn generators_presets_links_and_network_files_count_on_the_first_boot() {
     #[rustfmt::skip]
     let once_a_boot = [
         "web", "web-seen", "rc.local", "mine", "by-preset", "kiosk", "once", "on@default", "on@x", "off@x", "of-image-on",
-        "proxied",
+        "proxied", "of-image-multi-user",
     ];
     for name in once_a_boot {
         booted.expect_texts(&format!("/srv/{name}"), ["ran\n", "ran\nran\n"]);
@@ -95,6 +95,16 @@ fn what_cloud_init_cannot_catch_up_with_is_refused() {
         let found = rendered.err().map(|findings| summary(&findings));
         assert_eq!(found, place.map(|it| vec![format!("unsupported {it}")]), "{model}");
         assert!(render(&machine(&model), &Target::new(Engine::Ignition).os(Os::DEBIAN)).is_ok());
+    }
+}
+
+#[test]
+fn a_link_to_a_disabled_unit_is_refused() {
+    let link = "links: [{path: /etc/systemd/system/multi-user.target.wants/a@b.service, target: ../a@.service}]";
+    for unit in ["a@b.service", "a@.service"] {
+        let machine = machine(&format!("{link}\nunits: [{{name: {unit}, enabled: false}}]"));
+        let findings = render(&machine, &Target::for_os(Os::DEBIAN)).unwrap_err();
+        assert_eq!(summary(&findings), ["contradiction links.0"]);
     }
 }
 

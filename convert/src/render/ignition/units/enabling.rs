@@ -8,22 +8,13 @@ use std::collections::{BTreeMap, HashSet};
 use bootstrap_document::InvalidValue;
 use bootstrap_model::{File, Unit};
 
-use crate::Os;
 use crate::render::plan::Plan;
 use crate::render::script::{Helper, Script};
-use crate::render::settings::{UnitFile, template_of};
+use crate::render::settings::{UnitFile, aliased_by, template_of};
 
 const INSTANCES_UNIT: &str = "firstboot-instances.target";
 const DISABLE_UNIT: &str = "firstboot-disable.service";
 const DISABLE_SCRIPT: &str = "/var/lib/firstboot/disable.sh";
-
-/// Names that Debian's packages give their units with `Alias=`, beside those for D-Bus.
-#[rustfmt::skip]
-const DEBIAN_ALIASES: [&str; 15] = [
-    "bind9.service", "chronyd.service", "display-manager.service", "iscsi.service", "multipath-tools.service",
-    "mysql.service", "mysqld.service", "nmb.service", "ntp.service", "ntpd.service", "redis.service", "smartd.service",
-    "smb.service", "sshd.service", "syslog.service",
-];
 
 /// The units and files that make up for it.
 #[derive(Default)]
@@ -56,11 +47,16 @@ impl<'p> Enabling<'p> {
         let in_files = plan.files.iter().filter_map(|file| Some(UnitFile::at(&file.path)?.name));
         let with_text = plan.units.iter().filter(|it| it.contents.is_some());
         let own: HashSet<_> = with_text.map(|it| it.name.as_str()).chain(in_files).collect();
+        let aliased = |name: &str| aliased_by(name, plan.target.os.as_ref()?);
         let escapes = |name: &&str| match template_of(name) {
             Some(template) => !own.contains(template.as_str()),
-            None => !own.contains(name) && is_alias(name, plan.target.os.as_ref()),
+            None => {
+                !own.contains(name) && (name.starts_with("dbus-org.") || aliased(name).is_some())
+            }
         };
-        let escaping: Vec<_> = names(false).filter(escapes).collect();
+        let masked = plan.units.iter().filter(|unit| unit.masked == Some(true));
+        let behind_masks = masked.filter_map(|unit| aliased(&unit.name));
+        let escaping: Vec<_> = names(false).filter(escapes).chain(behind_masks).collect();
         if !escaping.is_empty() {
             enabling.disable_at_boot(&escaping, names(true))?;
         }
@@ -90,9 +86,4 @@ impl<'p> Enabling<'p> {
         self.units.push(Unit::new(DISABLE_UNIT)?.contents(text)?.enabled(true));
         Ok(())
     }
-}
-
-fn is_alias(name: &str, os: Option<&Os>) -> bool {
-    name.starts_with("dbus-org.")
-        || (os.is_some_and(|os| os.name == Os::DEBIAN.name) && DEBIAN_ALIASES.contains(&name))
 }

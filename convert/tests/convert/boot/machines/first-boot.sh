@@ -33,8 +33,9 @@ service prepared 'cat /srv/preparation >/srv/prepared || true' multi-user.target
 service by-preset 'echo ran >>/srv/by-preset' multi-user.target
 service by-preset-off 'touch /srv/must-not-run' multi-user.target
 service linked-to-null 'touch /srv/must-not-run' multi-user.target
+service also-masked 'touch /srv/must-not-run' multi-user.target
 service once 'echo ran >>/srv/once' multi-user.target
 sed -i /RemainAfterExit/d /usr/lib/systemd/system/once.service
 service of-image@ 'echo ran >>/srv/of-image-%i' multi-user.target
-systemctl --root=/ enable proxied desktop prepared linked-to-null once managers of-image@on of-image@off systemd-networkd
+systemctl --root=/ enable also-masked proxied desktop prepared linked-to-null once managers of-image@on of-image@off systemd-networkd
 systemctl --root=/ mask systemd-networkd-wait-online

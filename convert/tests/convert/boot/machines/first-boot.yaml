@@ -40,6 +40,7 @@ links:
   - {path: /home/app/.config/systemd/user/default.target.wants/hello.service, target: ../hello.service}
   - {path: /etc/systemd/system/default.target, target: /etc/systemd/system/kiosk.target}
   - {path: /etc/systemd/system/linked-to-null.service, target: /dev/null}
+  - {path: /etc/systemd/system/multi-user.target.wants/of-image@.service, target: /usr/lib/systemd/system/of-image@.service}
 units:
   - {name: kiosk.target, contents: "[Unit]\nRequires=multi-user.target\nAfter=multi-user.target\nAllowIsolate=yes\n"}
   - name: kiosk.service
@@ -76,6 +77,7 @@ units:
   - {name: of-image@off.service, enabled: false}
   - {name: chrony.service, enabled: false}
   - {name: by-preset-off.service, enabled: false}
+  - {name: also-masked.service, enabled: false, masked: true}
 commands:
   - name: look
     run: everyBoot
