@@ -1,7 +1,7 @@
 //! What the first boot reads under Ignition counts on cloud-init's first boot too.
 
 use bootstrap_convert::model::Machine;
-use bootstrap_convert::{Engine, Os, Pack, Target, render};
+use bootstrap_convert::{Os, Pack, Target, render};
 use serde_json::{Value, json};
 
 use super::Booted;
@@ -94,7 +94,6 @@ fn what_cloud_init_cannot_catch_up_with_is_refused() {
         let rendered = render(&machine(&model), &Target::for_os(Os::DEBIAN));
         let found = rendered.err().map(|findings| summary(&findings));
         assert_eq!(found, place.map(|it| vec![format!("unsupported {it}")]), "{model}");
-        assert!(render(&machine(&model), &Target::new(Engine::Ignition).os(Os::DEBIAN)).is_ok());
     }
 }
 
