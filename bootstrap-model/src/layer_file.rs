@@ -1,17 +1,17 @@
 //! A `firstboot: v1` file as a layer: a partial machine, with `replace`, `remove` and `position`.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use bootstrap_document::yaml::Dialect;
 use bootstrap_document::{
     Document, Finding, Findings, Node, Outcome, Path, UnknownKeys, Value, path,
 };
+use serde::Deserialize;
 
 use crate::model_file::take_marker;
 use crate::{Layer, Machine, Position};
 
 const SELECTORS: [&str; 2] = ["replace", "remove"];
-const MOST_WRONG_POSITIONS: usize = 50;
 pub(crate) const POSITION: &str = "position";
 
 /// Lists whose entries have a required field that an earlier layer may give, and a stand-in for it.
@@ -44,16 +44,7 @@ impl Layer {
             let read = document.read_at(&path![key], UnknownKeys::Refuse).finish();
             findings.absorb(read).unwrap_or_default()
         });
-        let commands = document.root().get("commands").map_or(&[][..], Node::items);
-        let placed = commands.iter().enumerate().filter(|(_, it)| it.get(POSITION).is_some());
-        let positions = placed.filter_map(|(index, command)| {
-            let at = path!["commands", index, POSITION];
-            // Each error costs a pass over the text to find its line.
-            (findings.len() < MOST_WRONG_POSITIONS).then_some(())?;
-            let read = document.read_at::<Option<Position>>(&at, UnknownKeys::Refuse).finish();
-            Some((findings.absorb(read)??, command.get("name")?.key_text().into_owned()))
-        });
-        let positions = positions.map(|(position, name)| (name, position)).collect();
+        let positions = findings.absorb(positions(document)).unwrap_or_default();
 
         let files = document.root().get("files").map_or(&[][..], Node::items);
         for (index, file) in files.iter().enumerate() {
@@ -94,6 +85,33 @@ impl Layer {
         SELECTORS.iter().any(|key| document.root().get(key).is_some())
             || commands.iter().any(|command| command.get(POSITION).is_some())
     }
+}
+
+/// The `position` of each command that has one, by the command's name.
+fn positions<'a>(document: &Document<'a>) -> Outcome<HashMap<String, Position>> {
+    #[derive(Deserialize)]
+    struct Placed {
+        position: Option<Position>,
+    }
+
+    let commands = document.root().get("commands").map_or(&[][..], Node::items);
+    if commands.iter().all(|command| command.get(POSITION).is_none()) {
+        return Findings::new().conclude(HashMap::new());
+    }
+    // Each reading costs a pass over the text to find its lines, so a copy with nothing else is read once.
+    let only_position = |command: &Node<'a>| {
+        let entries = command.entries().iter().filter(|(key, _)| key.as_str() == Some(POSITION));
+        Node::new(Value::Map(entries.cloned().collect()), command.span)
+    };
+    let (mut copy, span) = (document.outline(), document.root().span);
+    let list = Node::new(Value::List(commands.iter().map(only_position).collect()), span);
+    let key = Node::new(Value::String("commands".into()), span);
+    *copy.root_mut() = Node::new(Value::Map(vec![(key, list)]), span);
+    let read = copy.read_at::<Vec<Placed>>(&path!["commands"], UnknownKeys::Refuse).finish()?;
+    let named = |(command, placed): (&Node<'_>, Placed)| {
+        Some((command.get("name")?.key_text().into_owned(), placed.position?))
+    };
+    Ok(read.map(|placed| commands.iter().zip(placed).filter_map(named).collect()))
 }
 
 fn note_written(node: &Node<'_>, at: &Path, written: &mut HashSet<Path>) {

@@ -116,7 +116,20 @@ impl Machine {
             finding.other = None;
             finding
         };
-        rules::check(self).into_iter().map(alone).collect()
+        let mut findings = rules::check(self).into_iter().map(alone).collect();
+        let Native { ignition, cloud_config, jinja_config, .. } = &self.native;
+        for (key, section) in
+            [("ignition", ignition), ("cloudConfig", cloud_config), ("jinjaConfig", jinja_config)]
+        {
+            section.check_keys(&mut vec!["native".into(), key.into()], &mut findings);
+        }
+        for (index, user) in
+            self.users.iter().enumerate().filter(|(_, it)| !it.cloud_config.is_empty())
+        {
+            let at = &mut vec!["users".into(), index.into(), "cloudConfig".into()];
+            user.cloud_config.check_keys(at, &mut findings);
+        }
+        findings
     }
 
     /// Whether any text has a placeholder for the instance's metadata.

@@ -30,10 +30,9 @@ impl Machine {
 
     /// The `firstboot: v1` file for this machine.
     ///
-    /// # Panics
-    ///
-    /// If code has put a list or mapping as a key into a [`Section`](crate::Section). No reader does.
-    #[expect(clippy::expect_used, reason = "nothing else can fail")]
+    /// A list or mapping that code has put as a key into a [`Section`](crate::Section) is written as
+    /// text; [`validate`](Self::validate) refuses such a key.
+    #[expect(clippy::expect_used, reason = "every key is a scalar, and nothing else can fail")]
     pub fn to_yaml(&self) -> String {
         let mut text = format!("{MARKER}: {VERSION}\n");
         if *self != Self::default() {

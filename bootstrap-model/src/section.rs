@@ -1,14 +1,20 @@
 //! Keys and values whose meaning only an engine knows.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::fmt;
 
-use bootstrap_document::{Node, Path, Value};
+use bootstrap_document::{Finding, Findings, Node, Path, Segment, Value};
 use serde::de::value::SeqAccessDeserializer;
 use serde::de::{Error, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+const COMPLEX_KEY: &str = "a list or mapping cannot be a key";
+
 /// A mapping, in the order written, whose keys are scalars. Any serde format gives one. `Debug` shows only its size.
+///
+/// If code makes a list or mapping a key, [`Machine::validate`](crate::Machine::validate) refuses it,
+/// and it is serialized as text, such as `["a", 1]`.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct Section(pub Vec<(Data, Data)>);
 
@@ -52,6 +58,17 @@ impl Section {
         conflicts
     }
 
+    /// Reports each mapping, from this one at `at` down, that has a list or mapping as a key.
+    pub(crate) fn check_keys(&self, at: &mut Vec<Segment>, findings: &mut Findings) {
+        if self.0.iter().any(|(key, _)| key.is_collection()) {
+            let finding = Finding::error("invalid-value", Path::root().concat(at), COMPLEX_KEY);
+            findings.push(finding);
+        }
+        for (key, value) in self.0.iter().filter(|(_, value)| value.is_collection()) {
+            value.check_keys(key.key_text().into(), at, findings);
+        }
+    }
+
     fn merge_at(&mut self, later: Self, at: &Path, conflicts: &mut Vec<Path>) {
         let places: HashMap<_, _> =
             self.0.iter().enumerate().map(|(place, (key, _))| (key.clone(), place)).collect();
@@ -91,6 +108,47 @@ impl Data {
             Self::Integer(number) => number.to_string(),
             Self::Bool(value) => value.to_string(),
             _ => "?".into(),
+        }
+    }
+
+    fn is_collection(&self) -> bool {
+        matches!(self, Self::List(_) | Self::Map(_))
+    }
+
+    fn check_keys(&self, step: Segment, at: &mut Vec<Segment>, findings: &mut Findings) {
+        at.push(step);
+        match self {
+            Self::Map(section) => section.check_keys(at, findings),
+            Self::List(items) => {
+                (0..)
+                    .zip(items)
+                    .for_each(|(index, it): (usize, _)| it.check_keys(index.into(), at, findings));
+            }
+            _ => {}
+        }
+        at.pop();
+    }
+
+    /// All of it on one line, much as JSON would have it.
+    fn in_flow_style(&self) -> String {
+        match self {
+            Self::Null => "null".into(),
+            Self::Bool(_) | Self::Integer(_) => self.key_text(),
+            Self::Float(bits) => format!("{:?}", f64::from_bits(*bits)),
+            Self::Text(text) => format!("{text:?}"),
+            Self::Bytes(bytes) => format!("b\"{}\"", bytes.escape_ascii()),
+            Self::List(items) => {
+                format!(
+                    "[{}]",
+                    items.iter().map(Self::in_flow_style).collect::<Vec<_>>().join(", ")
+                )
+            }
+            Self::Map(Section(entries)) => {
+                let entry = |(key, value): &(Self, Self)| {
+                    format!("{}: {}", key.in_flow_style(), value.in_flow_style())
+                };
+                format!("{{{}}}", entries.iter().map(entry).collect::<Vec<_>>().join(", "))
+            }
         }
     }
 }
@@ -136,7 +194,7 @@ impl fmt::Debug for Data {
 
 #[cfg(feature = "schemars")]
 impl schemars::JsonSchema for Section {
-    fn schema_name() -> std::borrow::Cow<'static, str> {
+    fn schema_name() -> Cow<'static, str> {
         "Section".into()
     }
 
@@ -148,7 +206,10 @@ impl schemars::JsonSchema for Section {
 
 impl Serialize for Section {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.0.iter().map(|(key, value)| (key, value)))
+        serializer.collect_map(self.0.iter().map(|(key, value)| match key.is_collection() {
+            true => (Cow::Owned(Data::Text(key.in_flow_style())), value),
+            false => (Cow::Borrowed(key), value),
+        }))
     }
 }
 
@@ -221,8 +282,8 @@ impl<'de> Visitor<'de> for AnyData {
     fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Data, A::Error> {
         let entries = std::iter::from_fn(|| entries.next_entry().transpose());
         let entries: Vec<(Data, Data)> = entries.collect::<Result<_, _>>()?;
-        match entries.iter().any(|(key, _)| matches!(key, Data::List(_) | Data::Map(_))) {
-            true => Err(Error::custom("a list or mapping cannot be a key")),
+        match entries.iter().any(|(key, _)| key.is_collection()) {
+            true => Err(Error::custom(COMPLEX_KEY)),
             false => Ok(Data::Map(Section(entries))),
         }
     }

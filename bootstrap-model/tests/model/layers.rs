@@ -181,11 +181,13 @@ fn a_placeholder_does_not_catch_another_layers_compressed_text() {
 }
 
 #[test]
-fn faults_of_a_layers_own_keys_have_lines_and_do_not_pile_up() {
+fn every_fault_of_a_layers_own_keys_is_reported_at_its_line() {
     let commands = "- {name: a, script: b, position: x}\n".repeat(500);
     let text =
-        format!("firstboot: v1\nfiles: [{{path: /a, encoding: base64}}]\ncommands:\n{commands}");
+        format!("firstboot: v1\ncommands:\n{commands}files: [{{path: /a, encoding: base64}}]");
     let refusal = Layer::from_yaml(&text).unwrap_err();
-    assert_eq!(refusal.len(), 51);
-    assert!(refusal.iter().all(|finding| finding.position.is_some()));
+    let found = refusal.iter().map(|it| (it.path.to_string(), it.position.unwrap().line));
+    let expected = (0..500).map(|index| (format!("commands.{index}.position"), index + 3));
+    let expected = expected.chain([("files.0.encoding".into(), 503)]);
+    assert_eq!(found.collect::<Vec<_>>(), expected.collect::<Vec<_>>());
 }

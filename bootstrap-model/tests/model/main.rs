@@ -5,6 +5,7 @@ mod canonical;
 mod layers;
 mod model_file;
 mod rules;
+mod sections;
 mod settings;
 mod values;
 
