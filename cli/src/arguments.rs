@@ -1,13 +1,14 @@
 //! The options that several commands share.
 
+use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
 
 use bootstrap_convert::ignition::Version;
-use bootstrap_convert::{Engine, Format, Os, Platform, ReadOptions, Target, kubeadm};
+use bootstrap_convert::{Engine, Finding, Format, Os, Platform, ReadOptions, Target, kubeadm};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum, ValueHint};
 
-use crate::Failure;
+use crate::{Failure, unused};
 
 pub(crate) const NAME_A_TARGET: &str =
     "name the system with `--os`, such as `flatcar` or `ubuntu`, or the format with `--to`";
@@ -45,9 +46,9 @@ pub(crate) struct TargetArguments {
     /// The Ignition spec to write [default: the lowest that suffices]
     #[arg(long, value_name = "3.N", value_parser = spec)]
     spec: Option<Version>,
-    /// When to compress the output
-    #[arg(long, value_name = "WHEN", default_value = "auto")]
-    pack: Pack,
+    /// When to compress the output [default: auto]
+    #[arg(long, value_name = "WHEN")]
+    pack: Option<Pack>,
 }
 
 impl TargetArguments {
@@ -67,7 +68,8 @@ impl TargetArguments {
         &self,
         of_input: impl FnOnce() -> Option<Engine>,
     ) -> Result<Option<Target>, Failure> {
-        let has_details = self.platform.is_some() || self.spec.is_some() || self.pack != Pack::Auto;
+        let has_pack = self.pack.is_some_and(|pack| pack != Pack::Auto);
+        let has_details = self.platform.is_some() || self.spec.is_some() || has_pack;
         if self.to.is_some() || self.os.is_some() || !has_details {
             return Ok(self.target());
         }
@@ -78,15 +80,55 @@ impl TargetArguments {
         Ok(Some(self.for_engine(engine)))
     }
 
+    /// The warnings for those of these options that `target`, which was made of them, does not heed.
+    ///
+    /// # Errors
+    ///
+    /// If they ask for a model file in a form that none has.
+    pub(crate) fn unused(&self, target: Option<&Target>) -> Result<Option<Finding>, Failure> {
+        let is_model = self.to == Some(To::Model);
+        if is_model && (self.spec.is_some() || self.pack == Some(Pack::Always)) {
+            return Err(Failure::Usage {
+                what: "a model file has no Ignition spec, and is never packed",
+                help: "leave out `--spec` and `--pack`, or give `--to` an engine's format",
+            });
+        }
+        let all = [
+            ("--os", self.os.is_some()),
+            ("--platform", self.platform.is_some()),
+            ("--pack", self.pack.is_some()),
+        ];
+        Ok(match target.map(|target| target.engine) {
+            None if is_model => unused::warning(&all, "on a model file, which is for any target"),
+            None => unused::warning(&all, "without a target"),
+            Some(Engine::Ignition) => None,
+            Some(_) => unused::warning(&[("--spec", self.spec.is_some())], "under cloud-init"),
+        })
+    }
+
+    /// Like [`Self::unused`], for a command that writes no model file.
+    pub(crate) fn unused_in_report(
+        &self,
+        target: Option<&Target>,
+    ) -> Result<Vec<Finding>, Failure> {
+        let to_model = [("--to model", self.to == Some(To::Model))];
+        let to_model = unused::warning(&to_model, "here: it is the same as no target");
+        Ok(to_model.into_iter().chain(self.unused(target)?).collect())
+    }
+
+    pub(crate) fn has_pack(&self) -> bool {
+        self.pack.is_some()
+    }
+
     fn for_engine(&self, engine: Engine) -> Target {
         let mut target = Target::new(engine);
         target.os.clone_from(&self.os);
         target.platform.clone_from(&self.platform);
         target.spec = self.spec;
         target.pack = match self.pack {
-            Pack::Auto => bootstrap_convert::Pack::Auto,
-            Pack::Always => bootstrap_convert::Pack::Always,
-            Pack::Never => bootstrap_convert::Pack::Never,
+            None | Some(Pack::Auto) => bootstrap_convert::Pack::Auto,
+            Some(Pack::Always) => bootstrap_convert::Pack::Always,
+            Some(Pack::Never) => bootstrap_convert::Pack::Never,
         };
         target
     }
@@ -135,28 +177,14 @@ enum Role {
 }
 
 /// An empty token is none, as a variable that a script failed to fill would be.
-type GivenToken = Option<kubeadm::Token>;
-
-/// clap's own parsers repeat the value that they refuse.
-#[derive(Clone)]
-struct TokenParser;
-
-impl TypedValueParser for TokenParser {
-    type Value = GivenToken;
-
-    fn parse_ref(
-        &self,
-        command: &clap::Command,
-        _: Option<&clap::Arg>,
-        value: &std::ffi::OsStr,
-    ) -> Result<GivenToken, clap::Error> {
-        let text = value.to_string_lossy();
-        let given = Some(text.trim()).filter(|text| !text.is_empty());
-        given.map(str::parse).transpose().map_err(|error| {
-            let message = format!("invalid value for --token or FIRSTBOOT_TOKEN: {error}");
-            command.clone().error(clap::error::ErrorKind::InvalidValue, message)
-        })
-    }
+fn token(given: &OsStr) -> Result<Option<kubeadm::Token>, Failure> {
+    let text = given.to_string_lossy();
+    let text = Some(text.trim()).filter(|text| !text.is_empty());
+    // clap's own message would repeat the value.
+    text.map(str::parse).transpose().map_err(|_| Failure::Usage {
+        what: "invalid value for --token or FIRSTBOOT_TOKEN",
+        help: "a bootstrap token has 6 small letters or digits, a dot, and 16 more",
+    })
 }
 
 #[derive(Debug, Args)]
@@ -176,7 +204,7 @@ pub(crate) struct ReadArguments {
     pub(crate) patch: Vec<PathBuf>,
     /// Leave out the value at this path, as a finding shows it
     #[arg(long, value_name = "PATH")]
-    skip: Vec<String>,
+    pub(crate) skip: Vec<String>,
     /// The folder of the local files that a Butane config names
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub(crate) files_dir: Option<PathBuf>,
@@ -192,16 +220,16 @@ pub(crate) struct ReadArguments {
     /// The cluster's API server [default: as the manifests say]
     #[arg(long, value_name = "HOST:PORT")]
     endpoint: Option<kubeadm::Endpoint>,
-    /// The bootstrap token to join with
-    #[arg(long, env = "FIRSTBOOT_TOKEN", hide_env_values = true, value_parser = TokenParser)]
-    token: Option<GivenToken>,
+    /// The bootstrap token to join with [env: FIRSTBOOT_TOKEN]
+    #[arg(long)]
+    token: Option<OsString>,
     /// A CA for a joining node to trust [default: that of the Secret CLUSTER-ca]
     #[arg(long, value_name = "sha256:HEX")]
     ca_cert_hash: Vec<kubeadm::CaCertHash>,
 }
 
 impl ReadArguments {
-    pub(crate) fn options(&self) -> ReadOptions {
+    pub(crate) fn options(&self) -> Result<ReadOptions, Failure> {
         let mut options = ReadOptions::new();
         options.skip.clone_from(&self.skip);
         options.format = self.from.map(|from| match from {
@@ -219,9 +247,28 @@ impl ReadArguments {
         });
         options.kubeadm.kubernetes_version.clone_from(&self.kubernetes_version);
         options.kubeadm.endpoint.clone_from(&self.endpoint);
-        options.kubeadm.token = self.token.clone().flatten();
+        let given = self.token.clone().or_else(|| std::env::var_os("FIRSTBOOT_TOKEN"));
+        options.kubeadm.token = token(&given.unwrap_or_default())?;
+        options.kubeadm.is_token_optional = self.token.is_none();
         options.kubeadm.ca_cert_hashes.clone_from(&self.ca_cert_hash);
         options.kubeadm.object.clone_from(&self.object);
-        options
+        Ok(options)
+    }
+
+    /// The options for manifests, each with whether it was given.
+    pub(crate) fn for_manifests(&self) -> [(&'static str, bool); 6] {
+        [
+            ("--role", self.role.is_some()),
+            ("--object", self.object.is_some()),
+            ("--kubernetes-version", self.kubernetes_version.is_some()),
+            ("--endpoint", self.endpoint.is_some()),
+            ("--token", self.token.is_some()),
+            ("--ca-cert-hash", !self.ca_cert_hash.is_empty()),
+        ]
+    }
+
+    /// Likewise for the options that give values.
+    pub(crate) fn for_values(&self) -> [(&'static str, bool); 2] {
+        [("--var", !self.var.is_empty()), ("--vars", !self.vars.is_empty())]
     }
 }

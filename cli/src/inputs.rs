@@ -3,13 +3,13 @@
 use std::path::Path;
 
 use bootstrap_convert::{
-    Engine, Findings, Format, Input, Outcome, ReadOptions, Target, Values, Variable,
+    Engine, Finding, Findings, Format, Input, Outcome, ReadOptions, Target, Values, Variable,
 };
 
-use crate::Failure;
 use crate::arguments::ReadArguments;
 use crate::files::Source;
 use crate::files_dir::FilesDir;
+use crate::{Failure, unused};
 
 /// The layers of one machine, and how to read them.
 pub(crate) struct Inputs {
@@ -17,8 +17,9 @@ pub(crate) struct Inputs {
     pub(crate) sources: Vec<Source>,
     layers: usize,
     patches: usize,
-    /// The options, or what is wrong with the files of values.
-    options: Result<ReadOptions, Findings>,
+    options: ReadOptions,
+    /// What is wrong with the files of values.
+    faults: Option<Findings>,
 }
 
 impl Inputs {
@@ -41,17 +42,15 @@ impl Inputs {
                 help: "for a file of values, use `--vars`",
             });
         }
+        let mut options = reading.options()?;
         let sources: Vec<_> = all.map(Source::read).collect::<Result<_, _>>()?;
         let (layers, patches) = (paths.len(), reading.patch.len());
-        let mut options = reading.options();
         if let Some(folder) = &reading.files_dir {
             options = options.files(FilesDir::open(folder)?);
         }
-        let options = values(&sources[layers + patches..], &reading.var).map(|values| {
-            options.values = values;
-            options
-        });
-        Ok(Self { sources, layers, patches, options })
+        let values = values(&sources[layers + patches..], &reading.var);
+        let faults = values.map(|values| options.values = values).err();
+        Ok(Self { sources, layers, patches, options, faults })
     }
 
     /// The merged machine.
@@ -74,13 +73,43 @@ impl Inputs {
     }
 
     fn engines(&self) -> impl DoubleEndedIterator<Item = Engine> {
-        let given = self.options.as_ref().ok().and_then(|options| options.format);
-        let layers = self.sources[..self.layers].iter();
-        layers.filter_map(move |source| Format::detect(&source.bytes).ok().or(given)?.engine())
+        self.formats().into_iter().filter_map(|format| format?.engine())
+    }
+
+    fn formats(&self) -> Vec<Option<Format>> {
+        self.options.formats_of(&self.layers())
+    }
+
+    /// Whether an input has one of these formats. One of no known format may be meant to.
+    pub(crate) fn has(&self, formats: &[Format]) -> bool {
+        self.formats().iter().any(|format| format.is_none_or(|it| formats.contains(&it)))
+    }
+
+    /// Likewise for the first input, which is the one that patches are for.
+    pub(crate) fn first_has(&self, formats: &[Format]) -> bool {
+        self.formats().first().is_some_and(|format| format.is_none_or(|it| formats.contains(&it)))
+    }
+
+    /// The warnings for options of reading that are for no format among the inputs.
+    pub(crate) fn unused(&self, reading: &ReadArguments) -> Vec<Finding> {
+        let for_butane = [("--files-dir", reading.files_dir.is_some())];
+        let without = [
+            unused::warning(&reading.for_manifests(), "without a Cluster API manifest")
+                .filter(|_| !self.has(&[Format::Kubernetes])),
+            unused::warning(&for_butane, "without a Butane config")
+                .filter(|_| !self.has(&[Format::Butane])),
+        ];
+        self.unused_from().into_iter().chain(without.into_iter().flatten()).collect()
+    }
+
+    pub(crate) fn unused_from(&self) -> Option<Finding> {
+        let from = [("--from", self.options.format.is_some() && self.layers > 1)];
+        unused::warning(&from, "on several inputs that each have a marker")
+            .filter(|_| ReadOptions::new().formats_of(&self.layers()).iter().all(Option::is_some))
     }
 
     pub(crate) fn options(&self) -> Result<&ReadOptions, Findings> {
-        self.options.as_ref().map_err(Clone::clone)
+        self.faults.clone().map_or(Ok(&self.options), Err)
     }
 
     /// What is wrong with the inputs, and with rendering them for `target`.

@@ -11,6 +11,8 @@ mod inspect;
 mod render;
 mod report;
 mod schema;
+mod showing;
+mod unused;
 mod validate;
 mod variables;
 
@@ -43,7 +45,7 @@ enum Command {
     Render(render::Arguments),
     /// Report what is wrong with an input, and with rendering it for a target
     Validate(validate::Arguments),
-    /// Tell what an input will do, without its secrets
+    /// Tell what an input will do, without the text of its files
     Inspect(inspect::Arguments),
     /// Show how two machines differ, whatever their formats
     Diff(diff::Arguments),

@@ -32,6 +32,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
     if target.is_none() && arguments.target.to != Some(To::Model) {
         return Err(Failure::Usage { what: "nothing says what to write", help: NAME_A_TARGET });
     }
+    let unused = arguments.target.unused(target.as_ref())?;
     let reading = &arguments.reading;
     let mut read = arguments.inputs.iter().chain(&reading.patch).chain(&reading.vars);
     if arguments.output.as_ref().is_some_and(|output| read.any(|it| files::is_same(it, output))) {
@@ -39,6 +40,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
         return Err(Failure::Usage { what, help: "give `-o` another file" });
     }
     let inputs = Inputs::load(&arguments.inputs, reading)?;
+    report::options(unused.into_iter().chain(inputs.unused(reading)));
     let rendered = inputs.read().and_then(|input| match &target {
         Some(target) => Ok(input.render(target)?.map(|user_data| user_data.into_bytes())),
         None => input.warnings().clone().conclude(input.machine().to_yaml().into_bytes()),

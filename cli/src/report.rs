@@ -14,6 +14,11 @@ pub(crate) fn outcome<T>(outcome: Outcome<T>, sources: &[Source]) -> Result<T, F
     outcome.map(|accepted| accepted.value).map_err(|_| Failure::Refused)
 }
 
+/// Reports findings about the options, which have no source.
+pub(crate) fn options(found: impl IntoIterator<Item = Finding>) {
+    findings(&found.into_iter().collect::<Vec<_>>(), &[]);
+}
+
 /// One line each for a log. Only a terminal gets the source, which may hold secrets.
 pub(crate) fn findings(findings: &[Finding], sources: &[Source]) {
     // If standard error is closed there is nobody to tell.

@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use bootstrap_convert::Finding;
+use bootstrap_convert::{Finding, Format};
 use clap::Args;
 use serde_json::json;
 
 use crate::arguments::{ReadArguments, TargetArguments};
 use crate::inputs::Inputs;
-use crate::{Failure, files, report};
+use crate::{Failure, files, report, unused};
 
 #[derive(Debug, Args)]
 #[command(after_help = "\
@@ -32,14 +32,25 @@ pub(crate) struct Arguments {
 pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
     let inputs = Inputs::load(&arguments.inputs, &arguments.reading)?;
     let target = arguments.target.optional(|| inputs.only_engine())?;
-    let findings = inputs.validate(target.as_ref());
+    let mut findings = arguments.target.unused_in_report(target.as_ref())?;
+    findings.extend(inputs.unused(&arguments.reading));
+    let found = inputs.validate(target.as_ref());
+    // User-data that is judged as its engine would judge it is not asked for variables.
+    let are_values_unheard = arguments.reading.patch.is_empty()
+        && found.iter().all(|finding| finding.code != "unknown-variable");
+    let values =
+        unused::warning(&arguments.reading.for_values(), "without a template or a manifest");
+    findings.extend(
+        values.filter(|_| are_values_unheard && !inputs.has(&[Format::Model, Format::Kubernetes])),
+    );
+    findings.extend(found);
     if arguments.json {
         let all: serde_json::Value = findings.iter().map(as_json).collect();
         files::write(None, format!("{all}\n").as_bytes())?;
     } else {
         report::findings(&findings, &inputs.sources);
     }
-    if findings.has_errors() { Err(Failure::Refused) } else { Ok(()) }
+    if findings.iter().any(Finding::is_error) { Err(Failure::Refused) } else { Ok(()) }
 }
 
 fn as_json(finding: &Finding) -> serde_json::Value {

@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use bootstrap_convert::Variable;
+use bootstrap_convert::{Finding, Format, Variable};
 use clap::Args;
 use serde_json::Value as Json;
 
 use crate::arguments::ReadArguments;
 use crate::inputs::Inputs;
-use crate::{Failure, files, report};
+use crate::{Failure, files, report, unused};
 
 #[derive(Debug, Args)]
 #[command(after_help = "\
@@ -28,9 +28,25 @@ pub(crate) struct Arguments {
 
 pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
     let inputs = Inputs::load(&arguments.inputs, &arguments.reading)?;
+    report::options(unused_options(&arguments.reading, &inputs));
     let variables = report::outcome(inputs.variables(), &inputs.sources)?;
     let text = if arguments.json { as_json(&variables) } else { as_table(&variables) };
     files::write(None, text.as_bytes())
+}
+
+/// Only a patch can change which variables there are, and only a model file's patch reads their values here.
+fn unused_options(reading: &ReadArguments, inputs: &Inputs) -> impl Iterator<Item = Finding> {
+    let has_patch = !reading.patch.is_empty();
+    let is_patched = has_patch && inputs.first_has(&[Format::Model, Format::Kubernetes]);
+    let mut options = vec![
+        ("--patch", has_patch && !is_patched),
+        ("--skip", !reading.skip.is_empty()),
+        ("--files-dir", reading.files_dir.is_some()),
+    ];
+    let reads_values = has_patch && inputs.first_has(&[Format::Model]);
+    options.extend(reading.for_values().into_iter().filter(|_| !reads_values));
+    options.extend(reading.for_manifests());
+    inputs.unused_from().into_iter().chain(unused::warning(&options, "on the list of variables"))
 }
 
 fn as_json(variables: &[Variable]) -> String {

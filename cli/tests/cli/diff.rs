@@ -26,6 +26,13 @@ fn changes() {
 }
 
 #[test]
+fn changes_with_content() {
+    let done = firstboot(&["diff", "--show-content", WEB, "-"], &edited());
+    assert_eq!((done.status, done.stderr.as_str()), (1, ""));
+    insta::assert_snapshot!(done.stdout);
+}
+
+#[test]
 fn secrets_are_shown_when_asked_for() {
     let done = firstboot(&["diff", "--show-secrets", WEB, "-"], &edited());
     for lines in ["-GREETING=Hello\n+GREETING=Goodbye\n", "+grep Goodbye index.html\n"] {

@@ -27,6 +27,21 @@ commands: [{name: report, run: everyBoot, user: web, environment: {KEY: a}, scri
 }
 
 #[test]
+fn content_and_secrets_are_shown_when_asked_for() {
+    let texts = ["| User=web\n", "| grep Hello index.html\n", "| GREETING=Hello\n"];
+    let table: [(&[&str], _); 4] = [
+        (&[], [false, false, false]),
+        (&["--show-content"], [true, true, false]),
+        (&["--show-secrets"], [true, true, true]),
+        (&["--show-content", "--show-secrets"], [true, true, true]),
+    ];
+    for (options, expected) in table {
+        let shown = report(&[options, &["examples/web.yaml"]].concat(), "");
+        assert_eq!(texts.map(|text| shown.contains(text)), expected, "{shown}");
+    }
+}
+
+#[test]
 fn multipart_user_data() {
     let input = "convert/tests/convert/boot/machines/imported.mime";
     insta::assert_snapshot!(report(&["--platform", "aws", input], ""));

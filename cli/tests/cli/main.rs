@@ -9,6 +9,7 @@ mod kubeadm;
 mod layers;
 mod manual;
 mod mistakes;
+mod options;
 mod readme;
 mod render;
 mod schema;

@@ -71,6 +71,21 @@ fn findings_read_like_those_of_rustc() {
 }
 
 #[test]
+fn a_report_quotes_no_line_of_source_unless_secrets_are_shown() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, "firstboot: v1\nfiles: [{path: a, content: hunter2}]\n").unwrap();
+    let path = file.path().to_str().unwrap();
+    for command in [&["inspect", path][..], &["diff", path, path]] {
+        for (option, is_quoted) in
+            [(None, false), (Some("--show-content"), false), (Some("--show-secrets"), true)]
+        {
+            let shown = without_colour(&[command, option.as_slice()].concat());
+            assert!(shown.contains(":2:16") && shown.contains("hunter2") == is_quoted, "{shown}");
+        }
+    }
+}
+
+#[test]
 fn neither_gzip_data_nor_a_sources_control_characters_reach_a_terminal() {
     let packed =
         without_colour(&["render", "--os", "ubuntu", "--pack", "always", "examples/web.yaml"]);

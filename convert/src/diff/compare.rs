@@ -2,39 +2,39 @@
 
 use std::collections::{HashMap, HashSet};
 
-use bootstrap_model::Data;
-
 use super::{Change, ChangeKind};
-use crate::outline::redact::GAP;
-use crate::outline::{Node, View, entry_name, field_name};
-
-/// Each change below a key holds a copy of it, so a longer one is cut.
-const LONGEST_KEY: usize = 256;
+use crate::outline::{Node, Place, View};
 
 type Pairs = [(String, Node)];
 
 pub(super) fn changes(before: &Node, after: &Node) -> Vec<Change> {
     let mut found = Changes(Vec::new());
-    found.fields("", before.fields(), after.fields());
+    found.fields(&Place::default(), before.fields(), after.fields());
     found.0
 }
 
 struct Changes(Vec<Change>);
 
 impl Changes {
-    fn add(&mut self, place: &str, kind: ChangeKind, before: Option<&Node>, after: Option<&Node>) {
+    fn add(
+        &mut self,
+        place: &Place,
+        kind: ChangeKind,
+        before: Option<&Node>,
+        after: Option<&Node>,
+    ) {
         let (before, after) = (before.cloned(), after.cloned());
-        self.0.push(Change { place: place.into(), kind, before, after, next: None });
+        let Place { guarded: place, whole: whole_place } = place.clone();
+        self.0.push(Change { place, whole_place, kind, before, after, next: None });
     }
 
-    fn fields(&mut self, place: &str, before: &Pairs, after: &Pairs) {
-        let dot = if place.is_empty() { "" } else { "." };
+    fn fields(&mut self, place: &Place, before: &Pairs, after: &Pairs) {
         for (key, before, after) in matched(before, after).filter(|(_, a, b)| a != b) {
-            self.field(&format!("{place}{dot}{}", cut(field_name(key))), before, after);
+            self.field(&place.field(key), before, after);
         }
     }
 
-    fn field(&mut self, place: &str, before: Option<&Node>, after: Option<&Node>) {
+    fn field(&mut self, place: &Place, before: Option<&Node>, after: Option<&Node>) {
         let stand_in = before.xor(after).and_then(emptied);
         let earlier = self.0.len();
         match (before.or(stand_in.as_ref()), after.or(stand_in.as_ref())) {
@@ -42,15 +42,15 @@ impl Changes {
             (Some(Node::Entries(a)), Some(Node::Entries(b))) => self.entries(place, a, b),
             (Some(Node::List(a)), Some(Node::List(b))) if !a.iter().chain(b).all(Node::is_flat) => {
                 for index in 0..a.len().max(b.len()) {
-                    self.entry(&format!("{place}[#{}]", index + 1), a.get(index), b.get(index));
+                    self.entry(&place.item(index), a.get(index), b.get(index));
                 }
             }
             (Some(Node::List(a)), Some(Node::List(b))) if differ_in_members(a, b) => {
                 missing(a, b).for_each(|it| self.add(place, ChangeKind::Removed, Some(it), None));
                 missing(b, a).for_each(|it| self.add(place, ChangeKind::Added, None, Some(it)));
             }
-            // A file may be the same, and yet be public on one machine only.
-            (Some(Node::Value(a, _)), Some(Node::Value(b, _))) if a == b => {}
+            // A text may be the same, and yet be understood on one machine only.
+            (Some(Node::Value(a)), Some(Node::Value(b))) if a.data == b.data => {}
             _ => return self.add(place, ChangeKind::Changed, before, after),
         }
         // To an engine, even an empty record may ask for something.
@@ -59,7 +59,7 @@ impl Changes {
         }
     }
 
-    fn entry(&mut self, place: &str, before: Option<&Node>, after: Option<&Node>) {
+    fn entry(&mut self, place: &Place, before: Option<&Node>, after: Option<&Node>) {
         match (before, after) {
             _ if before == after => {}
             (None, _) => self.add(place, ChangeKind::Added, None, after),
@@ -68,13 +68,13 @@ impl Changes {
         }
     }
 
-    fn entries(&mut self, place: &str, before: &Pairs, after: &Pairs) {
-        let pairs = after.windows(2).filter(|_| place == "commands");
+    fn entries(&mut self, place: &Place, before: &Pairs, after: &Pairs) {
+        let pairs = after.windows(2).filter(|_| place.guarded == "commands");
         let next: HashMap<_, _> = pairs.map(|pair| (pair[0].0.as_str(), &pair[1].0)).collect();
         for (key, before, after) in matched(before, after).filter(|(_, a, b)| a != b) {
-            self.entry(&format!("{place}[{}]", cut(entry_name(key))), before, after);
+            self.entry(&place.entry(key), before, after);
             if let (None, Some(added)) = (before, self.0.last_mut()) {
-                added.next = next.get(key).map(|next| cut(entry_name(next)));
+                added.next = next.get(key).map(|next| (*next).clone());
             }
         }
         if !shared(before, after).eq(shared(after, before)) {
@@ -85,7 +85,7 @@ impl Changes {
 
 /// Whether to name what was added and removed says it all. Options and lines mean something only together.
 fn differ_in_members(before: &[Node], after: &[Node]) -> bool {
-    let is_member = |item: &Node| matches!(item, Node::Value(_, view) if !matches!(view, View::Options | View::PrivateText));
+    let is_member = |item: &Node| matches!(item, Node::Value(it) if it.view != View::Options && !it.view.is_text());
     let (first, second): (HashSet<_>, HashSet<_>) =
         (before.iter().collect(), after.iter().collect());
     let kept = before.iter().filter(|item| second.contains(item));
@@ -122,7 +122,7 @@ fn shared<'n>(these: &'n Pairs, others: &'n Pairs) -> impl Iterator<Item = &'n s
 }
 
 fn names(entries: &Pairs) -> Node {
-    let name = |(key, _): &(String, Node)| Node::Value(Data::Text(key.clone()), View::Plain);
+    let name = |(key, _): &(String, Node)| Node::plain(key.clone());
     Node::List(entries.iter().map(name).collect())
 }
 
@@ -133,12 +133,5 @@ fn emptied(node: &Node) -> Option<Node> {
         Node::Entries(_) => Some(Node::Entries(Vec::new())),
         Node::List(_) => Some(Node::List(Vec::new())),
         Node::Value(..) => None,
-    }
-}
-
-fn cut(name: String) -> String {
-    match name.char_indices().nth(LONGEST_KEY) {
-        Some((end, _)) => [&name[..end], GAP].concat(),
-        None => name,
     }
 }

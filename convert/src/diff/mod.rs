@@ -2,33 +2,36 @@
 
 mod compare;
 mod conversion;
+mod methods;
 mod report;
 
 use std::fmt;
 
-use bootstrap_document::{Findings, Outcome};
+use bootstrap_document::Outcome;
 use bootstrap_model::Machine;
 
-use crate::import::read_pair;
-use crate::outline::Node;
-use crate::outline::words::Secrets;
-use crate::render::settings::is_read_early;
+use self::report::Report;
+use crate::import::{format_of, read_pair};
+use crate::outline::{Detail, KnownSecrets, Node, redact};
 use crate::{ReadOptions, Source, Target};
 
 /// What would have to change to make one machine into another.
 ///
-/// `Display` is the report of `firstboot diff`. It has the changed lines of units, and of files that
-/// every account on the machine can read; anything that may be a secret is only said to differ.
-/// `Debug` shows no values at all.
+/// `Display` is the report of `firstboot diff`. It has no text of any file, unit or script, and no
+/// path of a URL; [`with_content`](Self::with_content) adds those. `Debug` shows no values at all.
 #[derive(Clone, Debug)]
 pub struct Diff {
     changes: Vec<Change>,
+    /// Those of both machines.
+    secrets: KnownSecrets,
 }
 
 /// One difference.
 #[derive(Clone)]
 pub struct Change {
     place: String,
+    /// The place with what may be a secret in its names.
+    whole_place: String,
     kind: ChangeKind,
     before: Option<Node>,
     after: Option<Node>,
@@ -63,7 +66,8 @@ pub enum ChangeKind {
 /// let model = Source::new("a", "firstboot: v1\nfiles: [{path: /etc/motd, content: \"Hello\\n\"}]\n");
 /// let cloud_config = Source::new("b", "#cloud-config\nwrite_files: [{path: /etc/motd, content: \"Bye\\n\"}]\n");
 /// let found = diff(&model, &cloud_config, &ReadOptions::new(), None)?.value;
-/// assert_eq!(found.to_string(), "changed files[/etc/motd].content\n@@ -1 +1 @@\n-Hello\n+Bye\n");
+/// assert_eq!(found.to_string(), "changed files[/etc/motd].content: 6 bytes -> 4 bytes (text hidden)\n");
+/// assert_eq!(found.with_content().to_string(), "changed files[/etc/motd].content\n@@ -1 +1 @@\n-Hello\n+Bye\n");
 /// # Ok::<(), bootstrap_convert::Findings>(())
 /// ```
 ///
@@ -76,10 +80,18 @@ pub fn diff(
     options: &ReadOptions,
     target: Option<&Target>,
 ) -> Outcome<Diff> {
-    let sides = read_pair([before, after], options)?;
-    let (diff, doubt) = conversion::closest(&sides, target);
+    let sides = read_pair([before, after], options).map_err(redact::findings)?;
+    let (mut diff, doubt) = conversion::closest(&sides, target);
+    if !diff.is_empty() {
+        // What was compared may be a translation, which no longer tells where a text came from.
+        for (source, side) in [before, after].into_iter().zip(&sides) {
+            let options = options.clone().format(format_of(source, 2, options)?);
+            diff.secrets.add_manifests(std::slice::from_ref(source), &options)?;
+            Node::of(side.input.machine().clone(), &mut diff.secrets);
+        }
+    }
     let warnings = sides.iter().flat_map(|side| side.input.warnings().clone()).chain(doubt);
-    warnings.collect::<Findings>().conclude(diff)
+    redact::findings(warnings.collect()).conclude(diff)
 }
 
 impl Diff {
@@ -89,16 +101,13 @@ impl Diff {
     }
 
     fn of_canonical(mut before: Machine, mut after: Machine) -> Self {
-        // cloud-init's own way with files shows only in those that it would have to reload.
-        let mut files = before.files.iter().chain(&after.files);
-        let both_have_files = !before.files.is_empty() && !after.files.is_empty();
-        if !both_have_files || !files.any(|file| is_read_early(&file.path)) {
-            (before.native.plain_write_files, after.native.plain_write_files) = (false, false);
+        methods::drop_unless_felt(&mut before, &mut after);
+        let (mut changes, mut secrets) = Default::default();
+        if before != after {
+            let [before, after] = [before, after].map(|it| Node::of(it, &mut secrets));
+            changes = compare::changes(&before, &after);
         }
-        match before == after {
-            true => Self { changes: Vec::new() },
-            false => Self { changes: compare::changes(&Node::of(before), &Node::of(after)) },
-        }
+        Self { changes, secrets }
     }
 
     /// Whether the machines are the same.
@@ -111,9 +120,19 @@ impl Diff {
         &self.changes
     }
 
+    /// The report with the lines of files, units and scripts, added and removed ones included.
+    ///
+    /// What is known to be secret on either machine stays hidden on both: files that are private by
+    /// their mode or their directory's, private keys, password hashes, environments and HTTP headers.
+    /// So does what came from a Kubernetes Secret if [`diff`] read the manifests; a [`Machine`] by
+    /// itself does not tell that.
+    pub fn with_content(&self) -> impl fmt::Display {
+        Report::new(self, Detail::Content)
+    }
+
     /// The report with nothing hidden: passwords, scripts, and the lines of every file.
     pub fn with_secrets(&self) -> impl fmt::Display {
-        report::Report { diff: self, secrets: Secrets::Shown }
+        Report::new(self, Detail::Secrets)
     }
 }
 
@@ -131,7 +150,7 @@ impl Change {
 
 impl fmt::Display for Diff {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        report::Report { diff: self, secrets: Secrets::Hidden }.fmt(f)
+        Report::new(self, Detail::Facts).fmt(f)
     }
 }
 

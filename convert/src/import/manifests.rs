@@ -34,6 +34,16 @@ impl Manifest<'_> {
     }
 }
 
+/// The object that is meant, patched, and the manifests around it.
+pub(super) struct Chosen<'a> {
+    pub(super) document: Document<'a>,
+    pub(super) others: Vec<Manifest<'a>>,
+    /// The input that holds the object, with the patches of all inputs.
+    source: Source<'a>,
+    /// The place of that input among the layers.
+    place: usize,
+}
+
 /// The layer, and the place of the input that holds its object.
 pub(super) fn read<'a>(
     sources: &[(usize, &Source<'a>)],
@@ -42,6 +52,20 @@ pub(super) fn read<'a>(
     names: &mut Names<'_>,
     skips: &Skips<'_>,
 ) -> Outcome<(usize, Read<'a>)> {
+    let Chosen { mut document, others, source, place } = choose(sources, options, names)?;
+    let skipped = skips.apply(document.root_mut());
+    let context = Context { options, name: source.name.as_ref(), is_alone, skips };
+    let imported = skipped.restore_in(kubeadm::import(document, &others, context));
+    let read = Read::imported(imported, &source, is_alone)?;
+    Ok(read.map(|read| (place, read)))
+}
+
+/// Parses the manifests, of which there is at least one input, and finds the object that is meant.
+pub(super) fn choose<'a>(
+    sources: &[(usize, &Source<'a>)],
+    options: &ReadOptions,
+    names: &mut Names<'_>,
+) -> Result<Chosen<'a>, Findings> {
     let (mut manifests, mut findings) = (Vec::new(), Findings::new());
     for (input, (_, source)) in sources.iter().enumerate() {
         let manifest = |document| Manifest { document, name: source.name.clone(), input };
@@ -65,18 +89,14 @@ pub(super) fn read<'a>(
     }
     let chosen = kubeadm::choose(&manifests, &options.kubeadm)
         .map_err(|errors| sources[0].1.claim(errors))?;
-    let Manifest { mut document, name, input } = manifests.remove(chosen);
+    let Manifest { mut document, input, .. } = manifests.remove(chosen);
     let (place, source) = sources[input];
     let source = Source { patches: patches.cloned().collect(), ..source.clone() };
     if !source.patches.is_empty() {
         let within = kubeadm::configuration(&document).map_err(|errors| source.claim(errors))?;
         patch::apply(&source, &mut document, &within, names, parse_patch)?;
     }
-    let skipped = skips.apply(document.root_mut());
-    let context = Context { options, name: name.as_ref(), is_alone, skips };
-    let imported = skipped.restore_in(kubeadm::import(document, &manifests, context));
-    let read = Read::imported(imported, &source, is_alone)?;
-    Ok(read.map(|read| (place, read)))
+    Ok(Chosen { document, others: manifests, source, place })
 }
 
 /// The items of a `List`, which is how `kubectl get` writes several objects, or else the one object.

@@ -91,6 +91,19 @@ impl ReadOptions {
         Self::default()
     }
 
+    /// The format in which each of these inputs is read, or nothing for one that has no marker.
+    ///
+    /// ```
+    /// use bootstrap_convert::{Format, ReadOptions, Source};
+    ///
+    /// let sources = [Source::new("a", "firstboot: v1"), Source::new("b", "packages: [jq]")];
+    /// let formats = ReadOptions::new().format(Format::CloudInit).formats_of(&sources);
+    /// assert_eq!(formats, [Some(Format::Model), Some(Format::CloudInit)]);
+    /// ```
+    pub fn formats_of(&self, sources: &[Source<'_>]) -> Vec<Option<Format>> {
+        sources.iter().map(|source| super::format_of(source, sources.len(), self).ok()).collect()
+    }
+
     /// Sets [`name`](field@Self::name).
     #[must_use]
     pub fn name(self, name: impl Into<Arc<str>>) -> Self {

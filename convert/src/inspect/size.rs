@@ -4,7 +4,7 @@ use std::fmt;
 
 use bootstrap_document::{Finding, Findings};
 
-use super::Envelope;
+use super::{Envelope, Packing};
 use crate::outline::words::size;
 use crate::{Engine, Input, Pack, Platform, Target};
 
@@ -35,7 +35,18 @@ impl Size {
     /// That of an input which needs no rendering.
     pub(super) fn of_input(input: &Envelope, target: Option<&Target>) -> Option<Self> {
         let engine = input.format.engine()?;
-        let is_ready = target.is_none_or(|it| it.engine == engine && it.pack != Pack::Always);
+        let is_packed = input.packing.iter().any(|packing| {
+            matches!(packing, Packing::Gzip { .. } | Packing::Child { gzip: true, .. })
+        });
+        let is_ready = target.is_none_or(|target| {
+            let is_packed_as_asked = match target.pack {
+                Pack::Always => false,
+                Pack::Never => !is_packed,
+                _ => true,
+            };
+            let names_spec = engine == Engine::Ignition && target.spec.is_some();
+            target.engine == engine && is_packed_as_asked && !names_spec
+        });
         let platform = target.and_then(|target| target.platform.clone());
         is_ready.then_some(Self { bytes: input.bytes, engine, is_rendered: false, platform })
     }

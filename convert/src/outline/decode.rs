@@ -23,6 +23,7 @@ pub(super) fn spell_out(mut machine: Machine) -> Section {
     let contents: Vec<_> = (machine.files.iter_mut())
         .map(|file| is_here(&file.content).then(|| decoder.content(take(&mut file.content))))
         .collect();
+    let user_keys: Vec<_> = machine.users.iter_mut().map(|it| take(&mut it.cloud_config)).collect();
     let parts = crate::native::cloud_init::parts(&machine.native, &mut crate::Findings::new());
     let native = &mut machine.native;
     for part in &mut native.parts {
@@ -38,6 +39,10 @@ pub(super) fn spell_out(mut machine: Machine) -> Section {
     let mut root: Section = serde_json::from_str(&json).unwrap_or_default();
     for (file, content) in records(&mut root, "files").zip(contents) {
         content.into_iter().for_each(|content| set(file, "content", content));
+    }
+    for (user, keys) in records(&mut root, "users").zip(user_keys).filter(|(_, it)| !it.is_empty())
+    {
+        set(user, "cloudConfig", Data::Map(keys));
     }
     let mut native = match remove(&mut root, "native") {
         Some(Data::Map(native)) => native,

@@ -4,17 +4,21 @@
 //! without further work. Its value stays hidden until [`secrecy`] names it.
 
 mod decode;
+mod known;
+mod place;
 pub(crate) mod redact;
 mod secrecy;
+mod texts;
 pub(crate) mod words;
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
-use bootstrap_document::Segment;
 use bootstrap_model::{Data, Machine, Section};
 
-use self::secrecy::Secrecy;
-pub(crate) use self::secrecy::View;
+pub(crate) use self::known::{KnownSecrets, Policy};
+pub(crate) use self::place::Place;
+pub(crate) use self::secrecy::{Detail, View};
 
 /// The fields that tell a list's entries apart, in the order in which they are tried. Layers merge
 /// by the same ones.
@@ -25,66 +29,101 @@ const DEPTH: usize = 12;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) enum Node {
-    Value(Data, View),
+    Value(Value),
     Record(Vec<(String, Node)>),
     /// Records by their identities, without the field that holds it.
     Entries(Vec<(String, Node)>),
     List(Vec<Node>),
 }
 
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) struct Value {
+    pub(crate) data: Data,
+    pub(crate) view: View,
+    /// The file that holds this value on the machine, or that is fetched from it. The value is a
+    /// secret if that file is one.
+    file: Option<Arc<str>>,
+}
+
+/// Where a part of the tree stands.
+#[derive(Clone, Copy)]
+struct Context<'c> {
+    /// The name of the field that holds it, or the list that it is in.
+    name: &'c str,
+    view: View,
+    depth: usize,
+    file: Option<&'c Arc<str>>,
+}
+
 impl Node {
-    pub(crate) fn of(machine: Machine) -> Self {
-        let secrecy = Secrecy::of(&machine);
-        Self::build(Data::Map(decode::spell_out(machine)), "", View::Hidden, 0, &secrecy)
+    /// The machine's tree. Whatever marks a part of it as secret is added to `known`.
+    pub(crate) fn of(machine: Machine, known: &mut KnownSecrets) -> Self {
+        machine.users.iter().for_each(|user| known.add_path(&user.home()));
+        let root = Context { name: "", view: View::Hidden, depth: 0, file: None };
+        Self::record(decode::spell_out(machine), None, root, known)
     }
 
-    /// `name` is that of the field that holds `data`, or the list that it is in.
-    fn build(data: Data, name: &str, view: View, depth: usize, secrecy: &Secrecy) -> Self {
-        match data {
-            data if depth == DEPTH => Self::Value(data, View::Hidden),
-            Data::Map(record) => Self::record(record, name, None, depth, secrecy),
-            Data::List(items) => Self::list(items, name, view, depth, secrecy),
-            data => Self::Value(data, view),
-        }
+    #[cfg(feature = "diff")]
+    pub(crate) fn plain(text: String) -> Self {
+        Self::Value(Value { data: Data::Text(text), view: View::Plain, file: None })
+    }
+
+    fn build(data: Data, at: Context<'_>, known: &mut KnownSecrets) -> Self {
+        // YAML takes the command `echo a: b` for a mapping, whose key is then part of a script.
+        let is_text = at.view.is_text() && !matches!(at.name, "contents" | "append");
+        let (data, view) = match data {
+            data if at.depth == DEPTH => (data, View::Hidden),
+            Data::Map(record) if !is_text => return Self::record(record, None, at, known),
+            Data::List(items) => return Self::list(items, is_text, at, known),
+            data => (data, at.view),
+        };
+        let file = match (at.depth, at.name) {
+            (1, "hostname") => Some(known::HOSTNAME.into()),
+            _ => at.file.filter(|_| view.is_text() || view == View::Address).cloned(),
+        };
+        let mut value = Value { data, view, file };
+        known.note_value(&mut value);
+        Self::Value(value)
     }
 
     fn record(
         record: Section,
-        name: &str,
         identity: Option<&str>,
-        depth: usize,
-        secrecy: &Secrecy,
+        at: Context<'_>,
+        known: &mut KnownSecrets,
     ) -> Self {
-        let text = secrecy.of_text(name, &record);
+        let own_file = known.note_record(at.name, &record, at.file);
+        let (file, text) = (own_file.as_ref().or(at.file), View::of_text(at.name, &record));
         let fields = record
             .0
             .into_iter()
             .filter(|(key, _)| identity.is_none_or(|it| key.as_str() != Some(it)));
         let field = |(key, data): (Data, Data)| {
             let key = key_text(&key);
-            let view = View::of(name, &key, &data, text);
-            let node = Self::build(data, &key, view, depth + 1, secrecy);
+            let view = View::of(at.name, &key, &data, text);
+            let node =
+                Self::build(data, Context { name: &key, view, depth: at.depth + 1, file }, known);
             (key, node)
         };
-        match (name, identity) {
+        match (at.name, identity) {
             // cloud-init's mapping of groups gives out their numbers in order.
             ("groups", None) => Self::Entries(fields.map(field).collect()),
             _ => Self::Record(fields.map(field).collect()),
         }
     }
 
-    fn list(items: Vec<Data>, name: &str, view: View, depth: usize, secrecy: &Secrecy) -> Self {
-        let Some(identities) = identities(&items) else {
-            let mut next = view;
+    fn list(items: Vec<Data>, is_text: bool, at: Context<'_>, known: &mut KnownSecrets) -> Self {
+        let mut at = Context { depth: at.depth + 1, ..at };
+        let Some(identities) = identities(&items).filter(|_| !is_text && at.depth < DEPTH) else {
             let build = |item| {
-                let view = next;
-                next = view.after(&item);
-                Self::build(item, name, view, depth + 1, secrecy)
+                let here = at;
+                at.view = at.view.after(&item);
+                Self::build(item, here, known)
             };
             return Self::List(items.into_iter().map(build).collect());
         };
         let entry = |(item, (field, key))| match item {
-            Data::Map(record) => (key, Self::record(record, name, field, depth + 1, secrecy)),
+            Data::Map(record) => (key, Self::record(record, field, at, known)),
             _ => (key, Self::Record(Vec::new())),
         };
         Self::Entries(items.into_iter().zip(identities).map(entry).collect())
@@ -101,10 +140,18 @@ impl Node {
         self.fields().iter().find(|(key, _)| key == name).map(|(_, node)| node)
     }
 
+    /// The text of a field, to decide by. It is not safe to print.
+    pub(crate) fn text_of(&self, name: &str) -> Option<&str> {
+        match self.get(name)? {
+            Self::Value(value) => value.data.as_str(),
+            _ => None,
+        }
+    }
+
     /// Whether there is no record anywhere in it.
     pub(crate) fn is_flat(&self) -> bool {
         match self {
-            Self::Value(..) => true,
+            Self::Value(_) => true,
             Self::List(items) => items.iter().all(Self::is_flat),
             _ => false,
         }
@@ -129,14 +176,4 @@ fn identities(items: &[Data]) -> Option<Vec<(Option<&'static str>, String)>> {
 
 fn key_text(key: &Data) -> String {
     key.as_str().map_or_else(|| words::json(key), String::from)
-}
-
-/// A field's name as a finding would show it.
-pub(crate) fn field_name(key: &str) -> String {
-    words::printable(&Segment::from(key.to_owned()).to_string()).into_owned()
-}
-
-/// An entry's identity, which may be an address.
-pub(crate) fn entry_name(key: &str) -> String {
-    words::printable(&redact::address(key)).into_owned()
 }

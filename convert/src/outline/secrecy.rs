@@ -1,28 +1,36 @@
 //! Which values may be shown. One that is not named here may not.
 
-use std::collections::HashSet;
+use bootstrap_model::{Data, Section};
+use cloudinit_types::user_data::PartKind;
 
-use bootstrap_model::{Data, Machine, Mode, Section};
-
-use super::decode::mode;
+/// How much a report was asked to show.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Detail {
+    /// No text of a file, unit or script, and no path of an address.
+    Facts,
+    /// Those too, but for what is [known to be secret](super::KnownSecrets).
+    Content,
+    /// Everything.
+    Secrets,
+}
 
 /// How much of a value is shown, unless secrets are asked for.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum View {
-    /// All but the credentials and query of an address.
+    /// All but the credentials, path and query of an address. The path counts as content.
     Plain,
     /// Only if it is an address, and then like [`Self::Plain`].
     Address,
     /// The names in `name=value,name`, and harmless values.
     Options,
-    /// The first word.
+    /// The first word. The rest counts as content.
     Program,
-    /// The type, the end of the data, and the comment.
+    /// The type, the end of the data, the comment, and the names of the options.
     SshKey,
-    /// Its size and, in a diff, the lines that differ: every account on the machine can read it.
-    PublicText,
+    /// Its size. Its lines count as content.
+    Text,
     /// Its size.
-    PrivateText,
+    SecretText,
     /// Nothing.
     Hidden,
 }
@@ -34,7 +42,7 @@ const PLAIN: &[&str] = &[
     "gid", "group", "groups", "guid", "hash", "homeDir", "homedir", "hostname", "id", "ignitionSpec",
     "label", "layout", "level", "locale", "mib", "mode", "name", "ntp_client", "number",
     "onFailure", "owner", "packages", "partition", "path", "percent", "permissions", "pools",
-    "primaryGroup", "primary_group", "run", "servers", "shell", "size", "sizeMiB", "ssh_import_id",
+    "primaryGroup", "primary_group", "servers", "shell", "size", "sizeMiB", "ssh_import_id",
     "startMiB", "sudo", "table", "table_type", "target", "timezone", "type", "typeGuid", "uid",
     "spares", "threshold", "unit", "user", "uuid", "version",
 ];
@@ -48,13 +56,6 @@ const OPTIONS: &[&str] = &[
     "shouldExist",
     "shouldNotExist",
 ];
-const TEXTS: &[&str] = &["append", "bootcmd", "caCertificates", "runcmd", "script"];
-
-/// Where images let no other account in.
-const CLOSED: [&str; 6] =
-    ["/root", "/home", "/var/home", "/var/roothome", "/etc/ssl/private", "/etc/pki/tls/private"];
-const OTHERS_READ: u16 = 0o004;
-const OTHERS_ENTER: u16 = 0o001;
 
 impl View {
     /// That of the field `key` of a record under `parent`, whose content has the view `text`.
@@ -64,21 +65,43 @@ impl View {
             ("environment" | "headers", _) => Self::Hidden,
             ("metadata", _) if is_fact(data) => Self::Plain,
             _ if matches!(data, Data::Bool(_) | Data::Null) => Self::Plain,
-            (_, "content" | "contents") => match data.as_str() {
-                Some(content) if content.contains("PRIVATE KEY") => Self::PrivateText,
-                _ => text,
-            },
+            (_, "append" | "content" | "contents") => text,
+            (_, "bootcmd" | "runcmd")
+            | ("commands", "script")
+            | ("snap", "commands")
+            | ("", "caCertificates") => Self::Text,
             ("source" | "tang", "url")
             | (_, "httpProxy" | "httpsProxy" | "source" | "uri" | "urls") => Self::Address,
             (_, "interpreter") => Self::Program,
             (_, "sshAuthorizedKeys" | "ssh_authorized_keys") => Self::SshKey,
             ("cloudConfig" | "jinjaConfig" | "config", "users")
+            | ("commands", "run")
+            | ("files" | "links", "method")
+            | ("parts", "command")
             | ("device_aliases" | "timeouts", _) => Self::Plain,
             _ if PLAIN.contains(&key) => Self::Plain,
             _ if OPTIONS.contains(&key) => Self::Options,
-            _ if TEXTS.contains(&key) => Self::PrivateText,
             _ => Self::Hidden,
         }
+    }
+
+    /// That of the content of `record`, which is an entry of `list`. Content of any other kind, such as
+    /// a part with a cloud-config that cannot be parsed, may hold passwords and private files.
+    pub(super) fn of_text(list: &str, record: &Section) -> Self {
+        let is_understood = match list {
+            "units" | "dropins" => true,
+            // An encoding that is still there could not be undone.
+            "files" | "write_files" => {
+                record.get("path").is_some() && record.get("encoding").is_none()
+            }
+            "parts" => is_script(record).unwrap_or(false),
+            _ => false,
+        };
+        if is_understood { Self::Text } else { Self::SecretText }
+    }
+
+    pub(crate) fn is_text(self) -> bool {
+        matches!(self, Self::Text | Self::SecretText)
     }
 
     /// That of the entries of a list which follow `item`. A password may go on in the next option.
@@ -94,53 +117,13 @@ fn is_fact(data: &Data) -> bool {
     bootstrap_model::Metadata::ALL.iter().any(|fact| data.as_str() == Some(&fact.to_string()))
 }
 
-/// What a machine keeps from its own accounts.
-pub(super) struct Secrecy {
-    closed: HashSet<String>,
-}
-
-impl Secrecy {
-    pub(super) fn of(machine: &Machine) -> Self {
-        let is_closed = |mode: Option<Mode>| mode.is_some_and(|it| it.bits() & OTHERS_ENTER == 0);
-        let directories = machine.directories.iter().filter(|it| is_closed(it.mode));
-        let mut closed: HashSet<_> = CLOSED.into_iter().map(String::from).collect();
-        closed.extend(directories.map(|it| it.path.to_string()));
-        closed.extend(machine.users.iter().map(|user| user.home()));
-        if let Some(Data::Map(storage)) = machine.native.ignition.get("storage")
-            && let Some(Data::List(directories)) = storage.get("directories")
-        {
-            closed.extend(directories.iter().filter_map(|directory| match directory {
-                Data::Map(it) if is_closed(it.get("mode").and_then(mode)) => {
-                    Some(it.get("path")?.as_str()?.into())
-                }
-                _ => None,
-            }));
-        }
-        Self { closed }
-    }
-
-    /// The view of the content of `record`, which is an entry of `list`.
-    pub(super) fn of_text(&self, list: &str, record: &Section) -> View {
-        let is_public = match list {
-            "units" | "dropins" => true,
-            "files" | "write_files" => self.is_public(record).unwrap_or(false),
-            _ => false,
-        };
-        if is_public { View::PublicText } else { View::PrivateText }
-    }
-
-    fn is_public(&self, file: &Section) -> Option<bool> {
-        // Each parent is looked up whole, so their number has to be bounded.
-        const DEEPEST: usize = 32;
-        let mode = match file.get("mode").or(file.get("permissions")) {
-            Some(given) => mode(given)?,
-            // The image's file keeps its mode, which may be that of /etc/shadow.
-            None if file.get("append").is_some() => return None,
-            None => Mode::FILE,
-        };
-        let path =
-            file.get("path")?.as_str().filter(|path| path.matches('/').count() <= DEEPEST)?;
-        let mut parents = path.match_indices('/').map(|(end, _)| &path[..end]);
-        Some(mode.bits() & OTHERS_READ != 0 && !parents.any(|it| self.closed.contains(it)))
-    }
+fn is_script(part: &Section) -> Option<bool> {
+    use PartKind::{
+        Boothook, Jinja, PartHandler, Script, ScriptPerBoot, ScriptPerInstance, ScriptPerOnce,
+    };
+    Some(match PartKind::from_mime_type(part.get("type")?.as_str()?) {
+        Script | ScriptPerBoot | ScriptPerInstance | ScriptPerOnce | Boothook | PartHandler => true,
+        Jinja => part.get("content")?.as_str()?.split_once('\n')?.1.trim_start().starts_with("#!"),
+        _ => false,
+    })
 }

@@ -2,93 +2,119 @@
 
 use std::borrow::Cow;
 
+use bootstrap_document::Segment;
 use bootstrap_model::Data;
 
-use super::{Node, View, entry_name, field_name, redact};
+use super::{Detail, Node, Policy, Value, View, redact};
 
 const HIDDEN: &str = "(hidden)";
 
-/// Whether secrets are shown.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Secrets {
-    Hidden,
-    #[cfg(feature = "diff")]
-    Shown,
-}
-
 impl Node {
     /// All of it on one line. Content is only measured.
-    pub(crate) fn in_words(&self, secrets: Secrets) -> String {
+    pub(crate) fn in_words(&self, policy: &Policy<'_>) -> String {
         let join = |words: &mut dyn Iterator<Item = String>| words.collect::<Vec<_>>().join(", ");
+        let entry = |(key, node): &(String, Self)| match (policy.detail, node) {
+            (_, Self::Record(fields)) if fields.is_empty() => entry_name(key, policy.detail),
+            (Detail::Secrets, _) => {
+                format!("{} {}", entry_name(key, policy.detail), node.enclosed(policy))
+            }
+            _ => entry_name(key, policy.detail),
+        };
         match self {
-            Self::Value(data, view) => value(data, *view, secrets),
-            Self::Record(fields) => join(&mut fields.iter().map(|(key, it)| it.fact(key, secrets))),
-            Self::Entries(entries) => join(&mut entries.iter().map(|(key, _)| entry_name(key))),
+            Self::Value(value) => value.in_words(policy),
+            Self::Record(fields) => join(&mut fields.iter().map(|(key, it)| it.fact(key, policy))),
+            Self::Entries(entries) => join(&mut entries.iter().map(entry)),
             Self::List(items) if items.is_empty() => "(none)".into(),
-            Self::List(items) if self.is_withheld(secrets) => {
+            // As of any text, only the size is told.
+            Self::List(items) if self.text().is_some() => count(items.len(), "entry"),
+            Self::List(items) if self.is_withheld(policy) => {
                 format!("{} {HIDDEN}", count(items.len(), "entry"))
             }
-            Self::List(items) => join(&mut items.iter().map(|it| it.enclosed(secrets))),
+            Self::List(items) => join(&mut items.iter().map(|it| it.enclosed(policy))),
         }
     }
 
     /// A field with its value. A switch that is on is just its name.
-    pub(crate) fn fact(&self, key: &str, secrets: Secrets) -> String {
+    pub(crate) fn fact(&self, key: &str, policy: &Policy<'_>) -> String {
+        let name = field_name(key, policy.detail);
         match self {
-            Self::Value(Data::Bool(true), View::Plain) => field_name(key),
-            _ => format!("{} {}", field_name(key), self.enclosed(secrets)),
+            Self::Value(Value { data: Data::Bool(true), view: View::Plain, .. }) => name,
+            _ => format!("{name} {}", self.enclosed(policy)),
         }
     }
 
-    fn enclosed(&self, secrets: Secrets) -> String {
+    fn enclosed(&self, policy: &Policy<'_>) -> String {
         match self {
-            Self::Value(..) => self.in_words(secrets),
-            Self::Record(fields) if fields.len() == 1 => self.in_words(secrets),
-            Self::Record(_) => format!("{{{}}}", self.in_words(secrets)),
-            _ => format!("[{}]", self.in_words(secrets)),
+            Self::Value(_) => self.in_words(policy),
+            Self::Record(fields) if fields.len() == 1 => self.in_words(policy),
+            Self::Record(_) => format!("{{{}}}", self.in_words(policy)),
+            _ => format!("[{}]", self.in_words(policy)),
         }
     }
 
     /// Whether nothing of it is shown on a line, but perhaps its size.
-    pub(crate) fn is_withheld(&self, secrets: Secrets) -> bool {
+    fn is_withheld(&self, policy: &Policy<'_>) -> bool {
         match self {
-            Self::Value(_, View::PrivateText | View::PublicText) => true,
-            Self::Value(_, View::Hidden) => secrets == Secrets::Hidden,
-            Self::List(items) => items.iter().all(|item| item.is_withheld(secrets)),
+            Self::Value(Value { view: View::Hidden, .. }) => policy.detail != Detail::Secrets,
+            Self::Value(value) => value.view.is_text(),
+            Self::List(items) => items.iter().all(|item| item.is_withheld(policy)),
             _ => false,
         }
     }
 }
 
-fn value(data: &Data, view: View, secrets: Secrets) -> String {
-    let text = match data {
-        Data::Bytes(bytes) if view != View::Hidden => {
-            return format!("{}, binary", size(bytes.len()));
+impl Value {
+    fn in_words(&self, policy: &Policy<'_>) -> String {
+        let text = match &self.data {
+            Data::Bytes(bytes) if self.view != View::Hidden => {
+                return format!("{}, binary", size(bytes.len()));
+            }
+            Data::Text(text) => Cow::from(text),
+            other => json(other).into(),
+        };
+        let shown = match (self.view, policy.detail) {
+            (View::Text | View::SecretText, _) => return size(text.len()),
+            (_, Detail::Secrets) => Some(text.as_ref().into()),
+            (View::Address, detail) => {
+                let schemes = ["http://", "https://", "tftp://", "s3://", "gs://", "arn:"];
+                // Whoever has the address of a secret file can fetch it.
+                let detail = if policy.hides(self) { Detail::Facts } else { detail };
+                schemes
+                    .iter()
+                    .any(|it| text.starts_with(it))
+                    .then(|| redact::address(&text, detail))
+            }
+            (View::Plain, detail) => (!policy.hides(self)).then(|| redact::address(&text, detail)),
+            (View::Options, detail) => Some(redact::options(&text, detail).into()),
+            (View::Program, Detail::Content) => Some(redact::line(&text).into()),
+            (View::Program, detail) => Some(match text.split_once(char::is_whitespace) {
+                Some((program, _)) => {
+                    [&redact::address(program, detail), " ", redact::GAP].concat().into()
+                }
+                None => redact::address(&text, detail),
+            }),
+            (View::SshKey, detail) => redact::ssh_key(&text, detail).map(Cow::from),
+            (View::Hidden, _) => None,
+        };
+        match shown {
+            Some(shown) if shown.is_empty() => "\"\"".into(),
+            Some(shown) => printable(&shown).into_owned(),
+            None => HIDDEN.into(),
         }
-        Data::Text(text) => Cow::from(text),
-        other => json(other).into(),
-    };
-    let shown = match view {
-        View::PrivateText | View::PublicText => return size(text.len()),
-        _ if secrets != Secrets::Hidden => Some(text.as_ref().into()),
-        View::Plain => Some(redact::address(&text)),
-        View::Address => {
-            let schemes = ["http://", "https://", "tftp://", "s3://", "gs://", "arn:"];
-            schemes.iter().any(|it| text.starts_with(it)).then(|| redact::address(&text))
-        }
-        View::Options => Some(redact::options(&text).into()),
-        View::Program => Some(match text.split_once(' ') {
-            Some((program, _)) => [program, " ", redact::GAP].concat().into(),
-            None => text.as_ref().into(),
-        }),
-        View::SshKey => redact::ssh_key(&text).map(Cow::from),
-        View::Hidden => None,
-    };
-    match shown {
-        Some(shown) if shown.is_empty() => "\"\"".into(),
-        Some(shown) => printable(&shown).into_owned(),
-        None => HIDDEN.into(),
     }
+}
+
+/// A field's name. As in a finding, a key such as `password:secret` is cut after its colon.
+pub(crate) fn field_name(key: &str, detail: Detail) -> String {
+    match detail {
+        Detail::Secrets => printable(key).into_owned(),
+        _ => printable(&Segment::from(key.to_owned()).to_string()).into_owned(),
+    }
+}
+
+/// An entry's identity, which may be an address.
+pub(crate) fn entry_name(key: &str, detail: Detail) -> String {
+    printable(&redact::address(key, detail)).into_owned()
 }
 
 pub(crate) fn json(data: &Data) -> String {

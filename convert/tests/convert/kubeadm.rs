@@ -22,9 +22,12 @@ pub(crate) const TOKEN: &str = "abcdef.0123456789abcdef";
 /// Options with all the facts that a node needs.
 pub(crate) fn options(role: Role, version: &str) -> Options {
     let mut options = Options::new(role);
-    options.kubernetes_version = Some(version.parse().unwrap());
-    options.endpoint = Some("api.example.net:6443".parse().unwrap());
-    options.token = Some(TOKEN.parse().unwrap());
+    if role != Role::None {
+        options.kubernetes_version = Some(version.parse().unwrap());
+        options.endpoint = Some("api.example.net:6443".parse().unwrap());
+    }
+    options.token =
+        Some(TOKEN.parse().unwrap()).filter(|_| !matches!(role, Role::None | Role::Init));
     options
 }
 

@@ -80,11 +80,11 @@ fn findings_point_at_the_manifest_as_it_was_written() {
     assert_eq!(read(servers.clone()).unwrap().into_machine(), expected);
     assert_eq!(
         places(read(servers.clone().set("DIRECTROY", "/a")).unwrap().warnings()),
-        ["unknown-variable"]
+        ["unknown-variable", "unknown-variable"]
     );
     assert_eq!(
         places(&read(servers.set("DIRECTORY", "etc")).unwrap_err()),
-        ["invalid-value m:8:13"]
+        ["invalid-value m:8:13", "unknown-variable"]
     );
     assert_eq!(places(&read(Values::new().set("SERVERS", "a: b")).unwrap_err()), ["syntax m:6:14"]);
 }

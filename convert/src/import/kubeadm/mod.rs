@@ -14,6 +14,7 @@ mod facts;
 mod go_template;
 mod manifest;
 mod node;
+mod secret_files;
 mod surroundings;
 mod to_machine;
 mod versions;
@@ -23,6 +24,7 @@ use bootstrap_document::{Document, Finding, Findings, Outcome, Path, UnknownKeys
 use self::api::KubeadmConfigSpec;
 pub use self::bootstrap::{Bootstrap, BootstrapSecret, bootstrap};
 pub use self::facts::{CaCertHash, Endpoint, Facts, KubernetesVersion, Secrets, Token};
+pub(crate) use self::secret_files::secret_files;
 use self::surroundings::Surroundings;
 use self::to_machine::Purpose;
 use super::manifests::Manifest;
@@ -57,6 +59,9 @@ pub struct Options {
     pub endpoint: Option<Endpoint>,
     /// The token to join with.
     pub token: Option<Token>,
+    /// Whether [`token`](Self::token) is one that is kept at hand for any machine, so that no finding
+    /// says when this one has no use for it.
+    pub is_token_optional: bool,
     /// The CAs that a joining node trusts.
     pub ca_cert_hashes: Vec<CaCertHash>,
     /// Whether to make no machine, and only judge the objects as an API server would.
@@ -73,19 +78,47 @@ impl Options {
         self.only_rules && self.object.is_none()
     }
 
-    /// Discovery by `file` takes its trust and credentials from that file alone.
+    /// Whether a version, an endpoint, a token and a CA's hash were given for this machine.
+    fn given(&self) -> [bool; 4] {
+        [
+            self.kubernetes_version.is_some(),
+            self.endpoint.is_some(),
+            self.token.is_some() && !self.is_token_optional,
+            !self.ca_cert_hashes.is_empty(),
+        ]
+    }
+
+    /// A warning for those of the [given](Self::given) facts that are not `used`.
+    fn unused(&self, used: [bool; 4], why: &str) -> Option<Finding> {
+        let names = ["Kubernetes version", "endpoint", "token", "CA hash"];
+        let facts = names.into_iter().zip(self.given()).zip(used);
+        let unused = facts.filter(|&((_, is_given), is_used)| is_given && !is_used);
+        let unused: Vec<_> = unused.map(|((name, _), _)| name).collect();
+        let verb = if unused.len() == 1 { "is" } else { "are" };
+        let message = format!("the given {} {verb} not used {why}", unused.join(" and "));
+        (!unused.is_empty()).then(|| Finding::warning("no-effect", Path::root(), message))
+    }
+
     fn unused_by(&self, spec: &KubeadmConfigSpec, role: Role) -> Option<Finding> {
-        spec.join_configuration.as_ref()?.discovery.file.as_ref()?;
-        let is_given = self.token.is_some() || !self.ca_cert_hashes.is_empty();
-        (is_given && matches!(role, Role::Worker | Role::ControlPlane)).then(|| {
-            let at = bootstrap_document::path!["joinConfiguration", "discovery", "file"];
-            Finding::warning(
-                "no-effect",
-                at,
-                "`--token` and `--ca-cert-hash` are not used with discovery by file",
-            )
-            .help("give a token as `tlsBootstrapToken`")
-        })
+        match role {
+            Role::None => {
+                let mut formats = spec.files.iter().map(|file| file.content_format);
+                let has_template = formats.any(|format| format == api::ContentFormat::Template);
+                self.unused([has_template, false, false, false], "where no kubeadm runs")
+            }
+            Role::Init => self.unused([true, true, false, false], "by the first control plane"),
+            // Discovery by `file` takes its trust and credentials from that file alone.
+            Role::Worker | Role::ControlPlane => {
+                let file = spec.join_configuration.as_ref()?.discovery.file.as_ref()?;
+                let used = [true, file.kube_config.is_some(), false, false];
+                let mut finding = self.unused(used, "with discovery by file")?;
+                finding.path = bootstrap_document::path!["joinConfiguration", "discovery", "file"];
+                Some(
+                    finding
+                        .help("that file names the cluster, and `tlsBootstrapToken` takes a token"),
+                )
+            }
+        }
     }
 
     /// Facts only fill in what a spec leaves empty, so this empties what the options replace.
@@ -137,6 +170,7 @@ pub(super) fn import<'a>(
     let options = &context.options.kubeadm;
     if options.only_rules {
         let mut findings = apply_rules(&document);
+        findings.extend(options.unused([false; 4], "without a role or a target"));
         for other in
             others.iter().filter(|it| options.judges_all() && manifest::has_spec(&it.document))
         {
@@ -160,10 +194,9 @@ pub(super) fn import<'a>(
     let read = reading.convert(|mut spec, findings| {
         findings.extend(object.rules(&spec));
         let role = options.role.or_else(|| only_role(&spec, object.is_control_plane));
-        findings.extend(role.is_none().then(needs_role));
+        findings.extend(role.map_or_else(|| Some(needs_role()), |it| options.unused_by(&spec, it)));
         let role = role.unwrap_or(Role::None);
         options.make_room(&mut spec);
-        findings.extend(options.unused_by(&spec, role));
         let facts = surroundings.facts(&spec, role, options, &mut elsewhere);
         let purpose = Purpose { is_standalone: true, is_layer: !context.is_alone };
         let (machine, origins) = to_machine::convert(&spec, role, &facts, purpose, findings);

@@ -149,16 +149,14 @@ impl<'v> Names<'v> {
             }
             let unset = self.known.iter().filter(|known| !given.contains_key(*known));
             let guess = did_you_mean(name, unset.map(String::as_str));
-            if guess.is_some() || !is_let_pass {
-                let finding = Finding::new(
-                    severity,
-                    "unknown-variable",
-                    path![name.clone()],
-                    "no input has this variable",
-                );
-                let help = guess.unwrap_or("`firstboot variables` lists them".into());
-                findings.extend(value.blame(finding.help(help)));
-            }
+            let finding = Finding::new(
+                severity,
+                "unknown-variable",
+                path![name.clone()],
+                "no input has this variable",
+            );
+            let help = guess.unwrap_or("`firstboot variables` lists them".into());
+            findings.extend(value.blame(finding.help(help)));
         }
     }
 }

@@ -99,7 +99,9 @@ fn a_go_template_gets_the_control_planes_version() {
         let text = config(&format!(
             "{{format: ignition, files: [{{path: /a, contentFormat: Template, content: {content}}}]}}"
         ));
-        let machine = read_with(&text, options(Role::None, "1.34")).map(|it| it.into_machine());
+        let mut given = options(Role::None, "1.34");
+        given.kubernetes_version = "1.34".parse().ok();
+        let machine = read_with(&text, given).map(|it| it.into_machine());
         assert_eq!(machine.as_ref().ok().map(|it| text_of(it, "/a")), expected, "{template}");
     }
 }

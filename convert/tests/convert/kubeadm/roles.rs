@@ -168,7 +168,7 @@ fn the_first_control_plane_takes_all_certificates_or_none() {
 
 #[test]
 fn the_role_is_required_unless_the_spec_suits_only_one() {
-    let mut given = options(Role::None, "1.34");
+    let mut given = options(Role::Worker, "1.34");
     given.role = None;
     for (spec, role) in [
         ("{joinConfiguration: {}}", Some(Role::Worker)),

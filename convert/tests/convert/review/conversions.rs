@@ -87,7 +87,7 @@ fn an_edit_of_the_source_is_all_that_differs_from_the_old_output() {
         let found =
             difference(input.render(&Target::for_os(os)).unwrap().value.as_bytes(), &edited);
         assert_eq!(found.changes().len(), 1, "{found}");
-        assert!(found.to_string().contains("\n-User=web\n+User=ops\n"), "{found}");
+        assert!(found.with_content().to_string().contains("\n-User=web\n+User=ops\n"), "{found}");
     }
 }
 

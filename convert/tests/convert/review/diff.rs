@@ -1,12 +1,12 @@
 use std::fs;
 
-use bootstrap_convert::model::{File, Layer, Machine};
-use bootstrap_convert::{ChangeKind, Diff, Os, ReadOptions, Source, Target, Values, diff};
+use bootstrap_convert::model::{Data, File, Layer, Machine, Method, Section, User};
+use bootstrap_convert::{ChangeKind, Diff, Os, ReadOptions, Source, Target, Values, diff, render};
 use serde_json::Value;
 use testkit::repository;
 
 use super::{cloud_config, difference, ignition, model};
-use crate::summary;
+use crate::{KEY, summary};
 
 #[test]
 fn encoding_and_order_that_does_not_matter_make_no_difference() {
@@ -120,6 +120,14 @@ fn replaced(whole: &Value, at: impl serde_json::value::Index, part: Value) -> Va
     whole
 }
 
+/// None of the files of these machines is one whose method makes a difference.
+fn without_methods(mut machine: Machine) -> Machine {
+    machine.files.iter_mut().for_each(|it| it.method = Method::Replace);
+    machine.links.iter_mut().for_each(|it| it.method = Method::Replace);
+    machine.users.iter_mut().for_each(|it| it.plain = false);
+    machine
+}
+
 #[test]
 fn no_field_is_missed() {
     let mut differing = 0;
@@ -132,8 +140,7 @@ fn no_field_is_missed() {
         let whole: Machine = serde_json::from_value(tree.clone()).unwrap();
         for less in each_without_one(&tree) {
             let Ok(less) = serde_json::from_value::<Machine>(less) else { continue };
-            let [mut first, mut second] = [&whole, &less].map(Machine::canonical);
-            (first.native.plain_write_files, second.native.plain_write_files) = (false, false);
+            let [first, second] = [&whole, &less].map(|it| without_methods(it.canonical()));
             let is_same = first == second;
             assert_eq!(Diff::between(&whole, &less).is_empty(), is_same, "{}", less.to_yaml());
             differing += usize::from(!is_same);
@@ -143,18 +150,47 @@ fn no_field_is_missed() {
 }
 
 #[test]
-fn cloud_inits_own_way_with_files_differs_where_a_setting_waits_for_the_next_boot() {
-    let entry = "[{path: /etc/sysctl.d/a.conf, content: a}]";
-    let found = difference(
-        model(&format!("files: {entry}")),
-        cloud_config(&format!("write_files: {entry}")),
+fn a_change_in_a_hidden_part_is_one_line_that_says_so() {
+    let user = |options: &str| {
+        model(&format!("users: [{{name: a, sshAuthorizedKeys: ['{options}{KEY}']}}]"))
+    };
+    let lines = |report: String| -> Vec<String> {
+        // The verb, and what follows the key.
+        let ends = |line: &str| {
+            Some([line.split_once(' ')?.0, line.find(" (").map_or("", |at| &line[at..])].concat())
+        };
+        report.lines().filter_map(ends).collect()
+    };
+    let moved = difference(user(r#"from="10.0.0.1" "#), user(r#"from="10.0.0.2" "#));
+    assert_eq!(lines(moved.to_string()), ["changed (from=…) (differs in a hidden part)"]);
+    assert_eq!(
+        lines(moved.with_content().to_string()),
+        [r#"removed (from="10.0.0.1")"#, r#"added (from="10.0.0.2")"#]
     );
-    assert_eq!(found.to_string(), "changed native.plainWriteFiles: (not set) -> true\n");
+    let widened = difference(user("restrict "), user("restrict,pty "));
+    assert_eq!(lines(widened.to_string()), ["removed (restrict)", "added (restrict,pty)"]);
+
+    let table = [
+        (
+            "#include\nhttps://example.net/@".into(),
+            "changed native.parts[#1].urls: https://example.net/… (differs in a hidden part)\n",
+        ),
+        (
+            model("files: [{path: /a, source: {url: 'https://example.net/@'}}]"),
+            "changed files[/a].source.url: https://example.net/… (differs in a hidden part)\n",
+        ),
+    ];
+    for (input, expected) in table {
+        assert_eq!(
+            difference(input.replace('@', "1"), input.replace('@', "2")).to_string(),
+            expected
+        );
+    }
 }
 
 fn of_contents(before: &str, after: &str) -> String {
     let machine = |content| Machine::new().file(File::new("/a", content).unwrap());
-    Diff::between(&machine(before), &machine(after)).to_string()
+    Diff::between(&machine(before), &machine(after)).with_content().to_string()
 }
 
 #[test]
@@ -212,5 +248,26 @@ fn a_group_that_ignition_creates_differs_from_one_that_it_expects() {
             target,
         );
         assert!(found.unwrap().value.to_string().contains("groups[builders].existing"));
+    }
+}
+
+#[test]
+fn a_list_as_a_key_is_compared_and_refused_without_a_panic() {
+    let odd = Section(vec![(Data::List(vec![Data::Null]), Data::Integer(1))]);
+    let base = Machine::new().user(User::new("a").unwrap());
+    let places: [fn(&mut Machine) -> &mut Section; 4] = [
+        |it| &mut it.native.cloud_config,
+        |it| &mut it.native.jinja_config,
+        |it| &mut it.native.ignition,
+        |it| &mut it.users[0].cloud_config,
+    ];
+    for place in places {
+        let mut machine = base.clone();
+        *place(&mut machine) = odd.clone();
+        assert_eq!(Diff::between(&base, &machine).changes().len(), 1);
+        for os in [Os::FLATCAR, Os::UBUNTU] {
+            let refusal = render(&machine, &Target::for_os(os)).unwrap_err().to_string();
+            assert!(refusal.contains("cannot be a key"), "{refusal}");
+        }
     }
 }

@@ -1,6 +1,10 @@
 use bootstrap_convert::cloud_init::user_data::{Part, PartKind, UserData};
+use bootstrap_convert::document::gzip;
+use bootstrap_convert::ignition::Version;
 use bootstrap_convert::model::{File, Machine};
-use bootstrap_convert::{Engine, Os, Pack, Platform, ReadOptions, Source, Target, inspect, render};
+use bootstrap_convert::{
+    Engine, Inspection, Os, Pack, Platform, ReadOptions, Source, Target, inspect, render,
+};
 
 use super::{cloud_config, ignition, inspection, model};
 use crate::summary;
@@ -85,7 +89,7 @@ fn parts_that_the_model_cannot_read_are_opened_too() {
     assert_has(
         &report,
         &[
-            "urls: https://example.net/more?…\n",
+            "urls: https://example.net/…\n",
             "/a: content 2 bytes, permissions 0600\n",
             "made_up",
             "1. bootcmd: at every boot",
@@ -133,4 +137,35 @@ fn inspection_lists_a_templated_script_among_the_commands() {
     let report =
         inspect(&[Source::new("a", text)], &ReadOptions::new(), None).unwrap().value.to_string();
     assert!(report.contains("Also part #1"), "{report}");
+}
+
+#[test]
+fn inspection_lists_the_files_that_cloud_init_runs_among_the_commands() {
+    let file = |name, mode| format!("{{path: /var/lib/cloud/scripts/{name}, mode: '{mode}'}}");
+    let files =
+        [file("per-boot/b", "0755"), file("per-once/a", "0700"), file("per-boot/c", "0644")];
+    let report = inspection(model(&format!("files: [{}]", files.join(", "))), None).to_string();
+    let expected = "Commands, in order
+  Also /var/lib/cloud/scripts/per-once/a: once, even for later instances, in cloud-init's last stage, as root
+  Also /var/lib/cloud/scripts/per-boot/b: at every boot, in cloud-init's last stage, as root
+";
+    assert!(report.ends_with(expected), "{report}");
+}
+
+#[test]
+fn the_target_is_heeded_for_an_input_that_is_ready_for_its_engine() {
+    let input = ignition(r#""storage": {"files": [{"path": "/usr/bin/a"}]}"#);
+    let with =
+        |target| inspect(&[Source::new("a", &input)], &ReadOptions::new(), Some(&target)).unwrap();
+    let refused = with(Target::for_os(Os::FLATCAR));
+    assert_eq!(summary(&refused.warnings), ["read-only storage.files.0.path"]);
+    assert!(refused.value.is_refused);
+    let is_rendered = |found: Inspection| found.size.unwrap().is_rendered;
+    assert!(!is_rendered(refused.value));
+    assert!(is_rendered(with(Target::new(Engine::Ignition).spec(Version::V3_2)).value));
+
+    let packed = gzip::compress(cloud_config("timezone: UTC").as_bytes());
+    let target = Target::new(Engine::CloudInit);
+    assert!(!is_rendered(inspection(&packed, Some(&target))));
+    assert!(is_rendered(inspection(&packed, Some(&target.pack(Pack::Never)))));
 }

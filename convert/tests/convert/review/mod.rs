@@ -1,8 +1,11 @@
 //! `inspect` and `diff`.
 
+mod content;
 mod conversions;
 mod diff;
 mod inspect;
+mod methods;
+mod secret_objects;
 mod secrets;
 
 use bootstrap_convert::{Diff, Inspection, ReadOptions, Source, Target};

@@ -1,4 +1,6 @@
-//! Each input has `SECRET` wherever a secret may stand.
+//! What is known to be secret stays hidden when content is shown. Each input has `SECRET` in such a place.
+
+use bootstrap_convert::{Input, Os, Platform, ReadOptions, Target};
 
 use super::{cloud_config, difference, ignition, inspection, model};
 use crate::KEY;
@@ -20,15 +22,25 @@ fn inputs() -> Vec<String> {
         fetched("https://ops:SECRET/SECRET?SECRET@example.net/a"),
         fetched("https://example.net/a?signature=SECRET"),
         fetched("https://example.net:8443/a?user=a@SECRET"),
-        public("db_password = SECRET"),
-        public("kubeadm join --token SECRET"),
+        public("curl https://example.net/a?signature=SECRET"),
+        public(r"usermod -p \$6\$salt\$SECRET ops"),
+        public("GRUB2_PASSWORD=grub.pbkdf2.sha512.10000.SECRET"),
+        public("PrivateKey = SECRET"),
+        public("client-key-data: SECRET"),
+        public("tls.key: LS0tLS1CRUdJTiBSU0EgUFJJVkFURSBLRVktLS0tLQSECRET"),
+        files("{path: /a, mode: '0600', source: {url: 'https://example.net/SECRET'}}"),
+        files("{path: /etc/systemd/system/a.service, mode: '0600', content: SECRET}"),
+        files("{path: /srv/ops/a, content: SECRET}") + "\nusers: [{name: ops, homeDir: /srv/ops}]",
+        model("commands: [{name: a, script: 'echo -----BEGIN EC PRIVATE KEY----- SECRET'}]"),
+        model("native: {cloudConfig: {write_files: [{path: srv//a/../b/c, content: SECRET}]}}\ndirectories: [{path: /srv/b, mode: '0700'}]"),
+        cloud_config("wireguard: {interfaces: [{name: a, config_path: /a, content: SECRET}]}"),
+        "## template: jinja\n#cloud-config\n{% if a %}\npassword: SECRET\n{% endif %}".into(),
         public("PROXY=http://ops:SECRET@example.net"),
         public("a=https://example.net/a,b=https://ops:SECRET@example.net"),
         public("ops:$6$salt$SECRET:1"),
-        model("units: [{name: a.service, contents: \"[Service]\\nEnvironment=API_TOKEN=SECRET\\n\"}]"),
+        model("units: [{name: a.service, contents: \"[Service]\\nExecStart=usermod -p $$6$$salt$$SECRET ops\\n\"}]"),
         model("users: [{name: a, passwordHash: '$6$salt$SECRET'}]"),
-        model(&format!("users: [{{name: a, sshAuthorizedKeys: ['command=\"SECRET\" {KEY}']}}]")),
-        model("commands: [{name: a, script: SECRET}]"),
+        model(&format!("users: [{{name: a, sshAuthorizedKeys: ['environment=\"A=b ssh-rsa AAAA SECRET\" {KEY}']}}]")),
         model("commands: [{name: a, script: x, environment: {name: SECRET}}]"),
         model("mounts: [{device: //host/a, path: /mnt/a, type: cifs, options: ['ro,password=SECRET,SECRET']}]"),
         model("mounts: [{device: '//ops:SECRET@host/a', path: /mnt/a, type: cifs}]"),
@@ -37,15 +49,12 @@ fn inputs() -> Vec<String> {
         cloud_config("chpasswd: {users: [{name: a, password: SECRET, type: text}]}"),
         cloud_config("chpasswd: {list: 'a:SECRET'}"),
         cloud_config("users: [{name: a, plain_text_passwd: SECRET}]"),
-        cloud_config("bootcmd: [SECRET, [echo, SECRET]]"),
         cloud_config("ssh_keys: {rsa_private: SECRET}"),
         cloud_config("phone_home: {url: 'https://example.net/SECRET'}"),
         cloud_config("apt: {sources: {a: {source: 'deb https://a:SECRET@example.net b c'}}}"),
         cloud_config("mounts: [[//host/a, /mnt/a, cifs, 'password=SECRET']]"),
         cloud_config("snap: {}\nwrite_files: [{path: /a, defer: true, permissions: 0600, content: SECRET}]"),
         cloud_config("made_up: {password:SECRET}"),
-        "#!/bin/sh SECRET\necho SECRET".into(),
-        "#cloud-boothook\n#!/bin/sh\necho SECRET".into(),
         "#include\nhttps://example.net/a?SECRET".into(),
         ignition(r#""storage": {"luks": [{"name": "a", "device": "/dev/a", "keyFile": {"source": "data:,SECRET"}}]}"#),
         ignition(r#""storage": {"files": [{"path": "/a", "overwrite": false, "mode": 384, "contents": {"source": "data:,SECRET"}}]}"#),
@@ -56,13 +65,13 @@ fn inputs() -> Vec<String> {
 }
 
 #[test]
-fn inspect_shows_no_secret() {
+fn inspect_shows_a_secret_only_when_asked() {
     for input in inputs() {
         let found = inspection(&input, None);
-        assert!(!found.to_string().contains("SECRET"), "{input}\n{found}");
+        let shown = format!("{found}{}", found.with_content());
+        assert!(!shown.contains("SECRET"), "{input}\n{shown}");
+        assert!(found.with_secrets().to_string().contains("SECRET"), "{input}");
     }
-    let found = inspection(model("files: [{path: /a, content: SECRET}]"), None);
-    assert!(!format!("{found} {found:?}").contains("SECRET"));
 }
 
 #[test]
@@ -70,34 +79,77 @@ fn diff_says_that_a_secret_differs_and_shows_it_only_when_asked() {
     for input in inputs() {
         let changed = difference(&input, input.replace("SECRET", "SECRETS"));
         for found in [&changed, &difference(model(""), &input), &difference(&input, model(""))] {
-            assert!(!found.is_empty(), "{input}");
-            assert!(!format!("{found} {found:?}").contains("SECRET"), "{input}\n{found}");
+            let shown = format!("{found}{found:?}{}", found.with_content());
+            assert!(!found.is_empty() && !shown.contains("SECRET"), "{input}\n{shown}");
+            assert!(found.with_secrets().to_string().contains("SECRET"), "{input}");
         }
-        // Names are cut in either case.
-        let is_in_name = input.contains("made_up");
-        assert!(changed.with_secrets().to_string().contains("SECRETS") || is_in_name, "{input}");
     }
 }
 
 #[test]
-fn a_file_that_is_private_on_either_machine_is_not_shown() {
-    let public = model("files: [{path: /a, content: SECRET}]");
-    let private = model("files: [{path: /a, mode: '0600', content: SECRETS}]");
-    for found in [difference(&public, &private), difference(&private, &public)] {
-        assert!(
-            found.to_string().contains("(text hidden)") && !found.to_string().contains("SECRET")
-        );
+fn what_is_secret_on_either_machine_is_secret_on_both() {
+    let file = |entry: &str| model(&format!("files: [{{{entry}}}]"));
+    let private = file("path: /srv/a, mode: '0600', content: SECRET-ONE");
+    let public = file("path: /srv/a, content: SECRET-TWO");
+    let table = [
+        (private.clone(), public.clone()),
+        (
+            file("path: /srv/a, content: SECRET-ONE")
+                + "\ndirectories: [{path: /srv, mode: '0700'}]",
+            public.clone(),
+        ),
+        (file("path: /srv/a, content: PRIVATE KEY"), public),
+        // The text has moved to another file, and to another field.
+        (private.clone(), file("path: /srv/b, content: \"a\\nSECRET-ONE\\n\"")),
+        (
+            private,
+            model("native: {cloudConfig: {write_files: [{path: /srv/a, content: SECRET-TWO}]}}"),
+        ),
+        (
+            file("path: /etc/systemd/system/a.service.d/b.conf, mode: '0600', content: SECRET-ONE"),
+            model(
+                "units: [{name: a.service, dropins: [{name: b.conf, contents: \"[Unit]\\nDescription=SECRET\"}]}]",
+            ),
+        ),
+    ];
+    for (one, other) in table {
+        for found in [difference(&one, &other), difference(&other, &one)] {
+            let shown = found.with_content().to_string();
+            assert!(shown.contains("(text hidden)") && !shown.contains("SECRET"), "{one}\n{shown}");
+        }
     }
 }
 
 #[test]
-fn a_switch_is_no_secret_whatever_its_name() {
-    let config = |value| {
-        model(&format!("files: [{{path: /a, content: \"PasswordAuthentication {value}\\n\"}}]"))
-    };
-    let found = difference(config("yes"), config("no")).to_string();
-    assert!(
-        found.ends_with("-PasswordAuthentication yes\n+PasswordAuthentication no\n"),
-        "{found}"
+fn a_line_keeps_all_but_its_hash_token_or_credentials() {
+    let table = [
+        ("ops:$6$salt$0123456789:1::", "ops:…:1::"),
+        ("join --token abcdef.0123456789abcdef --v=2", "join --token abcdef.… --v=2"),
+        ("get \"https://ops:pw@example.net/a?b=c\" now", "get \"https://…@example.net/a?…\" now"),
+        ("echo $1$2 $5/a/long/path api.example.net", "echo $1$2 $5/a/long/path api.example.net"),
+        ("PasswordAuthentication no", "PasswordAuthentication no"),
+    ];
+    for (line, expected) in table {
+        let found = inspection(model(&format!("files: [{{path: /a, content: '{line}'}}]")), None);
+        let shown = found.with_content().to_string();
+        assert!(shown.ends_with(&format!("    | {expected}\n")), "{shown}");
+    }
+}
+
+#[test]
+fn helpers_that_are_not_read_back_keep_the_secrets_that_they_hold() {
+    let machine = model(
+        "files:
+  - {path: /etc/a, mode: '0600', append: true, content: SECRET}
+  - {path: /etc/b, mode: '0600', metadata: {ZONE: zone}, content: SECRET ZONE}
+  - {path: /opt/c, source: {url: 'https://example.net', headers: {A: SECRET}}}
+commands: [{name: a, script: b, environment: {A: SECRET}}]",
     );
+    let input = Input::read(machine.as_bytes(), &ReadOptions::new()).unwrap();
+    let output = input.render(&Target::for_os(Os::UBUNTU).platform(Platform::AWS)).unwrap().value;
+    let edited = String::from_utf8(output.into_bytes()).unwrap().replace("/etc/a", "/etc/z");
+    let found = inspection(&edited, None);
+    assert!(found.with_secrets().to_string().contains("SECRET"));
+    let shown = format!("{}{}", found.with_content(), difference(&machine, &edited).with_content());
+    assert!(!shown.contains("SECRET"), "{shown}");
 }

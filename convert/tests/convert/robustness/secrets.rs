@@ -1,4 +1,4 @@
-//! A marker in every secret field, valid and broken, shows in no `Debug` output and no finding.
+//! A marker in every secret field, valid and broken, shows in no `Debug` output, no finding and no inspection.
 
 use std::fmt::{Debug, Write};
 
@@ -10,7 +10,9 @@ use bootstrap_convert::ignition::Config;
 use bootstrap_convert::kops::{self, AdditionalUserData};
 use bootstrap_convert::kubeadm::api::KubeadmConfigSpec;
 use bootstrap_convert::kubeadm::{Role, Token};
-use bootstrap_convert::{Input, Pack, Platform, ReadOptions, Source, Values, validate, variables};
+use bootstrap_convert::{
+    Input, Pack, Platform, ReadOptions, Source, Values, inspect, validate, variables,
+};
 
 use super::targets;
 use crate::kubeadm::{certificates, options};
@@ -241,8 +243,13 @@ fn no_secret_of_any_format_is_shown() {
         for (number, row) in planted(row).enumerate() {
             let text = frame.replace("ROW", &row);
             let sources = [Source::new("a", &text), Source::new("b", &cluster)];
-            let (shown, is_taken) =
-                shown(&sources[..if role == Role::None { 1 } else { 2 }], &options);
+            let sources = &sources[..if role == Role::None { 1 } else { 2 }];
+            let (mut shown, is_taken) = shown(sources, &options);
+            // An inspection names every key of an engine's own settings.
+            if is_taken && !row.contains(&format!("{{\"{MARKER}")) {
+                let found = inspect(sources, &options, None).unwrap();
+                write!(shown, "{} {found:?}", found.value).unwrap();
+            }
             if number == 0 && !is_taken {
                 faults.push(format!("{text:?} is meant to be valid: {shown}"));
             }

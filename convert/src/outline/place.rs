@@ -1,0 +1,48 @@
+//! The name of a part of a machine, much as a layer's selector would say it: `files[/etc/motd].mode`.
+
+use super::Detail;
+use super::redact::GAP;
+use super::words::{entry_name, field_name};
+
+/// Each place below a key holds a copy of it, so a longer one is cut.
+const LONGEST_KEY: usize = 256;
+
+#[derive(Clone, Default)]
+pub(crate) struct Place {
+    /// Without what may be a secret, such as the path of a package that is given by its address.
+    pub(crate) guarded: String,
+    pub(crate) whole: String,
+}
+
+impl Place {
+    pub(crate) fn field(&self, key: &str) -> Self {
+        let dot = if self.guarded.is_empty() { "" } else { "." };
+        self.join(|detail| format!("{dot}{}", cut(field_name(key, detail))))
+    }
+
+    pub(crate) fn entry(&self, key: &str) -> Self {
+        self.join(|detail| format!("[{}]", cut(entry_name(key, detail))))
+    }
+
+    /// An entry of a list whose entries have no names.
+    pub(crate) fn item(&self, index: usize) -> Self {
+        self.join(|_| format!("[#{}]", index + 1))
+    }
+
+    pub(crate) fn at(&self, detail: Detail) -> &str {
+        if detail == Detail::Secrets { &self.whole } else { &self.guarded }
+    }
+
+    fn join(&self, step: impl Fn(Detail) -> String) -> Self {
+        let [guarded, whole] =
+            [Detail::Facts, Detail::Secrets].map(|it| [self.at(it), &step(it)].concat());
+        Self { guarded, whole }
+    }
+}
+
+fn cut(name: String) -> String {
+    match name.char_indices().nth(LONGEST_KEY) {
+        Some((end, _)) => [&name[..end], GAP].concat(),
+        None => name,
+    }
+}
