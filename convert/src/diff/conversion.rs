@@ -18,7 +18,7 @@ pub(super) fn closest(sides: &[Side<'_>; 2], given: Option<&Target>) -> (Diff, O
         if !best.is_empty() {
             best = clearer(best, on(sides, &target));
         }
-        let is_open = !is_known && target.os.is_none() && is_translated(sides, &target);
+        let is_open = !is_known && target.os.is_none();
         if let Some(better) = (is_open && !best.is_empty()).then(|| on_some_system(sides, &target))
             && let Some(better) = better.filter(|(found, _)| score(found) < score(&best))
         {
@@ -59,8 +59,13 @@ fn targets(sides: &[Side<'_>; 2], given: Option<&Target>) -> Vec<(Target, bool)>
 /// can still depend on its system, as when a group that the system has is left out.
 fn on_some_system(sides: &[Side<'_>; 2], target: &Target) -> Option<(Diff, Option<Finding>)> {
     let systems = Os::ALL.iter().filter(|os| os.has_engine(target.engine));
-    let compare = |os: &Os| (os.name, on(sides, &target.clone().os(os.clone())));
-    let mut found: Vec<_> = systems.clone().map(compare).collect();
+    let compare = |os: &Os| {
+        let target = target.clone().os(os.clone());
+        // Between two inputs of one kind, nothing less than the very bytes suggests a system.
+        let is_likely = is_translated(sides, &target) || is_output(sides, &target);
+        is_likely.then(|| (os.name, on(sides, &target)))
+    };
+    let mut found: Vec<_> = systems.clone().filter_map(compare).collect();
     let least = found.iter().map(|(_, diff)| score(diff)).min()?;
     found.retain(|(_, diff)| score(diff) == least);
     let names: Vec<_> = found.iter().map(|(name, _)| *name).collect();
@@ -73,6 +78,16 @@ fn on_some_system(sides: &[Side<'_>; 2], target: &Target) -> Option<(Diff, Optio
 /// Whether just one of the inputs is ready for the target's engine.
 fn is_translated(sides: &[Side<'_>; 2], target: &Target) -> bool {
     sides.iter().filter(|side| side.format.engine() == Some(target.engine)).count() == 1
+}
+
+fn is_output(sides: &[Side<'_>; 2], target: &Target) -> bool {
+    [(0, 1), (1, 0)].into_iter().any(|(source, output)| {
+        is_as_it_stands(&sides[output], target)
+            && sides[source]
+                .input
+                .render(target)
+                .is_ok_and(|it| it.value.as_bytes() == sides[output].bytes)
+    })
 }
 
 /// Whether an input is user-data for the target's engine, and no receipt says what its machine is.

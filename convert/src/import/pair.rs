@@ -11,6 +11,7 @@ use super::{Format, Input, ReadOptions, Source, format_of, variables};
 pub(crate) struct Side<'a> {
     pub(crate) input: Input<'a>,
     pub(crate) format: Format,
+    pub(crate) bytes: &'a [u8],
 }
 
 /// A value or a path to skip applies to each input that has it, and is an error only if neither does.
@@ -60,8 +61,11 @@ fn read<'a>(
     };
     options.format = Some(format);
     let attempt = |options: &ReadOptions| {
-        Input::read_layers(std::slice::from_ref(source), options)
-            .map(|input| Side { input, format })
+        Input::read_layers(std::slice::from_ref(source), options).map(|input| Side {
+            input,
+            format,
+            bytes: source.bytes,
+        })
     };
     let findings = match attempt(&options) {
         Ok(side) => return (Ok(side), Vec::new()),

@@ -14,6 +14,7 @@ pub(crate) mod settings;
 mod user_data;
 mod zone;
 
+use std::borrow::Cow;
 use std::fmt;
 
 use bootstrap_document::{Finding, Findings, InvalidValue, Outcome, Path};
@@ -24,7 +25,7 @@ pub use self::user_data::UserData;
 pub(crate) use self::zone::{
     ancestors, inherits_group, is_usual_directory, is_volatile, is_within, shapes_accounts,
 };
-use crate::{Engine, Target, native, receipt};
+use crate::{Engine, Os, Target, native, receipt};
 
 /// Renders a machine whose rules gave `findings`. The other engine's native section is not looked at.
 pub(crate) fn for_engine(
@@ -81,7 +82,7 @@ fn as_ignition(
     }
     let mut config = native::ignition::join(rendered, machine, target, places, findings);
     if is_lowered && !findings.has_errors() {
-        receipt::add_to_ignition(&mut config, machine, given);
+        receipt::add_to_ignition(&mut config, machine, &for_receipt(machine, given));
     }
     pack::ignition(config, target, findings)
 }
@@ -96,10 +97,26 @@ fn as_cloud_config(
     let mut bytes = native::cloud_init::join(&config, machine, findings)?;
     // What cloud-init has no key for takes a script, so there is no lowering without a helper.
     if helpers::in_cloud_config(&config) && !findings.has_errors() {
-        bytes = receipt::add_to_cloud_init(bytes, &config, machine, target);
+        bytes = receipt::add_to_cloud_init(bytes, &config, machine, &for_receipt(machine, target));
     }
     findings.extend(readable::check_cloud_init(&bytes, &config, machine));
     pack::cloud_init(bytes, target, findings)
+}
+
+/// The target without its platform, unless the output may depend on that. So a machine that does not
+/// gives the same bytes on every platform.
+fn for_receipt<'t>(machine: &Machine, target: &'t Target) -> Cow<'t, Target> {
+    let Some(platform) = &target.platform else { return Cow::Borrowed(target) };
+    let differs = |os: &Os| {
+        let has_accounts = !machine.users.is_empty() || machine.default_user != Default::default();
+        has_accounts && os.default_users_on(Some(platform)) != os.default_users
+            || machine.ntp != Default::default()
+                && os.time_daemons_on(Some(platform)) != os.time_daemons
+    };
+    match machine.has_references() || target.systems().any(differs) {
+        true => Cow::Borrowed(target),
+        false => Cow::Owned(Target { platform: None, ..target.clone() }),
+    }
 }
 
 fn unrenderable(error: &InvalidValue) -> Finding {

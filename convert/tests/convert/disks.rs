@@ -58,7 +58,9 @@ mounts: [{device: LABEL=a b, path: /var/my-%data, options: [nofail]}]",
         ]}],
         "filesystems": [{"device": "/dev/vdb2", "format": "xfs", "label": "a b", "path": "/var/my-%data", "mountOptions": ["nofail"]}],
     });
-    assert_eq!(config["storage"], expected);
+    for list in ["disks", "filesystems"] {
+        assert_eq!(config["storage"][list], expected[list]);
+    }
     let unit = &config["systemd"]["units"][0];
     assert_eq!(unit["name"], r"var-my\x2d\x25data.mount");
     let end = "What=/dev/disk/by-label/a\\x20b\nWhere=/var/my-%%data\nType=xfs\nOptions=nofail\n\n[Install]\nWantedBy=local-fs.target\n";

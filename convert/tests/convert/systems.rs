@@ -97,7 +97,8 @@ fn the_platform_narrows_the_time_daemon_and_the_default_user() {
         let mut target = Target::for_os(Os::FLATCAR);
         target.platform = platform;
         let bytes = render(&machine("ntp: {servers: [a]}"), &target).unwrap().value.into_bytes();
-        decode::from_ignition(&bytes).into_keys().collect::<Vec<_>>()
+        let paths = decode::from_ignition(&bytes).into_keys();
+        paths.filter(|path| path.starts_with("/etc/")).collect::<Vec<_>>()
     };
     let [chrony, ntpd, timesyncd] = [
         "/etc/chrony/sources.d/firstboot.sources",

@@ -3,6 +3,7 @@ use bootstrap_convert::document::gzip;
 use bootstrap_convert::{Input, Os, ReadOptions, Source, Target};
 
 use super::meaning::{cloud_config, lost_keys, of_ignition};
+use super::receipt::without_receipt;
 use super::{convert, convert_with, on_aws, places, read, refusals};
 use crate::{KEY, machine};
 
@@ -104,7 +105,8 @@ fn those_settings_are_carried_over_to_ignition() {
         ),
     ] {
         let expected = convert(&format!("firstboot: v1\n{model}"), Os::FLATCAR).unwrap().value;
-        assert_eq!(convert(&config(body), Os::FLATCAR).unwrap().value, expected, "{body}");
+        let found = convert(&config(body), Os::FLATCAR).unwrap().value;
+        assert_eq!(without_receipt(&found), without_receipt(&expected), "{body}");
     }
 }
 
@@ -230,7 +232,9 @@ fn for_ignition_jinja_becomes_typed_references() {
         - {path: /etc/b, method: plain, content: '@A@ @B@', metadata: {'@A@': shortHostname, '@B@': hostname}}\n\
         commands: [{name: runcmd, onFailure: continue, after: [multi-user.target], script: \"'echo' '@I@'\\n\", metadata: {'@I@': instanceId}}]";
     let for_flatcar = |text: &str| convert_with(text, &ReadOptions::new(), &on_aws(Os::FLATCAR));
-    assert_eq!(for_flatcar(TEMPLATE).unwrap().value, for_flatcar(model).unwrap().value);
+    let [found, expected] =
+        [TEMPLATE, model].map(|text| without_receipt(&for_flatcar(text).unwrap().value));
+    assert_eq!(found, expected);
 
     assert_eq!(refusals(TEMPLATE, Os::FLATCAR), ["7 needs-platform runcmd"]);
 

@@ -68,9 +68,9 @@ fn forged(output: &str, old: &str, new: &str) -> String {
     with_receipt(output, &format!("{changed},\"digest\":\"{digest:08x}\"}}"))
 }
 
-fn without_receipt(output: &str) -> String {
+pub(super) fn without_receipt(output: &str) -> String {
     let Ok(mut config) = Config::parse(output).map(|it| it.value) else {
-        return output.split_once(COMMENT).unwrap().0.into();
+        return output.split(COMMENT).next().unwrap().into();
     };
     config.storage.files.retain(|file| !file.path.ends_with("/receipt"));
     config.to_json()

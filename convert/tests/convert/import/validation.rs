@@ -21,7 +21,8 @@ fn our_own_output_is_validated_for_a_platform_without_its_system() {
         let machine = machine.file(File::new("/etc/a", "a".repeat(size)).unwrap());
         render(&machine, &Target::for_os(Os::FLATCAR)).unwrap().value.into_bytes()
     };
-    let target = Target::new(Engine::Ignition).platform(Platform::AWS);
+    let target =
+        Target::new(Engine::Ignition).platform(Platform::AWS).pack(bootstrap_convert::Pack::Never);
     let codes = |size| {
         let found =
             validate(&[Source::new("a", &output(size))], &ReadOptions::new(), Some(&target));
