@@ -25,6 +25,7 @@ const HELPER_MARK: &str = "firstboot";
 
 /// User-data without its receipt.
 #[derive(Clone)]
+#[expect(clippy::large_enum_variant, reason = "there are never more than a few")]
 pub(crate) enum Output<'o> {
     Ignition(Cow<'o, Config>),
     CloudInit {

@@ -103,13 +103,12 @@ fn as_cloud_config(
     pack::cloud_init(bytes, target, findings)
 }
 
-/// The target without its platform, unless the output may depend on that. So a machine that does not
-/// gives the same bytes on every platform.
+/// The target without its platform, unless the output may depend on that. Otherwise the
+/// receipt alone would make the bytes differ from platform to platform.
 fn for_receipt<'t>(machine: &Machine, target: &'t Target) -> Cow<'t, Target> {
     let Some(platform) = &target.platform else { return Cow::Borrowed(target) };
     let differs = |os: &Os| {
-        let has_accounts = !machine.users.is_empty() || machine.default_user != Default::default();
-        has_accounts && os.default_users_on(Some(platform)) != os.default_users
+        os.default_users_on(Some(platform)) != os.default_users
             || machine.ntp != Default::default()
                 && os.time_daemons_on(Some(platform)) != os.time_daemons
     };
