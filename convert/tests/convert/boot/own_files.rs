@@ -42,7 +42,8 @@ fn replaced_main_files_leave_logins_sudo_and_units_working() {
 - {path: /etc/machine-id, content: "0123456789abcdef0123456789abcdef\n"}"#,
     );
     booted.expect("file:/srv/id", json!({"text": "1\n"}));
-    booted.assert_same(&[]);
+    // The ID needs no commit, and the new `sudoers` changes the rules of cloud-init's default user.
+    booted.assert_same(&["unit:systemd-machine-id-commit.service", "user:debian"]);
 }
 
 #[test]
