@@ -6,6 +6,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use crate::Placeholder;
+use crate::rules::MOST_OCCURRENCES;
 
 /// A fact that the platform tells the instance.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -66,7 +67,8 @@ pub enum Piece<'t> {
 }
 
 impl<'t> Piece<'t> {
-    /// Cuts `text` at its placeholders.
+    /// Cuts `text` at its placeholders. What follows the first 100,000, which are all that a valid
+    /// machine may have, stays text.
     ///
     /// ```
     /// use bootstrap_model::{Metadata, Piece, References};
@@ -79,7 +81,7 @@ impl<'t> Piece<'t> {
         let mut found: Vec<_> =
             references.iter().map(|(name, &value)| (text.find(&**name), name, value)).collect();
         let (mut pieces, mut done) = (Vec::new(), 0);
-        loop {
+        for _ in 0..MOST_OCCURRENCES {
             let starts = found.iter().filter_map(|&(at, name, value)| Some((at?, name, value)));
             let first = starts.min_by_key(|(at, name, _)| (*at, usize::MAX - name.len()));
             let Some((at, name, value)) = first else { break };

@@ -9,6 +9,7 @@ mod config;
 pub mod jinja;
 mod merge;
 mod modules;
+mod names;
 mod rules;
 mod source;
 mod template;

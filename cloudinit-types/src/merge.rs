@@ -66,6 +66,8 @@ pub(crate) struct Merged {
     /// What all parts have brought in, since aliases let a small part expand to the limits.
     values: usize,
     bytes: usize,
+    /// What [`names::count`](crate::names::count) gave for all parts.
+    pub(crate) names: usize,
 }
 
 impl Merged {

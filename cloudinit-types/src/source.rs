@@ -7,11 +7,11 @@ use bootstrap_document::{
     Document, Finding, Findings, Outcome, Path, Span, UnknownKeys, limits, without_bom,
 };
 
-use crate::form::{Form, spelling};
+use crate::form::{Form, remedy, spelling};
 use crate::header::{after_first_line, byte_order_mark, help_for_mime, is_template};
 use crate::part_kind::PartKind;
 use crate::template::{self, Masked};
-use crate::{CloudConfig, Jinja, jinja};
+use crate::{CloudConfig, Jinja, jinja, names};
 
 impl CloudConfig {
     /// Reads and validates a text that starts with `#cloud-config`.
@@ -139,6 +139,7 @@ impl<'a> Source<'a> {
     }
 
     fn read_document(&self, document: &Document<'_>) -> Outcome<CloudConfig> {
+        names::check(names::count(document.root()))?;
         let rules = |config: &CloudConfig| {
             let findings = config.validate().into_iter();
             findings.filter(|finding| !self.is_rendered(document, finding)).collect()
@@ -148,7 +149,9 @@ impl<'a> Source<'a> {
             findings.push(Finding::warning("empty-config", Path::root(), "this config is empty"));
         }
         let reading = document.read::<CloudConfig>(UnknownKeys::Ignore).check(rules);
-        let config = findings.absorb(reading.finish());
+        let config = findings.absorb(
+            reading.finish().map_err(|found| found.into_iter().map(remedy::explain).collect()),
+        );
         // How a value is spelt matters little once it is refused.
         let errors = findings.iter().filter(|finding| finding.is_error());
         let refused: HashSet<_> = errors.map(|finding| finding.path.clone()).collect();

@@ -8,14 +8,25 @@ pub fn did_you_mean<'a>(written: &str, known: impl IntoIterator<Item = &'a str>)
     if written.len() > LONGEST_NAME {
         return None;
     }
-    let fold = |name: &str| name.replace(['_', '-'], "").to_lowercase();
-    let written = fold(written);
+    let limit = fold(written).len().div_ceil(4);
     known
         .into_iter()
-        .map(|name| (strsim::osa_distance(&written, &fold(name)), name))
-        .filter(|(distance, _)| *distance <= written.len().div_ceil(4))
+        .map(|name| (distance(written, name), name))
+        .filter(|(distance, _)| *distance <= limit)
         .min_by_key(|(distance, _)| *distance)
         .map(|(_, name)| format!("did you mean `{name}`?"))
+}
+
+/// The slips of the keyboard between two names, whatever their case, `_` and `-`.
+pub(crate) fn distance(written: &str, known: &str) -> usize {
+    if written.len() > LONGEST_NAME {
+        return usize::MAX;
+    }
+    strsim::osa_distance(&fold(written), &fold(known))
+}
+
+fn fold(name: &str) -> String {
+    name.replace(['_', '-'], "").to_lowercase()
 }
 
 /// "expected `a`, `b` or `c`".

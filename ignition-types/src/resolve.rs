@@ -97,6 +97,8 @@ impl Resolver {
         let mut found = Findings::new();
         let child = found.absorb(Config::parse_bytes(&json));
         drop(json);
+        // Merging drops the special bits of an older spec, and with them the sign of this slip.
+        found.extend(child.iter().flat_map(Config::misread_modes));
         self.findings.extend(found.into_iter().map(|mut finding| {
             // Its line and column are in a text that the author does not have at hand.
             (finding.path, finding.span, finding.position) =

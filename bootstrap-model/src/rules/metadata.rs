@@ -5,7 +5,11 @@ use crate::{Content, Machine, References};
 /// More would make the search for them slow.
 pub(crate) const MOST_REFERENCES: usize = 64;
 
+/// In all texts of a machine together. Each becomes a word of a script, however short it is.
+pub(crate) const MOST_OCCURRENCES: usize = 100_000;
+
 pub(super) fn check(machine: &Machine, findings: &mut Findings) {
+    let mut uses = Uses::default();
     let mut room = limits::DECOMPRESSED_BYTES;
     for (index, file) in machine.files.iter().enumerate() {
         if let Content::Remote(remote) = &file.content
@@ -27,7 +31,7 @@ pub(super) fn check(machine: &Machine, findings: &mut Findings) {
         }
         match bytes.as_deref().map(str::from_utf8) {
             Ok(Ok(text)) if !text.contains('\0') => {
-                check_use(&file.metadata, &[text], &at, findings)
+                uses.check(&file.metadata, &[text], &at, findings)
             }
             _ => findings.push(Finding::error(
                 "invalid-value",
@@ -39,13 +43,13 @@ pub(super) fn check(machine: &Machine, findings: &mut Findings) {
     for (index, unit) in machine.units.iter().enumerate() {
         if !unit.metadata.is_empty() {
             let text = unit.contents.as_deref().unwrap_or_default();
-            check_use(&unit.metadata, &[text], &path!["units", index, "metadata"], findings);
+            uses.check(&unit.metadata, &[text], &path!["units", index, "metadata"], findings);
         }
         for (place, dropin) in
             unit.dropins.iter().enumerate().filter(|(_, it)| !it.metadata.is_empty())
         {
             let at = path!["units", index, "dropins", place, "metadata"];
-            check_use(&dropin.metadata, &[&dropin.contents], &at, findings);
+            uses.check(&dropin.metadata, &[&dropin.contents], &at, findings);
         }
     }
     for (index, command) in
@@ -53,24 +57,44 @@ pub(super) fn check(machine: &Machine, findings: &mut Findings) {
     {
         let values = command.environment.values().map(|value| value.as_str());
         let texts: Vec<_> = values.chain([command.script.as_str()]).collect();
-        check_use(&command.metadata, &texts, &path!["commands", index, "metadata"], findings);
+        uses.check(&command.metadata, &texts, &path!["commands", index, "metadata"], findings);
     }
 }
 
-/// A placeholder that is not found is most likely mistyped, and would arrive as text.
-fn check_use(references: &References, texts: &[&str], at: &Path, findings: &mut Findings) {
-    if references.len() > MOST_REFERENCES {
-        let message = format!("one text can have at most {MOST_REFERENCES} placeholders");
-        return findings.push(Finding::error("limit-exceeded", at.clone(), message));
-    }
-    for name in
-        references.keys().filter(|name| !texts.iter().any(|text| text.contains(name.as_str())))
-    {
-        let finding = Finding::error(
-            "unused-placeholder",
-            at.clone().join(name.to_string()),
-            "the text does not have this placeholder",
-        );
-        findings.push(finding.help("spell it the same in both places, or remove it"));
+/// The placeholders in the texts so far.
+#[derive(Default)]
+struct Uses {
+    occurrences: usize,
+}
+
+impl Uses {
+    fn check(&mut self, references: &References, texts: &[&str], at: &Path, found: &mut Findings) {
+        if self.occurrences > MOST_OCCURRENCES {
+            return;
+        }
+        if references.len() > MOST_REFERENCES {
+            let message = format!("one text can have at most {MOST_REFERENCES} placeholders");
+            return found.push(Finding::error("limit-exceeded", at.clone(), message));
+        }
+        for name in references.keys() {
+            let matches = texts.iter().flat_map(|text| text.matches(name.as_str()));
+            let count = matches.take(MOST_OCCURRENCES + 1).count();
+            self.occurrences += count;
+            if self.occurrences > MOST_OCCURRENCES {
+                let message =
+                    format!("placeholders occur at most {MOST_OCCURRENCES} times in a machine");
+                let finding = Finding::error("limit-exceeded", at.clone(), message);
+                return found.push(finding.help("choose one that ordinary text does not hold"));
+            }
+            // It is most likely mistyped, and would arrive as text.
+            if count == 0 {
+                let finding = Finding::error(
+                    "unused-placeholder",
+                    at.clone().join(name.to_string()),
+                    "the text does not have this placeholder",
+                );
+                found.push(finding.help("spell it the same in both places, or remove it"));
+            }
+        }
     }
 }

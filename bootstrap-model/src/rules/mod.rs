@@ -14,7 +14,7 @@ use std::hash::Hash;
 use bootstrap_document::{Finding, Findings, Path, path};
 
 pub(crate) use self::disks::MOST_ENTRIES;
-pub(crate) use self::metadata::MOST_REFERENCES;
+pub(crate) use self::metadata::{MOST_OCCURRENCES, MOST_REFERENCES};
 use crate::{KernelArguments, Machine};
 
 /// Each of these becomes several files or lines of a script, and so takes kilobytes to render.

@@ -5,7 +5,9 @@
 
 use std::collections::HashSet;
 
-use bootstrap_document::{Finding, Findings, Node, Path, Segment, Severity, Value, did_you_mean};
+use bootstrap_document::{
+    Finding, Findings, Node, Path, Segment, Severity, Value, did_you_mean, mode,
+};
 
 use super::shape::WhenNull;
 use super::{Key, RecordShape, Seen, Shape, misread, off_schema};
@@ -34,7 +36,7 @@ impl<'n> Walk<'n> {
             Step::Index(index) => Segment::from(*index),
         };
         finding.path = self.trail.iter().map(segment).collect();
-        self.findings.push(finding);
+        self.findings.push(super::remedy::explain(finding));
     }
 
     fn within(&mut self, step: Step<'n>, visit: impl FnOnce(&mut Self)) {
@@ -87,7 +89,10 @@ impl<'n> Walk<'n> {
     fn entry(&mut self, map: &Node<'_>, entry: &'n (Node<'n>, Node<'n>), record: &RecordShape) {
         let (name, value) = entry;
         let Some(key) = name.as_str().and_then(|name| record.keys.get(record.find(name)?)) else {
-            if !record.open && self.findings.has_room_for(Severity::Warning) {
+            // A misspelt key for a mode is an error, however many warnings came before it.
+            let is_heard = self.findings.has_room_for(Severity::Warning)
+                || record.find("permissions").is_some() && mode::is_key(&name.key_text());
+            if !record.open && is_heard {
                 self.report(Some(unknown_key(name, record)));
             }
             return;

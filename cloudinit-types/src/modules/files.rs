@@ -5,7 +5,7 @@ use std::fmt;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use bootstrap_document::{Finding, InvalidValue, Node, Path, gzip, limits, yaml};
+use bootstrap_document::{Finding, InvalidValue, Node, Path, gzip, limits, mode, yaml};
 use serde::de::MapAccess;
 use serde::{Serialize, Serializer};
 
@@ -173,17 +173,6 @@ impl Permissions {
         let digits = text.strip_prefix("0o").or_else(|| text.strip_prefix("0O")).unwrap_or(text);
         Self::checked(u32::from_str_radix(digits, 8).map_err(|_| NOT_A_MODE)?)
     }
-
-    /// Whether anyone would choose it: the owner reads, each class has no more than the one before,
-    /// and none writes without reading.
-    fn is_usual(self) -> bool {
-        let [owner, group, other] = [6, 3, 0].map(|shift| self.0 >> shift & 7);
-        self.0 <= 0o777
-            && owner >= 4
-            && group & !owner == 0
-            && other & !group == 0
-            && [group, other].iter().all(|class| !matches!(class, 2 | 3))
-    }
 }
 
 either!(impl Permissions: Permissions = Permissions(0o644); {
@@ -198,7 +187,7 @@ fn unquoted_mode(node: &Node<'_>) -> Option<Finding> {
     let mode = Permissions::checked(bits.try_into().ok()?).ok()?;
     let spelling = node.bare.unwrap_or("0");
     let is_meant = spelling.starts_with('0')
-        || mode.is_usual() && !Permissions::octal(spelling).is_ok_and(Permissions::is_usual);
+        || mode::is_usual(mode.bits()) && mode::meant_as_octal(mode.bits()).is_none();
     if is_meant {
         return off_schema("cloud-init's schema wants text here", "write it in octal, in quotes");
     }

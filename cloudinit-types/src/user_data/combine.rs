@@ -6,7 +6,7 @@ use super::unmarked::unmarked;
 use super::{Part, PartKind, UserData, is_past_limit};
 use crate::header::{after_first_line, byte_order_mark, is_template};
 use crate::merge::Merged;
-use crate::{CloudConfig, Jinja, Mapping, Source, Value, jinja};
+use crate::{CloudConfig, Jinja, Mapping, Source, Value, jinja, names};
 
 /// The cloud-config parts of some user-data, merged.
 #[derive(Clone, Debug, PartialEq)]
@@ -92,7 +92,14 @@ pub(super) fn add(
         Err(findings) => return findings,
     };
     let mut findings = judge(&source);
-    if let Some(Value::Mapping(mut keys)) = source.document().ok().map(|read| read.root().into()) {
+    let Ok(document) = source.document() else { return findings };
+    merged.names += names::count(document.root());
+    if let Err(finding) = names::check(merged.names) {
+        return finding.into();
+    }
+    let keys = Value::from(document.root());
+    drop(document);
+    if let Value::Mapping(mut keys) = keys {
         if is_live && source.jinja() == Jinja::Off {
             *keys = escaped(*keys);
         }

@@ -26,7 +26,7 @@ fn each_fault_has_its_finding() {
         (&file("encoding: Base64"), &["warning schema-violation write_files.0.encoding"]),
         (&file("owner: '0:0'"), &["error invalid-value write_files.0.owner"]),
         (&file("append: 'no'"), &["warning schema-violation write_files.0.append"]),
-        (&file("mode: 420"), &["warning unknown-key write_files.0.mode"]),
+        (&file("mode: 420"), &["error unknown-key write_files.0.mode"]),
         ("write_files: [{content: a}]", &["error missing-key write_files.0"]),
         ("write_files: [{path: a}]", &["warning relative-path write_files.0.path"]),
         ("write_files: []", &["warning schema-violation write_files"]),

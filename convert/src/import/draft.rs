@@ -104,6 +104,13 @@ impl<'t> Draft<'t> {
         }
     }
 
+    /// Like [`Self::settle`], but an entry of which the other engine refuses only some keys is taken
+    /// too. Nothing is rendered then, and what the target says of its other keys is heard in this run.
+    fn settle_or_keep(&mut self, entry: Entry) -> bool {
+        let is_kept = !self.is_import() && entry.faults.iter().all(|fault| fault.path != entry.at);
+        self.settle(entry) || is_kept
+    }
+
     /// Settles an entry, and if it is taken adds `value` to the machine's list called `name`.
     pub(super) fn add<T>(
         &mut self,
@@ -113,7 +120,8 @@ impl<'t> Draft<'t> {
         list: fn(&mut Machine) -> &mut Vec<T>,
     ) -> bool {
         let at = entry.at.clone();
-        let is_taken = self.settle(entry);
+        let is_taken =
+            if value.is_some() { self.settle_or_keep(entry) } else { self.settle(entry) };
         if let Some(value) = value.filter(|_| is_taken) {
             let list = list(&mut self.machine);
             self.origins.add(path![name, list.len()], at);

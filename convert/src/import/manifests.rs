@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use bootstrap_document::{Document, Finding, Findings, Node, Outcome, Path, Span, Value};
 
+use super::format::wrapped;
 use super::layers::Read;
 use super::skip::Skips;
 use super::variables::Names;
@@ -88,7 +89,7 @@ pub(super) fn choose<'a>(
         return Err(findings);
     }
     let chosen = kubeadm::choose(&manifests, &options.kubeadm)
-        .map_err(|errors| sources[0].1.claim(errors))?;
+        .map_err(|errors| in_secret(&manifests).unwrap_or_else(|| sources[0].1.claim(errors)))?;
     let Manifest { mut document, input, .. } = manifests.remove(chosen);
     let (place, source) = sources[input];
     let source = Source { patches: patches.cloned().collect(), ..source.clone() };
@@ -97,6 +98,15 @@ pub(super) fn choose<'a>(
         patch::apply(&source, &mut document, &within, names, parse_patch)?;
     }
     Ok(Chosen { document, others: manifests, source, place })
+}
+
+/// The remedy for someone who gives a bootstrap Secret, and no object that it was made from.
+fn in_secret(manifests: &[Manifest<'_>]) -> Option<Findings> {
+    let mut kinds = manifests.iter().filter_map(|it| it.document.root().get("kind")?.as_str());
+    if kinds.any(|kind| kind.starts_with("Kubeadm")) {
+        return None;
+    }
+    manifests.iter().find_map(|it| Some(it.locate(wrapped::in_secret(it.document.root())?)))
 }
 
 /// The items of a `List`, which is how `kubectl get` writes several objects, or else the one object.

@@ -30,14 +30,22 @@ pub(super) fn read<'a>(
     let documents = sources.iter().map(|(_, source)| parse(source, names)).collect::<Vec<_>>();
     names.is_partial |= documents.iter().any(Result::is_err);
     #[cfg(feature = "templates")]
+    let warnings: Vec<_> = (documents.iter())
+        .map(|document| document.as_ref().map(super::template::undeclared).unwrap_or_default())
+        .collect();
+    #[cfg(not(feature = "templates"))]
+    let warnings = vec![Findings::new(); documents.len()];
+    #[cfg(feature = "templates")]
     let documents =
         super::template::fill_all(sources.iter().map(|(_, source)| *source).zip(documents), names);
-    let read = sources.iter().zip(documents).map(|(&(place, source), document)| {
-        (
-            place,
-            source
-                .claim_all(document.and_then(|document| layer(source, document, is_alone, skips))),
-        )
+    let read = sources.iter().zip(documents).zip(warnings);
+    let read = read.map(|((&(place, source), document), mut findings)| {
+        let read = findings.absorb(document.and_then(|it| layer(source, it, is_alone, skips)));
+        let outcome = match read {
+            Some(read) => findings.conclude(read),
+            None => Err(findings),
+        };
+        (place, source.claim_all(outcome))
     });
     read.collect()
 }

@@ -53,13 +53,8 @@ fn expressions_conditions_and_loops_make_the_machine() {
 
 #[test]
 fn a_file_without_variables_is_never_templated() {
-    for head in ["", "variables: {}\n"] {
-        let body = "files: [{path: /a, content: '<%= x %> <% ${Y}'}]";
-        assert_eq!(
-            read(&[&format!("firstboot: v1\n{head}{body}")], Values::new()),
-            Ok(machine(body))
-        );
-    }
+    let body = "files: [{path: /a, content: '<%= x %> <% ${Y}'}]";
+    assert_eq!(read(&[&format!("firstboot: v1\n{body}")], Values::new()), Ok(machine(body)));
 }
 
 #[test]

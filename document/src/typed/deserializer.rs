@@ -5,6 +5,7 @@ use serde::forward_to_deserialize_any;
 
 use super::access::{Entries, Items, Variant};
 use super::error::Error;
+use super::probe::Wanted;
 use super::{Run, TIMESTAMP};
 use crate::{Finding, Node, Path, Severity, Value};
 
@@ -104,7 +105,10 @@ impl<'de> Reader<'de, '_> {
     ) -> Result<V::Value, Error> {
         match &self.node.value {
             Value::Map(_) | Value::Null => visitor.visit_map(Entries::new(&self, fields)),
-            other => Err(Error::wrong_type(other.kind(), &visitor)),
+            other => {
+                self.run.wanted.set(Some(fields.map_or(Wanted::Map, Wanted::Record)));
+                Err(Error::wrong_type(other.kind(), &visitor))
+            }
         }
     }
 }
@@ -172,11 +176,11 @@ impl<'de> Deserializer<'de> for Reader<'de, '_> {
     }
 
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        if self.node.is_null() {
-            visitor.visit_seq(Items::new(&self))
-        } else {
-            self.deserialize_any(visitor)
+        if matches!(self.node.value, Value::Null | Value::List(_)) {
+            return visitor.visit_seq(Items::new(&self));
         }
+        self.run.wanted.set(Some(Wanted::List));
+        self.deserialize_any(visitor)
     }
 
     fn deserialize_tuple<V: Visitor<'de>>(

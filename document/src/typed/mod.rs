@@ -7,15 +7,17 @@
 mod access;
 mod deserializer;
 mod error;
+mod probe;
 
-use std::cell::RefCell;
+use std::cell::{Cell, LazyCell, RefCell};
 use std::collections::{HashMap, HashSet};
 use std::fmt;
 
 use serde::de::DeserializeOwned;
 
 use self::deserializer::{Place, Reader};
-use crate::{Document, Finding, Findings, Node, Outcome, Path, Segment, Span, Value};
+use self::probe::Wanted;
+use crate::{Document, Finding, Findings, Form, Node, Outcome, Path, Segment, Span, Value};
 
 /// The name of a newtype struct that carries a YAML 1.1 date through serde, which has no dates.
 ///
@@ -60,6 +62,15 @@ struct Run {
     findings: RefCell<Findings>,
     /// Nodes that have been reported, and are passed over from then on.
     left_out: RefCell<NodeSet>,
+    /// The last list or mapping that was asked for in vain.
+    wanted: Cell<Option<Wanted>>,
+}
+
+impl Run {
+    fn new(unknown_keys: UnknownKeys, typed_by_field: bool) -> Self {
+        let (findings, left_out, wanted) = Default::default();
+        Self { unknown_keys, typed_by_field, findings, left_out, wanted }
+    }
 }
 
 /// As much of a value as could be read, and the findings so far.
@@ -79,16 +90,21 @@ impl<'d, T: DeserializeOwned> Reading<'d, T> {
             .findings
             .iter()
             .filter(|found| found.path.segments().starts_with(base.segments()));
-        let run = Run {
-            unknown_keys,
-            typed_by_field: document.typed_by_field,
-            findings: RefCell::new(from_parser.cloned().collect()),
-            left_out: RefCell::default(),
-        };
+        let run = Run::new(unknown_keys, document.typed_by_field);
+        run.findings.borrow_mut().extend(from_parser.cloned());
         let absent = Node::new(Value::Null, Span::default());
         let node = document.root.find(base.segments()).unwrap_or(&absent);
         let value = Reader { node, place: Place::Base(base), run: &run }.read().ok();
-        let (findings, left_out) = (run.findings.into_inner(), run.left_out.into_inner());
+        let form = LazyCell::new(Form::of::<T>);
+        // Whoever ignores unknown keys knows more of the schema than `T` tells.
+        let explain = |finding: Finding| match finding.code {
+            "wrong-type" | "unknown-key" if unknown_keys != UnknownKeys::Ignore => {
+                form.explain_below(base.segments().len(), finding)
+            }
+            _ => finding,
+        };
+        let findings = run.findings.into_inner().into_iter().map(explain).collect();
+        let left_out = run.left_out.into_inner();
         Self { document, base: base.clone(), value, findings, left_out, kept_items: HashMap::new() }
     }
 }

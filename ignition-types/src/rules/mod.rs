@@ -2,6 +2,7 @@
 
 mod disks;
 mod luks;
+mod modes;
 mod nodes;
 mod resources;
 mod storage;

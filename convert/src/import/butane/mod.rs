@@ -3,6 +3,7 @@
 //! Butane is Ignition in YAML, with other spellings and a few additions. Its tree is rewritten in
 //! place, and then read by Ignition's own types and rules.
 
+pub(super) mod modes;
 mod mount_units;
 mod rewrite;
 mod schema;
@@ -60,6 +61,7 @@ pub(super) fn import<'a>(bytes: &'a [u8], context: Context<'_>) -> Outcome<Impor
     if let Some(parent) = config.take_if(|_| has_children) {
         contents.clear();
         config = found.absorb(parent.resolve_inline());
+        found = modes::refuse_slips(found);
     }
     if let Some(whole) = config.take_if(|_| has_children && !context.skips.is_empty()) {
         let read = ignition::without_skipped(&whole.to_json(), context.skips, &mut resolved);
@@ -69,7 +71,8 @@ pub(super) fn import<'a>(bytes: &'a [u8], context: Context<'_>) -> Outcome<Impor
     let locator = Locator::new(move |findings| {
         as_written.locate(findings.into_iter().map(|finding| {
             let finding = in_butane(resolved.restore(ignition::respell(finding)), &made);
-            with_source_as_written(skipped.restore(finding), as_written.root())
+            let finding = with_source_as_written(skipped.restore(finding), as_written.root());
+            if finding.code == "wrong-type" { schema::FORM.explain(finding) } else { finding }
         }))
     });
     Imported::conclude(converted, found, locator)

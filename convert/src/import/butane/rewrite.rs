@@ -3,11 +3,13 @@
 use std::borrow::Cow;
 
 use bootstrap_document::{
-    Finding, Findings, InvalidValue, Node, Path, Segment, Span, Value, camel_case, did_you_mean,
+    Finding, Findings, InvalidValue, Node, Path, Segment, Severity, Span, Value, camel_case,
+    did_you_mean,
 };
 use bootstrap_model::Content;
 use ignition_types::Source;
 
+use super::modes;
 use super::schema::{self, Key};
 use super::variant::Variant;
 use crate::import::entry::unsupported;
@@ -85,11 +87,11 @@ impl<'o> Rewriter<'o> {
             self.at.push(known.name.into());
             self.node(value, known.holds);
             self.at.pop();
-        } else if known.name.ends_with("mode") && looks_octal(value) {
-            let message =
-                "without a leading zero this mode is decimal, which is unlikely to be meant";
-            let finding = Finding::warning("misread-value", self.path(known.name), message);
-            self.findings.push(finding.help("put a `0` before it").at(value.span));
+        } else if known.name.ends_with("mode")
+            && let Some(refusal) = modes::without_zero(value, || self.path(known.name))
+        {
+            self.findings.push(refusal);
+            return false;
         }
         if known.name.contains('_') {
             *key = text(camel_case(known.name), key.span);
@@ -112,7 +114,10 @@ impl<'o> Rewriter<'o> {
             None => did_you_mean(name, keys.iter().map(|key| key.name)),
         }
         .map(Into::into);
-        finding
+        if newer.is_none() && self.findings.has_room_for(Severity::Warning) {
+            finding = schema::FORM.explain(finding);
+        }
+        modes::refuse_misspelt_key(finding)
     }
 
     /// Turns `inline` and `local` into `source`.
@@ -233,15 +238,4 @@ fn scalar(node: Node<'_>) -> Result<Content, InvalidValue> {
         (_, Some(spelling)) => Ok(spelling.into()),
         (other, None) => Err(InvalidValue::new(format!("expected text, found {}", other.kind()))),
     }
-}
-
-/// Whether a decimal number is a usual mode only when read as octal.
-fn looks_octal(mode: &Node<'_>) -> bool {
-    let is_usual = |digits: &str| match digits.as_bytes() {
-        [b'4'..=b'7', rest @ ..] if rest.len() == 2 => {
-            rest.iter().all(|digit| b"04567".contains(digit))
-        }
-        _ => ["1777", "2750", "2755", "2770", "2775"].contains(&digits),
-    };
-    mode.bare.is_some_and(is_usual)
 }

@@ -1,5 +1,9 @@
 //! Butane's keys, and the Ignition spec whose Butane first had each.
 
+use std::sync::LazyLock;
+
+use bootstrap_document::Form;
+use ignition_types::Config;
 use ignition_types::Version::{self, V3_0, V3_1, V3_2, V3_3, V3_4, V3_5, V3_6};
 
 pub(super) struct Key {
@@ -85,6 +89,28 @@ pub(super) const CONFIG: &[Key] = keys![
     variant, version, storage: STORAGE, systemd: keys![units: UNIT], passwd: PASSWD, ignition: IGNITION,
     kernel_arguments @ V3_3: keys![should_exist, should_not_exist],
 ];
+
+/// The whole schema, for findings to explain themselves with.
+pub(super) static FORM: LazyLock<Form> =
+    LazyLock::new(|| form(Some(&Form::of::<Config>()), CONFIG));
+
+/// Ignition's types tell which values are lists. Of Butane's additions, only the trees hold mappings.
+fn form(in_ignition: Option<&Form>, keys: &[Key]) -> Form {
+    let record = |fields: &[(&str, Form)]| {
+        let field = |key: &Key| {
+            let same = fields.iter().find(|(name, _)| snake_case(name) == key.name);
+            (key.name, form(same.map(|(_, form)| form), key.holds))
+        };
+        Form::Record(keys.iter().map(field).collect())
+    };
+    match in_ignition {
+        Some(Form::List(item)) => Form::List(form(Some(item), keys).into()),
+        Some(Form::Record(fields)) => record(fields),
+        _ if keys.is_empty() => Form::Scalar,
+        _ if keys.iter().any(|key| key.name == "local") => Form::List(record(&[]).into()),
+        _ => record(&[]),
+    }
+}
 
 /// A key as Butane spells it.
 pub(super) fn snake_case(key: &str) -> String {

@@ -7,12 +7,13 @@ use std::collections::HashSet;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use bootstrap_document::yaml::Dialect;
-use bootstrap_document::{Document, Finding, Findings, Outcome, Path, UnknownKeys, path};
+use bootstrap_document::{Document, Finding, Findings, Node, Outcome, Path, UnknownKeys, path};
 use bootstrap_model::{Content, Machine};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Value, json};
 
+use crate::import::butane::modes;
 use crate::import::ignition;
 use crate::native;
 
@@ -161,7 +162,8 @@ pub(super) fn read(
 /// The Ignition config as JSON. Its lists are those of `text`, but for networkd's files at the end.
 fn to_ignition(text: &str, formatted: &HashSet<String>) -> Outcome<String> {
     let document = Document::yaml(text, Dialect::Butane)?;
-    document.read::<Config>(UnknownKeys::Refuse).convert(|config, findings| {
+    let mut found = document.locate(misread_modes(document.root()));
+    let json = document.read::<Config>(UnknownKeys::Refuse).convert(|config, findings| {
         let Config { mut storage, mut systemd, networkd, passwd } = config;
         check_filesystems(&storage, findings);
         for (index, disk) in storage.disks.iter_mut().enumerate() {
@@ -189,7 +191,20 @@ fn to_ignition(text: &str, formatted: &HashSet<String>) -> Outcome<String> {
         });
         drop_nulls(&mut config);
         config.to_string()
-    })
+    });
+    let json = found.absorb(json).unwrap_or_default();
+    found.conclude(json)
+}
+
+fn misread_modes(root: &Node<'_>) -> Findings {
+    let mut findings = Findings::new();
+    for list in ["files", "directories"] {
+        let entries = root.find(path!["storage", list].segments()).map_or(&[][..], Node::items);
+        findings.extend(entries.iter().enumerate().filter_map(|(index, entry)| {
+            modes::without_zero(entry.get("mode")?, || path!["storage", list, index, "mode"])
+        }));
+    }
+    findings
 }
 
 /// Spec 2 formats a whole disk over the partitions that it has just made, and templates declare

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::Value as Json;
 
-use super::{VARIABLES, is_name, take};
+use super::{VARIABLES, is_name};
 use crate::import::variables::values::{as_typed, parse};
 use crate::{Variable, VariableType};
 
@@ -35,8 +35,8 @@ pub(super) struct Declaration {
     _default: Option<IgnoredAny>,
 }
 
-/// The variables of a model file in its order. One without any is no template.
-pub(in crate::import) fn declared(document: &mut Document<'_>) -> Result<Vec<Variable>, Findings> {
+/// The variables of a model file in its order.
+pub(in crate::import) fn declared(document: &Document<'_>) -> Result<Vec<Variable>, Findings> {
     let Some(written) = document.root().get(VARIABLES) else { return Ok(Vec::new()) };
     let read =
         document.read_at::<BTreeMap<String, Declaration>>(&path![VARIABLES], UnknownKeys::Refuse);
@@ -56,9 +56,6 @@ pub(in crate::import) fn declared(document: &mut Document<'_>) -> Result<Vec<Var
     }
     if !faults.is_empty() {
         return Err(document.locate(faults));
-    }
-    if variables.is_empty() {
-        take(document.root_mut(), VARIABLES);
     }
     Ok(variables)
 }

@@ -10,6 +10,7 @@ mod filters;
 pub(super) mod schema;
 mod tags;
 mod truth;
+mod undeclared;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
@@ -21,6 +22,7 @@ use self::compile::Compiler;
 pub(super) use self::declaration::declared;
 use self::engine::Engine;
 use self::expand::Expander;
+pub(super) use self::undeclared::undeclared;
 use super::variables::{Names, missing};
 use crate::{Source, Variable};
 
@@ -30,22 +32,22 @@ const FOR: &str = "for";
 const VALUE: &str = "value";
 const LOOP: &str = "loop";
 
-/// Turns each model file that declares variables into the plain one that their values make of it.
+/// Turns each model file that has `variables`, even empty ones, into the plain one that their values make of it.
 pub(super) fn fill_all<'s, 'a: 's>(
     files: impl Iterator<Item = (&'s Source<'a>, Result<Document<'a>, Findings>)>,
     names: &mut Names<'_>,
 ) -> Vec<Result<Document<'a>, Findings>> {
     let mut shared = Shared::default();
     let declare = |(source, document): (&Source<'a>, Result<Document<'a>, Findings>)| {
-        let mut document = document?;
-        let variables = declared(&mut document).inspect_err(|_| names.is_partial = true)?;
+        let document = document?;
+        let variables = declared(&document).inspect_err(|_| names.is_partial = true)?;
         shared.add(&variables, source, names);
         Ok((document, variables))
     };
     let files: Vec<Result<_, Findings>> = files.map(declare).collect();
     let filled = files.into_iter().map(|file| {
         let (mut document, variables) = file?;
-        if !variables.is_empty() {
+        if document.root().get(VARIABLES).is_some() {
             fill(&mut document, &variables, &mut shared, names)?;
         }
         Ok(document)

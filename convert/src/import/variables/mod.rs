@@ -91,7 +91,7 @@ pub fn variables(sources: &[Source<'_>], options: &ReadOptions) -> Outcome<Vec<V
             #[cfg(feature = "templates")]
             Ok(super::Format::Model) => {
                 super::model::parse(source, &mut Names::new(options.values.as_ref()))
-                    .and_then(|mut document| super::template::declared(&mut document))
+                    .and_then(|document| super::template::declared(&document))
             }
             #[cfg(feature = "kubernetes")]
             Ok(super::Format::Kubernetes) => super::substitution::variables(source),

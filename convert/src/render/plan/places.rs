@@ -12,6 +12,14 @@ use crate::render::zone;
 const PROGRAMS: [&str; 6] =
     ["/usr/local/bin", "/usr/local/sbin", "/usr/bin", "/usr/sbin", "/bin", "/sbin"];
 
+/// The directories from which Debian, Red Hat and SUSE each take further certificate authorities.
+const CA_STORES: [[&str; 2]; 3] = [
+    ["/usr/local/share/ca-certificates", "/usr/share/ca-certificates"],
+    ["/etc/pki/ca-trust/source", "/usr/share/pki/ca-trust-source"],
+    ["/etc/pki/trust", "/usr/share/pki/trust"],
+];
+const TRUST_INSTEAD: &str = "to trust a certificate, list it in `ca_certs.trusted` of a cloud-config, or in `caCertificates` of a model file";
+
 pub(crate) fn check(machine: &Machine, os: &Os, findings: &mut Findings) {
     let mut linked = Vec::new();
     for (list, index, path) in paths(machine) {
@@ -19,7 +27,13 @@ pub(crate) fn check(machine: &Machine, os: &Os, findings: &mut Findings) {
         let real = real_path(path, os);
         if is_read_only(real.as_deref().unwrap_or(path), os) {
             findings.push(read_only(path, os, at()));
-        } else if let Some(real) = real {
+            continue;
+        }
+        if list == "files" && is_in_foreign_store(path, os) {
+            let message = format!("{} takes no certificates from this directory", os.name);
+            findings.push(Finding::warning("no-effect", at(), message).help(TRUST_INSTEAD));
+        }
+        if let Some(real) = real {
             if os.links.iter().any(|(link, _)| *link == path) {
                 findings.push(behind_link(path, &real, os, at()));
             }
@@ -85,8 +99,21 @@ fn read_only(path: &str, os: &Os, at: Path) -> Finding {
         .or_else(|| ["/usr/lib", "/lib", "/usr/etc"].iter().find_map(|from| moved(from, "/etc")))
         .or_else(|| ["/usr/local", "/usr"].iter().find_map(|from| moved(from, "/opt")))
         .unwrap_or_else(|| format!("/var{path}"));
-    Finding::error("read-only", at, format!("{} cannot write to `{path}`", os.name))
-        .help(format!("use `{instead}`"))
+    let finding = Finding::error("read-only", at, format!("{} cannot write to `{path}`", os.name));
+    let is_certificate = [".crt", ".pem", ".cer"].iter().any(|ending| path.ends_with(ending));
+    match store_of(path).is_some() || is_certificate && zone::is_within(path, "/usr/local/share") {
+        true => finding.help(TRUST_INSTEAD),
+        false => finding.help(format!("use `{instead}`")),
+    }
+}
+
+/// The directories of the store of certificates that `path` lies in.
+fn store_of(path: &str) -> Option<&'static [&'static str; 2]> {
+    CA_STORES.iter().find(|store| store.iter().any(|directory| zone::is_within(path, directory)))
+}
+
+fn is_in_foreign_store(path: &str, os: &Os) -> bool {
+    store_of(path).is_some_and(|store| store_of(os.ca_store.directory) != Some(store))
 }
 
 fn behind_link(path: &str, real: &str, os: &Os, at: Path) -> Finding {

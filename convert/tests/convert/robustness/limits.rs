@@ -103,6 +103,32 @@ fn documents() {
 }
 
 #[test]
+fn occurrences_of_placeholders_are_counted_across_texts_and_layers() {
+    let layer = |name: &str, count: usize| {
+        let file = format!(
+            "path: /{name}, metadata: {{'@': hostname}}, content: '<%= \"@\" * {count} %>'"
+        );
+        format!("{TEMPLATE}files: [{{{file}}}]")
+    };
+    assert_refused(&[("100000 times", layer("a", 20_000_000).as_bytes(), None)]);
+    let merge = |count| {
+        let (first, second) = (layer("a", 50_000), layer("b", count));
+        let sources = [Source::new("a", &first), Source::new("b", &second)];
+        Input::read_layers(&sources, &ReadOptions::new()).map(drop).map_err(|it| it[0].code)
+    };
+    assert_eq!((merge(50_000), merge(50_001)), (Ok(()), Err("limit-exceeded")));
+}
+
+#[test]
+fn accounts_that_are_named_in_one_text() {
+    let config = |count| format!("#cloud-config\ngroups: {}\n", "a,".repeat(count));
+    assert_refused(&[
+        ("100000 commas", config(100_001).as_bytes(), None),
+        ("100000 commas", mime(&format!("--b\n\n{}", config(50_001)).repeat(2)).as_bytes(), None),
+    ]);
+}
+
+#[test]
 fn decompression() {
     let half = STANDARD.encode(bomb(17));
     let two = |head: &str, file: &str| {

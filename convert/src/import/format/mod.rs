@@ -3,7 +3,9 @@
 use std::fmt;
 
 use bootstrap_document::yaml::Dialect;
-use bootstrap_document::{Document, Finding, Findings, Path, gzip};
+use bootstrap_document::{Document, Finding, Findings, Path, gzip, limits};
+
+pub(super) mod wrapped;
 
 /// A kind of input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -50,14 +52,32 @@ impl Format {
     /// If it has no marker, or is not text.
     pub fn detect(input: &[u8]) -> Result<Self, Findings> {
         if gzip::is_gzip(input) {
-            return Ok(Self::CloudInit);
+            return Self::of_compressed(input);
         }
+        Self::of_text(input)
+    }
+
+    /// Only cloud-init takes user-data in gzip. Its reader reports whatever else is wrong with that.
+    fn of_compressed(input: &[u8]) -> Result<Self, Findings> {
+        let plain = gzip::decompress(input, limits::DECOMPRESSED_BYTES).unwrap_or_default();
+        match Self::of_text(&plain) {
+            Ok(Self::CloudInit) | Err(_) => Ok(Self::CloudInit),
+            Ok(format) => {
+                let message =
+                    format!("this is {format} in gzip, and only cloud-init's user-data is read so");
+                let finding = Finding::error("unsupported-format", Path::root(), message);
+                Err(finding.help("decompress it first, as with `gunzip`").into())
+            }
+        }
+    }
+
+    fn of_text(input: &[u8]) -> Result<Self, Findings> {
         let whole = bootstrap_document::text(input)?;
         let text = bootstrap_document::without_bom(whole).trim_start();
         let starts_with = |start: &&str| {
             text.get(..start.len()).is_some_and(|found| found.eq_ignore_ascii_case(start))
         };
-        if CLOUD_INIT_STARTS.iter().any(starts_with) {
+        if CLOUD_INIT_STARTS.iter().any(starts_with) || has_mime_header(text) {
             return Ok(Self::CloudInit);
         }
         // A key at the start of a line settles it, even in a file that does not parse.
@@ -89,6 +109,9 @@ impl Format {
             .chain([&("ignition", Self::Ignition)])
             .find(|(key, _)| documents.iter().any(|document| document.root().get(key).is_some()));
         marked.map(|(_, format)| *format).ok_or_else(|| {
+            if let Some(finding) = documents.iter().find_map(|it| wrapped::in_answer(it.root())) {
+                return finding.into();
+            }
             let help = match looks_like_base64(text) {
                 true => "if this is base64, as a platform's API gives it, decode it first",
                 false => {
@@ -113,6 +136,19 @@ pub(super) fn after_comments(text: &[u8]) -> Option<&[u8]> {
         rest = after.trim_ascii_start();
     }
     None
+}
+
+/// Whether `MIME-Version` is among the first headers, which may start with any other, or with `From `.
+fn has_mime_header(text: &str) -> bool {
+    let is_header = |line: &&str| {
+        line.contains(':') || line.starts_with("From ") || line.starts_with([' ', '\t'])
+    };
+    // cloud-init looks no further than this.
+    let start = String::from_utf8_lossy(&text.as_bytes()[..text.len().min(4096)]);
+    let mut headers = start.lines().take_while(is_header);
+    headers.any(|line| {
+        line.split_once(':').is_some_and(|(name, _)| name.eq_ignore_ascii_case("mime-version"))
+    })
 }
 
 fn looks_like_base64(text: &str) -> bool {

@@ -1,5 +1,7 @@
 //! Leaving out the values that the caller names, before an input is read.
 
+mod past_errors;
+
 use std::cell::Cell;
 use std::collections::BTreeMap;
 
@@ -73,9 +75,27 @@ fn find(node: &Node<'_>, path: &str) -> Option<Vec<usize>> {
     let mut ends = path.match_indices('.').map(|(at, _)| at).chain([path.len()]);
     ends.find_map(|end| {
         let (place, child) = child(node, &path[..end])?;
+        if let Some(place_of_entry) =
+            path.get(end + 1..).and_then(|rest| entry(&path[..end], child, rest))
+        {
+            return Some(vec![place, place_of_entry]);
+        }
         let rest = path.get(end + 1..).map_or(Some(Vec::new()), |rest| find(child, rest))?;
         Some([vec![place], rest].concat())
     })
+}
+
+/// The place of the entry that `path` names by the key that identifies it, as `0.path` does in `files`.
+/// Findings point at that key, and the entry means nothing without it.
+fn entry(name: &str, list: &Node<'_>, path: &str) -> Option<usize> {
+    const BY_PATH: [&str; 5] = ["write_files", "files", "directories", "links", "mounts"];
+    let (place, key) = path.split_once('.')?;
+    let place: usize = place.parse().ok()?;
+    let item = list.items().get(place)?;
+    let identifies = key == "name" || key == "path" && BY_PATH.iter().any(|it| is_alike(it, name));
+    // cloud-config gives a mount as a list, and a user as a bare name.
+    let has_key = item.get(key).is_some() || !matches!(item.value, Value::Map(_));
+    (identifies && has_key).then_some(place)
 }
 
 fn child<'n, 'a>(node: &'n Node<'a>, step: &str) -> Option<(usize, &'n Node<'a>)> {

@@ -1,1 +1,0 @@
-//! What a finding tells someone who has made a usual mistake.
