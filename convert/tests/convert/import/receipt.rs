@@ -11,6 +11,7 @@ use bootstrap_convert::{
 use serde_json::json;
 use testkit::{repository, rig};
 
+use super::meaning::{cloud_config, of_ignition};
 use super::own::{SAMPLE, round_trip, sample_for};
 use super::{convert, convert_with, on_aws, read};
 use crate::{for_debian, machine};
@@ -265,6 +266,19 @@ fn output_without_its_receipt_returns_to_its_engine_and_is_refused_for_the_other
         assert_eq!(read(&returned).canonical(), read(&bare).canonical());
         assert!(convert(&bare, other).unwrap_err().to_string().contains("no valid receipt"));
     }
+}
+
+#[test]
+fn output_of_the_first_release_returns_to_its_engine() {
+    let stored =
+        |name| fs::read_to_string(repository(&format!("tests/stored/output/{name}"))).unwrap();
+    let (ignition, cloud_init) = (stored("web.ign"), stored("web.cloud-config.yaml"));
+    assert_eq!(
+        of_ignition(&convert(&ignition, Os::FLATCAR).unwrap().value),
+        of_ignition(&ignition)
+    );
+    let returned = convert(&cloud_init, Os::UBUNTU).unwrap().value;
+    assert!(cloud_config(returned.as_bytes()) == cloud_config(cloud_init.as_bytes()));
 }
 
 #[test]
