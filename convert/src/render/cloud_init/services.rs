@@ -229,17 +229,14 @@ impl Services {
         // The `ntp` module starts its daemon, and fails at a mask.
         let is_for_ntp = |unit: &Unit| ntp::is_started_by_module(plan, &unit.name);
         let is_masked = |unit: &Unit| unit.masked == Some(true);
-        // As under Ignition a masked unit keeps its links, which then start nothing. The mask of an
-        // alias would leave its unit running.
-        let is_alias = |unit: &Unit| match &plan.target.os {
-            Some(os) => settings::aliased_by(&unit.name, os).is_some(),
-            None => settings::aliased_by(&unit.name, &Os::DEBIAN).is_some(),
-        };
-        let is_disabled = |unit: &Unit| {
-            if is_masked(unit) { is_alias(unit) } else { unit.enabled == Some(false) }
-        };
+        // As under Ignition a masked unit keeps its links, which then start nothing.
+        let is_disabled = |unit: &Unit| unit.enabled == Some(false) && !is_masked(unit);
+        // The mask of an alias would leave its unit running.
+        let os = plan.target.os.as_ref().unwrap_or(&Os::DEBIAN);
+        let aliased = || names(plan, is_masked).filter_map(|name| settings::aliased_by(name, os));
 
         early.call(Helper::DISABLE_UNITS, names(plan, is_disabled));
+        early.call(Helper::DISABLE_UNITS, aliased());
         early.call(Helper::MASK_UNITS, names(plan, |unit| is_masked(unit) && !is_for_ntp(unit)));
         for name in &self.masked {
             early.text("systemctl stop --no-block --").word(name).text(" || true\n");
@@ -247,6 +244,8 @@ impl Services {
         let is_started_again =
             |unit: &Unit| is_disabled(unit) && (has_packages || is_for_ntp(unit));
         late.call(Helper::DISABLE_UNITS, names(plan, is_started_again));
+        let has_ntp = !plan.machine.ntp.servers.is_empty();
+        late.call(Helper::DISABLE_UNITS, aliased().filter(|_| has_packages || has_ntp));
         late.call(Helper::MASK_UNITS, names(plan, |unit| is_masked(unit) && is_for_ntp(unit)));
     }
 }
