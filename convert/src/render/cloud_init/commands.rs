@@ -144,8 +144,8 @@ impl<'m> Commands<'m> {
         }
         let paths =
             self.layout.scripts.iter().map(|(stage, name)| format!("{}/{name}", stage.directory()));
-        let runcmd =
-            (!self.runcmd.is_empty()).then(|| format!("{}/runcmd", Stage::User.directory()));
+        let runcmd = (!self.runcmd.is_empty() || self.layout.has_native_runcmd)
+            .then(|| format!("{}/runcmd", Stage::User.directory()));
         let mut stop = Script::default();
         paths.chain(runcmd).fold(stop.text("{ chmod -x"), |stop, path| stop.word(&path));
         stop.into_body() + "; exit 1; }"

@@ -61,6 +61,10 @@ pub(in crate::render) fn add(
         }
         Ok(())
     };
+    let machine = plan.machine;
+    let restarts = |name: &str| {
+        mentioned.get(name).is_some_and(|&at| machine.units[at].setting("Restart").next().is_some())
+    };
     let rebooting = Rebooting::among(plan.machine);
     let (mut previous, mut required, mut latecomers) = (None, None, order.latecomers);
     for (command, name) in commands.iter().zip(&names) {
@@ -78,7 +82,7 @@ pub(in crate::render) fn add(
             required.as_ref().map_or(order.setup, std::slice::from_ref),
             awaited,
         ) + &unit
-            + &service_section(command, &service, rebooting.has(command, name));
+            + &service_section(command, &service, rebooting.has(command, name), restarts(name));
         // Whoever knows a unit by name expects `systemctl is-enabled` to say yes.
         let enabled = command.unit.is_some().then_some(true);
         text.extend(enabled.iter().flat_map(|_| ["\n[Install]\nWantedBy=", TARGET, "\n"]));
@@ -208,8 +212,14 @@ fn unit_section<'u>(
     text
 }
 
-/// `waits_for_reboot` tells that the script asks for a reboot, and then waits to be ended by it.
-fn service_section(command: &Command, metadata: &str, waits_for_reboot: bool) -> String {
+/// `waits_for_reboot` tells that the script asks for a reboot, and then waits to be ended by it, and
+/// `restarts` that a drop-in may have systemd run it again.
+fn service_section(
+    command: &Command,
+    metadata: &str,
+    waits_for_reboot: bool,
+    restarts: bool,
+) -> String {
     // What a script leaves in the background lives on, as it does under cloud-init.
     let mut text = String::from(
         "\n[Service]\nType=oneshot\nRemainAfterExit=yes\nKillMode=process\nIgnoreSIGPIPE=no\n",
@@ -217,7 +227,8 @@ fn service_section(command: &Command, metadata: &str, waits_for_reboot: bool) ->
     text.extend(command.user.iter().flat_map(|user| ["User=", user, "\n"]));
     text += metadata;
     let (name, stored) = (&command.name, format!("{STATE}/commands"));
-    let has_one_attempt = (command.run, command.on_failure) == (Run::Once, OnFailure::Continue);
+    let has_one_attempt =
+        (command.run, command.on_failure) == (Run::Once, OnFailure::Continue) && !restarts;
     let directory = if has_one_attempt { RUNNING } else { &stored };
     let mut files = format!("./{name}.script");
     if !command.environment.is_empty() {
@@ -246,6 +257,9 @@ fn service_section(command: &Command, metadata: &str, waits_for_reboot: bool) ->
                 "ExecStartPre=+/bin/sh -ec '{done}; /bin/mkdir -p {RUNNING}; /bin/mv {files} {RUNNING}'\n\
              {start}ExecStartPost={remove}\nExecStopPost=-{remove}\n"
             );
+    }
+    if command.on_failure == OnFailure::Continue {
+        text += &format!("ExecStartPre=+/bin/touch {}\n", file_of(command, "done"));
     }
     // A script that ends in `reboot` is being stopped when it succeeds. Unless it may finish and is
     // marked then too, the machine reboots for ever.

@@ -39,6 +39,7 @@ fn commands_run_in_order_each_in_its_own_way() {
             .filter_map(|it| it.strip_prefix("file:/var/lib/firstboot/commands/"));
         assert_eq!(Vec::from_iter(files.filter(|it| !it.ends_with(".done"))), ["every.script"]);
     }
+    booted.expect_texts("/var/lib/restarted", ["tries\ntries\n"; 2]);
     booted.expect_texts("/var/lib/left", [""; 2]);
     let watched = json!({"text": "status 0 after from bash\nstatus 0 after every\n"});
     expect(&booted.cloud_init, 2, "file:/var/lib/watched", &watched);

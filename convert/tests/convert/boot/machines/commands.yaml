@@ -15,6 +15,8 @@ units:
       WantedBy=multi-user.target
   - name: firstboot-command-every.service
     dropins: [{name: a.conf, contents: "[Service]\nEnvironment=WORD=every\n"}]
+  - name: firstboot-command-restarted.service
+    dropins: [{name: a.conf, contents: "[Service]\nRestart=on-failure\n"}]
 commands:
   - name: z-first
     after: [slow.service]
@@ -41,6 +43,9 @@ commands:
     onFailure: continue
     environment: {WORD: ZZSECRET}
     script: grep -rl "$WORD" /var/lib/firstboot /etc >/var/lib/left; [ "$WORD" = ZZSECRET ]
+  - name: restarted
+    onFailure: continue
+    script: echo tries >>/var/lib/restarted; [ $(wc -l </var/lib/restarted) = 2 ]
   - name: python
     interpreter: python3 -u
     script: print("python", file=open("/var/lib/order", "a"))
