@@ -56,11 +56,12 @@ pub(super) fn render(
     }
 
     settings::add(&mut plan, &mut config, &mut scripts, findings)?;
-    plan.values.save_instance_data(&mut scripts.early);
 
     let mut services = Services::of(&plan);
     let commands = Commands::plan(&mut plan, &layout, &mut services, mounts, findings)?;
+    // Before anything makes the directory by which an earlier instance is known.
     commands.hold_earlier_instance(&plan, &mut scripts);
+    plan.values.save_instance_data(&mut scripts.early);
     files::add(&plan, &mut scripts, &mut config, findings)?;
     commands.before_services(&mut scripts.late);
     services.add_to(&plan, &mut scripts, findings);
