@@ -1,17 +1,18 @@
 //! Groups and users. cloud-init creates plain users; the scripts do the rest.
 
 use std::borrow::Cow;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use bootstrap_document::{Finding, Findings, InvalidValue, Path, path};
-use bootstrap_model::{Group, Machine, Section, User};
+use bootstrap_model::{Machine, Section, User};
 use cloudinit_types::{self as cloud, CloudConfig, UserEntry};
 use serde::Deserialize;
 
 use super::Scripts;
 use crate::render::plan::Plan;
 use crate::render::plan::accounts::{
-    EXPIRED, add_sudoers, group_names, is_service, key_lines, may_be_default, needs_sudoers_quotes,
+    EXPIRED, add_sudoers, group_names, is_plain, is_service, key_lines,
+    leaves_groups_to_cloud_init, may_be_default, needs_sudoers_quotes,
 };
 use crate::render::script::accounts::{add_group, change_or_create, change_user, options, remove};
 use crate::render::script::{Helper, Script};
@@ -33,25 +34,7 @@ pub(super) fn add(
                 .help("choose another name"),
         );
     }
-    let declared: HashSet<_> = plan.machine.groups.iter().map(|group| &group.name).collect();
-    let scripted_users = plan.accounts.users.iter().filter(|user| !is_plain(user));
-    let needed: HashSet<_> =
-        scripted_users.flat_map(|it| it.primary_group.iter().chain(&it.groups)).collect();
-    // `groups:` takes no number, and warns of a group that exists.
-    let is_listed =
-        |group: &Group| group.plain && group.gid.is_none() && !group.system && !group.existing;
-    for group in &plan.accounts.groups {
-        // cloud-init makes the groups that a user names along with that user.
-        if needed.contains(&group.name) || declared.contains(&group.name) && !is_listed(group) {
-            add_group(group, &mut scripts.early);
-        }
-    }
-    let listed = plan
-        .machine
-        .groups
-        .iter()
-        .filter(|group| is_listed(group) && !needed.contains(&group.name));
-    config.groups = listed.map(|group| cloud::Group::new(group.name.as_str())).collect();
+    add_groups(plan, config, &mut scripts.early);
     let target = plan.target;
     let keeps_default = plan.machine.default_user.keep != Some(false);
     // The image's settings for its default user win over ours, so ours are applied afterwards.
@@ -136,6 +119,16 @@ pub(super) fn add(
     Ok(())
 }
 
+/// By script, unless they are all plain: `groups:` takes no number, and warns of a group that exists.
+fn add_groups(plan: &Plan<'_>, config: &mut CloudConfig, early: &mut Script) {
+    if leaves_groups_to_cloud_init(plan.machine, plan.target) {
+        let declared = plan.machine.groups.iter();
+        config.groups = declared.map(|group| cloud::Group::new(group.name.as_str())).collect();
+    } else {
+        plan.accounts.groups.iter().for_each(|group| add_group(group, early));
+    }
+}
+
 /// If the default user's group is created for someone else, `useradd` has to be told to use it.
 fn default_in_its_group(plan: &Plan<'_>) -> Option<cloud::User> {
     let Plan { accounts, target, .. } = plan;
@@ -198,11 +191,6 @@ fn entry(user: &User, with_sudo: bool) -> cloud::User {
     entry.sudo = user.sudo.iter().filter(|_| with_sudo).map(ToString::to_string).collect();
     entry.ssh_authorized_keys = key_lines(user);
     entry
-}
-
-/// Whether cloud-init's own entry is all that the user is to get, and can say all of it.
-fn is_plain(user: &User) -> bool {
-    user.plain && !user.absent && !(user.system && (user.gets_home() || user.inactive))
 }
 
 /// cloud-init sets a hash with `chpasswd`, and creates no further user if that fails. From shadow 4.19

@@ -1,9 +1,10 @@
 //! Files, directories and links. `write_files` takes whole files; the scripts do the rest.
 
+use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 
 use bootstrap_document::{Finding, Findings, InvalidValue, limits, path};
-use bootstrap_model::{Account, Content, Data, Directory, File, Link, Method, Owner};
+use bootstrap_model::{Account, Content, Data, Directory, File, Link, Machine, Method, Owner};
 use cloudinit_types::{CloudConfig, Encoding, Permissions, WriteFile};
 
 use super::Scripts;
@@ -35,6 +36,7 @@ pub(super) fn add(
     let mut writer = Writer {
         plan,
         findings,
+        roots: OnceCell::new(),
         accounts: accounts.collect(),
         closed: closed.map(|directory| directory.path.as_str()).collect(),
         homes: homes.collect(),
@@ -87,6 +89,15 @@ fn declares_accounts(file: &File) -> bool {
         && zone::parent(&file.path).is_some_and(|it| it.ends_with("/sysusers.d"))
 }
 
+/// The listed directories, and those above each entry that is not written in cloud-init's way.
+fn root_directories<'p>(plan: &'p Plan<'_>) -> HashSet<&'p str> {
+    let Machine { directories, files, links, .. } = plan.machine;
+    let files = files.iter().filter(|file| !file.method.is_plain()).map(|file| &file.path);
+    let paths =
+        files.chain(links.iter().map(|it| &it.path)).chain(directories.iter().map(|it| &it.path));
+    paths.flat_map(|path| zone::ancestors(path)).collect()
+}
+
 fn unit_files<'p>(plan: &'p Plan<'_>) -> Vec<(String, &'p str)> {
     let files = plan.units.iter().flat_map(|unit| {
         let dropins =
@@ -103,6 +114,7 @@ struct Writer<'p> {
     accounts: HashSet<&'p str>,
     /// The machine's directories that not everyone may enter.
     closed: HashSet<&'p str>,
+    roots: OnceCell<HashSet<&'p str>>,
     /// Those of the machine's users, and whether each is created with its user.
     homes: HashMap<String, bool>,
     early: FileWork<'p>,
@@ -173,7 +185,14 @@ impl<'p> Writer<'p> {
             return Ok(None);
         }
         if file.method.is_plain() && fits_write_files(file) {
-            return self.plain(index, file).map(Some);
+            match self.shared_parent(file) {
+                // It cannot be made before, so the script writes the file once it has made it.
+                Some(parent) if self.must_wait(parent) => {}
+                parent => {
+                    parent.into_iter().for_each(|parent| self.early.make_path(parent));
+                    return self.plain(index, file).map(Some);
+                }
+            }
         }
         let is_private = is_private(file.mode, 0o044);
         // `append: true` would reset the mode and owner, and the kernel's files take neither.
@@ -216,6 +235,18 @@ impl<'p> Writer<'p> {
 
         self.set_mode(file, &mut entry)?;
         Ok(Some(entry))
+    }
+
+    /// A directory that cloud-init might give to the file's owner, though another entry needs it to be root's.
+    fn shared_parent(&self, file: &'p File) -> Option<&'p str> {
+        file.owner.as_ref().filter(|owner| !owner.is_root())?;
+        let is_there = |parent: &str| {
+            zone::is_usual_directory(parent) || self.homes.get(parent) == Some(&true)
+        };
+        let mut parents =
+            zone::ancestors(&file.path).skip(1).take_while(|parent| !is_there(parent));
+        parents
+            .find(|parent| self.roots.get_or_init(|| root_directories(self.plan)).contains(parent))
     }
 
     /// The entry as its author wrote it, but for what cloud-init would get wrong.

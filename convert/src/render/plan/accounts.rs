@@ -64,17 +64,13 @@ impl<'m> Accounts<'m> {
         for (index, user) in machine.users.iter().enumerate() {
             findings.extend(clash_with_image(user, target, |field| path!["users", index, field]));
         }
-        let scripted = machine.users.iter().filter(|user| !user.plain);
-        let early = scripted.flat_map(|user| user.primary_group.iter().chain(&user.groups));
-        let mut named_so_far: HashSet<_> =
-            machine.groups.iter().map(|group| &group.name).chain(early).collect();
+        let is_lazy = leaves_groups_to_cloud_init(machine, target);
+        let mut named_so_far: HashSet<_> = machine.groups.iter().map(|group| &group.name).collect();
         let mut users: Vec<_> = machine
             .users
             .iter()
             .map(|user| {
-                // cloud-init makes the group that a plain user names only when it gets to that user.
                 named_so_far.extend(user.primary_group.iter().chain(&user.groups));
-                let is_lazy = user.plain && target.engine == Engine::CloudInit;
                 let groups = if is_lazy { &named_so_far } else { &seen };
                 settled(user, groups.contains(&user.name), target)
             })
@@ -90,6 +86,21 @@ impl<'m> Accounts<'m> {
         });
         Self { groups, users }
     }
+}
+
+/// Whether cloud-init's own entry is all that the user is to get, and can say all of it.
+pub(in crate::render) fn is_plain(user: &User) -> bool {
+    user.plain && !user.absent && !(user.system && (user.gets_home() || user.inactive))
+}
+
+/// Whether no script has to do with groups. cloud-init then makes one that is not declared along with
+/// its first member.
+pub(in crate::render) fn leaves_groups_to_cloud_init(machine: &Machine, target: &Target) -> bool {
+    let is_bare =
+        |group: &Group| group.plain && group.gid.is_none() && !group.system && !group.existing;
+    target.engine == Engine::CloudInit
+        && machine.users.iter().all(is_plain)
+        && machine.groups.iter().all(is_bare)
 }
 
 /// Whether the image has the group, as far as its system tells. Ignition must know: a missing group
@@ -132,6 +143,15 @@ fn clash_with_image(
     at: impl Fn(&'static str) -> Path,
 ) -> Option<Finding> {
     let name = user.name.as_str();
+    for (field, path) in [("homeDir", &user.home_dir), ("shell", &user.shell)] {
+        if path.as_ref().is_some_and(|path| path.contains(':')) {
+            return Some(Finding::error(
+                "invalid-value",
+                at(field),
+                "`/etc/passwd` cannot hold a path with a colon",
+            ));
+        }
+    }
     if target.engine == Engine::Ignition
         && is_service(user, target)
         && !user.ssh_authorized_keys.is_empty()

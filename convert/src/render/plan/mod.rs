@@ -32,7 +32,7 @@ pub(crate) const ORDER_DROPIN: &str = "firstboot-order.conf";
 /// cloud-init runs the scripts in this directory at every boot.
 pub(super) const PER_BOOT: &str = "/var/lib/cloud/scripts/per-boot";
 /// Units that start only once everything else has, and that wait for our scripts.
-pub(super) const CLOUD_INIT_END: [&str; 2] = ["cloud-final.service", "cloud-init.target"];
+pub(crate) const CLOUD_INIT_END: [&str; 2] = ["cloud-final.service", "cloud-init.target"];
 
 pub(super) struct Plan<'m> {
     pub(super) machine: &'m Machine,
@@ -142,7 +142,8 @@ pub(super) fn paths(machine: &Machine) -> impl Iterator<Item = (&'static str, us
 
 /// Whether we may give `name` to a unit of ours. Other names with our prefix are free for authors.
 pub(crate) fn is_own_unit(name: &str) -> bool {
-    const STEMS: [&str; 7] = ["setup", "disks", "metadata", "gate", "scripts", "started", "finish"];
+    const STEMS: [&str; 8] =
+        ["disable", "disks", "gate", "instances", "metadata", "reload", "scripts", "setup"];
     name.strip_prefix(OWN_PREFIX).is_some_and(|rest| {
         rest.starts_with("command-")
             || rest.starts_with("swap-")

@@ -51,6 +51,11 @@ impl<'p> FileWork<'p> {
         self.parents.extend(zone::parent(path));
     }
 
+    /// Creates what is missing of the directory at `path`, for root.
+    pub(in crate::render) fn make_path(&mut self, path: &'p str) {
+        self.parents.insert(path);
+    }
+
     /// Creates the directory, without its owner. If its mode is to close it, it is closed at once.
     pub(in crate::render) fn make_directory(&mut self, directory: &'p Directory) {
         self.directories.push(directory);

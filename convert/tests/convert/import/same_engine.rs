@@ -178,8 +178,10 @@ fn a_file_is_reloaded_only_if_its_own_layer_asks_for_that() {
 }
 
 #[test]
-fn the_default_user_gains_no_group_under_ignition() {
-    let text = r#"{"ignition":{"version":"3.0.0"},"passwd":{"users":[{"name":"core","groups":["docker"]}]}}"#;
+fn ignition_gains_no_group_and_no_unit() {
+    let text = r#"{"ignition": {"version": "3.0.0"}, "passwd": {"users": [{"name": "core", "groups": ["docker"]}]},
+        "systemd": {"units": [{"name": "a@.service", "enabled": true}, {"name": "a@1.service", "enabled": true},
+        {"name": "getty@tty1.service", "enabled": false}, {"name": "b.service", "contents": "[Unit]\nAfter=cloud-final.service"}]}}"#;
     assert_eq!(of_ignition(&back(text, Os::FLATCAR).value), of_ignition(text));
 }
 
