@@ -58,6 +58,11 @@ impl Inputs {
         Input::read_layers(&self.layers(), self.options()?)
     }
 
+    /// Likewise, but its errors include what `target` refuses.
+    pub(crate) fn read_for(&self, target: &Target) -> Result<Input<'_>, Findings> {
+        Input::read_for(&self.layers(), self.options()?, target)
+    }
+
     pub(crate) fn variables(&self) -> Outcome<Vec<Variable>> {
         bootstrap_convert::variables(&self.layers(), self.options()?)
     }

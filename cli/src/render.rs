@@ -41,7 +41,8 @@ pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
     }
     let inputs = Inputs::load(&arguments.inputs, reading)?;
     report::options(unused.into_iter().chain(inputs.unused(reading)));
-    let rendered = inputs.read().and_then(|input| match &target {
+    let read = target.as_ref().map_or_else(|| inputs.read(), |target| inputs.read_for(target));
+    let rendered = read.and_then(|input| match &target {
         Some(target) => Ok(input.render(target)?.map(|user_data| user_data.into_bytes())),
         None => input.warnings().clone().conclude(input.machine().to_yaml().into_bytes()),
     });

@@ -47,7 +47,7 @@ pub fn validate(
         return judged.collect();
     }
     let mut findings: Findings = by_engine.into_iter().flatten().flatten().collect();
-    if is_all_user_data && findings.has_errors() {
+    if is_all_user_data && findings.iter().any(|finding| finding.code == "limit-exceeded") {
         return findings;
     }
     #[cfg(feature = "kubernetes")]
@@ -56,7 +56,11 @@ pub fn validate(
         options.kubeadm.only_rules = target.is_none() && options.kubeadm.role.is_none();
         options
     };
-    let as_machine = match (Input::read_layers(sources, options), target) {
+    let read = match target {
+        Some(target) => Input::read_for(sources, options, target),
+        None => Input::read_layers(sources, options),
+    };
+    let as_machine = match (read, target) {
         (Ok(input), Some(target)) => {
             input.render(target).map_or_else(|errors| errors, |it| it.warnings)
         }

@@ -51,6 +51,8 @@ pub(super) fn carry(config: &CloudConfig, draft: &mut Draft<'_>) {
     entry.refuse_if(is_tiny, "size", "a swap file under Ignition has at least 1 MiB", "give more");
     let device = entry.parse::<Device>("filename", swap.filename.as_deref().unwrap_or("/swap.img"));
     let file = device.and_then(|device| Swap::new(device).ok()).zip(mib.filter(|mib| *mib >= 1.0));
+    let named = if swap.filename.is_some() { entry.path("filename") } else { entry.path("") };
+    draft.origins.add(path!["swap", draft.machine.swap.len(), "device"], named);
     draft.add(entry, file.map(|(file, mib)| file.size_mib(mib as u32)), "swap", |machine| {
         &mut machine.swap
     });

@@ -120,7 +120,13 @@ fn refuse_settings(config: &Config, draft: &mut Draft<'_>) {
         draft.only_native(path!["ignition", "config", "merge", index], FETCHES, ADVICE);
     }
     // The others shape downloads, and nothing else.
-    if !draft.machine.files.iter().any(|file| matches!(file.content, Content::Remote(_))) {
+    let is_remote = |file: &bootstrap_model::File| matches!(file.content, Content::Remote(_));
+    // A file that is refused is not in the machine.
+    let files = config.storage.files.iter();
+    let mut sources =
+        files.flat_map(|file| file.append.iter().chain([&file.contents])).flat_map(|it| &it.source);
+    let has_download = sources.any(|source| !source.is_empty() && !source.starts_with("data:"));
+    if !has_download && !draft.machine.files.iter().any(is_remote) {
         return;
     }
     for (is_empty, key, advice) in [

@@ -4,6 +4,7 @@ use bootstrap_document::{Document, Finding, Findings, Outcome, Segment, path};
 use bootstrap_model::Section;
 use ignition_types::Config;
 
+use crate::import::butane::modes;
 use crate::import::origins::Locator;
 use crate::import::receipt::Checked;
 use crate::import::skip::{Skipped, Skips};
@@ -35,6 +36,7 @@ pub(in crate::import) fn import<'a>(
 /// The config with its inline children, if it is valid.
 fn resolved(json: &str, found: &mut Findings) -> Option<Config> {
     let config = found.absorb(Config::parse(json))?;
+    found.extend(config.misread_modes());
     if config.ignition.config.is_empty() {
         Some(config)
     } else {
@@ -60,6 +62,7 @@ fn as_anyones<'a>(
             found = Findings::new();
             let json = bootstrap_document::without_bom(text);
             whole = found.absorb(without_skipped(json, context.skips, &mut skipped));
+            found.extend(whole.iter().flat_map(Config::misread_modes));
             receipt = whole.as_mut().and_then(receipt::take_file).map(|(place, _)| place);
         } else if let Some(config) = whole.take() {
             whole = without_skipped(&config.to_json(), context.skips, &mut skipped)
@@ -69,7 +72,7 @@ fn as_anyones<'a>(
         }
     }
     let converted = whole.map(|config| super::to_machine(config, &[]));
-    Imported::conclude(converted, found, locator(text, skipped, receipt))
+    Imported::conclude(converted, modes::refuse_slips(found), locator(text, skipped, receipt))
 }
 
 fn locator(text: &str, skipped: Skipped, receipt: Option<usize>) -> Locator<'_> {

@@ -1,6 +1,6 @@
 //! Slips that would leave a private file open to others.
 
-use bootstrap_convert::Os;
+use bootstrap_convert::{Os, ReadOptions, Source, validate};
 
 use super::{BUTANE, CLOUD_CONFIG, findings};
 
@@ -87,4 +87,23 @@ fn a_child_of_a_butane_config_is_held_to_the_same() {
     assert_refused(&parent(r#""mode": 600"#), "write `384`");
     assert_refused(&parent(r#""mod": 384"#), "the key is `mode`");
     assert_eq!(errors(&parent(r#""mode": 384"#)), "");
+}
+
+#[test]
+fn ignition_is_refused_too_though_it_is_valid() {
+    let config = |keys: &str| {
+        format!(
+            r#"{{"ignition": {{"version": "3.4.0"}}, "storage": {{"files": [{{"path": "/a", {keys}}}]}}}}"#
+        )
+    };
+    for (keys, remedy) in [
+        (r#""mode": 700"#, "write `448`"),
+        (r#""mode": 440"#, "write `288`"),
+        (r#""mod": 384"#, "the key is `mode`"),
+    ] {
+        assert_refused(&config(keys), remedy);
+        let verdict = validate(&[Source::new("a", &config(keys))], &ReadOptions::new(), None);
+        assert!(!verdict.is_empty() && !verdict.has_errors(), "{verdict}");
+    }
+    assert_eq!(findings(config(r#""mode": 511"#), Os::FLATCAR).to_string(), "");
 }
