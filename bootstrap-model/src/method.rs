@@ -21,6 +21,9 @@ pub enum Method {
     /// As in Ignition without `overwrite`, which stops at anything but a file that the system is known
     /// to have. Under cloud-init this is `replaceFile`.
     Create,
+    /// As in Ignition with `overwrite`. It is `replace`, but Ignition gets the file as it is, whatever
+    /// setting it overrides.
+    Overwrite,
     /// As in cloud-init's `write_files`: before the users exist, through a symbolic link, never in place
     /// of a directory, and with new parents that belong to its owner. cloud-init reloads nothing for it.
     Plain,

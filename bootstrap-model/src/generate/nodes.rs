@@ -39,7 +39,10 @@ fn method(draw: &mut Draw<'_, '_>, others: &[Method]) -> Method {
 }
 
 pub(super) fn file_method(draw: &mut Draw<'_, '_>) -> Method {
-    method(draw, &[Method::ReplaceFile, Method::Create, Method::Plain, Method::Deferred])
+    method(
+        draw,
+        &[Method::ReplaceFile, Method::Create, Method::Overwrite, Method::Plain, Method::Deferred],
+    )
 }
 
 fn file(draw: &mut Draw<'_, '_>, machine: &Machine) -> Option<File> {

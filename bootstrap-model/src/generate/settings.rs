@@ -55,7 +55,7 @@ fn part(draw: &mut Draw<'_, '_>) -> Part {
         kind: draw.maybe_one_of(2, &["text/cloud-boothook", "text/x-shellscript-per-boot"]),
         name: draw.sometimes(2, |draw| draw.around("n", "")),
         headers: draw.many(1, |draw| Some((draw.one_of(&["X-Note"])?, draw.around("v", "")?))),
-        command: draw.maybe_one_of(8, &["gone"]),
+        command: draw.maybe_one_of(3, &["gone"]),
         encoding: is_encoded.then_some(Encoding::Base64),
         content: match is_encoded {
             true => "IyEvYmluL3NoCv8K".into(),

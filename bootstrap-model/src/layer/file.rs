@@ -28,15 +28,16 @@ fn method(parts: &[Part<'_, File>]) -> Method {
     let methods = parts.iter().filter_map(|part| {
         let file = part.value?;
         let method = part.layer.machine.method_of(file);
-        let has_a_say = method != Method::Replace || file.content != Content::default();
+        let has_a_say = file.content != Content::default()
+            || method != Method::Replace && !(method == Method::Create && file.append);
         has_a_say.then_some((method, file.append))
     });
     let joined = methods.reduce(|(earlier, appends), (later, adds)| {
         let method = match (earlier, later) {
             _ if earlier == later => earlier,
             _ if earlier.is_plain() && later.is_plain() => Method::Deferred,
-            (Method::Replace, _) => Method::Replace,
-            (_, Method::Replace) if !adds => Method::Replace,
+            (Method::Replace | Method::Overwrite, _) => earlier,
+            (_, Method::Replace | Method::Overwrite) if !adds => later,
             (Method::Create, _) if adds => Method::Create,
             _ => Method::ReplaceFile,
         };

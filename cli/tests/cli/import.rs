@@ -22,8 +22,8 @@ fn local_files_come_from_the_folder_and_from_nowhere_else() {
         )
     };
 
-    let expected = "firstboot: v1\nfiles:\n  - path: /opt/run\n    mode: \"0755\"\n    content: inside\n\
-        links:\n  - path: /opt/link\n    target: \"../../outside\"\n";
+    let expected = "firstboot: v1\nfiles:\n  - path: /opt/run\n    mode: \"0755\"\n    method: create\n    content: inside\n\
+        links:\n  - path: /opt/link\n    target: \"../../outside\"\n    method: create\n";
     assert_eq!(render("  trees: [{local: tree, path: /opt}]").stdout, expected);
     let file = |name| format!("  files: [{{path: /a, contents: {{local: {name}}}}}]");
     for body in

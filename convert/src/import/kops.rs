@@ -110,7 +110,7 @@ pub fn user_data(
         finding
     };
     let Accepted { value: imported, mut warnings } =
-        import_parts(parts, Places::new(&[], None, false), &Skips::default(), false)
+        import_parts(parts, Places::new(&[], None, false), &Skips::default())
             .map_err(|found| found.into_iter().map(in_kops).collect::<Findings>())?;
     let mut found = Findings::new();
     let rendered = found.absorb(render_checked(&imported.machine, target, Findings::new()));

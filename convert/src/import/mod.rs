@@ -63,6 +63,7 @@ struct Context<'c> {
     options: &'c ReadOptions,
     /// The input's name. Findings that have no `file` get it afterwards.
     name: Option<&'c std::sync::Arc<str>>,
+    #[cfg_attr(not(feature = "kubernetes"), expect(dead_code))]
     is_alone: bool,
     skips: &'c skip::Skips<'c>,
 }

@@ -22,9 +22,13 @@ const METHODS: [(Option<&str>, &str); 5] = [
 impl Printer<'_, '_> {
     /// A section for each method that the entries of `list` have.
     pub(super) fn by_method(&mut self, list: &str, title: &str, entries: &[Entry]) -> fmt::Result {
+        // One without words of its own goes with the default.
+        let method_of = |entry: &Node| {
+            METHODS.iter().find_map(|&(it, _)| it.filter(|_| it == entry.text_of("method")))
+        };
         for (method, how) in METHODS {
             let alike: Vec<_> =
-                entries.iter().filter(|(_, entry)| entry.text_of("method") == method).collect();
+                entries.iter().filter(|(_, entry)| method_of(entry) == method).collect();
             if alike.is_empty() {
                 continue;
             }

@@ -245,6 +245,6 @@ fn with_keys(
         as_source(&mut ours, Jinja::Off);
         joined.merge(ours);
     }
-    disks::protect(&mut joined, jinja, findings);
+    disks::protect(&mut joined, jinja);
     Ok(joined)
 }

@@ -6,7 +6,6 @@ use bootstrap_model::{Device, Machine};
 use cloudinit_types::{CloudConfig, FsPartition};
 use ignition_types::Config;
 
-pub(crate) use super::disks::check as check_formatting;
 use super::under;
 
 pub(super) fn in_ignition(native: &Config, machine: &Machine) -> Findings {

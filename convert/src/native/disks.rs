@@ -18,7 +18,7 @@ use cloudinit_types::{Jinja, jinja};
 use self::guard::Guard;
 
 /// `config` is the whole cloud-config that is about to be written. [`check`] gives the findings.
-pub(super) fn protect(config: &mut Section, jinja: Jinja, _findings: &mut Findings) {
+pub(super) fn protect(config: &mut Section, jinja: Jinja) {
     let disks = Disks::of([&*config]);
     let guarded = |(index, entry)| Some((index, disks.guard(entry)?.apply(entry, jinja)));
     let changed: Vec<_> = entries(config).filter_map(guarded).collect();

@@ -2,7 +2,7 @@
 
 pub(crate) mod cloud_init;
 pub(crate) mod devices;
-mod disks;
+pub(crate) mod disks;
 pub(crate) mod foreign;
 pub(crate) mod ignition;
 pub(crate) mod parts;

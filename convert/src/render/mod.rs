@@ -81,7 +81,9 @@ fn as_ignition(
         return pack::ignition(rendered, target, findings);
     }
     let mut config = native::ignition::join(rendered, machine, target, places, findings);
-    if is_lowered && !findings.has_errors() {
+    ignition::logins::move_native(&mut config, target, findings);
+    // Without a receipt, a rare mode such as 0764 would be read back as a slip for 0500.
+    if (is_lowered || !config.misread_modes().is_empty()) && !findings.has_errors() {
         receipt::add_to_ignition(&mut config, machine, &for_receipt(machine, given));
     }
     pack::ignition(config, target, findings)

@@ -63,6 +63,7 @@ impl UserData {
                 let mut config = Config::new(Version::V3_0);
                 config.ignition.config.replace = Resource::from(Source::new(url.as_str())?)
                     .verified(HashFunction::Sha512, &self.bytes);
+                super::ignition::logins::move_to_headers(&mut config);
                 config.ignition.version = config.lowest_version();
                 config.to_json()
             }

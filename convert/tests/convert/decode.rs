@@ -125,7 +125,7 @@ fn run(script: &str, files: &mut Files) {
                 });
                 file.mode = if rest.contains(&"install") { 0o600 } else { file.mode };
             }
-            ["chown", "-h", owner, path] => {
+            ["chown", "-h", owner, path] | ["chown", owner, path] => {
                 files.get_mut(path).into_iter().for_each(|file| file.chown(owner))
             }
             ["chmod", mode, path] => {

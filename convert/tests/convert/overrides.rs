@@ -115,7 +115,7 @@ fn a_file_that_was_written_for_ignition_stays_as_it_is() {
         ("/etc/systemd/system-preset/10-a.preset", "disable *"),
     ] {
         let config =
-            ignition(&model(&rest, path, content).replace("{path", "{method: create, path"));
+            ignition(&model(&rest, path, content).replace("{path", "{method: overwrite, path"));
         let files = config["storage"]["files"].as_array().unwrap();
         assert_eq!(Vec::from_iter(files.iter().map(|file| &file["path"])), [path]);
         assert_eq!(config["systemd"], without["systemd"], "{path}");

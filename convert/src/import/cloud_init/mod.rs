@@ -31,7 +31,6 @@ fn to_machine(
     roles: &[Role],
     config: &CloudConfig,
     jinja: Jinja,
-    _is_alone: bool,
 ) -> (Machine, Origins, Findings) {
     let is_opaque = roles.iter().any(|role| matches!(role, Role::Opaque(..)));
     let is_bound = is_opaque || keys::changes_modules(config);

@@ -29,7 +29,7 @@ pub(in crate::import) fn import<'a>(
     let places = || Places::new(bytes, context.name.cloned(), is_lone);
     let as_anyones = |user_data: UserData| {
         let parts = if has_archive { user_data.expanded()? } else { user_data.parts };
-        import_parts(parts, places(), context.skips, context.is_alone)
+        import_parts(parts, places(), context.skips)
     };
     let Some(checked) = Checked::of_parts(&user_data.parts, context) else {
         return as_anyones(user_data);
@@ -49,7 +49,6 @@ pub(in crate::import) fn import_parts<'a>(
     mut parts: Vec<Part>,
     mut places: Places<'a>,
     skips: &Skips<'_>,
-    is_alone: bool,
 ) -> Outcome<Imported<'a>> {
     let mut found = Findings::new();
     for (index, part) in parts.iter_mut().enumerate() {
@@ -83,8 +82,7 @@ pub(in crate::import) fn import_parts<'a>(
         }
     }
     let config = found.absorb(read).filter(|_| !found.has_errors());
-    let converted =
-        config.map(|(config, jinja)| to_machine(&parts, &roles, &config, jinja, is_alone));
+    let converted = config.map(|(config, jinja)| to_machine(&parts, &roles, &config, jinja));
     places.keep(parts, &roles);
     Imported::conclude(converted, found, Locator::new(move |findings| places.locate(findings)))
 }

@@ -157,7 +157,7 @@ fn emptied(path: &str, storage: &Storage, entry: &mut Entry, draft: &mut Draft<'
 }
 
 fn method(overwrite: Option<bool>) -> Method {
-    if overwrite == Some(true) { Method::Replace } else { Method::Create }
+    if overwrite == Some(true) { Method::Overwrite } else { Method::Create }
 }
 
 fn link(item: &ign::Link, entry: &mut Entry) -> Option<Link> {
@@ -183,7 +183,7 @@ fn file(item: &ign::File, mut pieces: Vec<Content>, entry: &mut Entry) -> Option
     let mut file = File::new(place(&item.path, entry)?, content).ok()?;
     // Without contents, the image's file stays and is added to.
     file.append = item.contents.source.is_none();
-    file.method = if file.append { Method::Replace } else { method(item.overwrite) };
+    file.method = if file.append { Method::Create } else { method(item.overwrite) };
     file.mode = mode(item.mode, entry);
     file.owner = owner(&item.user, &item.group, entry);
     Some(file)

@@ -5,7 +5,7 @@ use bootstrap_document::{Finding, Findings, InvalidValue, path};
 use cloudinit_types::CloudConfig;
 
 use super::Scripts;
-use crate::native::devices;
+use crate::native;
 use crate::render::plan::Plan;
 use crate::render::plan::mounts::{self, Mounted};
 use crate::render::script::{Helper, Script, disks};
@@ -24,7 +24,7 @@ pub(super) fn add(
     findings: &mut Findings,
 ) -> Result<Vec<String>, InvalidValue> {
     let machine = plan.machine;
-    devices::check_formatting(&machine.native, findings);
+    native::disks::check(&machine.native, findings);
     for (index, disk) in machine.disks.iter().enumerate() {
         for (place, _) in disk.partitions.iter().enumerate().filter(|(_, it)| it.resize) {
             let at = path!["disks", index, "partitions", place, "resize"];

@@ -4,6 +4,7 @@ mod accounts;
 pub(crate) mod disks;
 mod filled;
 mod in_doubt;
+pub(super) mod logins;
 pub(super) mod native_places;
 pub(crate) mod settings;
 pub(super) mod spec;
@@ -16,6 +17,7 @@ use ignition_types::{Config, Version};
 
 use self::storage::Storage;
 use super::plan::accounts::add_sudoers;
+use super::plan::overrides::first_boot;
 use super::plan::{Plan, commands, ntp};
 use super::script::{SETUP, Script};
 use crate::Target;
@@ -59,6 +61,9 @@ pub(super) fn render(
     )?;
     storage.add(&plan, &mut config, findings)?;
     units::add(&plan, &mut config)?;
+    first_boot::check(&config, machine, findings);
+    logins::report(machine, findings);
+    logins::move_to_headers(&mut config);
     spec::settle(&mut config, machine, target, findings);
     Ok(config)
 }

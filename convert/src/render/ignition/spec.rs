@@ -1,14 +1,11 @@
 //! Which spec to write.
 
-pub(crate) mod logins;
-
 use std::borrow::Cow;
 
 use bootstrap_document::{Finding, Findings, Path, path};
 use bootstrap_model::{Machine, Mode};
 use ignition_types::{Config, Version};
 
-use crate::render::plan::overrides::first_boot;
 use crate::{Engine, Target};
 
 /// Gives `config` the spec that was asked for, or else the lowest that suffices, and refuses what
@@ -19,9 +16,6 @@ pub(super) fn settle(
     target: &Target,
     findings: &mut Findings,
 ) {
-    first_boot::check(config, machine, findings);
-    logins::report(machine, findings);
-    logins::move_to_headers(config);
     let lowest = config.lowest_version();
     let newest = target.newest_spec();
     config.ignition.version = target.spec.unwrap_or(lowest).max(lowest);

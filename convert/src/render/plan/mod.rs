@@ -164,7 +164,7 @@ pub(crate) fn is_own_path(path: &str) -> bool {
     };
     zone::is_within(path, STATE)
         || entry_in(Unit::DIRECTORY).is_some_and(is_of_own_unit)
-        || entry_in(PER_BOOT).is_some_and(|entry| entry.starts_with(OWN_PREFIX))
+        || entry_in(PER_BOOT) == Some("firstboot-commands")
 }
 
 /// The items in order, without repeats.

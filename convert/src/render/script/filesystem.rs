@@ -37,7 +37,7 @@ impl<'p> FileWork<'p> {
     pub(in crate::render) fn vacate(&mut self, path: &'p str, method: Method) {
         match method {
             _ if is_own_path(path) => {}
-            Method::Replace => self.vacated.push(path),
+            Method::Replace | Method::Overwrite => self.vacated.push(path),
             _ => self.unlinked.push(path),
         }
     }

@@ -28,7 +28,7 @@ fn with_files() -> ReadOptions {
 #[test]
 fn butanes_additions_are_translated() {
     for (body, model) in [
-        ("storage: {files: [{path: /a, mode: 0600, overwrite: yes, contents: {inline: 1.10}, append: [{local: ./tree/../motd}]}]}", "files: [{path: /a, mode: '0600', content: 1.10hi}]".into()),
+        ("storage: {files: [{path: /a, mode: 0600, overwrite: yes, contents: {inline: 1.10}, append: [{local: ./tree/../motd}]}]}", "files: [{path: /a, mode: '0600', method: overwrite, content: 1.10hi}]".into()),
         ("passwd: {users: [{name: a, ssh_authorized_keys_local: [keys]}]}", format!("users: [{{name: a, sshAuthorizedKeys: [{KEY} a, {KEY} b]}}]")),
         (
             "systemd: {units: [{name: a.service, contents_local: unit, dropins: [{name: a.conf, contents_local: unit}]}]}",
@@ -115,7 +115,7 @@ fn a_mount_unit_is_a_unit_to_ignition_and_a_mount_to_cloud_init() {
     assert_eq!(meaning["systemd"]["units"][0]["name"], r"var-a\x2db.mount");
     assert_eq!(meaning["storage"]["filesystems"][0]["path"], "/var/a-b");
 
-    let model = "firstboot: v1\nfilesystems: [{device: /dev/vd-b, format: xfs}]\nfiles: [{path: /var/a-b/c, append: true}]\n\
+    let model = "firstboot: v1\nfilesystems: [{device: /dev/vd-b, format: xfs}]\nfiles: [{path: /var/a-b/c, append: true, method: create}]\n\
         mounts: [{device: /dev/vd-b, path: /var/a-b, type: xfs, options: [ro]}]\nunits: [{name: var-a\\x2db.mount}]";
     assert_eq!(
         convert(&config(ON_A_MOUNT), Os::UBUNTU).unwrap().value,

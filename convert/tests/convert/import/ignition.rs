@@ -21,7 +21,7 @@ fn fields_mean_in_the_model_what_they_mean_to_ignition() {
         ),
         (
             json!({"storage": {"files": [{"path": "/a", "mode": 0o4700}]}}),
-            "files: [{path: /a, mode: '0700', append: true}]".into(),
+            "files: [{path: /a, mode: '0700', append: true, method: create}]".into(),
         ),
         (
             json!({"storage": {"links": [{"path": "/a", "target": "b", "user": {"id": 7}}]}}),

@@ -405,3 +405,11 @@ commands:
     assert_eq!(booted.fact(1, "file:/run/token")["text"], json!("hunter2x"));
     assert_eq!(booted.fact(1, "file:/etc/found")["text"], json!(""));
 }
+
+#[test]
+fn a_mode_that_looks_like_a_slip_in_json_reads_back() {
+    let machine = crate::machine("files: [{path: /etc/a, mode: '0764'}]");
+    let output =
+        bootstrap_convert::render(&machine, &bootstrap_convert::Target::for_os(Os::FLATCAR));
+    assert_eq!(super::read(str::from_utf8(output.unwrap().value.as_bytes()).unwrap()), machine);
+}

@@ -123,11 +123,11 @@ passwd: {users: [{name: a, uid: 2000}]}";
 native: {ignition: {storage: {disks: [{device: /dev/vdb, partitions: [{label: a, sizeMiB: 2048}]}]}}}
 users: [{name: a, uid: 2000, shell: /bin/sh}]
 files:
-  - {path: /etc/a, mode: '0600', content: a}
-  - {path: /etc/b, append: true, content: b}
-  - {path: /opt/c, source: {url: 'https://example.net/c'}}
-  - {path: /etc/systemd/network/10.network, content: c}
-links: [{path: /etc/d, target: /opt/c}]
+  - {path: /etc/a, mode: '0600', method: overwrite, content: a}
+  - {path: /etc/b, append: true, method: create, content: b}
+  - {path: /opt/c, method: overwrite, source: {url: 'https://example.net/c'}}
+  - {path: /etc/systemd/network/10.network, method: overwrite, content: c}
+links: [{path: /etc/d, target: /opt/c, method: overwrite}]
 units: [{name: a.service, enabled: true}, {name: b.service, masked: true}]";
     let text = with_addition("users: [{name: a, shell: /bin/sh}],", addition);
     assert_eq!(read(&text).unwrap().machine().to_yaml(), machine(expected).to_yaml());

@@ -29,7 +29,7 @@ pub(super) fn resolve(plan: &mut Plan<'_>, findings: &mut Findings) {
 pub(in crate::render) fn is_for(engine: Engine, method: Method) -> bool {
     match engine {
         Engine::CloudInit => method.is_plain(),
-        Engine::Ignition => method == Method::Create,
+        Engine::Ignition => matches!(method, Method::Create | Method::Overwrite),
     }
 }
 

@@ -4,7 +4,7 @@
 #
 # As with Ignition, a login in the URL is sent by basic authentication, and a redirect gets no header,
 # and the login only if it is relative. A refusal, or a certificate that is bad for another reason than
-# the clock, is final. A broken transfer is tried three times, and any other failure for ten minutes.
+# the clock, is final. A broken transfer is tried three times, and any other failure without end.
 # Python's own errors may quote the URL, so only those of the system are printed in full.
 download() {
   mkdir -p "${1%/*}"
@@ -28,7 +28,7 @@ client = web.OpenerDirector()
 client.addheaders = [("User-Agent", "firstboot"), ("Accept", "*/*")]
 for handler in web.ProxyHandler, web.HTTPHandler, web.HTTPSHandler: client.add_handler(handler())
 os.umask(0o77)
-lines, end, tries = sys.stdin.buffer.read().splitlines(), time.monotonic() + 600, 3
+lines, told, tries = sys.stdin.buffer.read().splitlines(), None, 3
 while True:
   reply = None
   try:
@@ -44,6 +44,7 @@ while True:
     if reply: final = not tries
     elif isinstance(cause, ssl.SSLError): final = cause.errno == 1 and getattr(cause, "verify_code", 0) != 9
     else: final = not isinstance(cause, (OSError, http.client.BadStatusLine))
-  if final or time.monotonic() > end: stop(why)
+  if final: stop(why)
+  if str(why) != told: told = str(why); print("%s: %s; trying again" % (sys.argv[1], why), file=sys.stderr)
   time.sleep(2)' "$@"
 }

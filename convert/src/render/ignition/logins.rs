@@ -6,12 +6,15 @@ use bootstrap_document::{Finding, Findings, path};
 use bootstrap_model::{Content, Machine};
 use ignition_types::{Config, HeaderName, HttpHeader, Resource, Scheme, Source};
 
-use crate::Engine;
 use crate::render::plan::overrides::is_for;
+use crate::{Engine, Target, native};
+
+const MOVED: &str =
+    "Ignition would log the login in a URL, so it is sent as a header, which no redirect gets";
 
 /// Turns `user:password@` in each HTTP source into the header that Ignition would have made of it.
-/// Headers need spec 3.1.
-pub(crate) fn move_to_headers(config: &mut Config) {
+/// Tells whether there was any, since headers need spec 3.1.
+pub(crate) fn move_to_headers(config: &mut Config) -> bool {
     let Config { ignition, storage, .. } = config;
     let files =
         storage.files.iter_mut().flat_map(|it| it.append.iter_mut().chain([&mut it.contents]));
@@ -20,13 +23,37 @@ pub(crate) fn move_to_headers(config: &mut Config) {
         .chain(&mut ignition.config.merge)
         .chain([&mut ignition.config.replace])
         .chain(&mut ignition.security.tls.certificate_authorities);
+    let mut has_moved = false;
     for resource in resources {
         let Some((source, header)) = split(resource) else { continue };
-        resource.source = Some(source);
+        (resource.source, has_moved) = (Some(source), true);
         if !resource.http_headers.iter().any(|it| it.name.eq_ignore_ascii_case(&header.name)) {
             resource.http_headers.push(header);
         }
     }
+    has_moved
+}
+
+/// Likewise for what the native section has added to `config`.
+pub(in crate::render) fn move_native(
+    config: &mut Config,
+    target: &Target,
+    findings: &mut Findings,
+) {
+    if !move_to_headers(config) {
+        return;
+    }
+    config.ignition.version = config.ignition.version.max(config.lowest_version());
+    let at = native::ignition::base();
+    findings.push(match target.spec.is_some_and(|spec| spec < config.version()) {
+        true => Finding::error(
+            "unsupported",
+            at,
+            "Ignition would log the login in a URL, and spec 3.0 has no header for it",
+        )
+        .help("write spec 3.1 or later"),
+        false => Finding::warning("differs-from-upstream", at, MOVED),
+    });
 }
 
 /// Tells of each file that was written for Ignition, and that [`move_to_headers`] changes.
@@ -37,11 +64,10 @@ pub(super) fn report(machine: &Machine, findings: &mut Findings) {
             && remote.url.is_http()
             && login_of(&remote.url).is_some()
         {
-            let message = "Ignition would log the login in this URL, so it is sent as a header, which no redirect gets";
             findings.push(Finding::warning(
                 "differs-from-upstream",
                 path!["files", index, "source"],
-                message,
+                MOVED,
             ));
         }
     }
