@@ -60,6 +60,12 @@ impl Machine {
         let waits =
             zone::is_volatile(path) || zone::shapes_accounts(path) || path.starts_with("/home/");
         let has_owner = file.owner.as_ref().is_some_and(|owner| !owner.is_root());
-        if waits || has_owner { Method::Deferred } else { Method::Plain }
+        if has_owner || path == "/etc/hostname" {
+            Method::ReplaceFile
+        } else if waits {
+            Method::Deferred
+        } else {
+            Method::Plain
+        }
     }
 }

@@ -23,7 +23,7 @@ impl Merge for File {
 }
 
 /// The method that gives each layer what it asks for, and removes no more than one of them would. A
-/// layer that only sets the mode or the owner has no say.
+/// layer that only sets the mode or the owner has no say, but `write_files` cannot keep a file private.
 fn method(parts: &[Part<'_, File>]) -> Method {
     let methods = parts.iter().filter_map(|part| {
         let file = part.value?;
@@ -36,6 +36,9 @@ fn method(parts: &[Part<'_, File>]) -> Method {
         let method = match (earlier, later) {
             _ if earlier == later => earlier,
             _ if earlier.is_plain() && later.is_plain() => Method::Deferred,
+            // The file that is added to may be a package's.
+            (Method::Deferred, _) if adds => earlier,
+            (_, Method::Deferred) if appends => later,
             (Method::Replace | Method::Overwrite, _) => earlier,
             (_, Method::Replace | Method::Overwrite) if !adds => later,
             (Method::Create, _) if adds => Method::Create,
@@ -43,7 +46,16 @@ fn method(parts: &[Part<'_, File>]) -> Method {
         };
         (method, appends)
     });
-    joined.map(|(method, _)| method).unwrap_or_default()
+    let closes = |part: &Part<'_, File>| {
+        part.value.is_some_and(|file| {
+            !part.layer.machine.method_of(file).is_plain()
+                && file.mode.is_some_and(|mode| mode.bits() & 0o044 != 0o044)
+        })
+    };
+    match joined.map(|(method, _)| method).unwrap_or_default() {
+        Method::Plain if parts.iter().any(closes) => Method::ReplaceFile,
+        method => method,
+    }
 }
 
 /// The content, and whether it is still to be appended to the image's file.

@@ -56,8 +56,8 @@ pub(super) fn check(layers: &[Layer], merged: &Machine, findings: &mut Findings)
         if !left.contains(&claim.key()) || is_wiped_too {
             continue;
         }
-        let disks =
-            disks_of(&claim.device).chain(names.disks.get(&claim.device).map(String::as_str));
+        let disks = Device::disks_of(&claim.device)
+            .chain(names.disks.get(&claim.device).map(String::as_str));
         let keys = disks.flat_map(|disk| [(disk, Work::Partitions), (disk, Work::Formats)]);
         let keys = keys.chain([(claim.device.as_str(), Work::Partitions), filesystem]);
         let is_agreed = |&(wiper, wipe): &(usize, &Claim)| {
@@ -81,16 +81,6 @@ impl Claim {
     fn key(&self) -> (&str, Work) {
         (&self.device, self.work)
     }
-}
-
-/// The disks of which `device` may be a partition, going by its name.
-fn disks_of(device: &str) -> impl Iterator<Item = &str> {
-    let stem = device.trim_end_matches(|last: char| last.is_ascii_digit());
-    let disks = ["", "p", "-part"].into_iter().filter_map(|between| stem.strip_suffix(between));
-    disks.filter(move |disk| {
-        let partition = Device::new(*disk).ok().zip(device[stem.len()..].parse().ok());
-        partition.is_some_and(|(disk, number)| disk.partition(number).as_str() == device)
-    })
 }
 
 /// What the paths under `/dev/disk` for labels and UUIDs lead to, as far as the machine tells.

@@ -57,12 +57,15 @@ fn check_user(user: &User, at: impl Fn(&'static str) -> Path, findings: &mut Fin
     if !user.gets_home() && !user.ssh_authorized_keys.is_empty() {
         findings.push(contradiction(at("createHome"), "SSH keys need a home directory"));
     }
-    if user.password_hash.as_ref().is_some_and(|hash| !hash.starts_with(['$', '!', '*'])) {
-        let finding = Finding::warning(
-            "not-a-hash",
-            at("passwordHash"),
-            "this does not look like a password hash",
-        );
+    let is_no_hash = |text: &str| !text.is_empty() && !text.starts_with(['$', '!', '*']);
+    let of_cloud_config = user.cloud_config.get("passwd").and_then(crate::Data::as_str);
+    let places = [
+        user.password_hash.as_ref().filter(|it| is_no_hash(it)).map(|_| at("passwordHash")),
+        of_cloud_config.filter(|it| is_no_hash(it)).map(|_| at("cloudConfig").join("passwd")),
+    ];
+    for place in places.into_iter().flatten() {
+        let finding =
+            Finding::warning("not-a-hash", place, "this does not look like a password hash");
         findings.push(
             finding.help("make one with `openssl passwd -6`; a plain password here will not work"),
         );

@@ -92,6 +92,16 @@ impl Device {
         };
         Self(format!("{self}{between}{number}"))
     }
+
+    /// The disks of which `device` may be a [partition](Self::partition), going by its name.
+    pub fn disks_of(device: &str) -> impl Iterator<Item = &str> {
+        let stem = device.trim_end_matches(|last: char| last.is_ascii_digit());
+        let disks = ["", "p", "-part"].into_iter().filter_map(|between| stem.strip_suffix(between));
+        disks.filter(move |disk| {
+            let partition = Self::new(*disk).ok().zip(device[stem.len()..].parse().ok());
+            partition.is_some_and(|(disk, number)| disk.partition(number).as_str() == device)
+        })
+    }
 }
 
 impl PartitionType {

@@ -149,7 +149,12 @@ impl Checker {
                 let source = bootstrap_document::text(&part.body).and_then(Source::plain);
                 source.map_or_else(|findings| findings, |source| source.findings())
             }
-            PartKind::Jinja if !is_config_template(part) => template(&part.body),
+            PartKind::Jinja if !is_config_template(part) => {
+                let is_script =
+                    after_first_line(&String::from_utf8_lossy(&part.body)).starts_with("#!");
+                let name = is_script.then(|| self.script_name(PartKind::Script, part));
+                name.flatten().into_iter().chain(template(&part.body)).collect()
+            }
             PartKind::CloudConfig | PartKind::Jinja => {
                 combine::add(&mut self.merged, part, false, |source| source.findings())
             }
@@ -166,7 +171,9 @@ impl Checker {
 
     /// A script is saved under its name, less the characters that cloud-init does not allow.
     fn script_name(&mut self, kind: PartKind, part: &Part) -> Option<Finding> {
-        let mut saved = part.filename.as_ref().filter(|name| !name.is_empty())?.replace('/', "_");
+        let given = part.filename.as_ref().filter(|name| !name.is_empty());
+        let mut saved =
+            given.map_or_else(|| format!("part-{:03}", self.parts), |name| name.replace('/', "_"));
         saved.retain(|c| c.is_ascii_alphanumeric() || "_-.()".contains(c));
         let message = if matches!(&*saved, "" | "." | "..") {
             "cloud-init cannot save a script under this name"

@@ -6,7 +6,7 @@
 use bootstrap_document::{Finding, Path};
 use bootstrap_model::Machine;
 
-use super::Diff;
+use super::{Diff, methods};
 use crate::import::{Side, Verdict, completed};
 use crate::{Input, Os, Pack, ReadOptions, Target, canonical_for};
 
@@ -97,18 +97,19 @@ fn is_as_it_stands(side: &Side<'_>, target: &Target) -> bool {
 }
 
 fn on(sides: &[Side<'_>; 2], target: &Target) -> Diff {
-    let [before, after] = sides.each_ref().map(|side| canonical_for(machine(side), target));
-    let mut best = Diff::of_canonical(before, after);
+    let form = |machine: &Machine| methods::restored(canonical_for(machine, target), machine);
+    let [before, after] = sides.each_ref().map(|side| form(machine(side)));
+    let mut best = Diff::of_canonical(before, after, Some(target.engine));
     // Such an input is compared with what the other renders as, read in the same way.
     for (source, output) in [(0, 1), (1, 0)] {
         if best.is_empty() || !is_as_it_stands(&sides[output], target) {
             continue;
         }
         let Some(back) = as_it_would_stand(machine(&sides[source]), target) else { continue };
-        let mut pair = [&back, sides[output].input.machine()].map(|it| canonical_for(it, target));
+        let mut pair = [&back, sides[output].input.machine()].map(form);
         pair.rotate_left(source);
         let [before, after] = pair;
-        let found = Diff::of_canonical(before, after);
+        let found = Diff::of_canonical(before, after, Some(target.engine));
         // Between two inputs of one engine, what they say themselves is the clearest.
         if found.is_empty() || !is_as_it_stands(&sides[source], target) {
             best = clearer(best, found);

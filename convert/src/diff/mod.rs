@@ -97,11 +97,15 @@ pub fn diff(
 impl Diff {
     /// Compares two machines, whatever their encodings and any order that does not matter.
     pub fn between(before: &Machine, after: &Machine) -> Self {
-        Self::of_canonical(before.canonical(), after.canonical())
+        Self::of_canonical(before.canonical(), after.canonical(), None)
     }
 
-    fn of_canonical(mut before: Machine, mut after: Machine) -> Self {
-        methods::drop_unless_felt(&mut before, &mut after);
+    fn of_canonical(
+        mut before: Machine,
+        mut after: Machine,
+        engine: Option<crate::Engine>,
+    ) -> Self {
+        methods::drop_unless_felt(&mut before, &mut after, engine);
         let (mut changes, mut secrets) = Default::default();
         if before != after {
             let [before, after] = [before, after].map(|it| Node::of(it, &mut secrets));

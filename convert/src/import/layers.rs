@@ -1,14 +1,12 @@
 //! Inputs to layers, each with the way back to its own text.
 
-use std::collections::HashMap;
-
 use bootstrap_document::{Finding, Findings, Outcome};
-use bootstrap_model::{CommandName, Layer};
+use bootstrap_model::Layer;
 
 use super::origins::{Locator, Origins};
 use super::skip::Skips;
 use super::variables::Names;
-use super::{Context, Format, Imported, ReadOptions, Source, Verdict, import, model, patch};
+use super::{Context, Format, Imported, ReadOptions, Source, Verdict, import, model, order, patch};
 
 /// One input, read.
 pub(super) struct Read<'a> {
@@ -91,7 +89,8 @@ pub(super) fn read<'a>(sources: &[Source<'a>], options: &ReadOptions) -> Outcome
         outcomes.into_iter().filter_map(|(_, it)| findings.absorb(it)).collect();
     names.report_unknown(&mut findings);
     if !is_alone {
-        keep_commands_apart(&mut layers);
+        order::follow_native_scripts(&mut layers, &mut findings);
+        order::keep_commands_apart(&mut layers);
     }
     if !findings.has_errors() {
         findings.extend(skips.unused());
@@ -107,22 +106,5 @@ pub(crate) fn format_of(
     match options.format {
         Some(format) if count == 1 => Ok(format),
         given => Format::detect(source.bytes).or_else(|unknown| given.ok_or(unknown)),
-    }
-}
-
-/// Two cloud-configs each have a `runcmd`, and both must run: a name that an importer made up gets
-/// a number if an earlier layer has it.
-fn keep_commands_apart(layers: &mut [Read<'_>]) {
-    let mut taken: HashMap<CommandName, usize> = HashMap::new();
-    for Read { layer, has_own_names, .. } in layers {
-        for command in &mut layer.machine.commands {
-            let wanted = command.name.clone();
-            while !*has_own_names && taken.contains_key(&command.name) {
-                let number = taken.entry(wanted.clone()).and_modify(|it| *it += 1).or_insert(2);
-                let Ok(numbered) = CommandName::new(format!("{wanted}-{number}")) else { break };
-                command.name = numbered;
-            }
-            taken.entry(command.name.clone()).or_insert(1);
-        }
     }
 }

@@ -23,6 +23,7 @@ mod local;
 mod manifests;
 mod model;
 mod options;
+mod order;
 mod origins;
 #[cfg(feature = "diff")]
 mod pair;

@@ -7,7 +7,7 @@ use cloudinit_types::user_data::{Part, PartKind, UserData};
 use cloudinit_types::{CloudConfig, Jinja, Mapping, Source, Value, jinja};
 
 use super::parts::Layout;
-use super::{contradiction, devices, disks, under};
+use super::{contradiction, devices, disks, modules, under};
 
 /// Our lists are added to those of earlier parts, and no value of theirs is replaced.
 const ADDING: &str = "list(append)+dict(no_replace,recurse_list)+str()";
@@ -70,6 +70,13 @@ pub(crate) fn has_tags(section: &Section) -> bool {
         }
     }
     section.0.iter().any(|(key, value)| has(key) || has(value))
+}
+
+/// A hash as it ends up: cloud-init unlocks the password of each user that it does not lock.
+pub(crate) fn unlocked(hash: &str, is_locked: Option<bool>) -> &str {
+    hash.strip_prefix('!')
+        .filter(|it| it.starts_with('$') && is_locked != Some(true))
+        .unwrap_or(hash)
 }
 
 /// The two sections of keys that are not empty, each with its path.
@@ -147,7 +154,9 @@ pub(crate) fn join(
 ) -> Result<Vec<u8>, InvalidValue> {
     let (native, mut found) = (&machine.native, Findings::new());
     let configs = configs(native, &mut found);
+    let layout = Layout::of(machine);
     for (at, config, _) in &configs {
+        modules::check(rendered, &layout, (at, config), findings);
         findings.extend(under(at, devices::in_cloud_config(config, machine)));
     }
     let is_read = !configs.is_empty();
@@ -164,7 +173,6 @@ pub(crate) fn join(
     if native.parts.is_empty() {
         return Ok(text.into_bytes());
     }
-    let layout = Layout::of(machine);
     let has_runcmd = !rendered.runcmd.is_empty() || layout.has_native_runcmd;
     let (mut parts, place) = layout.parts(machine, has_runcmd, findings);
     if parts.is_empty() {

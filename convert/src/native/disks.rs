@@ -161,8 +161,7 @@ impl<'c> Disks<'c> {
         let name = entry.get("device")?.as_str()?;
         let dotted = name.rsplit_once('.').filter(|(_, number)| number.parse::<u32>().is_ok());
         let device = self.resolve(dotted.map_or(name, |(disk, _)| disk));
-        let stem = device.trim_end_matches(|last: char| last.is_ascii_digit());
-        let disks = ["", "p", "-part"].into_iter().filter_map(|between| stem.strip_suffix(between));
+        let disks = bootstrap_model::Device::disks_of(device);
         let is_disk_overwritten =
             disks.chain([device]).any(|disk| self.partitioned.get(disk) == Some(&true));
         let is_requested = match entry.get("overwrite") {

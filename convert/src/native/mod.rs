@@ -5,6 +5,7 @@ pub(crate) mod devices;
 pub(crate) mod disks;
 pub(crate) mod foreign;
 pub(crate) mod ignition;
+pub(crate) mod modules;
 pub(crate) mod parts;
 
 use std::borrow::Cow;

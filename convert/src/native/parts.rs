@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use bootstrap_document::Findings;
-use bootstrap_model::{self as model, Command, Machine, OnFailure, Run};
+use bootstrap_model::{self as model, Command, Machine, Native, OnFailure, Run};
 use cloudinit_types::user_data::{Part, PartKind};
 
 /// The name under which cloud-init saves `runcmd` among the scripts.
@@ -47,6 +47,26 @@ pub(crate) fn saved_name(filename: Option<&str>, index: usize) -> String {
     if name.is_empty() { format!("part-{:03}", index + 1) } else { name }
 }
 
+/// Where cloud-init saves each native script of its last stage, and the script's place in `parts`, in
+/// the order in which they run. `offset` other parts come first.
+pub(crate) fn native_scripts(native: &Native, offset: usize) -> Vec<((Stage, String), usize)> {
+    let parts = super::cloud_init::parts(native, &mut Findings::new());
+    let script = |(place, part): (usize, &Part)| {
+        let kind = match part.kind().filter(|_| !part.body.is_empty())? {
+            PartKind::Jinja if !may_be_config(&PartKind::Jinja, part) => PartKind::Script,
+            kind => kind,
+        };
+        Some(((Stage::of(&kind)?, saved_name(part.filename.as_deref(), offset + place)), place))
+    };
+    let mut scripts: Vec<_> = parts.iter().enumerate().filter_map(script).collect();
+    scripts.sort();
+    scripts
+}
+
+pub(crate) fn has_runcmd(native: &Native) -> bool {
+    [&native.cloud_config, &native.jinja_config].iter().any(|keys| keys.get(RUNCMD).is_some())
+}
+
 /// The first commands of a machine, as far as cloud-init would run them in their order and as they ask.
 #[derive(Default)]
 pub(crate) struct Layout<'m> {
@@ -54,21 +74,22 @@ pub(crate) struct Layout<'m> {
     pub(crate) commands: usize,
     /// Those that go into `runcmd`.
     pub(crate) runcmd: Vec<&'m Command>,
-    /// Where cloud-init saves the others, in the order in which it runs them.
+    /// Where cloud-init saves the others and then the native scripts, in the order in which it runs them.
     pub(crate) scripts: Vec<(Stage, String)>,
     /// Whether the native keys add to `runcmd`.
     pub(crate) has_native_runcmd: bool,
-    /// The command and the name of each script, by the place of its part in `native.parts`.
-    by_part: HashMap<usize, (&'m Command, String)>,
+    /// The command, unless it is native, and the name of each script, by the place of its part.
+    by_part: HashMap<usize, (Option<&'m Command>, String)>,
 }
 
 impl<'m> Layout<'m> {
     pub(crate) fn of(machine: &'m Machine) -> Self {
         let Machine { commands, native, units, .. } = machine;
-        let has_native_runcmd = [&native.cloud_config, &native.jinja_config]
-            .iter()
-            .any(|keys| keys.get(RUNCMD).is_some());
-        let none = || Self { has_native_runcmd, ..Self::default() };
+        let (has_native_runcmd, natives) = (has_runcmd(native), native_scripts(native, 0));
+        let none = || {
+            let scripts = natives.iter().map(|((stage, name), _)| (*stage, name.clone()));
+            Self { has_native_runcmd, scripts: scripts.collect(), ..Self::default() }
+        };
         if !commands.first().is_some_and(|first| first.plain)
             || units.iter().any(refers_to_commands)
         {
@@ -82,15 +103,16 @@ impl<'m> Layout<'m> {
         for command in commands.iter().take_while(|command| command.plain) {
             if let Some(&place) = places.get(&command.name) {
                 let part = &native.parts[place];
-                let wanted =
-                    part.name.as_deref().filter(|name| !name.is_empty()).unwrap_or(&command.name);
+                let wanted = match part.name.as_deref().filter(|name| !name.is_empty()) {
+                    Some(name) => saved_name(Some(name), place),
+                    // An earlier layer's parts have the numbers below that of its place.
+                    None => saved_name(Some(&command.name), place).max(saved_name(None, place)),
+                };
                 let stage = stage_of(command, part);
-                let Some(script) =
-                    stage.and_then(|stage| names.next(stage, saved_name(Some(wanted), place)))
-                else {
+                let Some(script) = stage.and_then(|stage| names.next(stage, wanted)) else {
                     break;
                 };
-                layout.by_part.insert(place, (command, script.1.clone()));
+                layout.by_part.insert(place, (Some(command), script.1.clone()));
                 layout.scripts.push(script);
             } else if fits_runcmd(command) && names.runcmd() {
                 layout.runcmd.push(command);
@@ -99,13 +121,22 @@ impl<'m> Layout<'m> {
             }
             layout.commands += 1;
         }
-        // Services are held back only for the scripts that run last, and only at the first boot.
         let is_whole = layout.commands == commands.len();
-        if is_whole || layout.scripts.iter().all(|(stage, _)| *stage == Stage::User) {
-            layout
-        } else {
-            none()
+        // Services are held back only for the scripts that run last, and only at the first boot.
+        let can_hold = natives.is_empty()
+            && !has_native_runcmd
+            && layout.scripts.iter().all(|(stage, _)| *stage == Stage::User);
+        // `runcmd` cannot be renamed, and native scripts keep their order around it.
+        let has_room = !has_native_runcmd || natives.is_empty() && names.runcmd();
+        if !(is_whole || can_hold) || !has_room {
+            return none();
         }
+        for ((stage, name), place) in natives.iter().cloned() {
+            let Some(script) = names.next(stage, name) else { return none() };
+            layout.by_part.insert(place, (None, script.1.clone()));
+            layout.scripts.push(script);
+        }
+        layout
     }
 
     /// Whether a script runs before `runcmd` would, or there are scripts and no `runcmd`.
@@ -133,7 +164,9 @@ impl<'m> Layout<'m> {
         for (place, (mut part, kept)) in decoded.into_iter().zip(&machine.native.parts).enumerate()
         {
             if let Some((command, name)) = self.by_part.get(&place) {
-                part.body = command.script.as_bytes().to_vec();
+                if let Some(command) = command {
+                    part.body = command.script.as_bytes().to_vec();
+                }
                 if saved_name(part.filename.as_deref(), parts.len()) != *name {
                     part.filename = Some(name.clone());
                 }
@@ -166,14 +199,14 @@ fn may_be_config(kind: &PartKind, part: &Part) -> bool {
 
 /// Gives each script a name that sorts after the last, as those of a later layer may not.
 #[derive(Default)]
-struct Names {
+pub(crate) struct Names {
     last: Option<(Stage, String)>,
     /// The last name that was left as it is, and how many have been made from it.
     stem: (String, usize),
 }
 
 impl Names {
-    fn next(&mut self, stage: Stage, wanted: String) -> Option<(Stage, String)> {
+    pub(crate) fn next(&mut self, stage: Stage, wanted: String) -> Option<(Stage, String)> {
         // `runcmd` may be needed for the setup script, and cloud-init would save it over this one.
         let wanted = if wanted == RUNCMD { format!("{RUNCMD}.0") } else { wanted };
         let name = match &self.last {
@@ -192,7 +225,7 @@ impl Names {
     }
 
     /// Whether `runcmd` is still to come.
-    fn runcmd(&mut self) -> bool {
+    pub(crate) fn runcmd(&mut self) -> bool {
         let place = Some((Stage::User, RUNCMD.to_owned()));
         let is_to_come = self.last <= place;
         if is_to_come {

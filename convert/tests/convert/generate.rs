@@ -49,6 +49,10 @@ fn bootable(any: Machine) -> Machine {
     }
     // The rig itself runs as root.
     machine.users.retain(|user| user.name.as_str() != "root");
+    // cloud-init itself warns when it is asked to unlock a user who has no password.
+    for user in machine.users.iter_mut().filter(|it| it.plain && it.password_hash.is_none()) {
+        user.lock_password = Some(true);
+    }
     machine.files.retain(|it| it.metadata.is_empty() && !matches!(it.content, Content::Remote(_)));
     // Other methods keep an engine's own way with the system's files, which differs by design.
     machine.files.iter_mut().filter(|it| !is_inert(it)).for_each(|it| it.method = Method::Replace);

@@ -196,7 +196,7 @@ fn an_entry_keeps_its_own_engines_way_until_another_layer_needs_more() {
         "#cloud-config\nwrite_files: [{path: /a, content: y, append: true, defer: true}]";
     let added = "firstboot: v1\nfiles: [{path: /a, content: y, append: true}]";
     for (layers, expected) in [
-        ([plain, "firstboot: v1\nfiles: [{path: /a, mode: '0600'}, {path: /b}]"], Plain),
+        ([plain, "firstboot: v1\nfiles: [{path: /a, mode: '0755'}, {path: /b}]"], Plain),
         ([plain, deferred], Deferred),
         ([plain, added], ReplaceFile),
         ([plain, butane], ReplaceFile),

@@ -42,11 +42,8 @@ fn plain_write_files_writes_each_file_when_it_always_did() {
     );
     assert_eq!(
         with(Method::Deferred),
-        [
-            "/etc/skel/.vimrc",
-            "/etc/login.defs",
-            "/etc/default/useradd",
-            "/home/alice/.config/a/b.conf"
-        ]
+        ["/etc/skel/.vimrc", "/etc/login.defs", "/etc/default/useradd",]
     );
+    // Its parents are root's, unless the machine lists them.
+    assert!(with(Method::ReplaceFile).contains(&"/home/alice/.config/a/b.conf"));
 }

@@ -10,6 +10,7 @@ use serde::Deserialize;
 use super::note_native;
 use crate::import::draft::Draft;
 use crate::import::entry::Entry;
+use crate::native::cloud_init::unlocked;
 use crate::{Engine, Os};
 
 pub(super) fn convert(config: &CloudConfig, rest: &mut CloudConfig, draft: &mut Draft<'_>) {
@@ -35,10 +36,12 @@ pub(super) fn convert(config: &CloudConfig, rest: &mut CloudConfig, draft: &mut 
                 // Numbers are given out in order, so whatever follows a native user is native too.
                 entry.inexact_if(is_behind);
                 let (user, at) = (user(&item, &mut entry), entry.path(""));
-                let keys = path!["users", draft.machine.users.len(), "cloudConfig"];
+                let place = path!["users", draft.machine.users.len()];
                 is_behind = !draft.add(entry, user, "users", |machine| &mut machine.users);
                 if !is_behind {
-                    draft.origins.add(keys, at);
+                    let key = if item.hashed_passwd.is_some() { "hashed_passwd" } else { "passwd" };
+                    draft.origins.add(place.clone().join("passwordHash"), at.clone().join(key));
+                    draft.origins.add(place.join("cloudConfig"), at);
                 }
                 !is_behind
             };
@@ -172,8 +175,9 @@ fn user(item: &cloud::User, entry: &mut Entry) -> Option<User> {
         )?);
     user.sudo = entry.each("sudo", &item.sudo);
     user.ssh_authorized_keys = entry.ssh_keys("ssh_authorized_keys", &item.ssh_authorized_keys);
-    user.password_hash = entry.given("hashed_passwd", item.hashed_passwd.as_deref());
     user.lock_password = (item.lock_passwd != Some(false)).then_some(true);
+    let hash = item.hashed_passwd.as_deref().map(|hash| unlocked(hash, user.lock_password));
+    user.password_hash = entry.given("hashed_passwd", hash);
     // `passwd` is only for a new account, and any image may have this one already.
     let name = user.name.as_str();
     let mut images = Os::ALL.iter().filter(|os| os.engine == Engine::CloudInit);

@@ -66,13 +66,6 @@ pub(super) fn others(config: &CloudConfig) -> impl Iterator<Item = &str> {
     config.keys().filter(|key| !HANDLED.contains(key))
 }
 
-/// Whether the modules that our helper scripts need may be missing, or run in another order.
-pub(super) fn changes_modules(config: &CloudConfig) -> bool {
-    config.cloud_init_modules.is_some()
-        || config.cloud_config_modules.is_some()
-        || config.cloud_final_modules.is_some()
-}
-
 pub(super) fn refuse_others(config: &CloudConfig, draft: &mut Draft<'_>) {
     if draft.is_import() || others(config).next().is_none() {
         return;

@@ -33,7 +33,7 @@ fn to_machine(
     jinja: Jinja,
 ) -> (Machine, Origins, Findings) {
     let is_opaque = roles.iter().any(|role| matches!(role, Role::Opaque(..)));
-    let is_bound = is_opaque || keys::changes_modules(config);
+    let is_bound = is_opaque || native::modules::changes_modules(config);
     let has_helpers = super::helpers::is_cloud_config(config);
     let import = |draft: &mut Draft<'_>| {
         if is_bound || has_helpers {
@@ -42,9 +42,7 @@ fn to_machine(
         draft.is_template = jinja == Jinja::Live;
         let mut scripts = Scripts::default();
         let mut rest = convert(config, &mut scripts, draft);
-        for (index, (part, role)) in parts.iter().zip(roles).enumerate() {
-            scripts.add_part(part, role, index, path!["parts", index], draft);
-        }
+        scripts.add_parts(parts, roles, draft);
         let commands = scripts.finish(draft);
         if commands.is_some() {
             rest.runcmd.clear();
@@ -149,8 +147,8 @@ pub(super) fn carry(kept: &Native, draft: &mut Draft<'_>) {
         convert(&config, &mut scripts, draft);
     }
     draft.base = path!["native"];
-    for (index, (part, role)) in parts.iter().zip(&roles).enumerate() {
-        scripts.add_part(part, role, index, path!["parts", index], draft);
+    scripts.add_parts(&parts, &roles, draft);
+    for (index, role) in roles.iter().enumerate() {
         if let Role::Opaque(why, advice) | Role::Foreign(why, advice) = role {
             draft.only_native(path!["parts", index], *why, advice);
         }
@@ -158,10 +156,10 @@ pub(super) fn carry(kept: &Native, draft: &mut Draft<'_>) {
     scripts.finish(draft);
 }
 
-/// The configs in their places, with empty parts between them.
+/// The configs in their places, with scripts that do nothing between them.
 fn only_configs(parts: &[Part], roles: &[Role]) -> UserData {
     let config = |(part, role): (&Part, &Role)| {
-        if *role == Role::Config { part.clone() } else { Part::default() }
+        if *role == Role::Config { part.clone() } else { Part::new(PartKind::Script, "#!/bin/sh") }
     };
     let mut user_data = UserData::new(parts.iter().zip(roles).map(config));
     user_data.multipart = true;

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use bootstrap_document::{Finding, InvalidValue, Path, path};
+use bootstrap_document::{Finding, InvalidValue, path};
 use bootstrap_model::{Command, CommandName, Interpreter, OnFailure, References, Run};
 use cloudinit_types::user_data::{Part, PartKind};
 use cloudinit_types::{self as cloud, CloudConfig};
@@ -61,16 +61,23 @@ impl Scripts {
         }
     }
 
-    pub(super) fn add_part(
+    pub(super) fn add_parts(&mut self, parts: &[Part], roles: &[Role], draft: &Draft<'_>) {
+        let (early, late) = (Needs::of(Stage::Boothook, draft), Needs::default());
+        for (index, (part, role)) in parts.iter().zip(roles).enumerate() {
+            let &Role::Script(stage) = role else { continue };
+            self.add_part(part, stage, index, if stage.is_late() { &late } else { &early }, draft);
+        }
+    }
+
+    fn add_part(
         &mut self,
         part: &Part,
-        role: &Role,
+        stage: Stage,
         index: usize,
-        at: Path,
+        needs: &Needs<'_>,
         draft: &Draft<'_>,
     ) {
-        let &Role::Script(stage) = role else { return };
-        let mut entry = draft.entry(at);
+        let mut entry = draft.entry(path!["parts", index]);
         entry.is_template = part.kind() == Some(PartKind::Jinja);
         let body = if entry.is_template { rendered(&part.body) } else { &part.body };
         let text = str::from_utf8(body)
@@ -82,7 +89,7 @@ impl Scripts {
         // As in cloud-init, the first line tells whether the script has the line ends of DOS.
         let is_dos = text.split_once('\n').is_some_and(|(first, _)| first.ends_with('\r'));
         let text = if is_dos { text.replace("\r\n", "\n") } else { text.into() };
-        Needs::of(stage, draft).check(&text, &mut entry);
+        needs.check(&text, &mut entry);
         // It returns to cloud-init with its header.
         entry.inexact_if(entry.is_template);
         let mut references = References::new();

@@ -1,7 +1,7 @@
 //! Groups and users. cloud-init creates plain users; the scripts do the rest.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use bootstrap_document::{Finding, Findings, InvalidValue, Path, path};
 use bootstrap_model::{Machine, Section, User};
@@ -14,7 +14,7 @@ use crate::render::plan::accounts::{
     EXPIRED, add_sudoers, group_names, is_plain, is_service, key_lines,
     leaves_groups_to_cloud_init, may_be_default, needs_sudoers_quotes,
 };
-use crate::render::script::accounts::{add_group, change_or_create, change_user, options, remove};
+use crate::render::script::accounts::{add_group, change, change_user, create, options, remove};
 use crate::render::script::{Helper, Script};
 
 /// Where the numbers of ordinary users start.
@@ -44,24 +44,26 @@ pub(super) fn add(
         |user: &User| is_overruled(user) || !is_plain(user) && needs_sudoers_quotes(&user.name);
 
     let present = || plan.accounts.users.iter().filter(|user| !user.absent);
-    let untouched = present().filter(|user| !is_plain(user) && user.password_field().is_none());
+    let untouched = present().filter(|user| {
+        !is_plain(user) && user.password_field().is_none() && !has_password_key(user)
+    });
     scripts.early.call(Helper::KEEP_PASSWORD, untouched.map(|user| user.name.as_str()));
     let scripted = scripted_count(&plan.accounts.users, is_overruled);
     // The default user is created last, so a number that it is to have is kept free.
-    let mut lowest_uid = None;
+    let (mut lowest_uid, mut created) = (None, HashSet::new());
     for (index, user) in plan.accounts.users.iter().enumerate() {
         if is_plain(user) && index >= scripted {
             continue;
         }
         if user.absent {
             remove(user, !is_service(user, target), &mut scripts.early);
-        } else {
-            change_or_create(
-                user,
-                index < scripted && !is_overruled(user),
-                lowest_uid,
-                &mut scripts.early,
-            );
+        } else if !is_plain(user) {
+            change(user, &mut scripts.early);
+        }
+        let is_default = keeps_default && may_be_default(&user.name, target);
+        if !user.absent && index < scripted && !is_default {
+            create(user, lowest_uid, &mut scripts.early);
+            created.insert(&user.name);
         }
         if user.name.as_str() == "root" {
             scripts.late.call(Helper::PREFER_ROOT_KEYS, key_lines(user));
@@ -95,13 +97,17 @@ pub(super) fn add(
         }
         let mut entry = entry(user, !needs_own_sudoers(user));
         if is_plain(user) {
-            plain_password(user, target, &mut entry);
+            plain_password(user, target, created.contains(&user.name), &mut entry);
         }
         match with_further_keys(entry, user) {
             Ok(entry) if user.plain && entry == cloud::User::new(user.name.as_str()) => {
                 entries.push(UserEntry::Name(user.name.to_string()));
             }
-            Ok(entry) => entries.push(entry.into()),
+            Ok(mut entry) => {
+                // The script has set it, and cloud-init would warn that it does not.
+                entry.passwd.take_if(|_| created.contains(&user.name));
+                entries.push(entry.into());
+            }
             Err(finding) => findings.extend(crate::native::under(&at("cloudConfig"), [finding])),
         }
     }
@@ -188,9 +194,16 @@ fn entry(user: &User, with_sudo: bool) -> cloud::User {
     let hash = user.password_hash.as_ref().filter(|_| !has_odd_hash(user));
     entry.hashed_passwd = hash.cloned().map(Into::into);
     entry.lock_passwd = hash.map(|hash| user.lock_password == Some(true) || hash.starts_with('!'));
+    if has_password_key(user) && user.lock_password != Some(true) {
+        entry.lock_passwd.get_or_insert(false);
+    }
     entry.sudo = user.sudo.iter().filter(|_| with_sudo).map(ToString::to_string).collect();
     entry.ssh_authorized_keys = key_lines(user);
     entry
+}
+
+fn has_password_key(user: &User) -> bool {
+    ["passwd", "plain_text_passwd"].iter().any(|key| user.cloud_config.get(key).is_some())
 }
 
 /// cloud-init sets a hash with `chpasswd`, and creates no further user if that fails. From shadow 4.19
@@ -217,11 +230,13 @@ fn has_odd_hash(user: &User) -> bool {
 }
 
 /// `passwd` is only for a new account, and `hashed_passwd` for any. cloud-init locks unless told not to.
-fn plain_password(user: &User, target: &crate::Target, entry: &mut cloud::User) {
-    let is_locked = user.lock_password == Some(true);
+fn plain_password(user: &User, target: &crate::Target, is_created: bool, entry: &mut cloud::User) {
+    let is_locked = user.lock_password == Some(true)
+        || user.password_hash.as_ref().is_some_and(|hash| hash.starts_with("!$"));
     let name = user.name.as_str();
-    let may_exist =
-        may_be_default(name, target) || target.systems().any(|os| os.users.contains(&name));
+    let may_exist = is_created
+        || may_be_default(name, target)
+        || target.systems().any(|os| os.users.contains(&name));
     let hash = user.password_hash.clone().map(Into::into);
     (entry.passwd, entry.hashed_passwd) =
         if is_locked && !may_exist { (hash, None) } else { (None, hash) };

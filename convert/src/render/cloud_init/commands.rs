@@ -1,13 +1,13 @@
 //! Who runs each command: cloud-init itself those that came from its user-data, and systemd the rest.
 
 use bootstrap_document::{Finding, Findings, InvalidValue, path};
-use bootstrap_model::{Command, File, Machine, Unit};
+use bootstrap_model::{Command, File, Machine, Native, Unit};
 use cloudinit_types::{CloudConfig, Permissions, WriteFile};
 
 use super::Scripts;
 use super::services::Services;
 use crate::Target;
-use crate::native::parts::{Layout, Stage, fits_runcmd};
+use crate::native::parts::{Layout, Stage, fits_runcmd, native_scripts};
 use crate::render::plan::{PER_BOOT, Plan, commands};
 use crate::render::script::{Helper, Script};
 
@@ -127,7 +127,7 @@ impl<'m> Commands<'m> {
             let is_last = index + 1 == self.runcmd.len() && !self.layout.has_native_runcmd;
             config.runcmd.extend(is_shared.then(|| "( :".into()));
             config.runcmd.push(command.script.as_str().into());
-            let end = if is_last { ") && [ -z \"$failed\" ]" } else { ") || failed=1" };
+            let end = if is_last { ")" } else { ") || trap 'exit 1' EXIT" };
             config.runcmd.extend(is_shared.then(|| end.into()));
         }
         if self.has_gate() {
@@ -210,5 +210,9 @@ pub(crate) fn uses_runcmd(machine: &Machine, target: &Target) -> bool {
 /// The machine's only command, if it asks for just what `runcmd` does.
 fn lone_command(machine: &Machine) -> Option<&Command> {
     let [command] = machine.commands.as_slice() else { return None };
-    fits_runcmd(command).then_some(command)
+    let Native { cloud_config, jinja_config, .. } = &machine.native;
+    // Native scripts may run before `runcmd`, and a native list of modules may repeat it at every boot.
+    let is_free = native_scripts(&machine.native, 0).is_empty()
+        && [cloud_config, jinja_config].iter().all(|it| it.get("cloud_final_modules").is_none());
+    (fits_runcmd(command) && is_free).then_some(command)
 }

@@ -44,7 +44,9 @@ pub(super) fn add(
         late: FileWork::default(),
     };
 
-    let host_key = plan.files.iter().position(|file| file.path.starts_with(HOST_KEYS));
+    let is_host_key =
+        |file: &File| file.path.starts_with(HOST_KEYS) && file.method != Method::Deferred;
+    let host_key = plan.files.iter().position(|file| is_host_key(file));
     let is_settled =
         plan.machine.native.cloud_config.get("ssh_deletekeys") == Some(&Data::Bool(false));
     if let Some(index) =
@@ -129,7 +131,7 @@ impl<'p> Writer<'p> {
         zone::is_volatile(path)
             || path.starts_with("/home/")
             || (has_users && zone::ancestors(path).any(|it| self.homes.contains_key(it)))
-            || (has_users && zone::shapes_accounts(path))
+            || zone::shapes_accounts(path)
     }
 
     /// Whether `owner` can be given before the users exist.

@@ -21,7 +21,7 @@ use self::services::Services;
 use super::plan::{Plan, ntp};
 use super::script::{Helper, SETUP, Script};
 use crate::Target;
-use crate::native::parts::Layout;
+use crate::native::parts::{Layout, Stage};
 
 /// Exists once the early script has begun, and has content once it has succeeded. `bootcmd` runs at
 /// every boot, but this directory is made anew for each instance.
@@ -84,7 +84,10 @@ pub(super) fn render(
         setup.permissions = Some(cloud::Permissions::new(0o400)?);
         setup.defer = config.write_files.iter().find_map(|file| file.defer);
         config.write_files.push(setup);
-        checks.push(format!("[ ! -e {SETUP} ] || {{ [ -s {SETUP} ] && sh {SETUP}; }}"));
+        // The script removes itself. An empty one holds back the scripts of later boots too.
+        let is_repeated = layout.scripts.iter().any(|(stage, _)| *stage == Stage::PerBoot);
+        let stub = if is_repeated { format!(" || ! : >{SETUP}") } else { String::new() };
+        checks.push(format!("[ ! -e {SETUP} ] || {{ [ -s {SETUP} ] && sh {SETUP}{stub}; }}"));
     }
     commands.start(&checks, has_setup, &mut config)?;
     Ok(config)

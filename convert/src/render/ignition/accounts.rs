@@ -7,10 +7,11 @@ use bootstrap_model::{AccountName, Data, Method, PasswordHash, User};
 use ignition_types as ign;
 
 use crate::Engine;
+use crate::native::cloud_init::unlocked;
 use crate::native::unsupported;
 use crate::render::plan::Plan;
 use crate::render::plan::accounts::{EXPIRED, group_names, is_service, key_lines};
-use crate::render::script::accounts::{add_group, change_or_create};
+use crate::render::script::accounts::{self as script, add_group};
 use crate::render::script::{Helper, Script};
 use crate::render::zone;
 
@@ -49,10 +50,12 @@ pub(super) fn translate_keys(plan: &mut Plan<'_>, findings: &mut Findings) {
                 ("no_user_group", _) if user.primary_group.is_some() => {}
                 // cloud-init passes over it for an account that exists.
                 ("passwd", _) if user.name.as_str() == "root" || user.password_hash.is_some() => {}
-                ("passwd", Data::Text(hash)) => match PasswordHash::new(hash.as_str()) {
-                    Ok(hash) => drop(hashes.insert(&user.name, hash)),
-                    Err(error) => findings.push(error.finding("invalid-value", at)),
-                },
+                ("passwd", Data::Text(hash)) => {
+                    match PasswordHash::new(unlocked(hash, user.lock_password)) {
+                        Ok(hash) => drop(hashes.insert(&user.name, hash)),
+                        Err(error) => findings.push(error.finding("invalid-value", at)),
+                    }
+                }
                 _ => {
                     let known = REFUSED_KEYS.iter().find(|(name, ..)| *name == key);
                     let (why, advice) = known
@@ -131,7 +134,8 @@ pub(super) fn passwd(
 }
 
 fn create(user: &User, setup: &mut Script) {
-    change_or_create(user, true, None, setup);
+    script::change(user, setup);
+    script::create(user, None, setup);
     let password = user.password_field().unwrap_or(User::NO_PASSWORD.into());
     setup.run("usermod", [&user.name, "--password", &password]);
     if !user.ssh_authorized_keys.is_empty() {

@@ -70,7 +70,7 @@ pub(super) fn files<'m>(machine: &'m Machine, target: &Target) -> HashSet<&'m st
 
 fn is_no_directory(path: &str, target: &Target) -> bool {
     let name = path.rsplit('/').next().unwrap_or(path);
-    FILE_ENDINGS.iter().any(|ending| path.ends_with(ending))
+    FILE_ENDINGS.iter().any(|ending| path.ends_with(ending) && name != *ending)
         || name.starts_with('.') && name.ends_with("rc")
         || zone::parent(path)
             .is_some_and(|parent| FLAT_DIRECTORIES.iter().any(|it| parent.ends_with(it)))

@@ -38,6 +38,7 @@ pub(super) fn render(
     let scripted;
     (config.passwd, scripted) = accounts::passwd(&plan, &mut setup, findings);
     let disks = disks::add(&mut plan, &mut config, &mut setup, findings)?;
+    let later_owners = commands::give_scripts(machine, &scripted.names, &mut setup);
     let storage = Storage::of(&plan, config.version(), disks.late, scripted);
     let (leftovers, to_fill) = storage.leftovers();
     leftovers.add_to(&mut setup, &plan.values)?;
@@ -59,6 +60,9 @@ pub(super) fn render(
         &commands::Order { setup: &required, earlier: &disks.units, ..Default::default() },
         findings,
     )?;
+    for file in plan.files.iter_mut().filter(|file| later_owners.contains(file.path.as_str())) {
+        file.to_mut().owner = None;
+    }
     storage.add(&plan, &mut config, findings)?;
     units::add(&plan, &mut config)?;
     first_boot::check(&config, machine, findings);

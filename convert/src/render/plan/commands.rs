@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
 use bootstrap_document::{Finding, Findings, InvalidValue, path};
-use bootstrap_model::{Command, File, Machine, OnFailure, Run, Unit};
+use bootstrap_model::{AccountName, Command, File, Machine, OnFailure, Run, Unit};
 
 use super::reboot::Rebooting;
 use super::values::{Needs, Values};
@@ -132,6 +132,23 @@ fn check_order(commands: &[Command], first: usize, names: &[String], findings: &
 /// two with metadata, or the mark that it is `done`.
 pub(crate) fn file_of(command: &Command, part: &str) -> String {
     format!("{STATE}/commands/{}.{part}", command.name)
+}
+
+/// Has `setup` give each script to its command's user, if that is among the accounts that `setup` makes.
+/// Tells the paths, which stay root's until then.
+pub(in crate::render) fn give_scripts(
+    machine: &Machine,
+    accounts: &HashSet<AccountName>,
+    setup: &mut Script,
+) -> HashSet<String> {
+    let written = machine.commands.iter().filter(|command| command.metadata.is_empty());
+    let given = written.filter_map(|command| {
+        let user = command.user.as_ref().filter(|user| accounts.contains(*user))?;
+        let path = file_of(command, "script");
+        setup.run("chown --", [user.as_str(), &path]);
+        Some(path)
+    });
+    given.collect()
 }
 
 /// The script and environment of a command or, if they have placeholders, the script that writes them.

@@ -8,6 +8,8 @@ use bootstrap_model::{Command, Content, Machine};
 const REBOOTS: [&str; 7] =
     ["reboot", "--reboot", "shutdown", "poweroff", "halt", "kexec", "soft-reboot"];
 const WAITS: [&str; 6] = ["sleep", "time.sleep", "wait", "read", "tail", "signal.pause"];
+const LEADS: [&str; 9] = ["systemctl", "sudo", "exec", "nohup", "then", "else", "do", "{", "!"];
+const SEPARATORS: [char; 11] = ['\'', '"', '`', ';', '&', '|', '(', ')', '[', ']', ','];
 /// How many lines of code after the request may hold the wait, as in `while true`, `do`, `sleep 1`.
 const REACH: usize = 3;
 
@@ -35,14 +37,19 @@ impl<'m> Rebooting<'m> {
 }
 
 fn waits_after_request(script: &str, unit: &str) -> bool {
-    let is_request = |word: &str| REBOOTS.contains(&word) || word == unit;
     if !REBOOTS.iter().chain([&unit]).any(|word| !word.is_empty() && script.contains(word)) {
         return false;
     }
     let mut lines_left = 0_usize;
     code(script).any(|line| {
         lines_left = lines_left.saturating_sub(1);
-        let mut words = words(line).map(|word| word.rsplit('/').next().unwrap_or(word)).peekable();
+        let programs: Vec<_> = line.split(SEPARATORS).filter_map(program).collect();
+        let is_request = |word: &str| {
+            word == unit
+                || word == "--reboot"
+                || REBOOTS.contains(&word) && programs.contains(&word)
+        };
+        let mut words = words(line).map(base_name).peekable();
         // What a script only prints is no request.
         let prints = words.peek().is_some_and(|first| ["echo", "printf", "logger"].contains(first))
             && !line.contains([';', '&']);
@@ -55,12 +62,21 @@ fn waits_after_request(script: &str, unit: &str) -> bool {
     })
 }
 
+/// The first word of a command that does not just run or introduce the rest.
+fn program(command: &str) -> Option<&str> {
+    command.split_whitespace().map(base_name).find(|it| !it.starts_with('-') && !LEADS.contains(it))
+}
+
+fn base_name(word: &str) -> &str {
+    word.rsplit('/').next().unwrap_or(word)
+}
+
 fn code(script: &str) -> impl Iterator<Item = &str> {
     script.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'))
 }
 
 fn words(line: &str) -> impl Iterator<Item = &str> {
-    line.split(|c: char| c.is_whitespace() || "'\"`;&|()[],".contains(c))
+    line.split(|c: char| c.is_whitespace() || SEPARATORS.contains(&c))
         .filter(|word| !word.is_empty())
 }
 
@@ -76,6 +92,8 @@ mod tests {
             ("rpm-ostree install --reboot a\n# Until then.\nwhile true\ndo\nsleep 1\ndone", true),
             ("os.system('shutdown -r now')\ntime.sleep(60)", true),
             ("systemctl stop a.service\nsleep 60", true),
+            ("if a; then sudo systemctl --no-block reboot; fi\nsleep 60", true),
+            ("mysqladmin shutdown\nsleep 5\nmigrate", false),
             ("sleep 5\nreboot", false),
             ("# reboot\nsleep 5", false),
             ("echo no reboot is needed\nsleep 5", false),

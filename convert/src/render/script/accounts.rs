@@ -1,6 +1,6 @@
 //! Groups and users by script.
 
-use bootstrap_model::{Group, User};
+use bootstrap_model::{Data, Group, User};
 
 use super::{Helper, Script};
 use crate::render::plan::accounts::{EXPIRED, group_names};
@@ -44,15 +44,11 @@ pub(in crate::render) fn change_user(
     }
 }
 
-pub(in crate::render) fn change_or_create(
-    user: &User,
-    creates: bool,
-    lowest_uid: Option<u32>,
-    script: &mut Script,
-) {
+/// The options that `useradd` and `usermod` share.
+fn settings(user: &User) -> Vec<String> {
     let (uid, groups) = (user.uid.map(|uid| uid.to_string()), group_names(user).join(","));
     let loses_password = user.lock_password == Some(true) && user.password_hash.is_none();
-    let settings = options([
+    options([
         ("--uid", uid.as_deref()),
         ("--comment", user.gecos.as_deref()),
         ("--gid", user.primary_group.as_deref()),
@@ -61,28 +57,44 @@ pub(in crate::render) fn change_or_create(
         ("--home", user.home_dir.as_deref()),
         ("--expiredate", user.inactive.then_some(EXPIRED)),
         ("--password", loses_password.then_some(User::NO_PASSWORD)),
-    ]);
-    change_user(
-        user,
-        settings.iter().cloned().chain(user.home_dir.as_ref().map(|_| "--move-home".into())),
-        script,
-    );
-    if creates {
-        if_exists(script, user, false).text(if user.system {
-            "useradd --system"
-        } else {
-            "useradd"
-        });
-        if let Some(uid) = lowest_uid.filter(|_| !user.system) {
-            script.text(&format!(" --key UID_MIN={uid}"));
-        }
-        script
-            .text(if user.gets_home() { " --create-home" } else { " --no-create-home" })
-            .word(&user.name)
-            .run("", settings);
-        if user.system && user.inactive {
-            // useradd gives a system account no expiry date.
-            script.run("usermod", [&user.name, "--expiredate", EXPIRED]);
-        }
+    ])
+}
+
+/// The further keys that cloud-init heeds only when it makes the account itself.
+fn further_settings(user: &User) -> impl Iterator<Item = String> {
+    const OPTIONS: [(&str, &str); 6] = [
+        ("passwd", "--password"),
+        ("expiredate", "--expiredate"),
+        ("inactive", "--inactive"),
+        ("selinux_user", "--selinux-user"),
+        ("no_user_group", "--no-user-group"),
+        ("no_log_init", "--no-log-init"),
+    ];
+    OPTIONS.into_iter().flat_map(|(key, option)| match user.cloud_config.get(key) {
+        Some(Data::Text(text)) if !text.is_empty() => vec![option.into(), text.clone()],
+        Some(Data::Bool(true)) if key.starts_with("no_") => vec![option.into()],
+        _ => Vec::new(),
+    })
+}
+
+/// Changes the account, if it exists.
+pub(in crate::render) fn change(user: &User, script: &mut Script) {
+    let moves = user.home_dir.as_ref().map(|_| "--move-home".into());
+    change_user(user, settings(user).into_iter().chain(moves), script);
+}
+
+/// Creates the account, unless it exists.
+pub(in crate::render) fn create(user: &User, lowest_uid: Option<u32>, script: &mut Script) {
+    if_exists(script, user, false).text(if user.system { "useradd --system" } else { "useradd" });
+    if let Some(uid) = lowest_uid.filter(|_| !user.system) {
+        script.text(&format!(" --key UID_MIN={uid}"));
+    }
+    script
+        .text(if user.gets_home() { " --create-home" } else { " --no-create-home" })
+        .word(&user.name)
+        .run("", settings(user).into_iter().chain(further_settings(user)));
+    if user.system && user.inactive {
+        // useradd gives a system account no expiry date.
+        script.run("usermod", [&user.name, "--expiredate", EXPIRED]);
     }
 }

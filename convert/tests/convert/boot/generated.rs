@@ -10,12 +10,14 @@ use crate::decode::{expected_files, sha256};
 use crate::generate;
 
 /// What the engines need not have alike.
-const MEANS: [&str; 4] = [
+const MEANS: [&str; 5] = [
     // A command's own unit waits for different things under each.
     "file:/etc/systemd/system/*-runner.service*",
     // It has nothing to do where the setup script has written the machine's ID.
     "unit:systemd-machine-id-commit.service",
     "unit:run-user-*",
+    // systemd never runs the SysV script of a masked unit.
+    "file:/etc/rc?.d/???ssh",
     // An empty slice stays behind an instance whose start was called off.
     "unit:system-*.slice",
 ];

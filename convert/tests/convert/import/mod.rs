@@ -1,5 +1,6 @@
 //! Other formats as input.
 
+mod beside;
 mod butane;
 mod cloud_config;
 mod corpus;

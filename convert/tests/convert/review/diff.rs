@@ -120,8 +120,9 @@ fn replaced(whole: &Value, at: impl serde_json::value::Index, part: Value) -> Va
     whole
 }
 
-/// None of the files of these machines is one whose method makes a difference.
+/// Methods have tests of their own.
 fn without_methods(mut machine: Machine) -> Machine {
+    machine.native.plain_write_files = false;
     machine.files.iter_mut().for_each(|it| it.method = Method::Replace);
     machine.links.iter_mut().for_each(|it| it.method = Method::Replace);
     machine.users.iter_mut().for_each(|it| it.plain = false);
@@ -136,11 +137,11 @@ fn no_field_is_missed() {
     for path in paths.iter().map(String::as_str).chain(["tests/every-field.yaml"]).map(repository) {
         // As a layer, since no valid machine has every field.
         let whole = Layer::from_yaml(&fs::read_to_string(path).unwrap()).unwrap().value.machine;
-        let tree = serde_json::to_value(whole).unwrap();
+        let tree = serde_json::to_value(without_methods(whole)).unwrap();
         let whole: Machine = serde_json::from_value(tree.clone()).unwrap();
         for less in each_without_one(&tree) {
             let Ok(less) = serde_json::from_value::<Machine>(less) else { continue };
-            let [first, second] = [&whole, &less].map(|it| without_methods(it.canonical()));
+            let [first, second] = [&whole, &less].map(|it| it.canonical());
             let is_same = first == second;
             assert_eq!(Diff::between(&whole, &less).is_empty(), is_same, "{}", less.to_yaml());
             differing += usize::from(!is_same);

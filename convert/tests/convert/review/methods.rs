@@ -19,12 +19,13 @@ fn each_format_writes_the_same_file_to_the_same_machine() {
 fn a_method_differs_where_a_setting_waits_for_the_next_boot_or_shapes_the_users() {
     const USERS: &str = "users: [{name: a}]";
     // The methods of one group give the same machine.
-    let table: [(&str, &str, &[&str]); 5] = [
-        ("/etc/motd", USERS, &["replace replaceFile create plain deferred"]),
-        ("/etc/sysctl.d/a.conf", "", &["replace replaceFile create", "plain deferred"]),
-        ("/etc/skel/.vimrc", USERS, &["replace replaceFile create deferred", "plain"]),
-        ("/etc/login.defs", USERS, &["replace replaceFile create deferred", "plain"]),
-        ("/etc/skel/.vimrc", "", &["replace replaceFile create plain deferred"]),
+    let table: [(&str, &str, &[&str]); 6] = [
+        ("/etc/motd", USERS, &["replace create plain deferred"]),
+        ("/etc/motd", "packages: {install: [{name: a}]}", &["replace create plain", "deferred"]),
+        ("/etc/sysctl.d/a.conf", "", &["replace create", "plain deferred"]),
+        ("/etc/skel/.vimrc", USERS, &["replace create deferred", "plain"]),
+        ("/etc/login.defs", USERS, &["replace create deferred", "plain"]),
+        ("/etc/skel/.vimrc", "", &["replace create plain deferred"]),
     ];
     for (path, users, groups) in table {
         let machine =
@@ -39,6 +40,27 @@ fn a_method_differs_where_a_setting_waits_for_the_next_boot_or_shapes_the_users(
             };
             assert_eq!(difference(machine(old), machine(new)).to_string(), expected);
         }
+    }
+}
+
+#[test]
+fn a_choice_that_may_delete_a_directory_or_pass_over_an_account_is_a_difference() {
+    let link = |overwrite| {
+        let link = format!("{{path: /var/lib/a, target: /b{overwrite}}}");
+        format!("variant: fcos\nversion: 1.5.0\nstorage: {{links: [{link}]}}")
+    };
+    let file = |method| model(&format!("files: [{{path: /a, method: {method}}}]"));
+    for (before, after, place) in [
+        (link(""), link(", overwrite: true"), "links[/var/lib/a].method"),
+        (file("replaceFile"), file("replace"), "files[/a].method"),
+        (
+            cloud_config("users: [default, {name: backup, shell: /bin/sh}]"),
+            model("users: [{name: backup, shell: /bin/sh, lockPassword: true}]"),
+            "users[backup].plain",
+        ),
+    ] {
+        let found = difference(before, after).to_string();
+        assert!(found.contains(place), "{found}");
     }
 }
 
