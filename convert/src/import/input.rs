@@ -1,8 +1,9 @@
 //! The machine of one or more inputs, and the way back from its findings to their text.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::fmt;
+use std::sync::Arc;
 
 use bootstrap_document::{Accepted, Finding, Findings, Outcome, Path, Segment};
 use bootstrap_model::{Machine, Merged};
@@ -140,6 +141,7 @@ impl<'a> Input<'a> {
         let traced = about_text.into_iter().map(|finding| self.origins.trace(finding));
         let mut located: Vec<_> =
             self.warnings.iter().cloned().chain(locate(&self.texts, traced)).collect();
+        drop_overtaken(&mut located);
         let mut files = BTreeMap::new();
         located
             .iter()
@@ -149,6 +151,16 @@ impl<'a> Input<'a> {
             .sort_by_key(|it| (it.position.is_none(), files.get(&it.file).copied(), it.position));
         about_target.into_iter().chain(located).collect()
     }
+}
+
+/// Drops each warning that an error of the same kind and place repeats.
+fn drop_overtaken(findings: &mut Vec<Finding>) {
+    let errors: HashSet<_> = findings.iter().filter(|it| it.is_error()).map(identity).collect();
+    findings.retain(|it| errors.is_empty() || it.is_error() || !errors.contains(&identity(it)));
+}
+
+pub(super) fn identity(finding: &Finding) -> (Option<Arc<str>>, Path, &'static str) {
+    (finding.file.clone(), finding.path.clone(), finding.code)
 }
 
 /// `target`, with what it leaves out as `earlier` has it.

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use bootstrap_document::{Finding, Findings, Severity};
 use ignition_types::Config;
 
+use super::input::identity;
 use super::layers::format_of;
 use super::{Format, Input, ReadOptions, Source};
 use crate::Target;
@@ -83,7 +84,6 @@ fn model_warnings(source: &Source<'_>, count: usize, options: &ReadOptions) -> V
 }
 
 fn add_new(findings: &mut Findings, more: impl IntoIterator<Item = Finding>) {
-    let identity = |finding: &Finding| (finding.file.clone(), finding.path.clone(), finding.code);
     let known: HashSet<_> = findings.iter().map(identity).collect();
     findings.extend(more.into_iter().filter(|finding| !known.contains(&identity(finding))));
 }

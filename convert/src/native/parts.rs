@@ -99,7 +99,8 @@ impl<'m> Layout<'m> {
             native.parts.iter().enumerate().filter(|(_, part)| part.is_placeholder());
         let places: HashMap<_, _> =
             placeholders.filter_map(|(at, part)| Some((part.command.as_ref()?, at))).collect();
-        let (mut layout, mut names) = (none(), Names::default());
+        let mut layout = Self { has_native_runcmd, ..Self::default() };
+        let mut names = Names::default();
         for command in commands.iter().take_while(|command| command.plain) {
             if let Some(&place) = places.get(&command.name) {
                 let part = &native.parts[place];

@@ -93,7 +93,8 @@ impl<'a> Places<'a> {
                 misses + usize::from(start.is_none()),
             );
             for mut finding in place.locate(found) {
-                if !self.is_lone {
+                // The refusal of a whole part needs a path for `--skip`.
+                if !self.is_lone || finding.code == "unsupported" && finding.path == Path::root() {
                     finding.path = path!["parts", index].concat(finding.path.segments());
                 }
                 let span = finding.span.take().unwrap_or_default().range();

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
 use bootstrap_document::{Finding, Findings, InvalidValue, Path, path};
-use bootstrap_model::{Machine, Section, User};
+use bootstrap_model::{Content, Machine, Method, Owner, Section, User};
 use cloudinit_types::{self as cloud, CloudConfig, UserEntry};
 use serde::Deserialize;
 
@@ -15,17 +15,19 @@ use crate::render::plan::accounts::{
     leaves_groups_to_cloud_init, may_be_default, needs_sudoers_quotes,
 };
 use crate::render::script::accounts::{add_group, change, change_user, create, options, remove};
-use crate::render::script::{Helper, Script};
+use crate::render::script::{FileWork, Helper, Script};
+use crate::render::zone;
 
 /// Where the numbers of ordinary users start.
 const FIRST_UID: u32 = 1000;
 
+/// Tells the paths of the files that it has had written.
 pub(super) fn add(
     plan: &mut Plan<'_>,
     config: &mut CloudConfig,
     scripts: &mut Scripts,
     findings: &mut Findings,
-) -> Result<(), InvalidValue> {
+) -> Result<HashSet<String>, InvalidValue> {
     if let Some(index) = plan.machine.users.iter().position(|user| user.name.as_str() == "default")
     {
         let message = "to cloud-init, `default` stands for the image's own user";
@@ -34,7 +36,6 @@ pub(super) fn add(
                 .help("choose another name"),
         );
     }
-    add_groups(plan, config, &mut scripts.early);
     let target = plan.target;
     let keeps_default = plan.machine.default_user.keep != Some(false);
     // The image's settings for its default user win over ours, so ours are applied afterwards.
@@ -43,12 +44,19 @@ pub(super) fn add(
     let needs_own_sudoers =
         |user: &User| is_overruled(user) || !is_plain(user) && needs_sudoers_quotes(&user.name);
 
+    let scripted = scripted_count(&plan.accounts.users, is_overruled);
+    let has_scripted_groups =
+        !plan.accounts.groups.is_empty() && !leaves_groups_to_cloud_init(plan.machine, target);
+    let written = match scripted > 0 || has_scripted_groups {
+        true => write_shaping_files(plan, &mut scripts.early)?,
+        false => HashSet::new(),
+    };
+    add_groups(plan, config, &mut scripts.early);
     let present = || plan.accounts.users.iter().filter(|user| !user.absent);
     let untouched = present().filter(|user| {
         !is_plain(user) && user.password_field().is_none() && !has_password_key(user)
     });
     scripts.early.call(Helper::KEEP_PASSWORD, untouched.map(|user| user.name.as_str()));
-    let scripted = scripted_count(&plan.accounts.users, is_overruled);
     // The default user is created last, so a number that it is to have is kept free.
     let (mut lowest_uid, mut created) = (None, HashSet::new());
     for (index, user) in plan.accounts.users.iter().enumerate() {
@@ -122,7 +130,25 @@ pub(super) fn add(
         config.users =
             Some(keeps_default.then_some(UserEntry::Default).into_iter().chain(entries).collect());
     }
-    Ok(())
+    Ok(written)
+}
+
+/// `write_files` would come too late for the accounts that the script makes.
+fn write_shaping_files(
+    plan: &Plan<'_>,
+    early: &mut Script,
+) -> Result<HashSet<String>, InvalidValue> {
+    let files = plan.machine.files.iter().filter(|file| {
+        file.method == Method::Plain
+            && zone::shapes_accounts(&file.path)
+            && file.owner.as_ref().is_none_or(Owner::is_root)
+            && file.metadata.is_empty()
+            && !matches!(file.content, Content::Remote(_))
+    });
+    let mut work = FileWork::default();
+    files.clone().for_each(|file| work.write_whole(file));
+    work.add_to(early, &plan.values)?;
+    Ok(files.map(|file| file.path.to_string()).collect())
 }
 
 /// By script, unless they are all plain: `groups:` takes no number, and warns of a group that exists.

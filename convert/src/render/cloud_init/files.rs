@@ -18,6 +18,7 @@ const HOST_KEYS: &str = "/etc/ssh/ssh_host_";
 
 pub(super) fn add(
     plan: &Plan<'_>,
+    written: &HashSet<String>,
     scripts: &mut Scripts,
     config: &mut CloudConfig,
     findings: &mut Findings,
@@ -59,7 +60,8 @@ pub(super) fn add(
     }
     plan.machine.directories.iter().for_each(|directory| writer.directory(directory));
     config.write_files.reserve(plan.files.len() + unit_paths.len() + 1);
-    for (index, file) in plan.files.iter().enumerate() {
+    let is_due = |file: &File| written.is_empty() || !written.contains(file.path.as_str());
+    for (index, file) in plan.files.iter().enumerate().filter(|(_, file)| is_due(file)) {
         config.write_files.extend(writer.file(index, file)?);
     }
     for (path, text) in &unit_paths {

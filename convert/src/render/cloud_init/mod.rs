@@ -47,7 +47,7 @@ pub(super) fn render(
     let layout = Layout::of(machine);
 
     let mounts = disks::add(&mut plan, &mut config, &mut scripts, findings)?;
-    accounts::add(&mut plan, &mut config, &mut scripts, findings)?;
+    let written = accounts::add(&mut plan, &mut config, &mut scripts, findings)?;
     if !machine.ntp.servers.is_empty() && target.os.as_ref().is_none_or(|os| os.has_ntp_module) {
         ntp::check_free(&plan, findings);
         config.ntp = Some(Box::new(ntp_module(machine)));
@@ -62,7 +62,7 @@ pub(super) fn render(
     // Before anything makes the directory by which an earlier instance is known.
     commands.hold_earlier_instance(&plan, &mut scripts);
     plan.values.save_instance_data(&mut scripts.early);
-    files::add(&plan, &mut scripts, &mut config, findings)?;
+    files::add(&plan, &written, &mut scripts, &mut config, findings)?;
     commands.before_services(&mut scripts.late);
     services.add_to(&plan, &mut scripts, findings);
     commands.after_services(&mut scripts.late);

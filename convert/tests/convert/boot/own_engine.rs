@@ -88,15 +88,32 @@ units:
 fn no_script_runs_after_another_layers_setup_has_failed() {
     let machine = layered(&[
         "firstboot: v1\nfiles: [{path: /run/a, owner: nobody-such}]",
+        "Content-Type: multipart/mixed; boundary=B\nMIME-Version: 1.0\n\n--B\n\
+         Content-Type: text/x-shellscript-per-boot\n\n#!/bin/sh\ntouch /srv/per-boot\n--B--\n",
         "#!/bin/sh\ntouch /srv/script\n",
         "#cloud-config\nruncmd: [touch /srv/runcmd]",
+        "## template: jinja\n#!/bin/sh\ntouch /srv/native # {{ v1.region }}\n",
     ]);
-    let snapshot = rig::boot(ENGINES[1].1, &crate::for_debian(&machine, Engine::CloudInit), 1, &[]);
-    assert!(
-        snapshot.fact(1, "file:/srv/script").is_null()
-            && snapshot.fact(1, "file:/srv/runcmd").is_null()
-    );
-    assert!(snapshot.errors().concat().contains("scripts_user"), "{:?}", snapshot.errors());
+    let snapshot = rig::boot(ENGINES[1].1, &crate::for_debian(&machine, Engine::CloudInit), 2, &[]);
+    for name in ["per-boot", "script", "runcmd", "native"] {
+        assert!(snapshot.fact(2, &format!("file:/srv/{name}")).is_null(), "{name}");
+    }
+    assert!(snapshot.errors().concat().contains("scripts-per-boot"), "{:?}", snapshot.errors());
+}
+
+#[test]
+#[ignore = "needs the rig"]
+fn a_user_whom_a_script_makes_keeps_a_password_and_can_run_a_command() {
+    let machine = layered(&[
+        "#cloud-config\nusers: [default, {name: app, passwd: $6$a$b, lock_passwd: false}]\n\
+         write_files: [{path: /etc/skel/.vimrc, content: a}]",
+        "firstboot: v1\nusers: [{name: svc, uid: 2000}]\n\
+         commands: [{name: a, user: app, script: 'cat ~/.vimrc >/var/tmp/seen'}]",
+    ]);
+    let booted = Booted::new(&machine, 1, &[]);
+    booted.assert_same(&["user:debian", "file:/home/debian*"]);
+    booted.expect("user:app", json!({"password": "$6$a$b"}));
+    booted.expect("file:/var/tmp/seen", json!({"text": "a", "owner": "app"}));
 }
 
 /// Files that need no network, and change nothing but the guest.
@@ -134,7 +151,8 @@ fn slow_other_projects_files_give_the_machines_of_their_originals() {
         let [original, ours] = [original, converted(&corpus::bytes(name), engine)]
             .map(|it| rig::boot(on_rig, &it, 1, &[]));
         assert!(!original.facts(1).is_empty(), "{name} changes nothing");
-        let report = original.differences(&ours, &[]);
+        // cloud-init writes the time into this file.
+        let report = original.differences(&ours, &["file:/etc/doas.conf"]);
         let is_same = report.is_empty() && original.errors().len() == ours.errors().len();
         if is_same { String::new() } else { format!("{name}: {:?}\n{report}", ours.errors()) }
     });

@@ -127,6 +127,18 @@ fn ignition_gives_no_script_to_a_user_who_is_made_later() {
 }
 
 #[test]
+fn the_refusal_of_a_lone_part_has_a_path_to_skip() {
+    let refusal = try_render(&["#include\nhttps://example.net/a"], Os::FLATCAR).unwrap_err();
+    assert_eq!(refusal[0].path.to_string(), "parts.0");
+}
+
+#[test]
+fn a_refusal_is_not_also_a_warning() {
+    let refusal = try_render(&["#cloud-config\ntimezone: Europe/Pariss"], Os::FLATCAR).unwrap_err();
+    assert_eq!(refusal.len(), 1, "{refusal}");
+}
+
+#[test]
 fn a_plain_password_is_noticed_where_it_was_typed() {
     for lock in [true, false] {
         let text = format!("#cloud-config\nusers: [{{name: a, passwd: b, lock_passwd: {lock}}}]");

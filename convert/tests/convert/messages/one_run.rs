@@ -72,8 +72,9 @@ fn skipping_what_a_target_refuses_brings_no_further_refusal() {
         let has_skipped = |start: &str| skips.iter().any(|path| path.starts_with(start));
         let is_late = |finding: &Finding| {
             let path = finding.path.to_string();
-            // A skip may leave an entry incomplete, or a filesystem without its disk.
+            // A skip may leave an entry incomplete or with a default, or a filesystem without its disk.
             let is_caused = matches!(finding.code, "missing-key" | "not-there")
+                || has_skipped(&format!("{path}."))
                 || path.starts_with("storage.filesystems") && has_skipped("storage.disks");
             !is_caused && !first.contains(&path)
         };
