@@ -223,7 +223,7 @@ fn jinja_returns_to_cloud_init_verbatim() {
     let with_logic =
         "## template: jinja\n#cloud-config\n{% if v1.region %}\nhostname: a\n{% endif %}\n";
     assert_eq!(convert(with_logic, Os::UBUNTU).unwrap().value, with_logic);
-    assert_eq!(refusals(with_logic, Os::FLATCAR), ["1 unsupported "]);
+    assert_eq!(refusals(with_logic, Os::FLATCAR), ["1 unsupported parts.0"]);
 }
 
 #[test]
