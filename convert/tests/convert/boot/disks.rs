@@ -166,8 +166,10 @@ storage:
     ];
     for (engine, user_data) in boots {
         let count = "grep -om1 'no wipe was asked for'";
-        let mut probe =
-            format!("journalctl | cat - /var/log/cloud-init-output.log 2>&1 | {count}; ls /srv\n");
+        // The journal can miss an early unit's last words, so a script that has failed is run again.
+        let again = "! systemctl is-failed -q firstboot-disks || sh /var/lib/firstboot/disks.sh";
+        let logs = "cat /var/log/cloud-init-output.log; journalctl";
+        let mut probe = format!("{{ {again}; {logs}; }} 2>&1 | {count}; ls /srv\n");
         for case in cases {
             let script = disk_script(&rendered(&format!("firstboot: v1\n{case}"), engine), engine);
             probe += &format!("cat >/case <<'END'\n{script}END\nsh /case 2>&1 | {count}\n");
