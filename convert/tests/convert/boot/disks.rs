@@ -166,7 +166,7 @@ storage:
     ];
     for (engine, user_data) in boots {
         let count = "grep -om1 'no wipe was asked for'";
-        // The journal can miss an early unit's last words, so a script that has failed is run again.
+        // A script that has failed is run again, so that its reason does not depend on the journal.
         let again = "! systemctl is-failed -q firstboot-disks || sh /var/lib/firstboot/disks.sh";
         let logs = "cat /var/log/cloud-init-output.log; journalctl";
         let mut probe = format!("{{ {again}; {logs}; }} 2>&1 | {count}; ls /srv\n");
