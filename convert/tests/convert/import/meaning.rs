@@ -112,6 +112,16 @@ pub(super) fn lost_keys(before: &CloudConfig, after: &CloudConfig) -> Vec<String
         "groups" => before.groups.iter().all(|it| {
             it.members.is_empty() && scripts.contains(&format!("add_group {}\n", it.name))
         }),
+        "fs_setup" => {
+            // An entry that could format other data gains a command that checks first.
+            let is_guard =
+                |it: &Value| it.as_str().is_some_and(|it| it.contains("holds other data"));
+            let mut unguarded = new.clone();
+            for entry in list(&mut unguarded, "/fs_setup").filter_map(Value::as_object_mut) {
+                entry.retain(|key, value| key != "cmd" || !is_guard(value));
+            }
+            unguarded["fs_setup"] == old["fs_setup"]
+        }
         "users" => has_users(&old["users"], &new["users"]),
         "hostname" => {
             before.prefer_fqdn_over_hostname == Some(true) && after.hostname == before.fqdn
