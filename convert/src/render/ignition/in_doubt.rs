@@ -44,8 +44,10 @@ pub(super) fn files<'m>(machine: &'m Machine, target: &Target) -> HashSet<&'m st
     let (mut doubtful, mut owned_parents) = (HashSet::new(), HashSet::new());
     for file in with(Method::Plain).chain(with(Method::Deferred)) {
         let path = file.path.as_str();
+        // Ignition stops rather than append through a link, as this is on many systems. It runs after the script.
+        let may_be_link = file.append && path == "/etc/rc.local";
         // These have to be there before the script runs.
-        if is_read_early(path) || zone::shapes_accounts(path) {
+        if is_read_early(path) && !may_be_link || zone::shapes_accounts(path) {
             continue;
         }
         let is_there = |parent: &str| {
