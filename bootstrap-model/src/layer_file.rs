@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use bootstrap_document::yaml::Dialect;
 use bootstrap_document::{
-    Document, Finding, Findings, Node, Outcome, Path, UnknownKeys, Value, path,
+    Document, Finding, Findings, Node, Outcome, Path, UnknownKeys, Value, code, path,
 };
 use serde::Deserialize;
 
@@ -52,7 +52,7 @@ impl Layer {
             if has("encoding") && !has("content") && !has("source") {
                 let message = "`encoding` applies only to the `content` beside it";
                 let finding =
-                    Finding::error("invalid-value", path!["files", index, "encoding"], message);
+                    Finding::error(code::INVALID_VALUE, path!["files", index, "encoding"], message);
                 findings.push(finding);
             }
         }

@@ -1,7 +1,7 @@
 //! The `firstboot: v1` file: a [`Machine`] in YAML or JSON, under a line that names the format.
 
 use bootstrap_document::yaml::{Dialect, Writer};
-use bootstrap_document::{Document, Finding, Findings, Outcome, UnknownKeys, Value, path};
+use bootstrap_document::{Document, Finding, Findings, Outcome, UnknownKeys, Value, code, path};
 
 use crate::Machine;
 
@@ -50,7 +50,7 @@ pub(crate) fn take_marker(document: &mut Document<'_>) -> Result<(), Findings> {
         None => Some("this is not marked as a model file"),
     };
     if let Some(message) = message {
-        let finding = Finding::error("unknown-version", path![MARKER], message);
+        let finding = Finding::error(code::UNKNOWN_VERSION, path![MARKER], message);
         return Err(document.locate([finding.help(format!("expected `{MARKER}: {VERSION}`"))]));
     }
     if let Value::Map(entries) = &mut document.root_mut().value {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 use std::fmt;
 
-use bootstrap_document::{Finding, Findings, Node, Path, Segment, Value};
+use bootstrap_document::{Finding, Findings, Node, Path, Segment, Value, code};
 use serde::de::value::SeqAccessDeserializer;
 use serde::de::{Error, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -61,7 +61,7 @@ impl Section {
     /// Reports each mapping, from this one at `at` down, that has a list or mapping as a key.
     pub(crate) fn check_keys(&self, at: &mut Vec<Segment>, findings: &mut Findings) {
         if self.0.iter().any(|(key, _)| key.is_collection()) {
-            let finding = Finding::error("invalid-value", Path::root().concat(at), COMPLEX_KEY);
+            let finding = Finding::error(code::INVALID_VALUE, Path::root().concat(at), COMPLEX_KEY);
             findings.push(finding);
         }
         for (key, value) in self.0.iter().filter(|(_, value)| value.is_collection()) {

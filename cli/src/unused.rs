@@ -1,8 +1,8 @@
 //! Warnings for options that do nothing in this run. Scripts pass one set of options to many inputs
 //! and commands, so these are no errors.
 
-use bootstrap_convert::Finding;
 use bootstrap_convert::document::Path;
+use bootstrap_convert::{Finding, code};
 
 /// One warning that names those of `options` that were given, unless none was.
 pub(crate) fn warning(options: &[(&str, bool)], why: &str) -> Option<Finding> {
@@ -13,5 +13,5 @@ pub(crate) fn warning(options: &[(&str, bool)], why: &str) -> Option<Finding> {
         [only] => format!("{only} has no effect {why}"),
         [others @ .., last] => format!("{} and {last} have no effect {why}", others.join(", ")),
     };
-    Some(Finding::warning("no-effect", Path::root(), message))
+    Some(Finding::warning(code::NO_EFFECT, Path::root(), message))
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use bootstrap_convert::{Finding, Format};
+use bootstrap_convert::{Finding, Format, code};
 use clap::Args;
 use serde_json::json;
 
@@ -37,7 +37,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
     let found = inputs.validate(target.as_ref());
     // User-data that is judged as its engine would judge it is not asked for variables.
     let are_values_unheard = arguments.reading.patch.is_empty()
-        && found.iter().all(|finding| finding.code != "unknown-variable");
+        && found.iter().all(|finding| finding.code != code::UNKNOWN_VARIABLE);
     let values =
         unused::warning(&arguments.reading.for_values(), "without a template or a manifest");
     findings.extend(

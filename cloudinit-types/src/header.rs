@@ -1,6 +1,6 @@
 //! What the first bytes of user-data tell cloud-init.
 
-use bootstrap_document::{Finding, Path, Span, without_bom};
+use bootstrap_document::{Finding, Path, Span, code, without_bom};
 
 use crate::jinja;
 
@@ -20,7 +20,7 @@ pub(crate) fn is_template(text: &str) -> bool {
 pub(crate) fn byte_order_mark(body: &[u8]) -> Option<Finding> {
     body.starts_with("\u{feff}".as_bytes()).then(|| {
         let message = "cloud-init ignores user-data that starts with a byte order mark";
-        Finding::warning("byte-order-mark", Path::root(), message)
+        Finding::warning(code::BYTE_ORDER_MARK, Path::root(), message)
             .help("save it as UTF-8 without one")
             .at(Span::default())
     })

@@ -2,7 +2,7 @@
 
 use bootstrap_document::yaml::{Dialect, Writer};
 use bootstrap_document::{
-    Document, Finding, Findings, InvalidValue, Outcome, Path, UnknownKeys, limits, path,
+    Document, Finding, Findings, InvalidValue, Outcome, Path, UnknownKeys, code, limits, path,
 };
 use serde::de::IntoDeserializer;
 use serde::{Deserialize, Serialize};
@@ -47,7 +47,7 @@ impl CloudConfig {
 fn retype<T: serde::de::DeserializeOwned>(value: &impl Serialize) -> Outcome<T> {
     let text = Writer::new()
         .to_string(value)
-        .map_err(|error| Finding::error("invalid-value", Path::root(), error.to_string()))?;
+        .map_err(|error| Finding::error(code::INVALID_VALUE, Path::root(), error.to_string()))?;
     let unplaced = |findings: Findings| {
         let unplace = |mut finding: Finding| {
             (finding.span, finding.position) = (None, None);
@@ -76,12 +76,13 @@ impl Merged {
         part.keys().chain(part.values()).for_each(|value| self.count(value));
         if self.values > limits::VALUES || self.bytes > limits::INPUT_BYTES {
             let message = "together, the parts are past the limits on one input";
-            return Finding::error("limit-exceeded", Path::root(), message).into();
+            return Finding::error(code::LIMIT_EXCEEDED, Path::root(), message).into();
         }
         let rules = match Rules::of_part(&mut part, header) {
             Ok(rules) => rules,
             Err(reason) => {
-                return Finding::error("invalid-value", Path::root(), reason.to_string()).into();
+                return Finding::error(code::INVALID_VALUE, Path::root(), reason.to_string())
+                    .into();
             }
         };
         let mut findings = Findings::new();
@@ -91,11 +92,11 @@ impl Merged {
                 let path = path![key.as_str().unwrap_or_default().to_owned()];
                 let message = "this replaces all that an earlier part gave for this key";
                 let help = "say what is meant with `merge_how`";
-                findings.push(Finding::warning("replaced-key", path, message).help(help));
+                findings.push(Finding::warning(code::REPLACED_KEY, path, message).help(help));
             }
         }
         if let Err(reason) = rules.mappings(&mut self.keys, part) {
-            findings.push(Finding::error("merge-failed", Path::root(), reason));
+            findings.push(Finding::error(code::MERGE_FAILED, Path::root(), reason));
         }
         findings
     }

@@ -1,6 +1,6 @@
 //! The limit on accounts that are named in one text, as in `users: a,b,c`.
 
-use bootstrap_document::{Finding, Node, Path, limits};
+use bootstrap_document::{Finding, Node, Path, code, limits};
 
 /// The commas in the keys that name accounts. Each may start a record, as an item of a list does.
 pub(crate) fn count(config: &Node<'_>) -> usize {
@@ -19,5 +19,5 @@ pub(crate) fn check(count: usize) -> Result<(), Finding> {
     }
     let message =
         format!("`users` and `groups` hold more than the limit of {} commas", limits::ITEMS);
-    Err(Finding::error("limit-exceeded", Path::root(), message))
+    Err(Finding::error(code::LIMIT_EXCEEDED, Path::root(), message))
 }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use bootstrap_document::yaml::Dialect;
 use bootstrap_document::{
-    Document, Finding, Findings, Outcome, Path, Span, UnknownKeys, limits, without_bom,
+    Document, Finding, Findings, Outcome, Path, Span, UnknownKeys, code, limits, without_bom,
 };
 
 use crate::form::{Form, remedy, spelling};
@@ -20,7 +20,7 @@ impl CloudConfig {
     pub fn from_yaml(text: &str) -> Outcome<Self> {
         let source = Source::new(text)?;
         if source.jinja() != Jinja::Off {
-            let finding = Finding::error("template", Path::root(), "this is a Jinja template");
+            let finding = Finding::error(code::TEMPLATE, Path::root(), "this is a Jinja template");
             return Err(source.locate([finding.help("read it with `Source`").at(Span::default())]));
         }
         source.read()
@@ -57,7 +57,7 @@ impl<'a> Source<'a> {
                 Some(_) => "make that the line after the Jinja header",
                 None => help_for_mime(text.as_bytes()).unwrap_or("make that the first line"),
             };
-            let finding = Finding::error("missing-header", Path::root(), message).help(help);
+            let finding = Finding::error(code::MISSING_HEADER, Path::root(), message).help(help);
             source.about_header.push(finding.at(Span::default()));
         } else if let Some(finding) = byte_order_mark(text.as_bytes()) {
             source.about_header.push(finding);
@@ -102,14 +102,14 @@ impl<'a> Source<'a> {
         };
         let excuse = |mut finding: Finding| {
             // Reading gives the last value, as cloud-init does, but what the earlier one says is skipped.
-            if finding.code == "duplicate-key" {
+            if finding.code == code::DUPLICATE_KEY {
                 finding.severity = crate::Severity::Error;
             }
-            let is_unknown = finding.code == template::LOGIC
+            let is_unknown = finding.code == code::TEMPLATE_LOGIC
                 || document.as_ref().is_some_and(|document| self.is_rendered(document, &finding));
             if is_unknown {
                 finding.severity = crate::Severity::Warning;
-                finding.code = "template-unchecked";
+                finding.code = code::TEMPLATE_UNCHECKED;
                 finding.message =
                     "this depends on the machine's data, so it was not checked".into();
                 finding.help = None;
@@ -146,7 +146,11 @@ impl<'a> Source<'a> {
         };
         let mut findings = Findings::new();
         if document.root().is_null() {
-            findings.push(Finding::warning("empty-config", Path::root(), "this config is empty"));
+            findings.push(Finding::warning(
+                code::EMPTY_CONFIG,
+                Path::root(),
+                "this config is empty",
+            ));
         }
         let reading = document.read::<CloudConfig>(UnknownKeys::Ignore).check(rules);
         let config = findings.absorb(

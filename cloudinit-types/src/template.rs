@@ -6,14 +6,12 @@
 
 use std::ops::Range;
 
-use bootstrap_document::{Finding, Node, Path, Span, Value};
+use bootstrap_document::{Finding, Node, Path, Span, Value, code};
 
 use crate::jinja::{find_tag, tag_length};
 
 /// The stand-in for an ASCII character is this plus its code.
 const STAND_INS: u32 = 0x10_ff00;
-
-pub(crate) const LOGIC: &str = "template-logic";
 
 pub(crate) struct Masked {
     pub(crate) text: String,
@@ -153,14 +151,14 @@ fn could_be_expression(text: &str) -> bool {
 }
 
 fn syntax(message: &'static str, range: Range<usize>) -> Finding {
-    Finding::error("template-syntax", Path::root(), message)
+    Finding::error(code::TEMPLATE_SYNTAX, Path::root(), message)
         .help("cloud-init would drop the whole part; put other text between `{% raw %}` and `{% endraw %}`")
         .at(Span::new(range))
 }
 
 fn logic(range: Range<usize>) -> Finding {
     let message = "with a Jinja statement, what this part says is known only on the machine";
-    Finding::error(LOGIC, Path::root(), message).at(Span::new(range))
+    Finding::error(code::TEMPLATE_LOGIC, Path::root(), message).at(Span::new(range))
 }
 
 fn stand_in(character: char) -> char {

@@ -12,7 +12,7 @@ mod render;
 mod target;
 
 pub use bootstrap_document::{
-    self as document, Accepted, Finding, Findings, InvalidValue, Outcome, Severity,
+    self as document, Accepted, Finding, Findings, InvalidValue, Outcome, Severity, code,
 };
 pub use {bootstrap_model as model, cloudinit_types as cloud_init, ignition_types as ignition};
 

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::convert::Infallible;
 
-use crate::{Finding, Path};
+use crate::{Finding, Path, code};
 
 /// Why a value was refused. It says what is expected, and does not repeat the value.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -26,7 +26,7 @@ impl InvalidValue {
 
     /// The error for the value at `path`. Its code is `code`, unless a limit was passed.
     pub fn finding(&self, code: &'static str, path: Path) -> Finding {
-        let code = if self.is_past_limit { "limit-exceeded" } else { code };
+        let code = if self.is_past_limit { code::LIMIT_EXCEEDED } else { code };
         Finding::error(code, path, self.reason.clone())
     }
 

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::de::DeserializeOwned;
 
 use crate::{
-    Finding, Findings, Node, Path, Reading, Segment, Span, UnknownKeys, Value, json, limits,
+    Finding, Findings, Node, Path, Reading, Segment, Span, UnknownKeys, Value, code, json, limits,
     position,
 };
 
@@ -14,7 +14,7 @@ pub fn text(input: &[u8]) -> Result<&str, Findings> {
     limits::check_size(input)?;
     str::from_utf8(input).map_err(|error| {
         let valid = error.valid_up_to();
-        let finding = Finding::error("not-utf8", Path::root(), "the input is not UTF-8 text")
+        let finding = Finding::error(code::NOT_UTF8, Path::root(), "the input is not UTF-8 text")
             .help("save it as UTF-8")
             .at(Span::new(valid..valid + 1));
         position::attach(&String::from_utf8_lossy(&input[..valid]), [finding])
@@ -102,7 +102,7 @@ impl<'a> Document<'a> {
     /// path leads nowhere points at the nearest value that exists.
     pub fn locate(&self, findings: impl IntoIterator<Item = Finding>) -> Findings {
         let spanned = findings.into_iter().map(|mut finding| {
-            if finding.span.is_none() && finding.code != crate::findings::TOO_MANY {
+            if finding.span.is_none() && finding.code != code::TOO_MANY_FINDINGS {
                 finding.span = Some(self.span_of(finding.path.segments()));
             }
             finding

@@ -26,7 +26,7 @@ pub struct Finding(Box<Details>);
 pub struct Details {
     /// Whether the input is refused.
     pub severity: Severity,
-    /// A stable name for this kind of fault, such as `unknown-key`.
+    /// A stable name for this kind of fault, such as [`UNKNOWN_KEY`](crate::code::UNKNOWN_KEY).
     pub code: &'static str,
     /// The value at fault.
     pub path: Path,

@@ -3,9 +3,7 @@
 use std::fmt;
 use std::ops::Deref;
 
-use crate::{Finding, Path, Severity, limits};
-
-pub(crate) const TOO_MANY: &str = "too-many-findings";
+use crate::{Finding, Path, Severity, code, limits};
 
 /// A result that may carry warnings. The error holds every finding, warnings included.
 pub type Outcome<T> = Result<Accepted<T>, Findings>;
@@ -52,7 +50,7 @@ impl Findings {
         } else {
             let message =
                 format!("only the first {} {}s are reported", limits::FINDINGS, finding.severity);
-            Finding::new(finding.severity, TOO_MANY, Path::root(), message)
+            Finding::new(finding.severity, code::TOO_MANY_FINDINGS, Path::root(), message)
         });
     }
 

@@ -1,7 +1,7 @@
 //! The outline of a schema, from which a finding shows how to write a value and where a key belongs.
 
 use crate::suggest::distance;
-use crate::{Finding, Segment};
+use crate::{Finding, Segment, code};
 
 /// An example names this many keys of a record.
 const SHOWN_KEYS: usize = 3;
@@ -49,11 +49,13 @@ impl Form {
     pub(crate) fn explain_below(&self, depth: usize, mut finding: Finding) -> Finding {
         let (base, steps) = finding.path.segments().split_at(depth);
         let help = match (finding.code, steps) {
-            ("wrong-type", _) if finding.help.is_none() && depth + steps.len() > 0 => self
+            (code::WRONG_TYPE, _) if finding.help.is_none() && depth + steps.len() > 0 => self
                 .at(steps)
                 .filter(|form| **form != Self::Scalar)
                 .map(|form| format!("write it as `{}`", form.example(SHOWN_LEVELS))),
-            ("unknown-key", [above @ .., Segment::Key(key)]) => self.misplaced(base, above, key),
+            (code::UNKNOWN_KEY, [above @ .., Segment::Key(key)]) => {
+                self.misplaced(base, above, key)
+            }
             _ => None,
         };
         finding.help = help.map(Into::into).or_else(|| finding.help.take());

@@ -11,7 +11,7 @@ use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 pub use self::direct::read_direct;
 use crate::position::without_bom;
 use crate::tree::{self, Usage};
-use crate::{Finding, Findings, Node, Path, Segment, Severity, Span, Value};
+use crate::{Finding, Findings, Node, Path, Segment, Severity, Span, Value, code};
 
 /// With `go_fields`, keys are settled as Go would for structs with those fields.
 pub(crate) fn parse<'a>(
@@ -50,7 +50,7 @@ fn syntax_error(json: &str, skipped: usize, error: &serde_json::Error) -> Findin
     let offset = skipped + earlier_lines + error.column().saturating_sub(1);
     let described = error.to_string();
     let cause = described.rsplit_once(" at line ").map_or(&*described, |(cause, _)| cause);
-    Finding::error("syntax", Path::root(), format!("this is not valid JSON: {cause}"))
+    Finding::error(code::SYNTAX, Path::root(), format!("this is not valid JSON: {cause}"))
         .at(Span::new(offset..offset))
 }
 

@@ -2,6 +2,7 @@
 
 mod case;
 mod checked;
+pub mod code;
 mod document;
 mod finding;
 mod findings;

@@ -1,7 +1,7 @@
 //! The most that a reader accepts. Each limit is far above real use, and keeps time and memory
 //! bounded on input that someone else wrote.
 
-use crate::{Finding, Path};
+use crate::{Finding, Path, code};
 
 /// Bytes in one input, and bytes of text once its YAML aliases are expanded.
 pub const INPUT_BYTES: usize = 32 << 20;
@@ -27,5 +27,5 @@ pub fn check_size(input: &[u8]) -> Result<(), Finding> {
 }
 
 pub(crate) fn exceeded(message: String) -> Finding {
-    Finding::error("limit-exceeded", Path::root(), message)
+    Finding::error(code::LIMIT_EXCEEDED, Path::root(), message)
 }

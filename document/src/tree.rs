@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::mem::{Discriminant, discriminant};
 
-use crate::{Finding, Node, Path, Severity, Span, Value, limits};
+use crate::{Finding, Node, Path, Severity, Span, Value, code, limits};
 
 /// Up to this many keys, comparing every pair is quicker than hashing.
 const SMALL_MAP: usize = 16;
@@ -111,7 +111,7 @@ pub(crate) fn repeated_key(severity: Severity, path: Path, key: &Node<'_>) -> Fi
     let path = path.join(key.key_text().into_owned());
     Finding::new(
         severity,
-        "duplicate-key",
+        code::DUPLICATE_KEY,
         path,
         "this key is repeated, so its earlier value would be lost",
     )

@@ -1,6 +1,6 @@
 //! Inline children, taken into the config that holds them.
 
-use bootstrap_document::{Path, limits, path};
+use bootstrap_document::{Path, code, limits, path};
 
 use crate::{Config, Finding, Findings, Outcome, Resource};
 
@@ -116,7 +116,7 @@ impl Resolver {
     ) -> Result<Option<Vec<u8>>, Finding> {
         let json = reference
             .inline_bytes(limits::DECOMPRESSED_BYTES - self.bytes)
-            .map_err(|error| error.finding("unreadable-config", at.clone()))?;
+            .map_err(|error| error.finding(code::UNREADABLE_CONFIG, at.clone()))?;
         let Some(json) = json else { return Ok(None) };
         self.configs += 1;
         self.bytes += json.len();
@@ -132,7 +132,7 @@ impl Resolver {
         } else {
             return Ok(Some(json));
         };
-        Err(Finding::error("limit-exceeded", at.clone(), message))
+        Err(Finding::error(code::LIMIT_EXCEEDED, at.clone(), message))
     }
 }
 

@@ -4,7 +4,7 @@
 use std::borrow::Cow;
 use std::collections::HashSet;
 
-use bootstrap_document::{Finding, Segment};
+use bootstrap_document::{Finding, Segment, code};
 
 use super::list::Entry;
 use super::merge::{Merge, Merger, Part, Way};
@@ -187,7 +187,7 @@ impl Entry for Partition {
                 let message = format!(
                     "with the other layers, partition {before} would become partition {now}"
                 );
-                let finding = Finding::error("conflict", part.at.clone(), message);
+                let finding = Finding::error(code::CONFLICT, part.at.clone(), message);
                 merger.report(finding.help("give each partition of this disk its `number`"));
             }
         }

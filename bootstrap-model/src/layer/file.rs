@@ -1,6 +1,6 @@
 //! A file's content, which later layers can add to.
 
-use bootstrap_document::Finding;
+use bootstrap_document::{Finding, code};
 
 use super::merge::{Merge, Merger, Part, Way};
 use super::placeholders;
@@ -93,7 +93,7 @@ fn content(parts: &[Part<'_, File>], merger: &mut Merger) -> Option<(Content, bo
         if file.append {
             if let Err(error) = extend(&mut content, &file.content, &mut merger.room) {
                 let message = format!("this cannot be joined to an earlier layer's file: {error}");
-                let finding = Finding::error("conflict", part.at.clone(), message);
+                let finding = Finding::error(code::CONFLICT, part.at.clone(), message);
                 merger.report(finding.other(first.at.clone()));
             }
         } else if base.append || !is_same(&base.content, &file.content, &mut merger.room) {

@@ -3,7 +3,7 @@
 use std::borrow::{Borrow, Cow};
 use std::collections::{BTreeMap, HashMap};
 
-use bootstrap_document::{Finding, Segment};
+use bootstrap_document::{Finding, Segment, code};
 
 use super::merge::{Merge, Merger, Part, Way};
 use super::selector::bracketed;
@@ -41,7 +41,7 @@ impl<T: Entry> Merge for Vec<T> {
                 let Some((position, at)) = place else { continue };
                 if !groups.place(group, position, last_at.insert(position, group)) {
                     let message = "no other command before this one has that name";
-                    merger.report(Finding::error("not-there", at.join("position"), message));
+                    merger.report(Finding::error(code::NOT_THERE, at.join("position"), message));
                 }
             }
             groups.look_inside(list, turn);

@@ -3,7 +3,9 @@
 use std::cell::Cell;
 use std::collections::HashMap;
 
-use bootstrap_document::{Finding, Findings, Origins, Path, Segment, camel_case, limits, path};
+use bootstrap_document::{
+    Finding, Findings, Origins, Path, Segment, camel_case, code, limits, path,
+};
 
 use super::{Layer, Selector};
 use crate::{Device, Machine};
@@ -87,12 +89,16 @@ impl Directives {
             it.as_ref().filter(|it| !it.has_matched.get()).map(|it| it.index)
         };
         found.extend(index(&self.remove).map(|index| {
-            Finding::error("not-there", path![layer, "remove", index], "no earlier layer has this")
-                .help("correct its spelling or the order of the layers, or take this line out")
+            Finding::error(
+                code::NOT_THERE,
+                path![layer, "remove", index],
+                "no earlier layer has this",
+            )
+            .help("correct its spelling or the order of the layers, or take this line out")
         }));
         found.extend(index(&self.replace).map(|index| {
             let message = "this layer gives nothing to replace it with";
-            Finding::error("not-there", path![layer, "replace", index], message)
+            Finding::error(code::NOT_THERE, path![layer, "replace", index], message)
                 .help("give its new value, or list it under `remove`")
         }));
         self.below.values().for_each(|below| below.unmatched(layer, found));
@@ -162,7 +168,7 @@ impl Merger {
         let merged = self.settle(step, &[dot, &name].concat(), &parts, way);
         if let (None, Some(record)) = (&merged, records.iter().rfind(|it| it.value.is_some())) {
             let message = format!("`{name}` is required, and no layer gives it");
-            self.report(Finding::error("missing-key", record.at.clone(), message));
+            self.report(Finding::error(code::MISSING_KEY, record.at.clone(), message));
         }
         merged
     }
@@ -249,8 +255,11 @@ impl Merger {
             "to override it, list `{}` under `replace` in a model file",
             self.selector.escape_debug()
         );
-        let finding =
-            Finding::error("conflict", later.at.clone(), "an earlier layer sets this differently");
+        let finding = Finding::error(
+            code::CONFLICT,
+            later.at.clone(),
+            "an earlier layer sets this differently",
+        );
         self.report(finding.other(earlier.at.clone()).help(help));
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use bootstrap_document::{Finding, Path, path};
+use bootstrap_document::{Finding, Path, code, path};
 
 use super::merge::{Merge, Merger, Part, Way};
 use crate::{Data, Native, Section, SpecVersion};
@@ -114,8 +114,11 @@ impl Sections {
                 }
                 (Slot::Other(earlier), _) if earlier == value => {}
                 _ => {
-                    let finding =
-                        Finding::error("conflict", from, "an earlier layer sets this differently");
+                    let finding = Finding::error(
+                        code::CONFLICT,
+                        from,
+                        "an earlier layer sets this differently",
+                    );
                     merger.report(finding.other(first.clone()).help("leave one out with `--skip`"));
                 }
             }

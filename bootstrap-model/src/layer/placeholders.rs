@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use bootstrap_document::{Finding, Path};
+use bootstrap_document::{Finding, Path, code};
 
 use super::merge::{Merger, Part};
 use crate::rules::MOST_REFERENCES;
@@ -69,7 +69,7 @@ fn check(pieces: &[Piece<'_>], kept: Option<&References>, merger: &mut Merger) {
         for (at, own, texts) in pieces {
             if !own.contains_key(name) && texts.iter().any(|text| text.contains(name.as_str())) {
                 let message = "this text holds another layer's placeholder";
-                let finding = Finding::error("conflict", (*at).clone(), message);
+                let finding = Finding::error(code::CONFLICT, (*at).clone(), message);
                 merger.report(
                     finding
                         .other(declaring.clone())

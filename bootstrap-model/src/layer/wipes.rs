@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use bootstrap_document::{Finding, Findings, Path, path};
+use bootstrap_document::{Finding, Findings, Path, code, path};
 
 use super::Layer;
 use crate::{Data, Device, Machine, Section};
@@ -68,7 +68,7 @@ pub(super) fn check(layers: &[Layer], merged: &Machine, findings: &mut Findings)
         {
             let message = format!("another layer wipes `{}`, and this with it", wipe.device);
             let finding =
-                Finding::error("conflict", path![layer].concat(claim.at.segments()), message)
+                Finding::error(code::CONFLICT, path![layer].concat(claim.at.segments()), message)
                     .other(path![*wiper].concat(wipe.at.segments()));
             findings.push(
                 finding.help("if the data may go, give this device's filesystem `wipe: true`"),

@@ -1,6 +1,6 @@
 use std::collections::HashSet;
 
-use bootstrap_document::{Finding, Findings, Path, path};
+use bootstrap_document::{Finding, Findings, Path, code, path};
 
 use super::{contradiction, unique};
 use crate::{Account, Machine, Owner, User};
@@ -37,7 +37,7 @@ pub(super) fn check(machine: &Machine, findings: &mut Findings) {
 fn check_id(name: &str, id: Option<u32>, at: impl Fn() -> Path, findings: &mut Findings) {
     if id.is_some_and(|id| (id == 0) != (name == "root") || id > i32::MAX.unsigned_abs()) {
         findings.push(Finding::error(
-            "invalid-value",
+            code::INVALID_VALUE,
             at(),
             "expected 0 for root, and 1 to 2147483647 for any other",
         ));
@@ -47,7 +47,7 @@ fn check_id(name: &str, id: Option<u32>, at: impl Fn() -> Path, findings: &mut F
 fn check_user(user: &User, at: impl Fn(&'static str) -> Path, findings: &mut Findings) {
     check_id(&user.name, user.uid, || at("uid"), findings);
     if user.absent && user.name.as_str() == "root" {
-        findings.push(Finding::error("invalid-value", at("absent"), "root cannot be removed"));
+        findings.push(Finding::error(code::INVALID_VALUE, at("absent"), "root cannot be removed"));
     } else if user.absent && *user != User::from(user.name.clone()).absent(true) {
         findings.push(contradiction(
             at("absent"),
@@ -65,7 +65,7 @@ fn check_user(user: &User, at: impl Fn(&'static str) -> Path, findings: &mut Fin
     ];
     for place in places.into_iter().flatten() {
         let finding =
-            Finding::warning("not-a-hash", place, "this does not look like a password hash");
+            Finding::warning(code::NOT_A_HASH, place, "this does not look like a password hash");
         findings.push(
             finding.help("make one with `openssl passwd -6`; a plain password here will not work"),
         );
@@ -74,7 +74,7 @@ fn check_user(user: &User, at: impl Fn(&'static str) -> Path, findings: &mut Fin
     {
         let message = "the key's data is not as long as it says, so sshd will not accept it";
         findings.push(Finding::warning(
-            "incomplete-ssh-key",
+            code::INCOMPLETE_SSH_KEY,
             at("sshAuthorizedKeys").join(index),
             message,
         ));

@@ -1,6 +1,6 @@
 use std::collections::HashSet;
 
-use bootstrap_document::{Finding, Findings, path};
+use bootstrap_document::{Finding, Findings, code, path};
 
 use super::{contradiction, unique};
 use crate::{Interpreter, Machine};
@@ -25,7 +25,7 @@ pub(super) fn check(machine: &Machine, findings: &mut Findings) {
     for (index, command) in commands.iter().enumerate() {
         if let Err(error) = Interpreter::new(command.program()) {
             let finding = Finding::error(
-                "invalid-value",
+                code::INVALID_VALUE,
                 path!["commands", index, "script"],
                 format!("in the `#!` line: {error}"),
             );
@@ -35,12 +35,12 @@ pub(super) fn check(machine: &Machine, findings: &mut Findings) {
             let at = || path!["commands", index, "after", place];
             if unit.is_template() {
                 findings.push(
-                    Finding::error("invalid-value", at(), "a template never runs")
+                    Finding::error(code::INVALID_VALUE, at(), "a template never runs")
                         .help("name an instance of it"),
                 );
             } else if masked.contains(unit) {
                 findings.push(Finding::warning(
-                    "never-starts",
+                    code::NEVER_STARTS,
                     at(),
                     "this unit is masked, so there is nothing to wait for",
                 ));
@@ -60,7 +60,7 @@ fn check_units(machine: &Machine, findings: &mut Findings) {
         };
         if name.is_some_and(|name| !is_fit(name)) {
             let message = "expected the name of a service, without `@` or `firstboot-`";
-            findings.push(Finding::error("invalid-value", at(index), message));
+            findings.push(Finding::error(code::INVALID_VALUE, at(index), message));
         }
     }
     let named: HashSet<_> = names.flatten().collect();

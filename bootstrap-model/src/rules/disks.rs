@@ -1,4 +1,4 @@
-use bootstrap_document::{Finding, Findings, Path, path};
+use bootstrap_document::{Finding, Findings, Path, code, path};
 
 use super::{contradiction, unique};
 use crate::{Device, Disk, Filesystem, Format, Machine, Size, Table};
@@ -19,7 +19,7 @@ pub(super) fn check(machine: &Machine, findings: &mut Findings) {
             let message = format!(
                 "a machine has at most {MOST_ENTRIES} partitions, and as many filesystems, mounts and swap areas"
             );
-            findings.push(Finding::error("limit-exceeded", path![list], message));
+            findings.push(Finding::error(code::LIMIT_EXCEEDED, path![list], message));
         }
     }
     check_devices("disks", disks.iter().map(|disk| &disk.device), findings);
@@ -43,7 +43,7 @@ pub(super) fn check(machine: &Machine, findings: &mut Findings) {
             let message = "a filesystem on the whole disk would overwrite its partitions";
             let help = format!("name a partition, such as `{}`", filesystem.device.partition(1));
             let at = path!["filesystems", index, "device"];
-            findings.push(Finding::error("contradiction", at, message).help(help));
+            findings.push(Finding::error(code::CONTRADICTION, at, message).help(help));
         }
         check_label(filesystem, index, findings);
     }
@@ -67,7 +67,7 @@ pub(super) fn check(machine: &Machine, findings: &mut Findings) {
 }
 
 fn invalid(at: Path, message: impl Into<String>) -> Finding {
-    Finding::error("invalid-value", at, message.into())
+    Finding::error(code::INVALID_VALUE, at, message.into())
 }
 
 fn unique_devices<'m>(

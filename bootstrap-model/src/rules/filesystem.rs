@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use bootstrap_document::{Finding, Findings, Path, limits, path};
+use bootstrap_document::{Finding, Findings, Path, code, limits, path};
 
 use super::contradiction;
 use crate::{AbsolutePath, Content, Machine, is_within};
@@ -130,7 +130,7 @@ pub(super) fn check(machine: &Machine, findings: &mut Findings) {
     check_gzip(machine, findings);
     for (index, _) in machine.links.iter().enumerate().filter(|(_, link)| link.method.is_plain()) {
         let message = "cloud-init has no way of its own to make a link";
-        let finding = Finding::error("invalid-value", path!["links", index, "method"], message);
+        let finding = Finding::error(code::INVALID_VALUE, path!["links", index, "method"], message);
         findings.push(finding.help("use `replace`, `replaceFile` or `create`"));
     }
 }
@@ -146,7 +146,7 @@ fn check_places(tree: &Tree<'_>, findings: &mut Findings) {
             Some((earlier, other)) if earlier == path => {
                 let message = format!("`{path}` is also the path of a {}", other.kind());
                 findings.push(
-                    Finding::error("duplicate", entry.at(), message)
+                    Finding::error(code::DUPLICATE, entry.at(), message)
                         .other(other.at())
                         .help("give each path one entry"),
                 );
@@ -162,7 +162,7 @@ fn check_places(tree: &Tree<'_>, findings: &mut Findings) {
                     "move one"
                 };
                 findings.push(
-                    Finding::error("not-a-directory", entry.at(), message)
+                    Finding::error(code::NOT_A_DIRECTORY, entry.at(), message)
                         .other(other.at())
                         .help(help),
                 );
@@ -171,7 +171,7 @@ fn check_places(tree: &Tree<'_>, findings: &mut Findings) {
                 let message =
                     format!("this would replace the directory `{path}` and all that is in it");
                 findings.push(
-                    Finding::error("system-directory", entry.at(), message)
+                    Finding::error(code::SYSTEM_DIRECTORY, entry.at(), message)
                         .help("name a path inside it"),
                 );
             }
@@ -195,7 +195,7 @@ fn check_hard_links(machine: &Machine, tree: &Tree<'_>, findings: &mut Findings)
         if !is_file || AbsolutePath::new(link.target.as_str()).is_err() {
             let message = "a hard link needs the absolute path of a regular file";
             findings.push(Finding::error(
-                "invalid-value",
+                code::INVALID_VALUE,
                 path!["links", index, "target"],
                 message,
             ));
@@ -217,7 +217,7 @@ fn check_key_files(machine: &Machine, tree: &Tree<'_>, findings: &mut Findings) 
             Some(entry) => {
                 let message = format!("this would replace the SSH keys of `{}`", user.name);
                 findings.push(
-                    Finding::error("contradiction", entry.at(), message)
+                    Finding::error(code::CONTRADICTION, entry.at(), message)
                         .help("give the user all the keys"),
                 );
             }
@@ -240,7 +240,7 @@ fn check_gzip(machine: &Machine, findings: &mut Findings) {
             // Going on would mean decompressing up to the limit again for each further file.
             Err(error) => {
                 return findings
-                    .push(error.finding("invalid-value", path!["files", index, "content"]));
+                    .push(error.finding(code::INVALID_VALUE, path!["files", index, "content"]));
             }
         }
     }

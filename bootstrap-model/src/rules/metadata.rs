@@ -1,4 +1,4 @@
-use bootstrap_document::{Finding, Findings, Path, limits, path};
+use bootstrap_document::{Finding, Findings, Path, code, limits, path};
 
 use crate::{Content, Machine, References};
 
@@ -17,7 +17,7 @@ pub(super) fn check(machine: &Machine, findings: &mut Findings) {
             && !remote.url.is_http()
         {
             let at = path!["files", index, "source", "headers"];
-            findings.push(Finding::error("invalid-value", at, "only HTTP has headers"));
+            findings.push(Finding::error(code::INVALID_VALUE, at, "only HTTP has headers"));
         }
         if file.metadata.is_empty() {
             continue;
@@ -34,7 +34,7 @@ pub(super) fn check(machine: &Machine, findings: &mut Findings) {
                 uses.check(&file.metadata, &[text], &at, findings)
             }
             _ => findings.push(Finding::error(
-                "invalid-value",
+                code::INVALID_VALUE,
                 at,
                 "placeholders are replaced only in text that is given here",
             )),
@@ -74,7 +74,7 @@ impl Uses {
         }
         if references.len() > MOST_REFERENCES {
             let message = format!("one text can have at most {MOST_REFERENCES} placeholders");
-            return found.push(Finding::error("limit-exceeded", at.clone(), message));
+            return found.push(Finding::error(code::LIMIT_EXCEEDED, at.clone(), message));
         }
         for name in references.keys() {
             let matches = texts.iter().flat_map(|text| text.matches(name.as_str()));
@@ -83,13 +83,13 @@ impl Uses {
             if self.occurrences > MOST_OCCURRENCES {
                 let message =
                     format!("placeholders occur at most {MOST_OCCURRENCES} times in a machine");
-                let finding = Finding::error("limit-exceeded", at.clone(), message);
+                let finding = Finding::error(code::LIMIT_EXCEEDED, at.clone(), message);
                 return found.push(finding.help("choose one that ordinary text does not hold"));
             }
             // It is most likely mistyped, and would arrive as text.
             if count == 0 {
                 let finding = Finding::error(
-                    "unused-placeholder",
+                    code::UNUSED_PLACEHOLDER,
                     at.clone().join(name.to_string()),
                     "the text does not have this placeholder",
                 );

@@ -11,7 +11,7 @@ use std::collections::{HashMap, HashSet};
 use std::fmt::Display;
 use std::hash::Hash;
 
-use bootstrap_document::{Finding, Findings, Path, path};
+use bootstrap_document::{Finding, Findings, Path, code, path};
 
 pub(crate) use self::disks::MOST_ENTRIES;
 pub(crate) use self::metadata::{MOST_OCCURRENCES, MOST_REFERENCES};
@@ -28,7 +28,7 @@ pub(crate) fn check(machine: &Machine) -> Findings {
     {
         if count > MOST_COSTLY {
             let message = format!("a machine has at most {MOST_COSTLY} {list}");
-            return Finding::error("limit-exceeded", path![list], message).into();
+            return Finding::error(code::LIMIT_EXCEEDED, path![list], message).into();
         }
     }
     accounts::check(machine, &mut findings);
@@ -69,7 +69,7 @@ pub(crate) fn check(machine: &Machine) -> Findings {
 }
 
 fn contradiction(at: Path, message: &'static str) -> Finding {
-    Finding::error("contradiction", at, message).help("remove one of the two")
+    Finding::error(code::CONTRADICTION, at, message).help("remove one of the two")
 }
 
 /// Reports each key that an earlier entry has too. `at` gives the path for an entry's index.
@@ -86,7 +86,7 @@ fn unique<K: Copy + Eq + Hash + Display>(
         let first = *seen.entry(key).or_insert(index);
         if first != index {
             let message = format!("an earlier entry has `{key}` too");
-            findings.push(Finding::error("duplicate", at(index), message).other(at(first)));
+            findings.push(Finding::error(code::DUPLICATE, at(index), message).other(at(first)));
         }
     }
 }

@@ -1,4 +1,4 @@
-use bootstrap_document::{Finding, Findings, path};
+use bootstrap_document::{Finding, Findings, code, path};
 
 use super::{contradiction, unique};
 use crate::Machine;
@@ -25,11 +25,11 @@ pub(super) fn check(machine: &Machine, findings: &mut Findings) {
         // Ignition would pass the name to `systemctl` as an option, and stop the boot.
         if unit.enabled == Some(false) && unit.name.starts_with('-') {
             let message = "the root mount and the root slice cannot be disabled";
-            findings.push(Finding::error("invalid-value", at("enabled"), message));
+            findings.push(Finding::error(code::INVALID_VALUE, at("enabled"), message));
         }
         if unit.contents.as_ref().is_some_and(|contents| contents.is_empty()) {
             let finding = Finding::error(
-                "invalid-value",
+                code::INVALID_VALUE,
                 at("contents"),
                 "systemd takes an empty unit for a masked one",
             );
@@ -41,7 +41,7 @@ pub(super) fn check(machine: &Machine, findings: &mut Findings) {
             };
             findings.push(
                 Finding::warning(
-                    "never-starts",
+                    code::NEVER_STARTS,
                     at("enabled"),
                     "enabling this unit does not start it",
                 )

@@ -1,17 +1,17 @@
 //! The loose spellings that many modules share, and what to say about each.
 
-use bootstrap_document::{Finding, Node, Path, Value};
+use bootstrap_document::{Finding, Node, Path, Value, code};
 
 use super::Boolean;
 
 /// The warning for something that cloud-init's schema refuses, and that works all the same.
 pub(crate) fn off_schema(message: &'static str, help: &'static str) -> Option<Finding> {
-    Some(Finding::warning("schema-violation", Path::root(), message).help(help))
+    Some(Finding::warning(code::SCHEMA_VIOLATION, Path::root(), message).help(help))
 }
 
 /// The error for a value that YAML gives another meaning than its author did.
 pub(crate) fn misread(message: impl Into<std::borrow::Cow<'static, str>>) -> Option<Finding> {
-    Some(Finding::error("misread-value", Path::root(), message).help("put it in quotes"))
+    Some(Finding::error(code::MISREAD_VALUE, Path::root(), message).help("put it in quotes"))
 }
 
 pub(crate) fn wants_boolean(_: &Node<'_>) -> Option<Finding> {

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use bootstrap_document::{Finding, Form as Outline, Segment, Severity, mode};
+use bootstrap_document::{Finding, Form as Outline, Segment, Severity, code, mode};
 
 use super::{Form, Shape};
 use crate::CloudConfig;
@@ -24,9 +24,9 @@ const EXPECTED_KEYS: &[(&str, &[&str], &str)] = &[
 /// Adds the remedy to a finding about an unknown key, or about a value of the wrong kind.
 pub(crate) fn explain(mut finding: Finding) -> Finding {
     let (section, key) = match (finding.code, finding.path.segments()) {
-        ("unknown-key", [Segment::Key(key)]) => ("", &**key),
-        ("unknown-key", [Segment::Key(section), .., Segment::Key(key)]) => (&**section, &**key),
-        ("wrong-type", _) => return OUTLINE.explain(finding),
+        (code::UNKNOWN_KEY, [Segment::Key(key)]) => ("", &**key),
+        (code::UNKNOWN_KEY, [Segment::Key(section), .., Segment::Key(key)]) => (&**section, &**key),
+        (code::WRONG_TYPE, _) => return OUTLINE.explain(finding),
         _ => return finding,
     };
     if section == "write_files" && mode::is_key(key) {

@@ -6,7 +6,7 @@
 use std::collections::HashSet;
 
 use bootstrap_document::{
-    Finding, Findings, Node, Path, Segment, Severity, Value, did_you_mean, mode,
+    Finding, Findings, Node, Path, Segment, Severity, Value, code, did_you_mean, mode,
 };
 
 use super::shape::WhenNull;
@@ -135,12 +135,12 @@ fn date_for_text(node: &Node<'_>) -> Option<Finding> {
 }
 
 fn deprecated(message: &'static str) -> Finding {
-    Finding::warning("deprecated", Path::root(), message)
+    Finding::warning(code::DEPRECATED, Path::root(), message)
 }
 
 fn unknown_key(name: &Node<'_>, record: &RecordShape) -> Finding {
     let message = "cloud-init's schema does not know this key";
-    let mut finding = Finding::warning("unknown-key", Path::root(), message).at(name.span);
+    let mut finding = Finding::warning(code::UNKNOWN_KEY, Path::root(), message).at(name.span);
     let known = record.keys.iter().map(|key| key.name);
     finding.help = did_you_mean(&name.key_text(), known).map(Into::into);
     finding
@@ -152,7 +152,7 @@ fn old_name(map: &Node<'_>, value: &Node<'_>, key: &Key) -> Finding {
         return deprecated("this spelling is deprecated").help(format!("use `{}`", key.name));
     }
     let message = format!("this is an old spelling of `{}`, which says something else", key.name);
-    Finding::error("conflicting-keys", Path::root(), message).help("keep one of them")
+    Finding::error(code::CONFLICTING_KEYS, Path::root(), message).help("keep one of them")
 }
 
 fn null(key: &Key) -> Option<Finding> {
@@ -163,7 +163,7 @@ fn null(key: &Key) -> Option<Finding> {
         WhenNull::SchemaObjects => off_schema("this key has no value", HELP),
         WhenNull::ModuleFails => {
             let message = "this key has no value, which cloud-init fails on or misreads";
-            Some(Finding::error("empty-value", Path::root(), message).help(HELP))
+            Some(Finding::error(code::EMPTY_VALUE, Path::root(), message).help(HELP))
         }
     }
 }

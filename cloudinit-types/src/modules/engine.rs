@@ -1,6 +1,6 @@
 //! How cloud-init itself runs: its modules, its merging, its logs and the vendor's data.
 
-use bootstrap_document::{Finding, Node, Path, did_you_mean};
+use bootstrap_document::{Finding, Node, Path, code, did_you_mean};
 
 use super::Command;
 use crate::form::{Digits, OnceWorded, off_schema};
@@ -31,7 +31,7 @@ fn known_module(node: &Node<'_>) -> Option<Finding> {
         return None;
     }
     let message = "cloud-init has no such module, unless the image adds it";
-    let mut finding = Finding::warning("unknown-module", Path::root(), message);
+    let mut finding = Finding::warning(code::UNKNOWN_MODULE, Path::root(), message);
     finding.help = did_you_mean(&name, MODULES.split(' ')).map(Into::into);
     Some(finding)
 }

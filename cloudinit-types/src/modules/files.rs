@@ -5,7 +5,7 @@ use std::fmt;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use bootstrap_document::{Finding, InvalidValue, Node, Path, gzip, limits, mode, yaml};
+use bootstrap_document::{Finding, InvalidValue, Node, Path, code, gzip, limits, mode, yaml};
 use serde::de::MapAccess;
 use serde::{Serialize, Serializer};
 
@@ -193,7 +193,7 @@ fn unquoted_mode(node: &Node<'_>) -> Option<Finding> {
     }
     let message = format!("YAML reads this as a decimal number, so the mode would be {mode}");
     let help = format!("write \"{spelling:0>4}\", in quotes");
-    Some(Finding::error("misread-value", Path::root(), message).help(help))
+    Some(Finding::error(code::MISREAD_VALUE, Path::root(), message).help(help))
 }
 
 impl fmt::Display for Permissions {

@@ -1,6 +1,6 @@
 //! Partitions, filesystems, mounts and swap.
 
-use bootstrap_document::{Finding, Node, Path};
+use bootstrap_document::{Finding, Node, Path, code};
 use serde::{Serialize, Serializer};
 
 use super::Command;
@@ -245,7 +245,7 @@ fn plain_unit(node: &Node<'_>) -> Option<Finding> {
     let text = node.as_str().filter(|text| is_size(text))?;
     let is_number = |number: &str| number.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
     let message = "cloud-init's schema wants a number and a one-letter unit";
-    let finding = Finding::warning("schema-violation", Path::root(), message);
+    let finding = Finding::warning(code::SCHEMA_VIOLATION, Path::root(), message);
     (!text.strip_suffix(UNITS).is_some_and(is_number)).then_some(finding)
 }
 

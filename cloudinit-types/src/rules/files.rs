@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::cell::LazyCell;
 use std::collections::HashSet;
 
-use bootstrap_document::{Finding, Findings, limits, path};
+use bootstrap_document::{Finding, Findings, code, limits, path};
 
 use super::accounts::new_users;
 use super::{ignored, invalid, missing};
@@ -20,7 +20,7 @@ pub(super) fn check(config: &CloudConfig, findings: &mut Findings) {
             findings.push(invalid(at("path"), "a path cannot be empty or hold a NUL"));
         } else if !file.path.starts_with('/') {
             let message = "this path is taken from `/`, and `~` and variables are not expanded";
-            findings.push(Finding::warning("relative-path", at("path"), message));
+            findings.push(Finding::warning(code::RELATIVE_PATH, at("path"), message));
         }
         if file.permissions.is_some_and(|mode| mode.bits() == 0) {
             let finding = invalid(at("permissions"), "cloud-init leaves this mode unset, so 0644");
@@ -40,7 +40,7 @@ pub(super) fn check(config: &CloudConfig, findings: &mut Findings) {
                 if file.encoding == Some(Encoding::GzipBase64) {
                     budget = (budget / 2).max(budget.min(1 << 16));
                 }
-                findings.push(reason.finding("invalid-value", at("content")));
+                findings.push(reason.finding(code::INVALID_VALUE, at("content")));
             }
         }
         if owners(file).any(|name| name.bytes().all(|byte| byte.is_ascii_digit())) {
@@ -51,10 +51,10 @@ pub(super) fn check(config: &CloudConfig, findings: &mut Findings) {
         }
         if owners(file).any(|name| name != "root" && later.names.contains(name)) {
             let message = "this owner is not made yet, so this file and all later ones fail";
-            findings.push(Finding::error("needs-defer", at("owner"), message).help(DEFER));
+            findings.push(Finding::error(code::NEEDS_DEFER, at("owner"), message).help(DEFER));
         } else if file.path.starts_with("/home/") && later.has_home_of(&file.path) {
             let message = "this makes a new user's home too early, so root owns it";
-            findings.push(Finding::warning("needs-defer", at("path"), message).help(DEFER));
+            findings.push(Finding::warning(code::NEEDS_DEFER, at("path"), message).help(DEFER));
         }
     }
     check_storage(config, findings);

@@ -6,7 +6,7 @@ mod services;
 
 use std::borrow::Cow;
 
-use bootstrap_document::{Finding, Findings, Path, path};
+use bootstrap_document::{Finding, Findings, Path, code, path};
 
 use crate::form::record::Record;
 use crate::{CloudConfig, merge};
@@ -27,7 +27,7 @@ impl CloudConfig {
         for key in self.extra.keys().filter_map(|key| key.as_str()) {
             if Self::RECORD.find(key).is_some() {
                 let message = "this key has a field of its own, and `extra` would repeat it";
-                findings.push(Finding::error("duplicate-key", path![key.to_owned()], message));
+                findings.push(Finding::error(code::DUPLICATE_KEY, path![key.to_owned()], message));
             }
         }
         findings
@@ -35,21 +35,21 @@ impl CloudConfig {
 }
 
 fn invalid(path: Path, message: impl Into<Cow<'static, str>>) -> Finding {
-    Finding::error("invalid-value", path, message)
+    Finding::error(code::INVALID_VALUE, path, message)
 }
 
 fn missing(path: Path, message: &'static str) -> Finding {
-    Finding::error("missing-key", path, message)
+    Finding::error(code::MISSING_KEY, path, message)
 }
 
 fn conflict(path: Path, message: &'static str) -> Finding {
-    Finding::error("conflicting-keys", path, message)
+    Finding::error(code::CONFLICTING_KEYS, path, message)
 }
 
 fn ignored(path: Path, message: &'static str) -> Finding {
-    Finding::warning("ignored-value", path, message)
+    Finding::warning(code::IGNORED_VALUE, path, message)
 }
 
 fn off_schema(path: Path, message: &'static str) -> Finding {
-    Finding::warning("schema-violation", path, message)
+    Finding::warning(code::SCHEMA_VIOLATION, path, message)
 }

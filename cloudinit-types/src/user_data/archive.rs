@@ -1,7 +1,7 @@
 //! `#cloud-config-archive`: parts as a YAML list.
 
 use bootstrap_document::yaml::Dialect;
-use bootstrap_document::{Document, Finding, Findings, Outcome, Span, UnknownKeys, path};
+use bootstrap_document::{Document, Finding, Findings, Outcome, Span, UnknownKeys, code, path};
 
 use super::{Part, PartKind, check_count};
 use crate::form::{As, Binary, Digits};
@@ -56,7 +56,7 @@ pub(super) fn read(body: &[u8]) -> Outcome<Vec<(Part, Span)>> {
         })?;
     // The earlier value may be a whole config.
     let refuse_repeats = |mut finding: Finding| {
-        if finding.code == "duplicate-key" {
+        if finding.code == code::DUPLICATE_KEY {
             finding.severity = crate::Severity::Error;
         }
         finding
@@ -66,7 +66,7 @@ pub(super) fn read(body: &[u8]) -> Outcome<Vec<(Part, Span)>> {
 
 fn part(index: usize, entry: Entry, findings: &mut Findings) -> Part {
     let mut refuse =
-        |message| findings.push(Finding::error("invalid-value", path![index], message));
+        |message| findings.push(Finding::error(code::INVALID_VALUE, path![index], message));
     let (body, unmarked) = match entry.content {
         Some(Value::Bytes(bytes)) => (bytes, PartKind::from_mime_type("application/octet-stream")),
         Some(Value::Text(text)) => (text.into_bytes(), PartKind::CloudConfig),

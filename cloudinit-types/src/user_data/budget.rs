@@ -1,7 +1,7 @@
 //! The limits on all parts together.
 
 use bootstrap_document::yaml::{self, Dialect};
-use bootstrap_document::{Finding, Path, limits};
+use bootstrap_document::{Finding, Path, code, limits};
 
 use super::{MAX_PARTS, Part, PartKind};
 use crate::header::is_template;
@@ -40,6 +40,6 @@ impl Budget {
             return Ok(());
         }
         let message = "together, the parts are past the limits on one input";
-        Err(Finding::error("limit-exceeded", Path::root(), message))
+        Err(Finding::error(code::LIMIT_EXCEEDED, Path::root(), message))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use bootstrap_document::{Finding, Findings, Path, Severity, Span, path};
+use bootstrap_document::{Finding, Findings, Path, Severity, Span, code, path};
 
 use super::budget::Budget;
 use super::combine::{self, is_config_template};
@@ -84,7 +84,7 @@ fn damaged_text(body: &[u8], is_multipart: bool) -> Option<Finding> {
             "move that word past the first 4,096 bytes, or encode the text that holds it",
         ),
     };
-    Some(error("damaged-text", message).help(help).at(Span::new(at..at)))
+    Some(error(code::DAMAGED_TEXT, message).help(help).at(Span::new(at..at)))
 }
 
 fn error(code: &'static str, message: &'static str) -> Finding {
@@ -123,10 +123,11 @@ impl Checker {
                 break;
             }
             let found = match entry.content_type {
-                Some(PartKind::Archive | PartKind::Include | PartKind::IncludeOnce) => {
-                    error("unhandled-part", "cloud-init ignores this kind of part in an archive")
-                        .into()
-                }
+                Some(PartKind::Archive | PartKind::Include | PartKind::IncludeOnce) => error(
+                    code::UNHANDLED_PART,
+                    "cloud-init ignores this kind of part in an archive",
+                )
+                .into(),
                 _ => self.leaf(entry),
             };
             findings.extend(under(&path![index], found).into_iter().map(|mut finding| {
@@ -161,7 +162,7 @@ impl Checker {
             PartKind::CloudConfigPatch => patch(&part.body),
             PartKind::Other(_) => {
                 let message = "cloud-init ignores this type, unless a part handler takes it";
-                Finding::warning("unhandled-part", Path::root(), message).into()
+                Finding::warning(code::UNHANDLED_PART, Path::root(), message).into()
             }
             PartKind::PartHandler => Findings::new(),
             PartKind::Boothook => self.script_name(kind, part).into_iter().collect(),
@@ -182,7 +183,10 @@ impl Checker {
         } else {
             return None;
         };
-        Some(error("bad-part-name", message).help("name it with letters, digits, `-`, `_` and `.`"))
+        Some(
+            error(code::BAD_PART_NAME, message)
+                .help("name it with letters, digits, `-`, `_` and `.`"),
+        )
     }
 }
 
@@ -194,18 +198,22 @@ fn interpreter(script: &[u8]) -> Option<Finding> {
     let is_displaced = script.trim_ascii_start().starts_with(b"#!");
     let severity = if is_displaced { Severity::Error } else { Severity::Warning };
     let message = "cloud-init cannot run a script whose very first bytes are not `#!`";
-    Some(Finding::new(severity, "missing-interpreter", Path::root(), message).at(Span::default()))
+    Some(
+        Finding::new(severity, code::MISSING_INTERPRETER, Path::root(), message)
+            .at(Span::default()),
+    )
 }
 
 fn include(part: &Part) -> Option<Finding> {
     let urls = part.included_urls();
     if urls.is_empty() {
-        return Some(Finding::warning("empty-config", Path::root(), "this includes nothing"));
+        return Some(Finding::warning(code::EMPTY_CONFIG, Path::root(), "this includes nothing"));
     }
     let is_address = |url: &&str| url.contains("://") || url.starts_with('/');
     let odd = urls.into_iter().find(|url| !is_address(url))?;
     let at = odd.as_ptr().addr() - part.body.as_ptr().addr();
-    let finding = Finding::warning("invalid-value", Path::root(), "expected an address or a path");
+    let finding =
+        Finding::warning(code::INVALID_VALUE, Path::root(), "expected an address or a path");
     Some(finding.at(Span::new(at..at + odd.len())))
 }
 
@@ -215,7 +223,7 @@ fn template(body: &[u8]) -> Findings {
         Ok(text) => text,
         Err(findings) => return findings,
     };
-    let no_header = |message| error("missing-header", message).at(Span::default()).into();
+    let no_header = |message| error(code::MISSING_HEADER, message).at(Span::default()).into();
     if !is_template(text) {
         return no_header(
             "cloud-init ignores a template unless its first line is `## template: jinja`",

@@ -1,6 +1,6 @@
 //! The one config that cloud-init makes of all the parts.
 
-use bootstrap_document::{Finding, Findings, Outcome, Path};
+use bootstrap_document::{Finding, Findings, Outcome, Path, code};
 
 use super::unmarked::unmarked;
 use super::{Part, PartKind, UserData, is_past_limit};
@@ -83,7 +83,7 @@ pub(super) fn add(
         }
         Some(PartKind::CloudConfigPatch) => {
             let message = "a JSON patch cannot be merged here";
-            Err(Finding::error("unsupported-part", Path::root(), message).into())
+            Err(Finding::error(code::UNSUPPORTED_PART, Path::root(), message).into())
         }
         _ => Err(Findings::new()),
     };

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use bootstrap_document::{Finding, Findings, path};
+use bootstrap_document::{Finding, Findings, code, path};
 
 use super::{Part, PartKind};
 
@@ -62,7 +62,7 @@ fn unwritable(index: usize, part: &Part) -> Option<Finding> {
     } else {
         return None;
     };
-    Some(Finding::error("invalid-value", path!["parts", index, key], message))
+    Some(Finding::error(code::INVALID_VALUE, path!["parts", index, key], message))
 }
 
 fn write_part(out: &mut String, part: &Part) {

@@ -25,7 +25,7 @@ mod unmarked;
 
 use std::borrow::Cow;
 
-use bootstrap_document::{Finding, Findings, Path, gzip, limits, path};
+use bootstrap_document::{Finding, Findings, Path, code, gzip, limits, path};
 
 use self::budget::Budget;
 pub use self::check::validate;
@@ -122,7 +122,7 @@ fn stands_alone(part: &Part) -> bool {
 
 /// Whether a limit was passed, after which no further part is read.
 fn is_past_limit(findings: &Findings) -> bool {
-    findings.iter().any(|finding| finding.code == "limit-exceeded")
+    findings.iter().any(|finding| finding.code == code::LIMIT_EXCEEDED)
 }
 
 fn check_count(parts: usize) -> Result<(), Finding> {
@@ -130,7 +130,7 @@ fn check_count(parts: usize) -> Result<(), Finding> {
         return Ok(());
     }
     let message = format!("there are more than the limit of {MAX_PARTS} parts");
-    Err(Finding::error("limit-exceeded", Path::root(), message))
+    Err(Finding::error(code::LIMIT_EXCEEDED, Path::root(), message))
 }
 
 fn check_total(bytes: usize) -> Result<(), Finding> {
@@ -139,11 +139,11 @@ fn check_total(bytes: usize) -> Result<(), Finding> {
     }
     let limit = limits::DECOMPRESSED_BYTES >> 20;
     let message = format!("the parts hold more than the limit of {limit} MiB");
-    Err(Finding::error("limit-exceeded", Path::root(), message))
+    Err(Finding::error(code::LIMIT_EXCEEDED, Path::root(), message))
 }
 
 fn decompress(bytes: &[u8], limit: usize, path: Path) -> Result<Vec<u8>, Finding> {
-    gzip::decompress(bytes, limit).map_err(|reason| reason.finding("bad-gzip", path))
+    gzip::decompress(bytes, limit).map_err(|reason| reason.finding(code::BAD_GZIP, path))
 }
 
 /// User-data, and how its parts lie in the input.
@@ -177,5 +177,5 @@ use self::mime_read::parts as read_mime;
 #[cfg(not(feature = "mime"))]
 fn read_mime(_: &[u8]) -> Result<Vec<(Part, Option<usize>)>, Findings> {
     let message = "reading MIME needs the `mime` feature of cloudinit-types";
-    Err(Finding::error("bad-mime", Path::root(), message).into())
+    Err(Finding::error(code::BAD_MIME, Path::root(), message).into())
 }

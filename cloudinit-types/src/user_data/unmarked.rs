@@ -1,6 +1,6 @@
 //! Why cloud-init would ignore a part.
 
-use bootstrap_document::{Finding, Findings, Path, Severity, Span};
+use bootstrap_document::{Finding, Findings, Path, Severity, Span, code};
 
 use super::Part;
 use crate::Source;
@@ -9,7 +9,7 @@ use crate::header::{byte_order_mark, help_for_mime, passes_for_mime, starts_with
 /// Findings on a part whose first line tells cloud-init nothing.
 pub(super) fn unmarked(part: &Part) -> Findings {
     if part.body.trim_ascii().is_empty() {
-        return Finding::warning("empty-config", Path::root(), "this is empty").into();
+        return Finding::warning(code::EMPTY_CONFIG, Path::root(), "this is empty").into();
     }
     if let Some(mut finding) = byte_order_mark(&part.body) {
         finding.severity = Severity::Error;
@@ -18,13 +18,13 @@ pub(super) fn unmarked(part: &Part) -> Findings {
     let trimmed = part.body.trim_ascii_start();
     if trimmed.len() < part.body.len() && passes_for_mime(trimmed) && starts_with_header(trimmed) {
         let message = "cloud-init ignores MIME whose headers do not start on the first line";
-        return Finding::error("missing-header", Path::root(), message)
+        return Finding::error(code::MISSING_HEADER, Path::root(), message)
             .help("remove the blank lines")
             .at(Span::default())
             .into();
     }
     let header = Finding::error(
-        "missing-header",
+        code::MISSING_HEADER,
         Path::root(),
         "cloud-init ignores this, since its first line names no format",
     )

@@ -3,7 +3,7 @@
 //! Rendering keeps the machine but not its wording: a setting is translated for the other engine, or
 //! a command loses its name. So the two are also compared as a target has them.
 
-use bootstrap_document::{Finding, Path};
+use bootstrap_document::{Finding, Path, code};
 use bootstrap_model::Machine;
 
 use super::{Diff, methods};
@@ -71,7 +71,7 @@ fn on_some_system(sides: &[Side<'_>; 2], target: &Target) -> Option<(Diff, Optio
     let names: Vec<_> = found.iter().map(|(name, _)| *name).collect();
     let message = format!("compared as on {}, where they differ least", names.join(" or "));
     let doubt =
-        Finding::warning("needs-os", Path::root(), message).help("name the system with `--os`");
+        Finding::warning(code::NEEDS_OS, Path::root(), message).help("name the system with `--os`");
     Some((found.swap_remove(0).1, (names.len() < systems.count()).then_some(doubt)))
 }
 

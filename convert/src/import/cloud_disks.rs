@@ -6,7 +6,7 @@
 use std::collections::{HashMap, HashSet};
 use std::str::FromStr;
 
-use bootstrap_document::{Finding, InvalidValue, Path, path};
+use bootstrap_document::{Finding, InvalidValue, Path, code, path};
 use bootstrap_model::{
     AbsolutePath, Device, Disk, Filesystem, Format, Machine, Mount, MountOption, Partition, Size,
     Swap, Table,
@@ -68,7 +68,7 @@ impl Converted {
                 self.origins.push((path![key, list.len()], at));
                 list.push(entry);
             }
-            Err(why) => self.refusals.push(Finding::error("unsupported", at, why.to_string())),
+            Err(why) => self.refusals.push(Finding::error(code::UNSUPPORTED, at, why.to_string())),
         }
     }
 }

@@ -7,7 +7,7 @@
 use std::borrow::Cow;
 use std::collections::HashSet;
 
-use bootstrap_document::{Finding, Findings, Origins, Path, Severity, path};
+use bootstrap_document::{Finding, Findings, Origins, Path, Severity, code, path};
 use bootstrap_model::Machine;
 
 use super::entry::{Entry, unsupported};
@@ -98,7 +98,7 @@ impl<'t> Draft<'t> {
 
     /// A value that the model refuses is passed on to its engine, but is most likely a mistake.
     pub(super) fn keep_native(&mut self, entry: Entry) {
-        for mut finding in entry.faults.into_iter().filter(|it| it.code == "invalid-value") {
+        for mut finding in entry.faults.into_iter().filter(|it| it.code == code::INVALID_VALUE) {
             finding.severity = Severity::Warning;
             self.findings.push(finding.help("only its own engine gets this, as it is"));
         }

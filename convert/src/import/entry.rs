@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::str::FromStr;
 
-use bootstrap_document::{Finding, InvalidValue, Path};
+use bootstrap_document::{Finding, InvalidValue, Path, code};
 use bootstrap_model::{References, SshKey};
 use cloudinit_types::jinja::{escape, find_tag};
 
@@ -64,7 +64,7 @@ impl Entry {
 
     /// Warns, if the entry is taken, that the output is not quite what its own engine would do.
     pub(super) fn differs(&mut self, key: &'static str, how: &'static str) {
-        self.warnings.push(Finding::warning("differs-from-upstream", self.path(key), how));
+        self.warnings.push(Finding::warning(code::DIFFERS_FROM_UPSTREAM, self.path(key), how));
     }
 
     pub(super) fn check<T>(
@@ -73,7 +73,7 @@ impl Entry {
         value: Result<T, InvalidValue>,
     ) -> Option<T> {
         let refusal = |error: InvalidValue| {
-            Finding::error("invalid-value", self.path(key), error.to_string())
+            Finding::error(code::INVALID_VALUE, self.path(key), error.to_string())
         };
         value.map_err(refusal).map_err(|finding| self.fault(finding)).ok()
     }
@@ -123,7 +123,7 @@ impl Entry {
                     Ok(key) => keys.push(key),
                     Err(error) => {
                         let at = self.path(key).join(index);
-                        self.fault(Finding::error("invalid-value", at, error.to_string()));
+                        self.fault(Finding::error(code::INVALID_VALUE, at, error.to_string()));
                     }
                 }
             }

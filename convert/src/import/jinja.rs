@@ -1,6 +1,6 @@
 //! cloud-init's usual Jinja expressions for instance metadata, as the model's typed references.
 
-use bootstrap_document::{Finding, Path};
+use bootstrap_document::{Finding, Path, code};
 use bootstrap_model::{Metadata, Placeholder, References};
 use cloudinit_types::jinja::find_tag;
 
@@ -93,7 +93,7 @@ pub(super) fn describe(tag: &str) -> String {
 
 /// The refusal of one of [`Tags::others`], for an engine that has no Jinja.
 pub(super) fn refusal(tag: &str, at: Path) -> Finding {
-    Finding::error("unsupported", at, format!("only cloud-init can fill in {}", describe(tag))).help(
+    Finding::error(code::UNSUPPORTED, at, format!("only cloud-init can fill in {}", describe(tag))).help(
         "write the value itself, or use the hostname, instance id, zone, region or an IPv4 address",
     )
 }

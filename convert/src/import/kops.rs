@@ -18,7 +18,7 @@
 
 use std::fmt;
 
-use bootstrap_document::{Accepted, Finding, Findings, Outcome, Segment, path};
+use bootstrap_document::{Accepted, Finding, Findings, Outcome, Segment, code, path};
 use cloudinit_types::user_data::{self, Part, PartKind};
 use serde::{Deserialize, Serialize};
 
@@ -123,7 +123,7 @@ pub fn user_data(
     );
     let all: Findings = about_target.into_iter().chain(warnings.into_iter().map(in_kops)).collect();
     let Some(rendered) = rendered else { return Err(all) };
-    let is_mended = all.iter().any(|finding| finding.code == "differs-from-upstream");
+    let is_mended = all.iter().any(|finding| finding.code == code::DIFFERS_FROM_UPSTREAM);
     if is_bare || is_mended || target.engine != Engine::CloudInit {
         return all.conclude(rendered);
     }

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use bootstrap_document::{Document, Finding, Findings, Node, Outcome, Path, Span, Value};
+use bootstrap_document::{Document, Finding, Findings, Node, Outcome, Path, Span, Value, code};
 
 use super::format::wrapped;
 use super::layers::Read;
@@ -129,6 +129,9 @@ fn parse_patch<'a>(text: &'a str, names: &mut Names<'_>) -> Result<Document<'a>,
     documents.retain(|document| !document.root().is_null());
     match (documents.pop(), documents.is_empty()) {
         (Some(only), true) => Ok(only),
-        _ => Err(Finding::error("syntax", Path::root(), "expected one list of operations").into()),
+        _ => {
+            Err(Finding::error(code::SYNTAX, Path::root(), "expected one list of operations")
+                .into())
+        }
     }
 }

@@ -38,7 +38,7 @@ mod validate;
 mod variables;
 
 use bootstrap_document::yaml::Dialect;
-use bootstrap_document::{Document, Finding, Findings, Outcome, Path};
+use bootstrap_document::{Document, Finding, Findings, Outcome, Path, code};
 use bootstrap_model::Machine;
 
 pub(crate) use self::carry::{carry, render_checked};
@@ -112,7 +112,7 @@ fn import<'a>(format: Format, bytes: &'a [u8], context: Context<'_>) -> Outcome<
         Format::Butane => butane::import(bytes, context),
         _ => {
             let message = format!("{format} needs the `kubernetes` feature");
-            Err(Finding::error("unsupported-format", Path::root(), message).into())
+            Err(Finding::error(code::UNSUPPORTED_FORMAT, Path::root(), message).into())
         }
     }
 }

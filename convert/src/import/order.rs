@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use bootstrap_document::{Finding, Findings, path};
+use bootstrap_document::{Finding, Findings, code, path};
 use bootstrap_model::{self as model, Command, CommandName, Machine};
 use cloudinit_types::user_data::PartKind;
 
@@ -42,7 +42,7 @@ pub(super) fn follow_native_scripts(layers: &mut [Read<'_>], findings: &mut Find
         let machine = &mut layer.machine;
         if has_native && let Err(index) = make_native(machine, !*has_own_names) {
             let message = "this would run before the scripts of an earlier layer, which only cloud-init itself can run";
-            let finding = Finding::error("conflict", path!["commands", index], message);
+            let finding = Finding::error(code::CONFLICT, path!["commands", index], message);
             findings.extend(text.locate(vec![finding.help("give that layer last")]));
         }
         let mut scripts: Vec<_> = parts::native_scripts(&machine.native, offset)

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use bootstrap_document::{Finding, Findings, Node, Origins, Outcome, Path, Segment, Value};
+use bootstrap_document::{Finding, Findings, Node, Origins, Outcome, Path, Segment, Value, code};
 use bootstrap_model::Machine;
 use cloudinit_types::user_data::{Part, UserData};
 use ignition_types::Config;
@@ -126,12 +126,12 @@ impl Checked {
         let doubt = match self.verdict {
             Verdict::Valid(_) => None,
             Verdict::Stale(..) => Some(warning(
-                "stale-receipt",
+                code::STALE_RECEIPT,
                 "this user-data has other helpers than this release writes for its receipt, and what they do was not checked",
                 "render the file that it came from again",
             )),
             Verdict::Invalid(_) => Some(warning(
-                "invalid-receipt",
+                code::INVALID_RECEIPT,
                 "this user-data is not what its receipt renders as, so it is read like any other",
                 "make the change in the file that it was rendered from",
             )),
@@ -142,7 +142,7 @@ impl Checked {
                 "this user-data was rendered for a target that its receipt describes, and that differs from the known ones in `{}`",
                 self.custom.join("`, `")
             );
-            warning("custom-target", &message, "trust the machine as far as you trust those facts")
+            warning(code::CUSTOM_TARGET, &message, "trust the machine as far as you trust those facts")
         });
         doubt.into_iter().chain(custom).collect()
     }

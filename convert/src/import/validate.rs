@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use bootstrap_document::{Finding, Findings, Severity};
+use bootstrap_document::{Finding, Findings, Severity, code};
 use ignition_types::Config;
 
 use super::input::identity;
@@ -48,7 +48,7 @@ pub fn validate(
         return judged.collect();
     }
     let mut findings: Findings = by_engine.into_iter().flatten().flatten().collect();
-    if is_all_user_data && findings.iter().any(|finding| finding.code == "limit-exceeded") {
+    if is_all_user_data && findings.iter().any(|finding| finding.code == code::LIMIT_EXCEEDED) {
         return findings;
     }
     #[cfg(feature = "kubernetes")]

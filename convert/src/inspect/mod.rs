@@ -8,7 +8,7 @@ mod size;
 
 use std::fmt;
 
-use bootstrap_document::{Findings, Outcome, Severity};
+use bootstrap_document::{Findings, Outcome, Severity, code};
 use bootstrap_model::Machine;
 
 pub use self::envelope::{Envelope, Packing};
@@ -105,7 +105,7 @@ pub fn inspect(
         }
         (own, _) => (own, input.warnings().clone(), input.into_machine()),
     };
-    let is_refused = findings.iter().any(|it| it.is_error() && it.code != "too-large")
+    let is_refused = findings.iter().any(|it| it.is_error() && it.code != code::TOO_LARGE)
         || target.is_some() && size.is_none();
     let warnings = findings.into_iter().map(|mut finding| {
         finding.severity = Severity::Warning;
@@ -119,5 +119,8 @@ pub fn inspect(
 /// and has settled what depends on the platform.
 fn as_it_stands(input: &Input<'_>, target: &Target) -> Findings {
     let found = input.render(target).map_or_else(|errors| errors, |rendered| rendered.warnings);
-    found.into_iter().filter(|it| !matches!(it.code, "too-large" | "needs-platform")).collect()
+    found
+        .into_iter()
+        .filter(|it| !matches!(it.code, code::TOO_LARGE | code::NEEDS_PLATFORM))
+        .collect()
 }

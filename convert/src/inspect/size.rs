@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use bootstrap_document::{Finding, Findings};
+use bootstrap_document::{Finding, Findings, code};
 
 use super::{Envelope, Packing};
 use crate::outline::words::size;
@@ -53,7 +53,7 @@ impl Size {
 
     /// That of the output, even if it is too large, and all that rendering finds.
     pub(super) fn rendered(input: &Input<'_>, target: &Target) -> (Option<Self>, Findings) {
-        let is_only_large = |found: &Finding| !found.is_error() || found.code == "too-large";
+        let is_only_large = |found: &Finding| !found.is_error() || found.code == code::TOO_LARGE;
         let (user_data, findings) = match input.render(target) {
             Ok(rendered) => (Some(rendered.value), rendered.warnings),
             Err(findings) if findings.iter().all(is_only_large) => {

@@ -1,7 +1,7 @@
 //! `native.cloudConfig`, `native.jinjaConfig` and `native.parts`.
 
 use bootstrap_document::yaml::{Dialect, Writer};
-use bootstrap_document::{Document, Finding, Findings, InvalidValue, Path, limits, path};
+use bootstrap_document::{Document, Finding, Findings, InvalidValue, Path, code, limits, path};
 use bootstrap_model::{self as model, Data, Machine, Native, Section};
 use cloudinit_types::user_data::{Part, PartKind, UserData};
 use cloudinit_types::{CloudConfig, Jinja, Mapping, Source, Value, jinja};
@@ -94,7 +94,7 @@ pub(crate) fn configs(native: &Native, findings: &mut Findings) -> Vec<(Path, Cl
     let read = |(at, section, jinja): (Path, &Section, Jinja)| {
         let text = to_text(section.clone(), jinja);
         let text = text.map_err(|error| {
-            Finding::error("invalid-value", Path::root(), error.to_string()).into()
+            Finding::error(code::INVALID_VALUE, Path::root(), error.to_string()).into()
         });
         match text.and_then(|text| Source::new(&text)?.read()) {
             Ok(config) => Some((at, config.value, jinja)),
@@ -139,7 +139,7 @@ pub(crate) fn parts(native: &Native, findings: &mut Findings) -> Vec<Part> {
     let decoded = native.parts.iter().enumerate().map(|(index, kept)| {
         decode(kept).unwrap_or_else(|error| {
             let at = path!["native", "parts", index, "content"];
-            findings.push(error.finding("invalid-value", at));
+            findings.push(error.finding(code::INVALID_VALUE, at));
             Part::default()
         })
     });
@@ -162,7 +162,7 @@ pub(crate) fn join(
     let is_read = !configs.is_empty();
     // A Jinja statement keeps us from reading a section, but not cloud-init.
     let (logic, faults): (Vec<_>, Vec<_>) =
-        found.into_iter().partition(|it| it.code == "template-logic");
+        found.into_iter().partition(|it| it.code == code::TEMPLATE_LOGIC);
     let has_keys = is_read || !logic.is_empty();
     findings.extend(faults);
     let jinja = if has_keys && !native.jinja_config.is_empty() { Jinja::Live } else { Jinja::Off };

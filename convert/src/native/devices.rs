@@ -1,7 +1,7 @@
 //! Devices and mount points that both a native section and the rest of the machine set up. The engine
 //! would do both, so that one's wipe would win over the other's wish to keep the data.
 
-use bootstrap_document::{Finding, Findings, InvalidValue, Path, path};
+use bootstrap_document::{Finding, Findings, InvalidValue, Path, code, path};
 use bootstrap_model::{Device, Machine};
 use cloudinit_types::{CloudConfig, FsPartition};
 use ignition_types::Config;
@@ -87,7 +87,7 @@ fn shared(machine: &Machine, at: Path, is_claimed: impl Fn(&str) -> bool) -> Opt
 
 fn duplicate(at: Path, name: &str) -> Finding {
     let message = format!("`{}` is also set up for the rest of the machine", name.escape_debug());
-    Finding::error("duplicate", at, message).help("keep one of the two")
+    Finding::error(code::DUPLICATE, at, message).help("keep one of the two")
 }
 
 /// The device that `name` stands for, and the number after its dot.

@@ -10,7 +10,7 @@ mod guard;
 use std::collections::HashMap;
 
 use bootstrap_document::yaml::Dialect;
-use bootstrap_document::{Document, Finding, Findings, Path, gzip, limits, path};
+use bootstrap_document::{Document, Finding, Findings, Path, code, gzip, limits, path};
 use bootstrap_model::{Data, Native, Section};
 use cloudinit_types::user_data::{Part, PartKind, UserData};
 use cloudinit_types::{Jinja, jinja};
@@ -36,13 +36,14 @@ pub(crate) fn check(native: &Native, findings: &mut Findings) {
         if is_left_open(section) {
             let message =
                 "Jinja decides what this formats, so it cannot be kept from formatting other data";
-            let finding = Finding::error("unsupported", path!["native", key, "fs_setup"], message);
+            let finding =
+                Finding::error(code::UNSUPPORTED, path!["native", key, "fs_setup"], message);
             findings.push(finding.help("write each entry out, with Jinja only inside its values"));
         }
         for (index, _) in entries(section).filter(|(_, entry)| disks.guard(entry).is_some()) {
             let at = path!["native", key, "fs_setup", index];
             let message = "cloud-init can format a device that holds other data, so this entry gets a `cmd` that checks first";
-            let finding = Finding::warning("differs-from-upstream", at, message);
+            let finding = Finding::warning(code::DIFFERS_FROM_UPSTREAM, at, message);
             findings.push(finding.help("give it `overwrite: true` if any data there may go"));
         }
     }
@@ -54,7 +55,7 @@ pub(crate) fn check(native: &Native, findings: &mut Findings) {
 
 fn refusal(at: Path) -> Finding {
     let message = "this part stays as it is written, and its `fs_setup` can format a device that holds other data";
-    Finding::error("unsupported", at, message).help(
+    Finding::error(code::UNSUPPORTED, at, message).help(
         "give `fs_setup` in an input of its own, or give each entry `overwrite: true` if any data there may go",
     )
 }

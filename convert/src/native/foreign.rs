@@ -1,6 +1,6 @@
 //! What only the images that have Ignition provide, and a machine for cloud-init cannot rely on.
 
-use bootstrap_document::{Finding, Findings, Path, path};
+use bootstrap_document::{Finding, Findings, Path, code, path};
 use bootstrap_model::{Content, Device, Machine, Unit};
 
 const SERVICES: [&str; 2] = ["afterburn.service", "coreos-metadata.service"];
@@ -24,7 +24,7 @@ fn refuse_afterburn(machine: &Machine, findings: &mut Findings) {
         if let Some(needed) = needed_by(text) {
             let message =
                 format!("this needs Afterburn's `{needed}`, which a system with cloud-init lacks");
-            findings.push(Finding::error("unsupported", at(), message).help(
+            findings.push(Finding::error(code::UNSUPPORTED, at(), message).help(
                 "write `--to model`, and put typed `metadata` references in place of Afterburn's variables",
             ));
         }
@@ -85,7 +85,8 @@ fn refuse_boot_disk(machine: &Machine, findings: &mut Findings) {
     for (list, index, _) in disks.chain(filesystems).filter(|(.., device)| is_the_images(device)) {
         let message = "this is the disk that CoreOS or Flatcar boots from, and only Ignition runs early enough to change it";
         findings.push(
-            Finding::error("unsupported", path![list, index], message).help("use a second disk"),
+            Finding::error(code::UNSUPPORTED, path![list, index], message)
+                .help("use a second disk"),
         );
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use bootstrap_document::{Accepted, Document, Finding, Findings, Outcome, Path, path};
+use bootstrap_document::{Accepted, Document, Finding, Findings, Outcome, Path, code, path};
 use bootstrap_model::{Data, Machine, Section, is_within};
 use ignition_types::{Config, Storage, Version};
 
@@ -21,7 +21,7 @@ pub(crate) fn check_count(config: &Config) -> Result<(), Finding> {
         return Ok(());
     }
     let message = format!("there are more than the limit of {MOST_FILESYSTEMS} filesystems");
-    Err(Finding::error("limit-exceeded", path!["storage", "filesystems"], message))
+    Err(Finding::error(code::LIMIT_EXCEEDED, path!["storage", "filesystems"], message))
 }
 
 /// What a config says, but for its version. Fails if its JSON is past the limits on input.
@@ -45,7 +45,7 @@ pub(crate) fn to_section(config: &Config) -> Result<Section, Findings> {
 /// The config that a tree spells. The findings have paths, but no places.
 pub(crate) fn parse(section: &Section) -> Outcome<Config> {
     let json = serde_json::to_string(section)
-        .map_err(|error| Finding::error("invalid-value", Path::root(), error.to_string()))?;
+        .map_err(|error| Finding::error(code::INVALID_VALUE, Path::root(), error.to_string()))?;
     let unplaced = |findings| under(&Path::root(), findings);
     let Accepted { value, warnings } = Config::parse(&json).map_err(unplaced)?;
     check_count(&value)?;
@@ -65,7 +65,7 @@ pub(crate) fn config(machine: &Machine, findings: &mut Findings) -> Option<Confi
     let config = found.absorb(parse(&section));
     // Ignition would pass over a key that it does not know. An importer has given the other warnings.
     for mut finding in under(&base(), found) {
-        if finding.code == "unknown-key" || finding.is_error() {
+        if finding.code == code::UNKNOWN_KEY || finding.is_error() {
             finding.severity = crate::Severity::Error;
             findings.push(finding);
         }
@@ -112,8 +112,11 @@ fn refuse_overlap(rendered: &Config, native: &Config, findings: &mut Findings) {
         && *rendered != Config::new(rendered.version())
     {
         let at = base().concat(path!["ignition", "config", "replace"].segments());
-        let finding =
-            Finding::error("contradiction", at, "Ignition would ignore the rest of the machine");
+        let finding = Finding::error(
+            code::CONTRADICTION,
+            at,
+            "Ignition would ignore the rest of the machine",
+        );
         findings.push(finding.help("put that config under `merge`"));
     }
     let taken: HashSet<_> = written(rendered).map(|(_, _, name)| name).collect();
@@ -122,7 +125,7 @@ fn refuse_overlap(rendered: &Config, native: &Config, findings: &mut Findings) {
         let message =
             format!("`{}` is also written for the rest of the machine", name.escape_debug());
         let at = base().join(section).join(list).join(index);
-        findings.push(Finding::error("duplicate", at, message).help("keep one of the two"));
+        findings.push(Finding::error(code::DUPLICATE, at, message).help("keep one of the two"));
     }
 }
 

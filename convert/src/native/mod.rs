@@ -10,7 +10,7 @@ pub(crate) mod parts;
 
 use std::borrow::Cow;
 
-use bootstrap_document::{Finding, Findings, Path};
+use bootstrap_document::{Finding, Findings, Path, code};
 
 /// Findings about a text that no one has at hand, as findings about the value at `base`.
 pub(crate) fn under(base: &Path, findings: impl IntoIterator<Item = Finding>) -> Findings {
@@ -23,7 +23,7 @@ pub(crate) fn under(base: &Path, findings: impl IntoIterator<Item = Finding>) ->
 }
 
 pub(crate) fn contradiction(at: Path) -> Finding {
-    Finding::error("contradiction", at, "the rest of the machine sets this differently")
+    Finding::error(code::CONTRADICTION, at, "the rest of the machine sets this differently")
         .help("keep one of the two")
 }
 
@@ -33,5 +33,5 @@ pub(crate) fn unsupported(at: Path, why: impl Into<Cow<'static, str>>, advice: &
         "" => "`--skip` with this path leaves it out".into(),
         _ => format!("{advice}, or leave it out with `--skip`"),
     };
-    Finding::error("unsupported", at, why).help(help)
+    Finding::error(code::UNSUPPORTED, at, why).help(help)
 }

@@ -1,6 +1,6 @@
 //! A native list of cloud-init's modules replaces the image's, and may lack one that the machine needs.
 
-use bootstrap_document::{Finding, Findings, Path, path};
+use bootstrap_document::{Finding, Findings, Path, code, path};
 use bootstrap_model::Data;
 use cloudinit_types::CloudConfig;
 
@@ -59,7 +59,7 @@ pub(super) fn check(
                 "this list replaces the image's, and the rest of the machine needs the module `{module}`"
             );
             let finding =
-                Finding::error("contradiction", at.concat(path![list].segments()), message);
+                Finding::error(code::CONTRADICTION, at.concat(path![list].segments()), message);
             findings.push(finding.help("add it to the list"));
         }
     }

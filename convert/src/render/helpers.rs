@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use bootstrap_document::{Finding, Findings, Path, path};
+use bootstrap_document::{Finding, Findings, Path, code, path};
 use bootstrap_model::{Data, Machine, Section};
 use cloudinit_types::{CloudConfig, Command};
 use ignition_types::Config;
@@ -119,7 +119,7 @@ pub(super) fn check_cloud_init(rendered: &CloudConfig, machine: &Machine) -> Vec
 fn refuse_commands(machine: &Machine) -> Vec<Finding> {
     let message = "a command cannot join user-data whose helpers have no valid receipt";
     let refusal =
-        |index| Finding::error("unsupported", path!["commands", index], message).help(ADVICE);
+        |index| Finding::error(code::UNSUPPORTED, path!["commands", index], message).help(ADVICE);
     (0..machine.commands.len()).map(refusal).collect()
 }
 
@@ -128,5 +128,5 @@ const ADVICE: &str = "give the file that the user-data was rendered from in its 
 /// The refusal of a native helper, when another layer needs helpers too.
 fn twice(at: Path) -> Finding {
     let message = "this helper has no valid receipt, so it cannot be joined with those that the rest of the machine needs";
-    Finding::error("unsupported", at, message).help(ADVICE)
+    Finding::error(code::UNSUPPORTED, at, message).help(ADVICE)
 }

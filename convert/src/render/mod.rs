@@ -17,7 +17,7 @@ mod zone;
 use std::borrow::Cow;
 use std::fmt;
 
-use bootstrap_document::{Finding, Findings, InvalidValue, Outcome, Path};
+use bootstrap_document::{Finding, Findings, InvalidValue, Outcome, Path, code};
 use bootstrap_model::Machine;
 
 pub(crate) use self::pack::too_large;
@@ -33,7 +33,7 @@ pub(crate) fn for_engine(
     target: &Target,
     mut findings: Findings,
 ) -> Outcome<UserData> {
-    if findings.iter().any(|finding| finding.code == "limit-exceeded") {
+    if findings.iter().any(|finding| finding.code == code::LIMIT_EXCEEDED) {
         return Err(findings);
     }
     let (given, target) = (target, &*ignition::spec::with_known_spec(machine, target));
@@ -121,13 +121,17 @@ fn for_receipt<'t>(machine: &Machine, target: &'t Target) -> Cow<'t, Target> {
 }
 
 fn unrenderable(error: &InvalidValue) -> Finding {
-    Finding::error("unsupported", Path::root(), format!("a value does not fit the output: {error}"))
+    Finding::error(
+        code::UNSUPPORTED,
+        Path::root(),
+        format!("a value does not fit the output: {error}"),
+    )
 }
 
 fn check_target(target: &Target, findings: &mut Findings) {
     if let Some(os) = target.os.as_ref().filter(|os| !os.has_engine(target.engine)) {
         let finding = Finding::error(
-            "wrong-engine",
+            code::WRONG_ENGINE,
             Path::root(),
             format!("{} has no {}", os.name, target.engine),
         );
@@ -137,6 +141,6 @@ fn check_target(target: &Target, findings: &mut Findings) {
 
 /// The refusal of something that differs from system to system, when none is named.
 fn needs_os(at: Path, what: impl fmt::Display) -> Finding {
-    Finding::error("needs-os", at, format!("{what} depends on the system"))
+    Finding::error(code::NEEDS_OS, at, format!("{what} depends on the system"))
         .help("name it with `--os`")
 }

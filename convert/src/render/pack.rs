@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::cmp::Reverse;
 
 use bootstrap_document::yaml::Writer;
-use bootstrap_document::{Finding, Findings, InvalidValue, Path, gzip, limits};
+use bootstrap_document::{Finding, Findings, InvalidValue, Path, code, gzip, limits};
 use bootstrap_model::{Machine, SshKey};
 use cloudinit_types::CloudConfig;
 use cloudinit_types::user_data::{self, Part, PartKind};
@@ -137,7 +137,7 @@ pub(crate) fn too_large(size: usize, target: &Target) -> Option<Finding> {
     let platform = target.platform.as_ref()?;
     let limit = platform.limit.filter(|&limit| size > limit)?;
     let message = format!("the user-data is {size} bytes, and {} takes {limit}", platform.name);
-    Some(Finding::error("too-large", Path::root(), message))
+    Some(Finding::error(code::TOO_LARGE, Path::root(), message))
 }
 
 /// Likewise, with the largest items and the remedy.

@@ -1,7 +1,7 @@
 //! Refusing output that would pass the limits on input, so that all of ours can be read again.
 
 use bootstrap_document::yaml::Dialect;
-use bootstrap_document::{Document, Finding, Path, limits};
+use bootstrap_document::{Document, Finding, Path, code, limits};
 use bootstrap_model::Machine;
 use cloudinit_types::CloudConfig;
 use cloudinit_types::user_data::UserData;
@@ -45,9 +45,9 @@ pub(super) fn check_cloud_init(
                 .filter_map(|it| str::from_utf8(&it.body).ok())
                 .find_map(|text| Document::yaml(text, Dialect::CloudInit).err())
         });
-        let passed = found?.into_iter().find(|finding| finding.code == "limit-exceeded")?;
+        let passed = found?.into_iter().find(|finding| finding.code == code::LIMIT_EXCEEDED)?;
         let message = format!("the user-data could not be read again: {}", passed.message);
-        Some(Finding::error("limit-exceeded", Path::root(), message).help(ADVICE))
+        Some(Finding::error(code::LIMIT_EXCEEDED, Path::root(), message).help(ADVICE))
     })
 }
 
@@ -55,5 +55,5 @@ const ADVICE: &str = "let the machine fetch large or many files with `source`";
 
 fn refusal(limit: &str) -> Finding {
     let message = format!("the user-data would hold more than the limit of {limit}");
-    Finding::error("limit-exceeded", Path::root(), message).help(ADVICE)
+    Finding::error(code::LIMIT_EXCEEDED, Path::root(), message).help(ADVICE)
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
 use super::{Step, path_of};
-use crate::{Finding, Findings, Node, Severity, Value};
+use crate::{Finding, Findings, Node, Severity, Value, code};
 
 /// Respells and joins the keys of a tree whose mappings still have every entry.
 pub(super) struct Keys<'a, 'r> {
@@ -55,7 +55,7 @@ impl<'a> Keys<'a, '_> {
                 }
                 Entry::Occupied(place) => {
                     let message = "this key is repeated, so its value is laid over the earlier one";
-                    self.warn("duplicate-key", &key, message, "write the key once".into());
+                    self.warn(code::DUPLICATE_KEY, &key, message, "write the key once".into());
                     lay_over(&mut kept[*place.get()].1, value);
                 }
             }
@@ -68,7 +68,7 @@ impl<'a> Keys<'a, '_> {
         let field = self.fields.iter().find(|field| field.eq_ignore_ascii_case(written));
         if let Some(&field) = field.filter(|&&field| field != written) {
             let message = "this key is matched only because case is ignored";
-            self.warn("key-case", key, message, format!("write `{field}`"));
+            self.warn(code::KEY_CASE, key, message, format!("write `{field}`"));
             key.value = Value::String(field.into());
         }
     }

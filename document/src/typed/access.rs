@@ -15,7 +15,7 @@ use super::UnknownKeys;
 use super::deserializer::{Place, Reader};
 use super::error::Error;
 use crate::suggest::{did_you_mean, expected_one_of};
-use crate::{Finding, Node, Severity, Value};
+use crate::{Finding, Node, Severity, Value, code};
 
 type Entry<'de> = &'de (Node<'de>, Node<'de>);
 
@@ -118,7 +118,8 @@ impl<'de, 'p> Entries<'de, 'p> {
         }
         run.left_out.borrow_mut().insert(key);
         let path = self.map.part(entry, key).place.path();
-        let mut finding = Finding::new(severity, "unknown-key", path, "unknown key").at(key.span);
+        let mut finding =
+            Finding::new(severity, code::UNKNOWN_KEY, path, "unknown key").at(key.span);
         finding.help = did_you_mean(&key.key_text(), fields.iter().copied())
             .or_else(|| (fields.len() <= LISTED_FIELDS).then(|| expected_one_of(fields)))
             .map(Into::into);

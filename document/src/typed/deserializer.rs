@@ -7,7 +7,7 @@ use super::access::{Entries, Items, Variant};
 use super::error::Error;
 use super::probe::Wanted;
 use super::{Run, TIMESTAMP};
-use crate::{Finding, Node, Path, Severity, Value};
+use crate::{Finding, Node, Path, Severity, Value, code};
 
 /// Where a node stands. It lives on the stack, and becomes a [`Path`] only for a finding.
 #[derive(Clone, Copy)]
@@ -55,7 +55,7 @@ impl<'de> Reader<'de, '_> {
             Error::Reported => None,
             Error::Missing(field) if self.node.get(field).is_some() => None,
             Error::Missing(_) => {
-                Some(Finding::error("missing-key", Path::root(), error.to_string()))
+                Some(Finding::error(code::MISSING_KEY, Path::root(), error.to_string()))
             }
             Error::Here(finding) => Some(self.suggest_quotes(finding)),
         };

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::de::{self, Expected, Unexpected};
 
 use crate::suggest::{did_you_mean, expected_one_of};
-use crate::{Finding, Path};
+use crate::{Finding, Path, code};
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum Error {
@@ -25,11 +25,11 @@ pub(super) enum Error {
 impl Error {
     pub(super) fn wrong_type(found: &str, expected: &dyn Expected) -> Self {
         let message = format!("expected {}, found {found}", in_plain_words(expected));
-        Self::Here(Finding::error("wrong-type", Path::root(), message))
+        Self::Here(Finding::error(code::WRONG_TYPE, Path::root(), message))
     }
 
     fn invalid(message: String) -> Self {
-        Self::Here(Finding::error("invalid-value", Path::root(), message))
+        Self::Here(Finding::error(code::INVALID_VALUE, Path::root(), message))
     }
 }
 
@@ -81,7 +81,7 @@ impl de::Error for Error {
     }
 
     fn unknown_variant(variant: &str, known: &'static [&'static str]) -> Self {
-        let mut finding = Finding::error("invalid-value", Path::root(), expected_one_of(known));
+        let mut finding = Finding::error(code::INVALID_VALUE, Path::root(), expected_one_of(known));
         finding.help = did_you_mean(variant, known.iter().copied()).map(Into::into);
         Self::Here(finding)
     }

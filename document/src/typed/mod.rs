@@ -17,7 +17,7 @@ use serde::de::DeserializeOwned;
 
 use self::deserializer::{Place, Reader};
 use self::probe::Wanted;
-use crate::{Document, Finding, Findings, Form, Node, Outcome, Path, Segment, Span, Value};
+use crate::{Document, Finding, Findings, Form, Node, Outcome, Path, Segment, Span, Value, code};
 
 /// The name of a newtype struct that carries a YAML 1.1 date through serde, which has no dates.
 ///
@@ -98,7 +98,7 @@ impl<'d, T: DeserializeOwned> Reading<'d, T> {
         let form = LazyCell::new(Form::of::<T>);
         // Whoever ignores unknown keys knows more of the schema than `T` tells.
         let explain = |finding: Finding| match finding.code {
-            "wrong-type" | "unknown-key" if unknown_keys != UnknownKeys::Ignore => {
+            code::WRONG_TYPE | code::UNKNOWN_KEY if unknown_keys != UnknownKeys::Ignore => {
                 form.explain_below(base.segments().len(), finding)
             }
             _ => finding,
@@ -141,7 +141,7 @@ impl<T> Reading<'_, T> {
         if let Some(path) = self.as_written(finding.path.segments()) {
             // A key that was left out is not missing.
             let entries = self.document.root.find(path.segments()).map_or(&[][..], Node::entries);
-            if finding.code == "missing-key"
+            if finding.code == code::MISSING_KEY
                 && entries.iter().any(|(_, value)| self.left_out.contains(value))
             {
                 return;

@@ -12,7 +12,7 @@ pub use number::is_timestamp;
 pub use python::python_base64;
 pub use write::{WriteError, Writer};
 
-use crate::{Document, Finding, Findings, Node, Path, Span, Value, limits, position};
+use crate::{Document, Finding, Findings, Node, Path, Span, Value, code, limits, position};
 
 /// The values and the bytes of text that parsing makes, aliases expanded, until it ends or fails. With
 /// these a caller holds several texts to the [limits] on one.
@@ -31,9 +31,12 @@ impl<'a> Document<'a> {
                 Ok(dialect.document(text, Node::new(Value::Null, Span::default()), Findings::new()))
             }
             (Some(_), Some(second)) => {
-                let finding =
-                    Finding::error("syntax", Path::root(), "a second YAML document starts here")
-                        .help("remove the `---` line before it");
+                let finding = Finding::error(
+                    code::SYNTAX,
+                    Path::root(),
+                    "a second YAML document starts here",
+                )
+                .help("remove the `---` line before it");
                 Err(second.locate([finding]))
             }
         }

@@ -9,7 +9,7 @@ use granit_parser::{Event, Marker, Parser, ScalarStyle, ScanError, Tag};
 
 use super::{Dialect, python};
 use crate::tree::{self, Usage};
-use crate::{Document, Finding, Findings, Node, Path, Segment, Span, Value};
+use crate::{Document, Finding, Findings, Node, Path, Segment, Span, Value, code};
 
 type Entry<'a> = (Node<'a>, Node<'a>);
 
@@ -321,7 +321,7 @@ impl<'a> Builder<'a> {
         let steps = path.segments();
         let item = steps.iter().position(|step| matches!(step, Segment::Index(_)));
         let shown = &steps[..item.map_or(steps.len(), |item| item + 1)];
-        Finding::error("syntax", Path::root().concat(shown), message).at(span)
+        Finding::error(code::SYNTAX, Path::root().concat(shown), message).at(span)
     }
 
     fn unknown_tag(&self, span: Span) -> Finding {

@@ -7,7 +7,9 @@ mod keys;
 mod prepare;
 mod stand_ins;
 
-use bootstrap_document::{Document, Path, Segment, Span, UnknownKeys, Value, path, read_direct};
+use bootstrap_document::{
+    Document, Path, Segment, Span, UnknownKeys, Value, code, path, read_direct,
+};
 
 use crate::{Config, Finding, Findings, Outcome, Version, added};
 
@@ -68,7 +70,7 @@ fn read_with_positions(json: &str) -> Outcome<Config> {
     let mut findings = prepare::prepare(document.root_mut(), version);
     if json.starts_with('\u{feff}') {
         let message = "Ignition refuses a config that starts with a byte order mark";
-        let finding = Finding::error("byte-order-mark", Path::root(), message);
+        let finding = Finding::error(code::BYTE_ORDER_MARK, Path::root(), message);
         findings.push(finding.help("save it as UTF-8 without one").at(Span::new(0..0)));
     }
     let config = findings.absorb(document.read(UnknownKeys::Warn).check(Config::validate).finish());
@@ -95,19 +97,19 @@ fn version_of(document: &Document<'_>) -> Result<Version, Findings> {
     let finding = match root.find(at.segments()).map(|node| &node.value) {
         Some(Value::String(text)) => match text.parse() {
             Ok(version) => return Ok(version),
-            Err(error) => Finding::error("unsupported-version", at, error.to_string()),
+            Err(error) => Finding::error(code::UNSUPPORTED_VERSION, at, error.to_string()),
         },
         Some(Value::Null) | None if root.get("ignitionVersion").is_some() => {
             let message = "this is spec 1, made for Container Linux; expected 3.0.0 to 3.6.0";
-            Finding::error("unsupported-version", path!["ignitionVersion"], message)
+            Finding::error(code::UNSUPPORTED_VERSION, path!["ignitionVersion"], message)
         }
         Some(Value::Null) | None => {
-            Finding::error("missing-key", at, "the spec version is required")
+            Finding::error(code::MISSING_KEY, at, "the spec version is required")
                 .help(r#"a config starts like `{"ignition": {"version": "3.4.0"}}`"#)
         }
         Some(other) => {
             let message = format!("expected text such as \"3.4.0\", found {}", other.kind());
-            Finding::error("wrong-type", at, message)
+            Finding::error(code::WRONG_TYPE, at, message)
         }
     };
     Err(document.locate([finding]))
@@ -129,5 +131,5 @@ fn consequence(finding: &Finding, version: Version) -> Option<Finding> {
         }
         _ => return None,
     };
-    Some(Finding::error("source-required", at, message).help("mend its `source`"))
+    Some(Finding::error(code::SOURCE_REQUIRED, at, message).help("mend its `source`"))
 }

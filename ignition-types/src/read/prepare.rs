@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use bootstrap_document::{Node, Span, Value};
+use bootstrap_document::{Node, Span, Value, code};
 
 use super::keys::{self, Holds};
 use super::stand_ins::{self, StandIn};
@@ -39,7 +39,7 @@ impl Preparation {
                     let message = format!("`{}` is required", stand_in.key);
                     let mut value = text("", node.span);
                     self.refuse(
-                        Finding::error("missing-key", at.path(), message),
+                        Finding::error(code::MISSING_KEY, at.path(), message),
                         &mut value,
                         stand_in,
                     );
@@ -63,7 +63,7 @@ impl Preparation {
         {
             let message =
                 format!("spec {} does not have this field, so it is ignored", self.version);
-            let finding = Finding::warning("ignored-field", at.path(), message);
+            let finding = Finding::warning(code::IGNORED_FIELD, at.path(), message);
             self.findings
                 .push(finding.help(format!("it needs spec {since} or later")).at(key.span));
             return false;
@@ -98,15 +98,16 @@ impl Preparation {
     }
 
     fn null(&mut self, at: Place<'_>, span: Span) {
-        let finding = Finding::warning("null-value", at.path(), "`null` is read as an empty value");
+        let finding =
+            Finding::warning(code::NULL_VALUE, at.path(), "`null` is read as an empty value");
         self.findings.push(finding.help("fill it in, or remove it").at(span));
     }
 
     fn replace_if_bad(&mut self, at: Place<'_>, node: &mut Node<'_>, stand_in: &StandIn) {
         let (code, message) = match node.as_str().map(stand_in.check) {
             Some(None) => return,
-            Some(Some(error)) => ("invalid-value", error.to_string()),
-            None => ("wrong-type", format!("expected text, found {}", node.value.kind())),
+            Some(Some(error)) => (code::INVALID_VALUE, error.to_string()),
+            None => (code::WRONG_TYPE, format!("expected text, found {}", node.value.kind())),
         };
         self.refuse(Finding::error(code, at.path(), message), node, stand_in);
     }

@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use bootstrap_document::code;
+
 use super::{Walk, is_given};
 use crate::Partition;
 use crate::place::Place;
@@ -21,7 +23,7 @@ impl Walk {
         for index in overlapping(partitions) {
             let message = "this partition overlaps another";
             self.error(
-                "partitions-overlap",
+                code::PARTITIONS_OVERLAP,
                 at.item(index),
                 message,
                 "change `startMiB` or `sizeMiB`",
@@ -34,7 +36,7 @@ impl Walk {
         if partition.number == 0 && partition.label.is_none() {
             let message = "nothing says which partition this is";
             self.error(
-                "partition-unidentified",
+                code::PARTITION_UNIDENTIFIED,
                 at,
                 message,
                 "give it a `label`, or a `number` from 1",
@@ -48,7 +50,7 @@ impl Walk {
         if partition.should_exist == Some(false) && is_described {
             let message =
                 "a partition that should not exist cannot have a label, start, size or GUID";
-            self.error("conflicting-fields", at, message, "name it by `number` alone");
+            self.error(code::CONFLICTING_FIELDS, at, message, "name it by `number` alone");
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Rules for encrypted volumes.
 
+use bootstrap_document::code;
 use serde::de::IgnoredAny;
 
 use super::{Walk, is_given};
@@ -29,7 +30,7 @@ impl Walk {
         if has_stock_pin && has_custom_pin {
             let message = "`custom` cannot go with `tpm2`, `tang` or `threshold`";
             self.error(
-                "conflicting-fields",
+                code::CONFLICTING_FIELDS,
                 clevis_at,
                 message,
                 "combine pins inside a custom `sss` pin",
@@ -44,7 +45,12 @@ impl Walk {
                 (has_key_file, "`cex` cannot go with `keyFile`"),
             ] {
                 if conflicts {
-                    self.error("conflicting-fields", at.key("cex"), message, "keep one of them");
+                    self.error(
+                        code::CONFLICTING_FIELDS,
+                        at.key("cex"),
+                        message,
+                        "keep one of them",
+                    );
                 }
             }
         }
@@ -53,14 +59,14 @@ impl Walk {
     fn tang(&mut self, at: Place<'_>, tang: &Tang) {
         if tang.thumbprint.is_empty() {
             let help = "`tang-show-keys` prints it on the server";
-            self.error("invalid-value", at.key("thumbprint"), "the thumbprint is empty", help);
+            self.error(code::INVALID_VALUE, at.key("thumbprint"), "the thumbprint is empty", help);
         }
         self.field(at, "advertisement", tang.advertisement.is_some());
         let advertisement = tang.advertisement.as_deref().unwrap_or_default();
         if !advertisement.is_empty() && serde_json::from_str::<IgnoredAny>(advertisement).is_err() {
             let help = "use what the server answers at `/adv`";
             self.error(
-                "invalid-value",
+                code::INVALID_VALUE,
                 at.key("advertisement"),
                 "expected JSON in this text",
                 help,
@@ -77,12 +83,17 @@ impl Walk {
         }
         const HELP: &str = "set both `pin` and `config`, or remove `custom`";
         match pin {
-            "" => self.error("custom-pin-incomplete", at.key("pin"), "there is no pin", HELP),
+            "" => self.error(code::CUSTOM_PIN_INCOMPLETE, at.key("pin"), "there is no pin", HELP),
             "tpm2" | "tang" | "sss" => {}
             _ => self.needs(at.key("pin"), added::ANY_PIN),
         }
         if !has_config {
-            self.error("custom-pin-incomplete", at.key("config"), "the pin has no settings", HELP);
+            self.error(
+                code::CUSTOM_PIN_INCOMPLETE,
+                at.key("config"),
+                "the pin has no settings",
+                HELP,
+            );
         }
     }
 }

@@ -11,6 +11,8 @@ mod unit_file;
 
 use std::borrow::Cow;
 
+use bootstrap_document::code;
+
 use crate::added::{self, AddedValue};
 use crate::keyed::{Keyed, find_repeats, keys};
 use crate::place::Place;
@@ -86,7 +88,7 @@ impl Walk {
     fn named(&mut self, at: Place<'_>, name: &str) {
         if name.is_empty() {
             let message = "without a name this cannot be made, and the boot fails";
-            self.warn("name-missing", at.key("name"), message, "give it a name");
+            self.warn(code::NAME_MISSING, at.key("name"), message, "give it a name");
         }
     }
 
@@ -100,7 +102,7 @@ impl Walk {
     #[cold]
     fn duplicate(&mut self, at: Place<'_>, key: &str) {
         let message = format!("another entry has the same {key}");
-        self.error("duplicate-entry", at, message, "keep one of them, or join them");
+        self.error(code::DUPLICATE_ENTRY, at, message, "keep one of them, or join them");
     }
 
     /// Notes the use of a field that may be newer than 3.0.
@@ -116,7 +118,7 @@ impl Walk {
         if since > self.target {
             let message = format!("{what} needs spec {since}, and {} lacks it", self.target);
             self.error(
-                "needs-newer-spec",
+                code::NEEDS_NEWER_SPEC,
                 at,
                 message,
                 "use that spec or a later one, or do without",

@@ -1,6 +1,6 @@
 //! Modes that were written as if JSON had octal numbers.
 
-use bootstrap_document::{mode, path};
+use bootstrap_document::{code, mode, path};
 
 use crate::{Config, Finding, Findings};
 
@@ -23,7 +23,7 @@ impl Config {
             let meant = mode::meant_as_octal(number)?;
             let at = path!["storage", list, index, "mode"];
             let message = format!("JSON has modes in decimal, so the mode would be 0{number:o}");
-            let finding = Finding::warning("misread-value", at, message);
+            let finding = Finding::warning(code::MISREAD_VALUE, at, message);
             Some(finding.help(format!("write `{meant}`, which is 0{number}")))
         })
         .collect()

@@ -3,6 +3,8 @@
 use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 
+use bootstrap_document::code;
+
 use super::{Walk, is_given};
 use crate::keyed::{find_repeats, keys};
 use crate::place::Place;
@@ -93,7 +95,7 @@ impl Walk {
         for (key, owner) in [("user", user), ("group", group)] {
             if owner.id.is_some() && is_given(owner.name.as_deref()) {
                 self.error(
-                    "conflicting-fields",
+                    code::CONFLICTING_FIELDS,
                     at.key(key),
                     "`id` cannot go with `name`",
                     "keep one of them",
@@ -102,11 +104,16 @@ impl Walk {
         }
         if taken.is_under_link(path) {
             let message = "this path leads through a link that the config makes";
-            self.error("path-through-link", at, message, "use the path that the link points at");
+            self.error(
+                code::PATH_THROUGH_LINK,
+                at,
+                message,
+                "use the path that the link points at",
+            );
         }
         if taken.is_unit_file(path) {
             let message = "a unit or drop-in of the config is written to this path too";
-            self.error("path-of-unit", at.key("path"), message, "keep one of them");
+            self.error(code::PATH_OF_UNIT, at.key("path"), message, "keep one of them");
         }
     }
 
@@ -120,7 +127,7 @@ impl Walk {
         } else {
             let message = "the setuid, setgid and sticky bits have no effect in a config written before spec 3.6.0";
             let help = "write it for 3.6.0 if they are meant; a mode is decimal, so 0644 is 420";
-            self.warn("special-bits-ignored", at, message, help);
+            self.warn(code::SPECIAL_BITS_IGNORED, at, message, help);
         }
     }
 
@@ -129,7 +136,7 @@ impl Walk {
         if file.overwrite == Some(true) && file.contents.source.is_none() {
             let (message, help) =
                 ("overwriting needs `contents.source`", "for an empty file, use `data:,`");
-            self.error("source-required", at.key("overwrite"), message, help);
+            self.error(code::SOURCE_REQUIRED, at.key("overwrite"), message, help);
         }
         self.resource(at.key("contents"), &file.contents);
         for (at, piece) in at.key("append").each(&file.append) {
@@ -141,7 +148,7 @@ impl Walk {
         let target = link.target.as_deref().unwrap_or_default();
         if target.is_empty() && self.target >= Version::V3_3 {
             return self.error(
-                "target-required",
+                code::TARGET_REQUIRED,
                 at.key("target"),
                 "the link has no target",
                 "say what it points at",
@@ -152,14 +159,14 @@ impl Walk {
         }
         if is_directory(&resolve(&link.path, target)) {
             let message = "a hard link cannot point at a directory";
-            self.error("hard-link-to-directory", at, message, "make it a symbolic link");
+            self.error(code::HARD_LINK_TO_DIRECTORY, at, message, "make it a symbolic link");
         }
         for (key, owner) in [("user", &link.user), ("group", &link.group)] {
             for (field, is_set) in [("id", owner.id.is_some()), ("name", owner.name.is_some())] {
                 if is_set {
                     let message = "a hard link shares its target's owner, so this is ignored";
                     self.warn(
-                        "hard-link-owner",
+                        code::HARD_LINK_OWNER,
                         at.key(key).key(field),
                         message,
                         "set it on the target",

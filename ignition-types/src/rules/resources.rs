@@ -1,5 +1,7 @@
 //! Rules for what Ignition fetches, and how.
 
+use bootstrap_document::code;
+
 use super::{Walk, is_given};
 use crate::place::Place;
 use crate::{HashFunction, Ignition, Resource, Scheme, Source, Version, added};
@@ -20,7 +22,12 @@ impl Walk {
         self.unique(proxy.key("noProxy"), &ignition.proxy.no_proxy, "text");
         if ignition.proxy.https_proxy.as_ref().is_some_and(|url| !url.is_https()) {
             let message = "`https` downloads would reach this proxy over plain HTTP";
-            self.warn("insecure-proxy", proxy.key("httpsProxy"), message, "use an `https` proxy");
+            self.warn(
+                code::INSECURE_PROXY,
+                proxy.key("httpsProxy"),
+                message,
+                "use an `https` proxy",
+            );
         }
     }
 
@@ -37,7 +44,7 @@ impl Walk {
             // 3.0 points at the field, and later specs at its entry.
             let at = if self.target == Version::V3_0 { at.key("source") } else { at };
             self.error(
-                "source-required",
+                code::SOURCE_REQUIRED,
                 at,
                 "this entry has no source",
                 "give it a URL as `source`",
@@ -56,7 +63,7 @@ impl Walk {
         if resource.verification.hash.is_some() && resource.source.is_none() {
             let (verification, message) = (at.key("verification"), "there is no source to verify");
             self.error(
-                "source-required",
+                code::SOURCE_REQUIRED,
                 verification.key("hash"),
                 message,
                 "add `source`, or remove the hash",
@@ -79,7 +86,7 @@ impl Walk {
             if !scheme.is_some_and(Scheme::is_http) {
                 let message = "headers need a valid `http` or `https` source";
                 self.error(
-                    "headers-without-http",
+                    code::HEADERS_WITHOUT_HTTP,
                     at,
                     message,
                     "change the source, or remove them",
@@ -94,7 +101,7 @@ impl Walk {
             }
             if !hash.digits().bytes().all(|byte| byte.is_ascii_hexdigit()) {
                 let message = "no contents can match this digest, so the boot fails";
-                self.warn("hash-not-hexadecimal", at, message, "write it in hexadecimal");
+                self.warn(code::HASH_NOT_HEXADECIMAL, at, message, "write it in hexadecimal");
             }
         }
     }

@@ -1,5 +1,7 @@
 //! Rules for filesystems and RAID arrays.
 
+use bootstrap_document::code;
+
 use super::{Walk, is_given};
 use crate::keyed::{Index, Keyed, keys};
 use crate::place::Place;
@@ -36,7 +38,7 @@ impl Walk {
         self.unique(at.key("devices"), &raid.devices, "path");
         if raid.devices.is_empty() {
             self.error(
-                "devices-required",
+                code::DEVICES_REQUIRED,
                 at.key("devices"),
                 "the array has no devices",
                 "list its members",
@@ -45,7 +47,7 @@ impl Walk {
         if raid.spares.is_some_and(|spares| spares != 0) && !raid.level.is_redundant() {
             let message = "this level has no redundancy, so it cannot have spares";
             self.error(
-                "spares-unsupported",
+                code::SPARES_UNSUPPORTED,
                 at.key("level"),
                 message,
                 "remove `spares`, or change the level",
@@ -68,7 +70,7 @@ impl Walk {
         };
         if label.len() > longest_label {
             let message = format!("a label for {format} can have at most {longest_label} bytes");
-            self.error("label-too-long", at.key("label"), message, "shorten it");
+            self.error(code::LABEL_TOO_LONG, at.key("label"), message, "shorten it");
         }
     }
 
@@ -83,10 +85,10 @@ impl Walk {
             || !filesystem.mount_options.is_empty()
         {
             let message = "the filesystem's other fields need a format";
-            self.error("format-required", at.key("format"), message, HELP);
+            self.error(code::FORMAT_REQUIRED, at.key("format"), message, HELP);
         }
         if has_label {
-            self.error("format-required", at.key("label"), "a label needs a format", HELP);
+            self.error(code::FORMAT_REQUIRED, at.key("label"), "a label needs a format", HELP);
         }
     }
 
@@ -94,11 +96,16 @@ impl Walk {
         if !disk.partitions.is_empty() {
             let message =
                 "this filesystem takes the whole disk, and destroys the partitions made on it";
-            self.warn("partitions-overwritten", at, message, "name one of the partitions instead");
+            self.warn(
+                code::PARTITIONS_OVERWRITTEN,
+                at,
+                message,
+                "name one of the partitions instead",
+            );
         } else if disk.wipe_table == Some(true) && filesystem.wipe_filesystem != Some(true) {
             let message = "the disk's `wipeTable` destroys any filesystem that is here";
             let help = "remove `wipeTable` to keep it, or set `wipeFilesystem`";
-            self.warn("implicit-wipe", at, message, help);
+            self.warn(code::IMPLICIT_WIPE, at, message, help);
         }
     }
 }

@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use bootstrap_document::code;
+
 use super::Walk;
 use super::unit_file::{self, Summary};
 use crate::place::Place;
@@ -19,7 +21,7 @@ impl Walk {
                 if unit.enabled == Some(true) {
                     let message =
                         "the unit has no `[Install]` settings, so enabling it does nothing";
-                    self.warn("no-install-section", at.key("contents"), message, ADD_INSTALL);
+                    self.warn(code::NO_INSTALL_SECTION, at.key("contents"), message, ADD_INSTALL);
                 }
                 bare_templates.extend(unit.name.strip_suffix("@.service"));
             }
@@ -35,7 +37,7 @@ impl Walk {
             if template_of(&unit.name).is_some_and(|template| bare_templates.contains(template)) {
                 let message =
                     "the unit's template has no `[Install]` settings, so enabling it does nothing";
-                self.warn("no-install-section", at.key("contents"), message, ADD_INSTALL);
+                self.warn(code::NO_INSTALL_SECTION, at.key("contents"), message, ADD_INSTALL);
             }
         }
     }
@@ -45,7 +47,7 @@ impl Walk {
             Ok(summary) => Some(summary),
             Err((line, fault)) => {
                 let message = format!("line {line} of this text {}", fault.what);
-                self.error("unit-syntax", at, message, fault.help);
+                self.error(code::UNIT_SYNTAX, at, message, fault.help);
                 None
             }
         }

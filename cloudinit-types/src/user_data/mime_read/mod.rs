@@ -8,7 +8,7 @@ mod headers;
 mod lines;
 mod lost;
 
-use bootstrap_document::{Finding, Findings, Path, Span, limits, path};
+use bootstrap_document::{Finding, Findings, Path, Span, code, limits, path};
 
 use self::headers::Headers;
 use self::lines::{Delimiter, Lines, without_break};
@@ -58,7 +58,7 @@ fn check_lines(message: &str) -> Result<(), Finding> {
                 "MIME is limited to {} lines, of which {MAX_DASHED_LINES} may start with `--`",
                 limits::VALUES
             );
-            return Err(Finding::error("limit-exceeded", Path::root(), message));
+            return Err(Finding::error(code::LIMIT_EXCEEDED, Path::root(), message));
         }
     }
     Ok(())
@@ -97,7 +97,7 @@ impl<'m> Reader<'m> {
         if self.lines.boundaries.len() == MAX_LEVELS {
             let message =
                 format!("multiparts are nested deeper than the limit of {MAX_LEVELS} levels");
-            return Err(Finding::error("limit-exceeded", Path::root(), message));
+            return Err(Finding::error(code::LIMIT_EXCEEDED, Path::root(), message));
         }
         let boundary = headers.parameter("content-type", "boundary");
         let boundary = boundary.as_deref().map(str::trim_end);
@@ -166,7 +166,7 @@ impl<'m> Reader<'m> {
     /// Reports a fault where `place`, which is a slice of the message, starts.
     fn refuse(&mut self, place: &str, message: &'static str, help: &'static str) {
         let at = place.as_ptr().addr() - self.lines.message.as_ptr().addr();
-        let finding = Finding::error("bad-mime", Path::root(), message).help(help);
+        let finding = Finding::error(code::BAD_MIME, Path::root(), message).help(help);
         self.findings.push(finding.at(Span::new(at..at)));
     }
 }

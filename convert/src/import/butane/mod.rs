@@ -14,7 +14,7 @@ use std::collections::HashMap;
 
 use bootstrap_document::yaml::Dialect;
 use bootstrap_document::{
-    Document, Finding, Findings, Node, Outcome, Path, Segment, UnknownKeys, path,
+    Document, Finding, Findings, Node, Outcome, Path, Segment, UnknownKeys, code, path,
 };
 use ignition_types::Config;
 use serde::de::DeserializeOwned;
@@ -72,7 +72,7 @@ pub(super) fn import<'a>(bytes: &'a [u8], context: Context<'_>) -> Outcome<Impor
         as_written.locate(findings.into_iter().map(|finding| {
             let finding = in_butane(resolved.restore(ignition::respell(finding)), &made);
             let finding = with_source_as_written(skipped.restore(finding), as_written.root());
-            if finding.code == "wrong-type" { schema::FORM.explain(finding) } else { finding }
+            if finding.code == code::WRONG_TYPE { schema::FORM.explain(finding) } else { finding }
         }))
     });
     Imported::conclude(converted, found, locator)
@@ -95,7 +95,7 @@ fn additions<T: DeserializeOwned>(
             let is_ours =
                 |it: &Finding| list == "trees" || it.path.to_string().ends_with("withMountUnit");
             found.extend(
-                findings.into_iter().filter(|it| is_ours(it) && it.code != "duplicate-key"),
+                findings.into_iter().filter(|it| is_ours(it) && it.code != code::DUPLICATE_KEY),
             );
             Vec::new()
         }
@@ -107,7 +107,7 @@ fn in_butane(mut finding: Finding, made: &Made) -> Finding {
     match steps.get(..3).and_then(|entry| made.get(&Path::root().concat(entry))) {
         Some(maker) => (finding.path, finding.span, finding.position) = (maker.clone(), None, None),
         // An unknown key is spelt as its author spelt it.
-        None if finding.code == "unknown-key" => {}
+        None if finding.code == code::UNKNOWN_KEY => {}
         None => {
             let spelt = |step: &Segment| match step {
                 Segment::Key(key) => schema::snake_case(key).into(),

@@ -2,7 +2,9 @@
 //!
 //! The file would be open to others, so these are errors, which no engine's own verdict has.
 
-use bootstrap_document::{Finding, Findings, Node, Path, Segment, Severity, Value, mode, path};
+use bootstrap_document::{
+    Finding, Findings, Node, Path, Segment, Severity, Value, code, mode, path,
+};
 
 /// The refusal of a mode in YAML that lacks its leading zero.
 pub(in crate::import) fn without_zero(
@@ -16,7 +18,7 @@ pub(in crate::import) fn without_zero(
     let message =
         format!("without a leading zero this is decimal, so the mode would be 0{number:o}");
     Some(
-        Finding::error("misread-value", at(), message)
+        Finding::error(code::MISREAD_VALUE, at(), message)
             .help(format!("write `0{number}`"))
             .at(node.span),
     )
@@ -25,7 +27,7 @@ pub(in crate::import) fn without_zero(
 /// Turns the warnings about modes in JSON, and about keys that were meant for one, into errors.
 pub(in crate::import) fn refuse_slips(findings: Findings) -> Findings {
     let refuse = |mut finding: Finding| {
-        if finding.code == "misread-value" {
+        if finding.code == code::MISREAD_VALUE {
             finding.severity = Severity::Error;
         }
         refuse_misspelt_key(finding)
@@ -37,7 +39,7 @@ pub(super) fn refuse_misspelt_key(mut finding: Finding) -> Finding {
     let [above @ .., Segment::Key(key)] = finding.path.segments() else { return finding };
     let is_in =
         |list: &'static str| above.windows(2).any(|it| it == path!["storage", list].segments());
-    if finding.code != "unknown-key" || !mode::is_key(key) {
+    if finding.code != code::UNKNOWN_KEY || !mode::is_key(key) {
         return finding;
     }
     if is_in("files") || is_in("directories") {

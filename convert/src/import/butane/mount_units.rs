@@ -3,7 +3,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use bootstrap_document::{Finding, Findings, path};
+use bootstrap_document::{Finding, Findings, code, path};
 use ignition_types::{Config, Filesystem, Format, Unit, UnitName};
 use serde::Deserialize;
 
@@ -42,7 +42,7 @@ pub(super) fn add(
             match unit(filesystem, need_network.contains(filesystem.device.as_str()), variant) {
                 Ok(unit) => unit,
                 Err((key, message)) => {
-                    findings.push(Finding::error("invalid-value", at(key), message));
+                    findings.push(Finding::error(code::INVALID_VALUE, at(key), message));
                     continue;
                 }
             };

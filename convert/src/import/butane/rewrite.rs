@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use bootstrap_document::{
-    Finding, Findings, InvalidValue, Node, Path, Segment, Severity, Span, Value, camel_case,
+    Finding, Findings, InvalidValue, Node, Path, Segment, Severity, Span, Value, camel_case, code,
     did_you_mean,
 };
 use bootstrap_model::Content;
@@ -106,7 +106,7 @@ impl<'o> Rewriter<'o> {
             let advice = "run `butane` and give its Ignition config";
             return unsupported(at, format!("only Butane translates `{name}`"), advice);
         }
-        let mut finding = Finding::warning("unknown-key", at, "Butane ignores this key");
+        let mut finding = Finding::warning(code::UNKNOWN_KEY, at, "Butane ignores this key");
         finding.help = match newer {
             Some(key) => {
                 self.variant.first_with(key.since).map(|it| format!("it needs version {it}"))
@@ -207,13 +207,17 @@ impl<'o> Rewriter<'o> {
         value: Result<T, InvalidValue>,
     ) -> Option<T> {
         let refusal = |error: InvalidValue| {
-            Finding::error("invalid-value", self.path(key), error.to_string())
+            Finding::error(code::INVALID_VALUE, self.path(key), error.to_string())
         };
         value.map_err(refusal).map_err(|finding| self.findings.push(finding.at(span))).ok()
     }
 
     fn contradiction(&mut self, message: &'static str) {
-        self.findings.push(Finding::error("contradiction", Path::root().concat(&self.at), message));
+        self.findings.push(Finding::error(
+            code::CONTRADICTION,
+            Path::root().concat(&self.at),
+            message,
+        ));
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use bootstrap_document::{Finding, Findings, InvalidValue, Path, path};
+use bootstrap_document::{Finding, Findings, InvalidValue, Path, code, path};
 use ignition_types::{AbsolutePath, Config, Directory, File, Link, Mode, Owner, Source, Storage};
 use serde::Deserialize;
 
@@ -42,7 +42,7 @@ pub(super) fn add(
     for (index, tree) in trees.iter().enumerate() {
         walk.at = path!["storage", "trees", index];
         if let Err(error) = walk.tree(tree) {
-            findings.push(Finding::error("invalid-value", walk.at.clone(), error.to_string()));
+            findings.push(Finding::error(code::INVALID_VALUE, walk.at.clone(), error.to_string()));
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Butane's variants and versions, and the rules that only some have.
 
-use bootstrap_document::{Finding, Findings, Node, path};
+use bootstrap_document::{Finding, Findings, Node, code, path};
 use ignition_types::{Config, Version};
 
 #[derive(Clone, Copy)]
@@ -34,13 +34,13 @@ impl Variant {
         let named = || STABLE.into_iter().filter(|it| Some(it.name) == text("variant"));
         if named().next().is_none() {
             let message = "expected the variant `fcos` or `flatcar`";
-            return Err(Finding::error("unsupported-format", path!["variant"], message)
+            return Err(Finding::error(code::UNSUPPORTED_FORMAT, path!["variant"], message)
                 .help("for another, run `butane` and give its Ignition config"));
         }
         named().find(|it| Some(it.version) == text("version")).ok_or_else(|| {
             let versions: Vec<_> = named().map(|it| it.version).collect();
             let message = format!("expected a stable version: {}", versions.join(", "));
-            Finding::error("unknown-version", path!["version"], message)
+            Finding::error(code::UNKNOWN_VERSION, path!["version"], message)
         })
     }
 
@@ -61,7 +61,8 @@ impl Variant {
         {
             let at = path!["storage", "luks", index, "clevis"];
             findings.push(
-                Finding::error("unsupported", at, "Flatcar has no Clevis").help("use a `key_file`"),
+                Finding::error(code::UNSUPPORTED, at, "Flatcar has no Clevis")
+                    .help("use a `key_file`"),
             );
         }
     }

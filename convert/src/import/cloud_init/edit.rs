@@ -1,6 +1,6 @@
 //! Changes to a part's text before it is read.
 
-use bootstrap_document::{Finding, Findings, Node, Segment, Severity, Value};
+use bootstrap_document::{Finding, Findings, Node, Segment, Severity, Value, code};
 use cloudinit_types::user_data::Part;
 
 use super::locate::{Place, Places};
@@ -42,7 +42,7 @@ pub(super) fn defer_files(
 ) -> Findings {
     let mut files = std::collections::BTreeMap::<usize, Vec<usize>>::new();
     let mut mended = Findings::new();
-    for finding in findings.iter().filter(|it| it.code == "needs-defer" && it.is_error()) {
+    for finding in findings.iter().filter(|it| it.code == code::NEEDS_DEFER && it.is_error()) {
         let &[_, Segment::Index(part), _, Segment::Index(file), ..] = finding.path.segments()
         else {
             continue;
@@ -52,7 +52,7 @@ pub(super) fn defer_files(
             "cloud-init would fail here, since this owner is not made yet; the file is deferred";
         mended.push(Finding::new(
             Severity::Warning,
-            "differs-from-upstream",
+            code::DIFFERS_FROM_UPSTREAM,
             finding.path.clone(),
             message,
         ));

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use bootstrap_document::{Document, Finding, Findings, Node, Path, Segment, Span, path};
+use bootstrap_document::{Document, Finding, Findings, Node, Path, Segment, Span, code, path};
 use cloudinit_types::user_data::Part;
 
 use super::role::{Role, source};
@@ -94,7 +94,9 @@ impl<'a> Places<'a> {
             );
             for mut finding in place.locate(found) {
                 // The refusal of a whole part needs a path for `--skip`.
-                if !self.is_lone || finding.code == "unsupported" && finding.path == Path::root() {
+                if !self.is_lone
+                    || finding.code == code::UNSUPPORTED && finding.path == Path::root()
+                {
                     finding.path = path!["parts", index].concat(finding.path.segments());
                 }
                 let span = finding.span.take().unwrap_or_default().range();
@@ -144,7 +146,8 @@ impl Place {
     fn locate(&self, findings: Vec<Finding>) -> Findings {
         let part = self.written.as_ref().unwrap_or(&self.part);
         // Parsing up to a limit once more would find nothing new.
-        let is_placed = findings.iter().all(|it| it.code == "limit-exceeded" && it.span.is_some());
+        let is_placed =
+            findings.iter().all(|it| it.code == code::LIMIT_EXCEEDED && it.span.is_some());
         let needs_document = self.is_config && (!is_placed || self.written.is_some());
         let Some(source) = needs_document.then(|| source(part).ok()).flatten() else {
             return findings.into_iter().collect();

@@ -12,7 +12,7 @@ mod scripts;
 mod storage;
 mod system;
 
-use bootstrap_document::{Finding, Findings, InvalidValue, Origins, Path, path};
+use bootstrap_document::{Finding, Findings, InvalidValue, Origins, Path, code, path};
 use bootstrap_model::{self as model, CommandName, Machine, Native};
 use cloudinit_types::user_data::{Part, PartKind, UserData};
 use cloudinit_types::{CloudConfig, Jinja};
@@ -101,8 +101,9 @@ fn keep_keys(keys: &CloudConfig, jinja: Jinja, kept: &mut Native) -> Result<(), 
 }
 
 fn report(result: Result<(), InvalidValue>, at: Path, findings: &mut Findings) {
-    findings
-        .extend(result.err().map(|error| Finding::error("invalid-value", at, error.to_string())));
+    findings.extend(
+        result.err().map(|error| Finding::error(code::INVALID_VALUE, at, error.to_string())),
+    );
 }
 
 /// Notes where something in the native keys came from, whichever section they end up in.

@@ -1,6 +1,6 @@
 //! From user-data to its parts and their one config.
 
-use bootstrap_document::{Finding, Findings, Outcome, Path, Span, path};
+use bootstrap_document::{Finding, Findings, Outcome, Path, Span, code, path};
 use cloudinit_types::user_data::{Part, PartKind, UserData};
 use cloudinit_types::{CloudConfig, Jinja};
 
@@ -101,7 +101,7 @@ fn check_jinja_header(text: &[u8]) -> Result<(), Finding> {
         let header = line.trim_ascii_start().get(..HEADER.len());
         if header.is_some_and(|it| it.eq_ignore_ascii_case(HEADER)) {
             let message = "cloud-init takes this for a Jinja header only in the first line, so no expression would be filled";
-            let finding = Finding::error("misplaced-header", Path::root(), message);
+            let finding = Finding::error(code::MISPLACED_HEADER, Path::root(), message);
             let span = Span::new(start..start + line.trim_ascii_end().len());
             return Err(finding.help("remove what comes before it").at(span));
         }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use bootstrap_document::{Finding, InvalidValue, path};
+use bootstrap_document::{Finding, InvalidValue, code, path};
 use bootstrap_model::{Command, CommandName, Interpreter, OnFailure, References, Run};
 use cloudinit_types::user_data::{Part, PartKind};
 use cloudinit_types::{self as cloud, CloudConfig};
@@ -119,7 +119,8 @@ impl Scripts {
         if stage.is_late() && name != "runcmd" && self.0.range(namesakes).next().is_some() {
             let message = "cloud-init saves this script over an earlier one with the same name";
             entry.fault(
-                Finding::error("duplicate", entry.path(""), message).help("give each its own name"),
+                Finding::error(code::DUPLICATE, entry.path(""), message)
+                    .help("give each its own name"),
             );
         }
         self.0.insert((stage, name, self.0.len()), Script { command, entry, part });

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use bootstrap_document::yaml::Dialect;
-use bootstrap_document::{Document, Finding, Findings, Path, gzip, limits};
+use bootstrap_document::{Document, Finding, Findings, Path, code, gzip, limits};
 
 pub(super) mod wrapped;
 
@@ -65,7 +65,7 @@ impl Format {
             Ok(format) => {
                 let message =
                     format!("this is {format} in gzip, and only cloud-init's user-data is read so");
-                let finding = Finding::error("unsupported-format", Path::root(), message);
+                let finding = Finding::error(code::UNSUPPORTED_FORMAT, Path::root(), message);
                 Err(finding.help("decompress it first, as with `gunzip`").into())
             }
         }
@@ -118,7 +118,7 @@ impl Format {
                     "start a model file with `firstboot: v1`, and a cloud-config with `#cloud-config`"
                 }
             };
-            Finding::error("unknown-format", Path::root(), "nothing marks the format of this input")
+            Finding::error(code::UNKNOWN_FORMAT, Path::root(), "nothing marks the format of this input")
                 .help(help)
                 .into()
         })

@@ -1,6 +1,6 @@
 //! Documents that are no user-data, but hold it in base64.
 
-use bootstrap_document::{Finding, Node, Path};
+use bootstrap_document::{Finding, Node, Path, code};
 
 use crate::import::skip::is_alike;
 
@@ -12,7 +12,7 @@ pub(super) fn in_answer(root: &Node<'_>) -> Option<Finding> {
     let filter = filter(root)?;
     let filter = if filter.starts_with('.') { filter } else { format!(".{filter}") };
     let finding =
-        Finding::error("unknown-format", Path::root(), "the user-data is inside this document");
+        Finding::error(code::UNKNOWN_FORMAT, Path::root(), "the user-data is inside this document");
     Some(finding.help(format!("get it out with `jq -r '{filter}' | base64 -d`")))
 }
 
@@ -45,7 +45,7 @@ pub(in crate::import) fn in_secret(root: &Node<'_>) -> Option<Finding> {
         Some((section, keys.find(is_known)?))
     })?;
     let at = Path::root().join(section).join(key.to_owned());
-    let finding = Finding::error("needs-object", at, "the user-data is inside this Secret");
+    let finding = Finding::error(code::NEEDS_OBJECT, at, "the user-data is inside this Secret");
     Some(finding.help(format!(
         "get it out with `kubectl get secret NAME -o jsonpath='{{.data.{key}}}' | base64 -d`"
     )))

@@ -1,6 +1,6 @@
 //! Files, directories and links.
 
-use bootstrap_document::{Finding, limits};
+use bootstrap_document::{Finding, code, limits};
 use bootstrap_model::{
     AbsolutePath, Account, Content, Data, Directory, File, Link, Method, Mode, Owner, Remote,
     Section,
@@ -214,7 +214,7 @@ fn pieces(
                 *room = (*room / 2).max((*room).min(1 << 16));
                 let at = index
                     .map_or_else(|| entry.path("contents"), |it| entry.path("append").join(it));
-                return Err(error.finding("invalid-value", at));
+                return Err(error.finding(code::INVALID_VALUE, at));
             }
         }
     }

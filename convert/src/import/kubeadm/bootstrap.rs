@@ -2,7 +2,7 @@
 
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
-use bootstrap_document::{Findings, path};
+use bootstrap_document::{Findings, code, path};
 use serde::{Serialize, Serializer};
 use serde_json::json;
 
@@ -10,18 +10,18 @@ use super::api::{
     Condition, ConditionStatus, Format, GROUP, KubeadmConfig, ObjectMeta, OwnerReference, Status,
 };
 use super::to_machine::{self, Purpose};
-use super::{Facts, Role, certificates};
+use super::{Facts, Role};
 use crate::import::render_checked;
 use crate::{Engine, Target, UserData};
 
 /// Codes of findings about what the caller has yet to supply, so that a later try may succeed.
 const NOT_YET: [&str; 6] = [
-    "missing-secret",
-    certificates::MISSING,
-    certificates::NEEDS_CA,
-    "needs-endpoint",
-    "needs-token",
-    "needs-version",
+    code::MISSING_SECRET,
+    code::MISSING_CERTIFICATE,
+    code::NEEDS_CA,
+    code::NEEDS_ENDPOINT,
+    code::NEEDS_TOKEN,
+    code::NEEDS_VERSION,
 ];
 /// The most that a condition's message may hold in every version.
 const LONGEST_MESSAGE: usize = 10_240;
@@ -128,7 +128,7 @@ fn status(config: &KubeadmConfig, findings: &Findings, now: &str) -> Status {
     };
     let (any, of_certificates) = (
         message(None),
-        message(Some(&[certificates::MISSING, certificates::INVALID, certificates::NEEDS_CA])),
+        message(Some(&[code::MISSING_CERTIFICATE, code::INVALID_CERTIFICATE, code::NEEDS_CA])),
     );
     let is_final = errors().any(|finding| !NOT_YET.contains(&finding.code));
 

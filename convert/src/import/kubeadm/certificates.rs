@@ -14,9 +14,6 @@ pub(super) const CERTIFICATE: &str = "tls.crt";
 const KEY: &str = "tls.key";
 
 // The codes of findings about certificates.
-pub(super) const MISSING: &str = "missing-certificate";
-pub(super) const INVALID: &str = "invalid-certificate";
-pub(super) const NEEDS_CA: &str = "needs-ca";
 
 /// One file of a control plane, and where its content is kept.
 pub(super) struct Certificate {

@@ -7,7 +7,9 @@ use std::collections::HashSet;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use bootstrap_document::yaml::Dialect;
-use bootstrap_document::{Document, Finding, Findings, Node, Outcome, Path, UnknownKeys, path};
+use bootstrap_document::{
+    Document, Finding, Findings, Node, Outcome, Path, UnknownKeys, code, path,
+};
 use bootstrap_model::{Content, Machine};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize};
@@ -211,7 +213,7 @@ fn misread_modes(root: &Node<'_>) -> Findings {
 /// some only to make it wait for the disk.
 pub(super) fn overwritten(at: Path) -> Finding {
     Finding::warning(
-        "no-effect",
+        code::NO_EFFECT,
         at,
         "no partitions are made, since a filesystem takes the whole disk",
     )
@@ -237,7 +239,8 @@ fn check_filesystems(storage: &Storage, findings: &mut Findings) {
         for (index, name) in names.into_iter().enumerate() {
             if name.as_deref().is_some_and(|name| name != "root") {
                 let at = path!["storage", list, index, "filesystem"];
-                let finding = Finding::error("unsupported", at, "only `root` can be written to");
+                let finding =
+                    Finding::error(code::UNSUPPORTED, at, "only `root` can be written to");
                 findings
                     .push(finding.help("list the filesystem in `mounts`, and give the whole path"));
             }
@@ -258,7 +261,7 @@ fn file(file: &File, index: usize, findings: &mut Findings) -> Value {
         (text, remote) => {
             let both = || {
                 let at = path!["storage", "files", index, "contents"];
-                Finding::error("contradiction", at, "give either `inline` or `remote`")
+                Finding::error(code::CONTRADICTION, at, "give either `inline` or `remote`")
             };
             findings.extend(remote.is_some().then(both));
             inline(&text.as_ref().and_then(|text| text.bytes(0).ok()).unwrap_or_default())

@@ -3,7 +3,7 @@
 //! Those differ from Cluster API's v1beta2 in a few fields, so each document is that section's
 //! JSON with those fields changed.
 
-use bootstrap_document::{Finding, Findings, Path, Segment, path};
+use bootstrap_document::{Finding, Findings, Path, Segment, code, path};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
@@ -101,7 +101,7 @@ impl Schema {
             at.push(key.clone().into());
             if self == Self::V1Beta3 && SINCE_V1BETA4.contains(&key.as_str()) {
                 let message = "kubeadm has this setting only from Kubernetes 1.31";
-                let finding = Finding::error("unsupported", Path::root().concat(at), message);
+                let finding = Finding::error(code::UNSUPPORTED, Path::root().concat(at), message);
                 findings.push(finding.help("leave it out"));
             } else if let Some((name, duration)) = as_duration(&key, &value) {
                 fields.insert(name.into(), duration.to_string().into());
@@ -145,7 +145,8 @@ pub(super) fn drop_retired(cluster: &mut ClusterConfiguration, findings: &mut Fi
             path!["clusterConfiguration", "useHyperKubeImage"],
         ),
     ] {
-        let refusal = || Finding::error("unsupported", at, "kubeadm no longer has this setting");
+        let refusal =
+            || Finding::error(code::UNSUPPORTED, at, "kubeadm no longer has this setting");
         findings.extend(is_set.then(refusal));
     }
 }

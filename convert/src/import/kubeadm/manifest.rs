@@ -1,6 +1,6 @@
 //! Finding the kubeadm configuration among manifests.
 
-use bootstrap_document::{Document, Finding, Findings, Node, Path, Value, path};
+use bootstrap_document::{Document, Finding, Findings, Node, Path, Value, code, path};
 
 use super::api::{ApiVersion, GROUP as BOOTSTRAP, KubeadmConfigSpec};
 
@@ -107,7 +107,7 @@ impl<'a> Candidate<'a> {
         let mut findings = Vec::new();
         let api = document.root().get("apiVersion").and_then(Node::as_str).unwrap_or_default();
         let version = ApiVersion::within(group, api).unwrap_or_else(|expected| {
-            findings.push(Finding::error("unknown-version", path!["apiVersion"], expected));
+            findings.push(Finding::error(code::UNKNOWN_VERSION, path!["apiVersion"], expected));
             ApiVersion::default()
         });
         // An absent configuration is an empty one, which must not hide one at the wrong level.
@@ -124,7 +124,7 @@ impl<'a> Candidate<'a> {
                 name.as_str().is_some_and(|name| name != key && is_misplaced(name))
             }) {
                 let finding = Finding::error(
-                    "unknown-key",
+                    code::UNKNOWN_KEY,
                     at.clone().join(name.key_text().into_owned()),
                     "unknown key",
                 );
@@ -158,8 +158,9 @@ pub(super) fn leave_out_kubeadm(document: &mut Document<'_>, base: &Path) {
 }
 
 pub(super) fn examine(document: &Document<'_>) -> Result<Object, Findings> {
-    let changed =
-        || Finding::error("needs-object", path!["kind"], "this kind has no kubeadm configuration");
+    let changed = || {
+        Finding::error(code::NEEDS_OBJECT, path!["kind"], "this kind has no kubeadm configuration")
+    };
     Candidate::of(document).ok_or_else(|| document.locate([changed()]))?.check()
 }
 
@@ -180,14 +181,14 @@ pub(super) fn choose<'a>(
         (None, _) => {
             let kinds = KINDS.map(|(kind, ..)| kind).join(", ");
             return Err(Finding::error(
-                "needs-object",
+                code::NEEDS_OBJECT,
                 Path::root(),
                 format!("there is no object of the kinds {kinds}"),
             )
             .into());
         }
     };
-    Err(Finding::error("needs-object", Path::root(), message)
+    Err(Finding::error(code::NEEDS_OBJECT, Path::root(), message)
         .help(format!("give `--object` one of {}", labels.join(", ")))
         .into())
 }

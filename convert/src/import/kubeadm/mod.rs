@@ -19,7 +19,7 @@ mod surroundings;
 mod to_machine;
 mod versions;
 
-use bootstrap_document::{Document, Finding, Findings, Outcome, Path, UnknownKeys};
+use bootstrap_document::{Document, Finding, Findings, Outcome, Path, UnknownKeys, code};
 
 use self::api::KubeadmConfigSpec;
 pub use self::bootstrap::{Bootstrap, BootstrapSecret, bootstrap};
@@ -96,7 +96,7 @@ impl Options {
         let unused: Vec<_> = unused.map(|((name, _), _)| name).collect();
         let verb = if unused.len() == 1 { "is" } else { "are" };
         let message = format!("the given {} {verb} not used {why}", unused.join(" and "));
-        (!unused.is_empty()).then(|| Finding::warning("no-effect", Path::root(), message))
+        (!unused.is_empty()).then(|| Finding::warning(code::NO_EFFECT, Path::root(), message))
     }
 
     fn unused_by(&self, spec: &KubeadmConfigSpec, role: Role) -> Option<Finding> {
@@ -235,6 +235,10 @@ fn only_role(spec: &KubeadmConfigSpec, is_control_plane: bool) -> Option<Role> {
 }
 
 fn needs_role() -> Finding {
-    Finding::error("needs-role", Path::root(), "this does not say what the machine is to become")
-        .help("give `--role` with `init`, `control-plane`, `worker`, or `none` to run no kubeadm")
+    Finding::error(
+        code::NEEDS_ROLE,
+        Path::root(),
+        "this does not say what the machine is to become",
+    )
+    .help("give `--role` with `init`, `control-plane`, `worker`, or `none` to run no kubeadm")
 }

@@ -2,12 +2,12 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use bootstrap_document::{Finding, Findings, Path, path};
+use bootstrap_document::{Finding, Findings, Path, code, path};
 
 use super::api::{
     ClusterConfiguration, JoinConfiguration, KubeConfig, KubeadmConfigSpec, Taint, TokenDiscovery,
 };
-use super::certificates::{CERTIFICATE, INVALID, NEEDS_CA, secret_name};
+use super::certificates::{CERTIFICATE, secret_name};
 use super::config_file::{self, Schema, Section};
 use super::{CaCertHash, Endpoint, Facts, KubernetesVersion, Role};
 
@@ -59,7 +59,7 @@ pub(super) fn configuration(
     };
     if join.discovery.file.is_some() && join.discovery.bootstrap_token != Default::default() {
         let message = "kubeadm finds the cluster either by `file` or by `bootstrapToken`";
-        findings.push(Finding::error("contradiction", discovery_path(), message));
+        findings.push(Finding::error(code::CONTRADICTION, discovery_path(), message));
     }
     Configuration { documents: schema.join(&join, findings), kubeconfig }
 }
@@ -79,9 +79,9 @@ fn version(
         Some(known) if Schema::of(known).is_some() => return version,
         Some(old) => {
             let message = format!("Kubernetes {old} is older than v1.22, the oldest supported");
-            Finding::error("unsupported", Path::root(), message)
+            Finding::error(code::UNSUPPORTED, Path::root(), message)
         }
-        None => Finding::error("needs-version", Path::root(), "no Kubernetes version is given"),
+        None => Finding::error(code::NEEDS_VERSION, Path::root(), "no Kubernetes version is given"),
     };
     findings.push(refusal.help("give `--kubernetes-version`"));
     None
@@ -110,7 +110,7 @@ fn take_role(join: &mut JoinConfiguration, role: Role, findings: &mut Findings) 
     }
     if join.control_plane.is_some() {
         let at = path!["joinConfiguration", "controlPlane"];
-        let finding = Finding::error("contradiction", at, "a worker is not a control plane");
+        let finding = Finding::error(code::CONTRADICTION, at, "a worker is not a control plane");
         findings.push(finding.help("leave this out, or give `--role control-plane`"));
     }
     let taint =
@@ -136,7 +136,7 @@ impl Discovery<'_> {
     fn endpoint(&mut self) -> String {
         if self.endpoint.is_empty() {
             let help = "give `--endpoint HOST:PORT`, or a Cluster with a `controlPlaneEndpoint`";
-            self.needs("needs-endpoint", "the API server's endpoint", help);
+            self.needs(code::NEEDS_ENDPOINT, "the API server's endpoint", help);
         }
         // It may hold a placeholder that a command fills in.
         Endpoint::with_default_port(self.endpoint).map_or(self.endpoint.into(), String::from)
@@ -153,7 +153,7 @@ impl Discovery<'_> {
         if discovery.token.is_empty() {
             match &self.facts.token {
                 Some(token) => discovery.token = token.as_str().into(),
-                None => self.needs("needs-token", "a bootstrap token", "give `--token`"),
+                None => self.needs(code::NEEDS_TOKEN, "a bootstrap token", "give `--token`"),
             }
         }
         // An empty variable in a template leaves an empty hash.
@@ -167,13 +167,17 @@ impl Discovery<'_> {
                 let pem = self.facts.secrets.get(&secret, CERTIFICATE).unwrap_or_default();
                 CaCertHash::of_certificates(pem).unwrap_or_else(|error| {
                     let message = format!("in `{CERTIFICATE}` of the Secret `{secret}`: {error}");
-                    self.findings.push(Finding::error(INVALID, Path::root(), message));
+                    self.findings.push(Finding::error(
+                        code::INVALID_CERTIFICATE,
+                        Path::root(),
+                        message,
+                    ));
                     Vec::new()
                 })
             }
             [] if !discovery.unsafe_skip_ca_verification => {
                 let help = format!("give `--ca-cert-hash`, or the Secret `{secret}`");
-                return self.needs(NEEDS_CA, "a way to trust the cluster's CA", help);
+                return self.needs(code::NEEDS_CA, "a way to trust the cluster's CA", help);
             }
             given => given.to_vec(),
         };
@@ -193,7 +197,7 @@ impl Discovery<'_> {
                 }
                 _ => {
                     self.needs(
-                        NEEDS_CA,
+                        code::NEEDS_CA,
                         "the CA's certificate",
                         format!("give the Secret `{secret}`"),
                     );

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use bootstrap_document::{Finding, Findings, InvalidValue, Node, Path, Value, path};
+use bootstrap_document::{Finding, Findings, InvalidValue, Node, Path, Value, code, path};
 
 use super::api::KubeadmConfigSpec;
 use super::{Endpoint, Facts, KubernetesVersion, Options, Role, Secrets};
@@ -134,7 +134,7 @@ impl<'s, 'a> Surroundings<'s, 'a> {
                     namespaces.insert(name, own).is_some_and(|other| other != own)
                 }) {
                     let finding = Finding::error(
-                        "duplicate",
+                        code::DUPLICATE,
                         path!["metadata", "name"],
                         "another namespace has a Secret of this name",
                     );
@@ -198,7 +198,7 @@ impl<'s, 'a> Surroundings<'s, 'a> {
             if let Some(index) = patches.iter().position(may_apply) {
                 let message = "the patches of a ClusterClass are not applied to its templates";
                 let at = path!["spec", "patches", index];
-                let finding = Finding::warning("differs-from-upstream", at, message);
+                let finding = Finding::warning(code::DIFFERS_FROM_UPSTREAM, at, message);
                 report(class, finding.help("give those that you need with `--patch`"), findings);
             }
         }
@@ -210,7 +210,7 @@ fn report(manifest: &Manifest<'_>, finding: Finding, findings: &mut Findings) {
 }
 
 fn invalid(at: Path, why: impl ToString) -> Finding {
-    Finding::error("invalid-value", at, why.to_string())
+    Finding::error(code::INVALID_VALUE, at, why.to_string())
 }
 
 fn network(cluster: &Manifest<'_>, facts: &mut Facts, findings: &mut Findings) {

@@ -1,6 +1,6 @@
 //! Fields that one form reads, and that the manifest's own version does not have.
 
-use bootstrap_document::{Document, Finding, Node, Path, Value};
+use bootstrap_document::{Document, Finding, Node, Path, Value, code};
 
 use super::api::ApiVersion;
 use super::manifest::Object;
@@ -56,7 +56,7 @@ pub(super) fn check(
     for (pattern, help) in if is_new { &UNTIL_V1BETA1[..] } else { &SINCE_V1BETA2 } {
         visit(spec, pattern, base, &mut |at, _| {
             let message = format!("{version} has no such key");
-            findings.push(Finding::error("unknown-key", at, message).help(*help));
+            findings.push(Finding::error(code::UNKNOWN_KEY, at, message).help(*help));
         });
     }
     for pattern in OPTIONS {
@@ -66,7 +66,11 @@ pub(super) fn check(
                 Value::List(_) if !is_new => "a mapping from names to values",
                 _ => return,
             };
-            findings.push(Finding::error("wrong-type", at, format!("{version} takes {expected}")));
+            findings.push(Finding::error(
+                code::WRONG_TYPE,
+                at,
+                format!("{version} takes {expected}"),
+            ));
         });
     }
     findings

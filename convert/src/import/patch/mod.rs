@@ -7,7 +7,7 @@ mod rewrite;
 mod tree;
 
 use bootstrap_document::{
-    Document, Finding, Findings, Node, Path, Span, UnknownKeys, Value, limits, locate, path,
+    Document, Finding, Findings, Node, Path, Span, UnknownKeys, Value, code, limits, locate, path,
 };
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -91,7 +91,7 @@ fn apply_one<'a>(
     let written = patch.root().items();
     if !matches!(patch.root().value, Value::List(_)) {
         let finding = Finding::error(
-            "wrong-type",
+            code::WRONG_TYPE,
             Path::root(),
             "expected a list of operations, each with `op` and `path`",
         );
@@ -100,7 +100,7 @@ fn apply_one<'a>(
                 .help("to add files or commands by merging, give a further input as a layer")]));
     } else if written.len() > MOST_OPERATIONS {
         let message = format!("the patch has more than the limit of {MOST_OPERATIONS} operations");
-        return Err(Finding::error("limit-exceeded", Path::root(), message).into());
+        return Err(Finding::error(code::LIMIT_EXCEEDED, Path::root(), message).into());
     }
     // The RFC has unknown members ignored.
     let operations = patch.read::<Vec<Operation>>(UnknownKeys::Ignore).finish()?.value;
@@ -125,7 +125,8 @@ fn apply_one<'a>(
     {
         let span = moved_span(node.get("path").unwrap_or(node).span, offset);
         run(operation, value, span, tree).map_err(|(key, (message, help))| {
-            let code = if message == tree::PAST_LIMIT { "limit-exceeded" } else { "patch-failed" };
+            let code =
+                if message == tree::PAST_LIMIT { code::LIMIT_EXCEEDED } else { code::PATCH_FAILED };
             let mut finding = Finding::error(code, path![index, key], message);
             finding.help = help.map(Into::into);
             patch.locate([finding])
@@ -141,18 +142,19 @@ fn value_of<'a>(
     at: Path,
     names: &mut Names<'_>,
 ) -> Result<Option<Node<'a>>, Finding> {
-    let required = |key| Finding::error("missing-key", at.clone(), format!("`{key}` is required"));
+    let required =
+        |key| Finding::error(code::MISSING_KEY, at.clone(), format!("`{key}` is required"));
     match (operation.op, node.get("value"), &operation.value_from) {
         (Kind::Move | Kind::Copy, ..) if operation.from.is_none() => Err(required("from")),
         (Kind::Remove | Kind::Move | Kind::Copy, ..) => Ok(None),
         (_, None, None) => Err(required("value")),
         (_, Some(value), None) => Ok(Some(value.clone())),
         (_, Some(_), Some(_)) => {
-            Err(Finding::error("contradiction", at, "give either `value` or `valueFrom`"))
+            Err(Finding::error(code::CONTRADICTION, at, "give either `value` or `valueFrom`"))
         }
         (_, None, Some(ValueFrom::Template(_))) => {
             let finding = Finding::error(
-                "unsupported",
+                code::UNSUPPORTED,
                 at.join("valueFrom").join("template"),
                 "Go templates are not evaluated",
             );

@@ -5,7 +5,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use bootstrap_document::yaml::Dialect;
 use bootstrap_document::{
-    Accepted, Document, Finding, Findings, Node, Outcome, Path, UnknownKeys, Value,
+    Accepted, Document, Finding, Findings, Node, Outcome, Path, UnknownKeys, Value, code,
 };
 use serde::de::IgnoredAny;
 
@@ -26,7 +26,7 @@ pub(in crate::import) fn import<'a>(
         Format::CloudInit => {
             let message =
                 "only a plain `#cloud-config` can be patched, without MIME, gzip or Jinja";
-            let finding = Finding::error("unsupported", Path::root(), message);
+            let finding = Finding::error(code::UNSUPPORTED, Path::root(), message);
             return Err(finding.help("give the change as a further layer").into());
         }
         _ => (Dialect::Butane, ""),

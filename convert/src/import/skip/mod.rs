@@ -5,7 +5,7 @@ mod past_errors;
 use std::cell::Cell;
 use std::collections::BTreeMap;
 
-use bootstrap_document::{Accepted, Finding, Findings, Node, Outcome, Path, Segment, Value};
+use bootstrap_document::{Accepted, Finding, Findings, Node, Outcome, Path, Segment, Value, code};
 
 use super::origins::Locator;
 
@@ -64,7 +64,7 @@ impl<'o> Skips<'o> {
     pub(super) fn unused(&self) -> impl Iterator<Item = Finding> {
         self.0.iter().filter(|(_, is_used)| !is_used.get()).map(|(skip, _)| {
             let message = format!("no input has `{}` to skip", skip.escape_debug());
-            Finding::error("not-there", Path::root(), message)
+            Finding::error(code::NOT_THERE, Path::root(), message)
                 .help("give the path that a finding shows")
         })
     }

@@ -1,11 +1,11 @@
 //! What a target refuses in an input that also has errors of its own.
 
-use bootstrap_document::{Finding, Findings, Path};
+use bootstrap_document::{Finding, Findings, Path, code};
 
 use crate::{Input, ReadOptions, Source, Target};
 
 /// Leaving out the value that one of these points at does not make the input readable.
-const FATAL: [&str; 3] = ["syntax", "limit-exceeded", "too-many-findings"];
+const FATAL: [&str; 3] = [code::SYNTAX, code::LIMIT_EXCEEDED, code::TOO_MANY_FINDINGS];
 
 impl<'a> Input<'a> {
     /// Like [`Self::read_layers`], for a caller that will render for `target`.

@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 
 use bootstrap_document::yaml::Dialect;
-use bootstrap_document::{Document, Finding, Findings, Path, Span, limits, locate, path};
+use bootstrap_document::{Document, Finding, Findings, Path, Span, code, limits, locate, path};
 use serde_json::Value as Json;
 
 use self::evaluate::{Evaluator, Refusal};
@@ -93,7 +93,7 @@ fn default_of(found: &Use<'_>) -> Option<String> {
 }
 
 fn malformed(place: Range<usize>) -> Finding {
-    Finding::error("syntax", Path::root(), "clusterctl knows no such form of `${...}`")
+    Finding::error(code::SYNTAX, Path::root(), "clusterctl knows no such form of `${...}`")
         .help("if this is for the shell, write `$${`")
         .at(Span::new(place))
 }
@@ -143,8 +143,12 @@ impl Filled {
                     let message =
                         "this part of the value ends before it starts, or splits a character";
                     findings.push(
-                        Finding::error("invalid-variable", path![found.name.to_owned()], message)
-                            .at(span),
+                        Finding::error(
+                            code::INVALID_VARIABLE,
+                            path![found.name.to_owned()],
+                            message,
+                        )
+                        .at(span),
                     );
                 }
                 _ => {
@@ -152,7 +156,8 @@ impl Filled {
                         "the variables make more than the limit of {} MiB",
                         limits::INPUT_BYTES >> 20
                     );
-                    findings.push(Finding::error("limit-exceeded", Path::root(), message).at(span));
+                    findings
+                        .push(Finding::error(code::LIMIT_EXCEEDED, Path::root(), message).at(span));
                     break;
                 }
             }

@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 
 use bootstrap_document::{
-    Finding, Findings, Node, Path, Segment, Severity, Span, Value, did_you_mean,
+    Finding, Findings, Node, Path, Segment, Severity, Span, Value, code, did_you_mean,
 };
 
 use super::engine::{self, Engine, FUNCTIONS, OPEN};
@@ -162,13 +162,14 @@ impl Compiler<'_> {
                 true => "expected `NAME in LIST`, or `KEY, VALUE in MAP | items`",
                 false => "only an item of a list can be repeated",
             };
-            self.findings.push(Finding::error("template", at, message).at(node.span));
+            self.findings.push(Finding::error(code::TEMPLATE, at, message).at(node.span));
             self.locals.extend(names);
             return None;
         }
         if self.locals.iter().filter(|name| *name == LOOP).count() == MOST_LOOPS {
             let message = format!("loops are nested deeper than the limit of {MOST_LOOPS}");
-            self.findings.push(Finding::error("limit-exceeded", at.clone(), message).at(node.span));
+            self.findings
+                .push(Finding::error(code::LIMIT_EXCEEDED, at.clone(), message).at(node.span));
         }
         let code = self.code(engine::expression(list), node, at);
         self.locals.extend(names.iter().cloned().chain([LOOP.into()]));
@@ -189,12 +190,12 @@ impl Compiler<'_> {
             let message =
                 || format!("a template has at most {MOST_TAGS} tags, in {MOST_CODES} values");
             self.findings.extend(
-                was_within.then(|| code.fault(self.text, "limit-exceeded", message(), None)),
+                was_within.then(|| code.fault(self.text, code::LIMIT_EXCEEDED, message(), None)),
             );
             return code;
         }
         if let Err((offset, message)) = tags::check(&source) {
-            self.findings.push(code.fault(self.text, "limit-exceeded", message, Some(offset)));
+            self.findings.push(code.fault(self.text, code::LIMIT_EXCEEDED, message, Some(offset)));
             return code;
         }
         code.guards = Guards::of(&source);
@@ -204,7 +205,7 @@ impl Compiler<'_> {
                 let offset = code.guards.offset_of(&error);
                 self.findings.push(code.fault(
                     self.text,
-                    "template",
+                    code::TEMPLATE,
                     engine::describe(&error),
                     offset,
                 ));
@@ -225,7 +226,7 @@ impl Compiler<'_> {
             let offset = tag_with(&code.node.key_text(), name);
             let message = format!("`{name}` is not a variable of this file");
             self.findings
-                .push(code.fault(self.text, "unknown-variable", message, offset).help(help));
+                .push(code.fault(self.text, code::UNKNOWN_VARIABLE, message, offset).help(help));
         }
         code
     }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use bootstrap_document::{Document, Finding, Findings, Node, Path, UnknownKeys, path};
+use bootstrap_document::{Document, Finding, Findings, Node, Path, UnknownKeys, code, path};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::Value as Json;
@@ -50,7 +50,7 @@ pub(in crate::import) fn declared(document: &Document<'_>) -> Result<Vec<Variabl
         if !is_name(&name) {
             let message =
                 "expected a name of letters, digits and `_` that is no word of Jinja's own";
-            faults.push(Finding::error("invalid-value", at.clone(), message).at(key.span));
+            faults.push(Finding::error(code::INVALID_VALUE, at.clone(), message).at(key.span));
         }
         variables.push(variable(name, declaration, node, &at, &mut faults));
     }
@@ -69,7 +69,7 @@ fn variable(
 ) -> Variable {
     let Declaration { kind, mut items, description, .. } = declaration;
     let mut report = |key: &'static str, message: String| {
-        let finding = Finding::error("invalid-value", at.clone().join(key), message);
+        let finding = Finding::error(code::INVALID_VALUE, at.clone().join(key), message);
         faults.push(finding.at(node.get(key).unwrap_or(node).span));
     };
     let is_collection = matches!(kind, VariableType::List | VariableType::Map);

@@ -3,7 +3,7 @@
 
 use std::collections::HashSet;
 
-use bootstrap_document::{Finding, Findings, Node, Span, Value, limits};
+use bootstrap_document::{Finding, Findings, Node, Span, Value, code, limits};
 use minijinja::ErrorKind;
 use minijinja::value::{Value as Jinja, ValueKind, merge_maps};
 
@@ -238,8 +238,11 @@ impl<'e> Expander<'e> {
     }
 
     fn exceeded(&mut self, what: String, span: Span) -> Stopped {
-        let finding =
-            Finding::error("limit-exceeded", Default::default(), format!("the template {what}"));
+        let finding = Finding::error(
+            code::LIMIT_EXCEEDED,
+            Default::default(),
+            format!("the template {what}"),
+        );
         self.findings.push(finding.at(span));
         Stopped
     }
@@ -251,7 +254,7 @@ impl<'e> Expander<'e> {
         offset: Option<usize>,
     ) -> Result<(), Stopped> {
         if self.failed.insert(code.name.clone()) {
-            self.findings.push(code.fault(self.text, "template", message, offset));
+            self.findings.push(code.fault(self.text, code::TEMPLATE, message, offset));
         }
         if self.failed.len() < MOST_FAILURES { Ok(()) } else { Err(Stopped) }
     }

@@ -14,7 +14,7 @@ mod undeclared;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use bootstrap_document::{Document, Finding, Findings, Node, Path, Value, path};
+use bootstrap_document::{Document, Finding, Findings, Node, Path, Value, code, path};
 use minijinja::Value as Jinja;
 use serde_json::Value as Json;
 
@@ -91,15 +91,19 @@ impl Shared {
             (Some(given), _) => declaration::fit(variable, &given.value).map_err(|why| match given
                 .is_from_file()
             {
-                true => given.blame(Finding::error("invalid-variable", path![name.clone()], why)),
-                false => fault("invalid-variable", why).into(),
+                true => {
+                    given.blame(Finding::error(code::INVALID_VARIABLE, path![name.clone()], why))
+                }
+                false => fault(code::INVALID_VARIABLE, why).into(),
             }),
             (None, Some((first, file))) => declaration::fit(variable, first)
                 .ok()
                 .filter(|first| variable.default.as_ref().is_none_or(|own| own == first))
                 .ok_or_else(|| {
-                    let finding =
-                        fault("conflict", format!("{file} gives this variable another default"));
+                    let finding = fault(
+                        code::CONFLICT,
+                        format!("{file} gives this variable another default"),
+                    );
                     finding.help(format!("make them agree, or give `--var {name}=VALUE`")).into()
                 }),
             (None, None) => return None,
@@ -128,7 +132,7 @@ fn fill(
     let without_body = Node::new(Value::Map(marker.cloned().collect()), root.span);
 
     let mut engine = Engine::new()
-        .map_err(|error| Finding::error("template", Path::root(), engine::describe(&error)))?;
+        .map_err(|error| Finding::error(code::TEMPLATE, Path::root(), engine::describe(&error)))?;
     let declared: BTreeSet<_> = variables.iter().map(|variable| variable.name.as_str()).collect();
     let mut compiler = Compiler {
         engine: &mut engine,

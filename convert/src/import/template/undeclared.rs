@@ -1,6 +1,6 @@
 //! Expressions in a model file that is no template, where they are ordinary text.
 
-use bootstrap_document::{Document, Finding, Findings, Node, Path};
+use bootstrap_document::{Document, Finding, Findings, Node, Path, code};
 
 use super::VARIABLES;
 
@@ -14,7 +14,7 @@ pub(in crate::import) fn undeclared(document: &Document<'_>) -> Findings {
         return Findings::new();
     };
     let message = "this file declares no `variables`, so `<%= %>` is written as it stands";
-    let finding = Finding::warning("no-effect", path, message);
+    let finding = Finding::warning(code::NO_EFFECT, path, message);
     document.locate([finding.help("to have it filled in, add `variables: {}`")])
 }
 

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::Arc;
 
-use bootstrap_document::{Finding, Findings, Outcome, Severity, did_you_mean, path};
+use bootstrap_document::{Finding, Findings, Outcome, Severity, code, did_you_mean, path};
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
@@ -151,7 +151,7 @@ impl<'v> Names<'v> {
             let guess = did_you_mean(name, unset.map(String::as_str));
             let finding = Finding::new(
                 severity,
-                "unknown-variable",
+                code::UNKNOWN_VARIABLE,
                 path![name.clone()],
                 "no input has this variable",
             );
@@ -164,6 +164,6 @@ impl<'v> Names<'v> {
 /// The finding for a required variable that has no value.
 pub(super) fn missing(name: &str, at: bootstrap_document::Path) -> Finding {
     let name = name.escape_debug();
-    Finding::error("missing-variable", at, format!("`{name}` has no value and no default"))
+    Finding::error(code::MISSING_VARIABLE, at, format!("`{name}` has no value and no default"))
         .help(format!("give one with `--var {name}=VALUE`"))
 }

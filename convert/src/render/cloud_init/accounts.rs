@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
-use bootstrap_document::{Finding, Findings, InvalidValue, Path, path};
+use bootstrap_document::{Finding, Findings, InvalidValue, Path, code, path};
 use bootstrap_model::{Content, Machine, Method, Owner, Section, User};
 use cloudinit_types::{self as cloud, CloudConfig, UserEntry};
 use serde::Deserialize;
@@ -32,7 +32,7 @@ pub(super) fn add(
     {
         let message = "to cloud-init, `default` stands for the image's own user";
         findings.push(
-            Finding::error("unsupported", path!["users", index, "name"], message)
+            Finding::error(code::UNSUPPORTED, path!["users", index, "name"], message)
                 .help("choose another name"),
         );
     }
@@ -101,7 +101,7 @@ pub(super) fn add(
         let at = |field: &'static str| path!["users", place, field];
         if is_plain(user) && user.primary_group != plan.machine.users[place].primary_group {
             let message = "`useradd` would fail, since a group has this name; it becomes the user's primary group";
-            findings.push(Finding::warning("differs-from-upstream", at("name"), message));
+            findings.push(Finding::warning(code::DIFFERS_FROM_UPSTREAM, at("name"), message));
         }
         let mut entry = entry(user, !needs_own_sudoers(user));
         if is_plain(user) {
@@ -186,7 +186,7 @@ fn mended_default_group(machine: &Machine, name: &str) -> Option<Finding> {
         "cloud-init would fail to make the default user, since `{name}` is a group by then; it becomes that user's"
     );
     Some(Finding::warning(
-        "differs-from-upstream",
+        code::DIFFERS_FROM_UPSTREAM,
         declared.map(|index| path!["groups", index]).or_else(named)?,
         message,
     ))
@@ -275,7 +275,7 @@ fn with_further_keys(entry: cloud::User, user: &User) -> Result<cloud::User, Fin
     }
     let invalid = |_| {
         Finding::error(
-            "invalid-value",
+            code::INVALID_VALUE,
             Path::root(),
             "cloud-init does not take these as the keys of a user",
         )

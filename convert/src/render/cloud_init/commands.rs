@@ -1,6 +1,6 @@
 //! Who runs each command: cloud-init itself those that came from its user-data, and systemd the rest.
 
-use bootstrap_document::{Finding, Findings, InvalidValue, path};
+use bootstrap_document::{Finding, Findings, InvalidValue, code, path};
 use bootstrap_model::{Command, File, Machine, Native, Unit};
 use cloudinit_types::{CloudConfig, Permissions, WriteFile};
 
@@ -50,7 +50,7 @@ impl<'m> Commands<'m> {
         {
             let message = "this runs as a service, since cloud-init cannot keep its place among the machine's other commands and units";
             findings.push(Finding::warning(
-                "differs-from-upstream",
+                code::DIFFERS_FROM_UPSTREAM,
                 path!["commands", index],
                 message,
             ));

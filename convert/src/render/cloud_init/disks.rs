@@ -1,7 +1,7 @@
 //! Disks, by script and before any file. cloud-init's own modules come after `write_files`, and
 //! format a device that holds data whatever `overwrite` says.
 
-use bootstrap_document::{Finding, Findings, InvalidValue, path};
+use bootstrap_document::{Finding, Findings, InvalidValue, code, path};
 use cloudinit_types::CloudConfig;
 
 use super::Scripts;
@@ -29,7 +29,7 @@ pub(super) fn add(
         for (place, _) in disk.partitions.iter().enumerate().filter(|(_, it)| it.resize) {
             let at = path!["disks", index, "partitions", place, "resize"];
             let finding = Finding::error(
-                "unsupported",
+                code::UNSUPPORTED,
                 at,
                 "a partition is resized only before the system starts, by Ignition",
             );
@@ -44,7 +44,7 @@ pub(super) fn add(
         if IN_USE.iter().any(|used| zone::is_within(used, path)) {
             let message = format!("cloud-init runs on a system that is using `{path}` already");
             let finding =
-                Finding::error("unsupported", path!["mounts", mounted.index, "path"], message);
+                Finding::error(code::UNSUPPORTED, path!["mounts", mounted.index, "path"], message);
             findings
                 .push(finding.help("mount a directory inside it, such as `/var/lib/containerd`"));
         }

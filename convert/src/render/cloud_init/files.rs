@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 
-use bootstrap_document::{Finding, Findings, InvalidValue, limits, path};
+use bootstrap_document::{Finding, Findings, InvalidValue, code, limits, path};
 use bootstrap_model::{Account, Content, Data, Directory, File, Link, Machine, Method, Owner};
 use cloudinit_types::{CloudConfig, Encoding, Permissions, WriteFile};
 
@@ -315,7 +315,7 @@ impl<'p> Writer<'p> {
     fn mended(&mut self, index: usize, field: &'static str, message: &'static str) {
         if self.plan.files[index].method.is_plain() {
             self.findings.push(Finding::warning(
-                "differs-from-upstream",
+                code::DIFFERS_FROM_UPSTREAM,
                 path!["files", index, field],
                 message,
             ));

@@ -1,6 +1,6 @@
 //! What cloud-init's own modules do exactly.
 
-use bootstrap_document::{Finding, Findings, InvalidValue, path};
+use bootstrap_document::{Finding, Findings, InvalidValue, code, path};
 use bootstrap_model::{Content, KernelArguments, Package, SshKey};
 use cloudinit_types::{CaCerts, CloudConfig, PackageEntry};
 
@@ -46,7 +46,7 @@ pub(super) fn add(
 
     if machine.kernel_arguments != KernelArguments::default() {
         let finding = Finding::error(
-            "unsupported",
+            code::UNSUPPORTED,
             path!["kernelArguments"],
             "cloud-init cannot change the kernel's arguments",
         );
@@ -55,7 +55,7 @@ pub(super) fn add(
     for (index, file) in machine.files.iter().enumerate() {
         if matches!(&file.content, Content::Remote(remote) if !remote.url.is_http()) {
             let finding = Finding::error(
-                "unsupported",
+                code::UNSUPPORTED,
                 path!["files", index, "source", "url"],
                 "only Ignition fetches this kind of URL",
             );

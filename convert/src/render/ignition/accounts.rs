@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use bootstrap_document::{Finding, Findings, path};
+use bootstrap_document::{Finding, Findings, code, path};
 use bootstrap_model::{AccountName, Data, Method, PasswordHash, User};
 use ignition_types as ign;
 
@@ -53,7 +53,7 @@ pub(super) fn translate_keys(plan: &mut Plan<'_>, findings: &mut Findings) {
                 ("passwd", Data::Text(hash)) => {
                     match PasswordHash::new(unlocked(hash, user.lock_password)) {
                         Ok(hash) => drop(hashes.insert(&user.name, hash)),
-                        Err(error) => findings.push(error.finding("invalid-value", at)),
+                        Err(error) => findings.push(error.finding(code::INVALID_VALUE, at)),
                     }
                 }
                 _ => {
@@ -179,7 +179,8 @@ fn warn_of_default_user(plan: &Plan<'_>, findings: &mut Findings) {
     {
         let message =
             format!("under Ignition the image's user `{name}` stays, with the platform's SSH keys");
-        let finding = Finding::warning("default-user-stays", path!["defaultUser", "keep"], message);
+        let finding =
+            Finding::warning(code::DEFAULT_USER_STAYS, path!["defaultUser", "keep"], message);
         findings
             .push(finding.help(format!("to remove it, add the user `{name}` with `absent: true`")));
     }

@@ -1,7 +1,7 @@
 //! Disks. Ignition partitions a disk that one filesystem fills, and formats a disk that has
 //! partitions, without being told to wipe. Wherever it could, a service does the work instead.
 
-use bootstrap_document::{Finding, Findings, InvalidValue, Path, path};
+use bootstrap_document::{Finding, Findings, InvalidValue, Path, code, path};
 use bootstrap_model::{Device, Disk, File, Filesystem, Format, Machine, Mount, Size, Table};
 use ignition_types::{self as ign, Config};
 
@@ -95,11 +95,11 @@ fn check_partitions(entry: &ign::Disk, index: usize) -> Option<Finding> {
     alone.storage.disks.push(entry.clone());
     let fault = alone.validate().into_iter().find(Finding::is_error)?;
     let message = format!("Ignition refuses one of these: {}", fault.message);
-    Some(Finding::error("unsupported", path!["disks", index, "partitions"], message))
+    Some(Finding::error(code::UNSUPPORTED, path!["disks", index, "partitions"], message))
 }
 
 fn beyond_ignition(at: Path, message: &'static str) -> Finding {
-    Finding::error("unsupported", at, message).help("change that, or leave `early` out")
+    Finding::error(code::UNSUPPORTED, at, message).help("change that, or leave `early` out")
 }
 
 /// Refuses a mount that comes too late for what Ignition has to write on it.
@@ -119,7 +119,7 @@ fn check_late(mounted: &Mounted<'_>, plan: &Plan<'_>, findings: &mut Findings) {
         );
         let help = "list it in `filesystems`, and give that entry and its disk `wipe: true`, or `early: true` to rely on Ignition's own checks";
         findings.push(
-            Finding::error("unsupported", path!["mounts", mounted.index, "path"], message)
+            Finding::error(code::UNSUPPORTED, path!["mounts", mounted.index, "path"], message)
                 .help(help),
         );
     }

@@ -2,7 +2,7 @@
 
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
-use bootstrap_document::{Finding, Findings, path};
+use bootstrap_document::{Finding, Findings, code, path};
 use bootstrap_model::{Content, Machine};
 use ignition_types::{Config, HeaderName, HttpHeader, Resource, Scheme, Source};
 
@@ -47,12 +47,12 @@ pub(in crate::render) fn move_native(
     let at = native::ignition::base();
     findings.push(match target.spec.is_some_and(|spec| spec < config.version()) {
         true => Finding::error(
-            "unsupported",
+            code::UNSUPPORTED,
             at,
             "Ignition would log the login in a URL, and spec 3.0 has no header for it",
         )
         .help("write spec 3.1 or later"),
-        false => Finding::warning("differs-from-upstream", at, MOVED),
+        false => Finding::warning(code::DIFFERS_FROM_UPSTREAM, at, MOVED),
     });
 }
 
@@ -65,7 +65,7 @@ pub(super) fn report(machine: &Machine, findings: &mut Findings) {
             && login_of(&remote.url).is_some()
         {
             findings.push(Finding::warning(
-                "differs-from-upstream",
+                code::DIFFERS_FROM_UPSTREAM,
                 path!["files", index, "source"],
                 MOVED,
             ));

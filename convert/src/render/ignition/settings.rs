@@ -1,6 +1,6 @@
 //! The machine's settings, for most of which Ignition has only files.
 
-use bootstrap_document::{Finding, Findings, InvalidValue, path};
+use bootstrap_document::{Finding, Findings, InvalidValue, code, path};
 use bootstrap_model::{Content, File};
 use ignition_types::{self as ign, Config, Source};
 
@@ -60,7 +60,7 @@ pub(super) fn add(
     {
         let message = format!("the Ignition of {} cannot change the kernel's arguments", os.name);
         findings.push(
-            Finding::error("unsupported", path!["kernelArguments"], message)
+            Finding::error(code::UNSUPPORTED, path!["kernelArguments"], message)
                 .help("build them into the image"),
         );
     }
@@ -71,8 +71,11 @@ pub(super) fn add(
         ("install", !packages.install.is_empty()),
     ];
     for (key, _) in asked.into_iter().filter(|(_, is_asked)| *is_asked) {
-        let finding =
-            Finding::error("unsupported", path!["packages", key], "Ignition installs no packages");
+        let finding = Finding::error(
+            code::UNSUPPORTED,
+            path!["packages", key],
+            "Ignition installs no packages",
+        );
         findings.push(finding.help(
             os.map_or("run the software as a container, or build it into the image", |os| {
                 os.instead_of_packages

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use bootstrap_document::{Finding, Findings, Path, path};
+use bootstrap_document::{Finding, Findings, Path, code, path};
 use bootstrap_model::{Machine, Mode};
 use ignition_types::{Config, Version};
 
@@ -27,7 +27,7 @@ pub(super) fn settle(
             "the target reads spec {}; if the image reads a newer one, say so with `--spec`",
             newest.as_str()
         );
-        findings.push(Finding::error("unsupported", at, finding.message.clone()).help(help));
+        findings.push(Finding::error(code::UNSUPPORTED, at, finding.message.clone()).help(help));
     }
 }
 

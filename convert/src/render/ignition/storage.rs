@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use bootstrap_document::{Finding, Findings, InvalidValue, Path, limits, path};
+use bootstrap_document::{Finding, Findings, InvalidValue, Path, code, limits, path};
 use bootstrap_model::{Account, Content, File, Link, Machine, Method, Mode, Mount, Owner, Remote};
 use ignition_types::{self as ign, Config, Resource, Source, Version};
 
@@ -210,7 +210,8 @@ fn overwrites_stock_file(
     plan.target.systems().all(|os| os.files.contains(&path)).then(|| {
         let message = "Ignition would stop at the image's file here; it is replaced";
         findings.push(
-            Finding::warning("differs-from-upstream", at, message).help("add `overwrite: true`"),
+            Finding::warning(code::DIFFERS_FROM_UPSTREAM, at, message)
+                .help("add `overwrite: true`"),
         );
         true
     })

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
-use bootstrap_document::{Finding, Findings, InvalidValue, Path, path};
+use bootstrap_document::{Finding, Findings, InvalidValue, Path, code, path};
 use bootstrap_model::{AccountName, File, Group, Machine, SshKey, User};
 
 use super::{Plan, distinct};
@@ -42,7 +42,7 @@ impl<'m> Accounts<'m> {
                     group.name
                 );
                 findings.push(
-                    Finding::error("unsupported", path!["groups", index, "gid"], message)
+                    Finding::error(code::UNSUPPORTED, path!["groups", index, "gid"], message)
                         .help("leave `gid` out"),
                 );
             }
@@ -122,7 +122,7 @@ fn is_in_image(
             os.name
         );
         let help = format!("use a group of your own, or one of {}", os.groups.join(", "));
-        findings.push(Finding::error("unsupported", at(), message).help(help));
+        findings.push(Finding::error(code::UNSUPPORTED, at(), message).help(help));
     }
     let everywhere = target.systems().all(has_it);
     if target.engine == Engine::Ignition && !everywhere && target.systems().any(has_it) {
@@ -146,7 +146,7 @@ fn clash_with_image(
     for (field, path) in [("homeDir", &user.home_dir), ("shell", &user.shell)] {
         if path.as_ref().is_some_and(|path| path.contains(':')) {
             return Some(Finding::error(
-                "invalid-value",
+                code::INVALID_VALUE,
                 at(field),
                 "`/etc/passwd` cannot hold a path with a colon",
             ));
@@ -160,7 +160,7 @@ fn clash_with_image(
             "`{name}` has no home of its own in the image, so Ignition cannot write its keys"
         );
         return Some(
-            Finding::error("unsupported", at("sshAuthorizedKeys"), message)
+            Finding::error(code::UNSUPPORTED, at("sshAuthorizedKeys"), message)
                 .help("give them to a new user"),
         );
     }
@@ -171,7 +171,7 @@ fn clash_with_image(
     (has_only_group && user.primary_group.is_none() && !user.absent).then(|| {
         let message =
             format!("the image has a group `{name}`, so this user cannot get one of its own");
-        Finding::error("unsupported", at("name"), message)
+        Finding::error(code::UNSUPPORTED, at("name"), message)
             .help("give it a `primaryGroup`, or another name")
     })
 }
@@ -231,7 +231,8 @@ fn add_default_keys(
     else {
         let message = format!("under Ignition this {} has no default user", os.name);
         return findings.push(
-            Finding::error("unsupported", at(), message).help("give the keys to one of `users`"),
+            Finding::error(code::UNSUPPORTED, at(), message)
+                .help("give the keys to one of `users`"),
         );
     };
     let index = users.iter().position(|user| user.name == default.name).unwrap_or_else(|| {

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
-use bootstrap_document::{Finding, Findings, InvalidValue, path};
+use bootstrap_document::{Finding, Findings, InvalidValue, code, path};
 use bootstrap_model::{AccountName, Command, File, Machine, OnFailure, Run, Unit};
 
 use super::reboot::Rebooting;
@@ -114,7 +114,7 @@ fn check_order(commands: &[Command], first: usize, names: &[String], findings: &
             let is_later = places.get(unit.as_str()).is_some_and(|&place| place >= index);
             if is_later || unit.as_str() == TARGET || CLOUD_INIT_END.contains(&unit.as_str()) {
                 let finding = Finding::error(
-                    "deadlock",
+                    code::DEADLOCK,
                     path!["commands", first + index, "after", at],
                     format!("`{unit}` waits for this command"),
                 );

@@ -14,7 +14,7 @@ pub(crate) mod values;
 use std::borrow::Cow;
 use std::collections::HashSet;
 
-use bootstrap_document::{Finding, Findings, InvalidValue, Path, path};
+use bootstrap_document::{Finding, Findings, InvalidValue, Path, code, path};
 use bootstrap_model::{Dropin, File, Machine, Method, Unit};
 
 use self::accounts::Accounts;
@@ -101,7 +101,7 @@ impl<'m> Plan<'m> {
         let Some((list, index, _)) = paths(self.machine).find(is_in_the_way) else { return true };
         let message = format!("`{wanted}` is also written for `{setting}`");
         findings.push(
-            Finding::error("duplicate", path![list, index, "path"], message)
+            Finding::error(code::DUPLICATE, path![list, index, "path"], message)
                 .help("keep one of the two"),
         );
         false
@@ -174,7 +174,7 @@ pub(super) fn distinct(items: impl ExactSizeIterator<Item = String>) -> Vec<Stri
 }
 
 fn reserved(at: Path, what: String) -> Finding {
-    Finding::error("reserved", at, format!("{what} kept for firstboot's own use"))
+    Finding::error(code::RESERVED, at, format!("{what} kept for firstboot's own use"))
         .help("choose another")
 }
 
@@ -188,7 +188,7 @@ fn check_paths(machine: &Machine, findings: &mut Findings) {
                 && machine.files[index].owner.is_none();
             if !is_setting {
                 let message = "under `/proc` and `/sys` only the content of a file can be set";
-                findings.push(Finding::error("unsupported", path![list, index], message));
+                findings.push(Finding::error(code::UNSUPPORTED, path![list, index], message));
             }
         }
     }

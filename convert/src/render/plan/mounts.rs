@@ -1,6 +1,6 @@
 //! Mounts and swap as systemd units, which are the same under both engines.
 
-use bootstrap_document::{Finding, Findings, InvalidValue, Path, path};
+use bootstrap_document::{Finding, Findings, InvalidValue, Path, code, path};
 use bootstrap_model::{File, Filesystem, Mount, MountOption, Swap};
 
 use super::places::real_path;
@@ -117,7 +117,7 @@ pub(in crate::render) fn add<'a>(
     for mounted in Mounted::all(plan).iter().filter(|it| it.has_content && is_network(it.mount)) {
         let message = "the machine's files are written before this is mounted over the network, and would be hidden";
         let finding =
-            Finding::error("unsupported", path!["mounts", mounted.index, "path"], message);
+            Finding::error(code::UNSUPPORTED, path!["mounts", mounted.index, "path"], message);
         findings.push(finding.help("write them in a command"));
     }
     let mut started = Vec::new();
@@ -125,7 +125,7 @@ pub(in crate::render) fn add<'a>(
         if let Some(option) = FSTAB_ONLY.iter().find(|option| has(&mount.options, option)) {
             let message = format!("`{option}` works only in fstab, and this becomes a mount unit");
             findings.push(
-                Finding::error("unsupported", path!["mounts", index, "options"], message)
+                Finding::error(code::UNSUPPORTED, path!["mounts", index, "options"], message)
                     .help("leave it out"),
             );
         }
@@ -192,7 +192,7 @@ impl StorageUnit<'_> {
         let unit = plan.unit_mut(&name)?;
         if unit.contents.is_some() || unit.masked == Some(true) {
             let message = format!("this becomes `{name}`, which `units` has too");
-            findings.push(Finding::error("duplicate", at, message).help("keep one of the two"));
+            findings.push(Finding::error(code::DUPLICATE, at, message).help("keep one of the two"));
         }
         unit.contents = Some(contents.try_into()?);
         unit.enabled = unit.enabled.or((!has(options, "noauto")).then_some(true));

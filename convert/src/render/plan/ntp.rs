@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use bootstrap_document::{Finding, Findings, InvalidValue, path};
+use bootstrap_document::{Finding, Findings, InvalidValue, code, path};
 use bootstrap_model::{File, Ntp};
 
 use super::{Plan, distinct};
@@ -68,7 +68,7 @@ fn mask(plan: &mut Plan<'_>, name: &str, findings: &mut Findings) -> Result<(), 
     if unit.contents.is_some() || unit.enabled == Some(true) || unit.masked == Some(false) {
         let message = format!("this masks `{name}`, which `units` sets up");
         findings.push(
-            Finding::error("contradiction", path!["ntp", "enabled"], message)
+            Finding::error(code::CONTRADICTION, path!["ntp", "enabled"], message)
                 .help("remove one of the two"),
         );
     }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use bootstrap_document::{Finding, Findings, Path, path};
+use bootstrap_document::{Finding, Findings, Path, code, path};
 use bootstrap_model::Machine;
 
 use super::paths;
@@ -31,7 +31,7 @@ pub(crate) fn check(machine: &Machine, os: &Os, findings: &mut Findings) {
         }
         if list == "files" && is_in_foreign_store(path, os) {
             let message = format!("{} takes no certificates from this directory", os.name);
-            findings.push(Finding::warning("no-effect", at(), message).help(TRUST_INSTEAD));
+            findings.push(Finding::warning(code::NO_EFFECT, at(), message).help(TRUST_INSTEAD));
         }
         if let Some(real) = real {
             if os.links.iter().any(|(link, _)| *link == path) {
@@ -46,7 +46,7 @@ pub(crate) fn check(machine: &Machine, os: &Os, findings: &mut Findings) {
         {
             let message = format!("on {} this is `{real}`, which has an entry too", os.name);
             findings.push(
-                Finding::error("duplicate", path![*list, *index, "path"], message)
+                Finding::error(code::DUPLICATE, path![*list, *index, "path"], message)
                     .help("give each path one entry"),
             );
         }
@@ -99,7 +99,8 @@ fn read_only(path: &str, os: &Os, at: Path) -> Finding {
         .or_else(|| ["/usr/lib", "/lib", "/usr/etc"].iter().find_map(|from| moved(from, "/etc")))
         .or_else(|| ["/usr/local", "/usr"].iter().find_map(|from| moved(from, "/opt")))
         .unwrap_or_else(|| format!("/var{path}"));
-    let finding = Finding::error("read-only", at, format!("{} cannot write to `{path}`", os.name));
+    let finding =
+        Finding::error(code::READ_ONLY, at, format!("{} cannot write to `{path}`", os.name));
     let is_certificate = [".crt", ".pem", ".cer"].iter().any(|ending| path.ends_with(ending));
     match store_of(path).is_some() || is_certificate && zone::is_within(path, "/usr/local/share") {
         true => finding.help(TRUST_INSTEAD),
@@ -118,7 +119,7 @@ fn is_in_foreign_store(path: &str, os: &Os) -> bool {
 
 fn behind_link(path: &str, real: &str, os: &Os, at: Path) -> Finding {
     Finding::error(
-        "unsupported",
+        code::UNSUPPORTED,
         at,
         format!("on {}, `{path}` is reached through a symbolic link", os.name),
     )

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 
-use bootstrap_document::{Finding, Findings, InvalidValue, Path, path};
+use bootstrap_document::{Finding, Findings, InvalidValue, Path, code, path};
 use bootstrap_model::{File, Piece, References, Text};
 
 use super::Plan;
@@ -82,20 +82,21 @@ fn cleared(at: Path, dropin: &str) -> Finding {
     let message = format!(
         "the drop-in `{dropin}` clears `EnvironmentFile` or `ExecStartPre`, which bring and check the values"
     );
-    Finding::error("unsupported", at, message)
+    Finding::error(code::UNSUPPORTED, at, message)
         .help("move the line with the placeholder into that drop-in, or into a later one")
 }
 
 fn too_long(at: Path) -> Finding {
     let message =
         "with variables for its placeholders, a line is longer than the 1 MiB that systemd reads";
-    Finding::error("unsupported", at, message).help("move the text into a file that the unit reads")
+    Finding::error(code::UNSUPPORTED, at, message)
+        .help("move the text into a file that the unit reads")
 }
 
 fn misplaced(at: Path) -> Finding {
     let message = "systemd fills a placeholder only among the arguments of a service's `ExecStart`, \
         `ExecStartPre`, `ExecStartPost`, `ExecReload` or `ExecStop`";
-    Finding::error("unsupported", at, message)
+    Finding::error(code::UNSUPPORTED, at, message)
         .help("move it there, or into a file that the unit reads, such as its `EnvironmentFile`")
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use bootstrap_document::{Finding, Findings, Path, path};
+use bootstrap_document::{Finding, Findings, Path, code, path};
 use bootstrap_model::{Machine, Metadata, Piece, References};
 
 use crate::render::needs_os;
@@ -75,7 +75,7 @@ impl<'m> Values<'m> {
         let Target { engine, os, platform, .. } = self.target;
         let Some(platform) = platform else {
             return Finding::error(
-                "needs-platform",
+                code::NEEDS_PLATFORM,
                 at,
                 format!("`{fact}` depends on the platform"),
             )
@@ -90,7 +90,7 @@ impl<'m> Values<'m> {
             "on {}, a machine that boots with {engine} is not told its `{fact}`",
             platform.name
         );
-        Finding::error("unsupported", at, message).help(format!("it has {}", known.join(", ")))
+        Finding::error(code::UNSUPPORTED, at, message).help(format!("it has {}", known.join(", ")))
     }
 
     fn platform(&self) -> &Platform {

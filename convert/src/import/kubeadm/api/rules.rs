@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use bootstrap_document::{Finding, Findings, Path, path};
+use bootstrap_document::{Finding, Findings, Path, code, path};
 
 use super::{
     ApiVersion, Args, Format, IgnitionSpec, KubeadmConfigSpec, PARTITION_TYPES, SecretSource,
@@ -54,11 +54,11 @@ struct Check<'s> {
 
 impl Check<'_> {
     fn contradiction(&mut self, at: Path, message: &'static str) {
-        self.findings.push(Finding::error("contradiction", at, message));
+        self.findings.push(Finding::error(code::CONTRADICTION, at, message));
     }
 
     fn expect(&mut self, holds: bool, at: impl FnOnce() -> Path, message: &'static str) {
-        self.findings.extend((!holds).then(|| Finding::error("invalid-value", at(), message)));
+        self.findings.extend((!holds).then(|| Finding::error(code::INVALID_VALUE, at(), message)));
     }
 
     fn unique<'n>(&mut self, names: impl Iterator<Item = &'n String>, at: impl Fn(usize) -> Path) {
@@ -66,7 +66,7 @@ impl Check<'_> {
         for (index, name) in names.enumerate().filter(|(_, name)| !seen.insert(*name)) {
             let message = format!("an earlier entry has `{}` too", name.escape_debug());
             self.findings
-                .push(Finding::error("duplicate", at(index), message).help("join the two"));
+                .push(Finding::error(code::DUPLICATE, at(index), message).help("join the two"));
         }
     }
 
@@ -156,7 +156,7 @@ impl Check<'_> {
             for (index, entry) in init.bootstrap_tokens.iter().enumerate() {
                 if let Err(error) = Token::new(&*entry.token) {
                     let at = path!["initConfiguration", "bootstrapTokens", index, "token"];
-                    self.findings.push(Finding::error("invalid-value", at, error.to_string()));
+                    self.findings.push(Finding::error(code::INVALID_VALUE, at, error.to_string()));
                 }
             }
         }
@@ -175,7 +175,7 @@ impl Check<'_> {
     fn at_most(&mut self, found: usize, most: usize, unit: &str, at: impl FnOnce() -> Path) {
         if found > most {
             let message = format!("Cluster API takes at most {most} {unit} here, not {found}");
-            self.findings.push(Finding::error("limit-exceeded", at(), message));
+            self.findings.push(Finding::error(code::LIMIT_EXCEEDED, at(), message));
         }
     }
 

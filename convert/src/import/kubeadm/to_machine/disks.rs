@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use bootstrap_document::{Finding, InvalidValue, Path, path};
+use bootstrap_document::{Finding, InvalidValue, Path, code, path};
 use bootstrap_model::{Machine, Section, Table};
 use cloudinit_types::{self as cloud, CloudConfig, DiskLayout, FsPartition, PartitionTable};
 use serde::Deserialize;
@@ -25,7 +25,7 @@ impl Converter<'_> {
             if config.disk_setup.insert(disk.device.clone(), partitions(disk)).is_some() {
                 let at = entry.clone().join("device");
                 self.findings.push(Finding::error(
-                    "duplicate",
+                    code::DUPLICATE,
                     at,
                     "an earlier entry has this disk",
                 ));

@@ -1,6 +1,6 @@
 //! The spec's own files.
 
-use bootstrap_document::{Finding, InvalidValue, Path, path};
+use bootstrap_document::{Finding, InvalidValue, Path, code, path};
 use bootstrap_model::{AbsolutePath, Content, Data, File, Method, Section};
 
 use super::templated::{Tags, as_template};
@@ -23,7 +23,7 @@ impl Converter<'_> {
         let at = || entry.clone().join("path");
         if matches!(file.path.as_bytes(), [_, b':', b'/' | b'\\', ..]) {
             return self.findings.push(Finding::error(
-                "unsupported",
+                code::UNSUPPORTED,
                 at(),
                 "Windows is not supported",
             ));

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use bootstrap_document::yaml::Writer;
-use bootstrap_document::{Finding, InvalidValue, Path, Segment, path};
+use bootstrap_document::{Finding, InvalidValue, Path, Segment, code, path};
 use bootstrap_model::{Content, File};
 use serde_json::Value;
 
@@ -36,7 +36,7 @@ impl Converter<'_> {
         if let Some(index) = self.spec.files.iter().position(|file| simplified(&file.path) == path)
         {
             let finding = Finding::error(
-                "duplicate",
+                code::DUPLICATE,
                 path!["files", index, "path"],
                 "this file is written for kubeadm",
             );
@@ -69,7 +69,7 @@ impl Converter<'_> {
         if has_none && self.role == Role::Init && self.purpose.is_standalone && !is_external {
             let message =
                 "no certificates are given, so kubeadm will make CAs that only this machine has";
-            let finding = Finding::warning("differs-from-upstream", Path::root(), message);
+            let finding = Finding::warning(code::DIFFERS_FROM_UPSTREAM, Path::root(), message);
             return self.findings.push(finding.help(format!("give the Secrets {}", list())));
         }
         let mut missing = BTreeSet::new();
@@ -95,7 +95,7 @@ impl Converter<'_> {
             }
         }
         for why in missing {
-            let finding = Finding::error(certificates::MISSING, Path::root(), why);
+            let finding = Finding::error(code::MISSING_CERTIFICATE, Path::root(), why);
             self.findings
                 .push(finding.help("a control plane takes `tls.crt` and `tls.key` from it"));
         }
@@ -107,7 +107,7 @@ impl Converter<'_> {
         }
         if self.spec.use_experimental_retry_join {
             let at = path!["useExperimentalRetryJoin"];
-            self.findings.push(Finding::warning("no-effect", at, "kubeadm retries by itself"));
+            self.findings.push(Finding::warning(code::NO_EFFECT, at, "kubeadm retries by itself"));
         }
         let configuration = node::configuration(self.spec, self.role, self.facts, self.findings);
         if let Some((path, kubeconfig)) = configuration.kubeconfig {

@@ -11,7 +11,7 @@ mod users;
 use std::collections::{BTreeSet, HashSet};
 use std::str::FromStr;
 
-use bootstrap_document::{Finding, Findings, InvalidValue, Outcome, Path, path};
+use bootstrap_document::{Finding, Findings, InvalidValue, Outcome, Path, code, path};
 use bootstrap_model::{Data, Machine, Section};
 
 use super::api::{ApiVersion, Format, KubeadmConfigSpec, SecretSource};
@@ -112,7 +112,7 @@ impl<'c> Converter<'c> {
         at: impl FnOnce() -> Path,
     ) -> Option<T> {
         let report = |error: InvalidValue| {
-            self.findings.push(Finding::error("invalid-value", at(), error.to_string()));
+            self.findings.push(Finding::error(code::INVALID_VALUE, at(), error.to_string()));
         };
         value.map_err(report).ok()
     }
@@ -141,14 +141,14 @@ impl<'c> Converter<'c> {
             return None;
         }
         let report = |why| {
-            let finding = Finding::error("missing-secret", at.clone(), why);
+            let finding = Finding::error(code::MISSING_SECRET, at.clone(), why);
             self.findings.push(finding.help("give it beside this object"));
         };
         let value = self.facts.secrets.get(&secret.name, &secret.key).map_err(report).ok()?;
         self.secret_bytes += value.len();
         if self.secret_bytes > bootstrap_document::limits::INPUT_BYTES {
             let message = "together, the values from Secrets are past the limit on one input";
-            self.findings.push(Finding::error("limit-exceeded", at, message));
+            self.findings.push(Finding::error(code::LIMIT_EXCEEDED, at, message));
             return None;
         }
         Some(value)
@@ -173,7 +173,7 @@ impl<'c> Converter<'c> {
         // To cloud-init `false` means "leave the image's settings", not "stop the daemon".
         if ntp.enabled == Some(false) {
             let unused = Finding::warning(
-                "no-effect",
+                code::NO_EFFECT,
                 path!["ntp", "servers"],
                 "these are not used while `enabled` is false",
             );
@@ -182,7 +182,7 @@ impl<'c> Converter<'c> {
         if ntp.enabled == Some(true) && ntp.servers.is_empty() {
             self.machine.ntp.enabled = Some(true);
             let message = "without `servers` this changes nothing, as every known image keeps time";
-            let unused = Finding::warning("no-effect", path!["ntp", "enabled"], message);
+            let unused = Finding::warning(code::NO_EFFECT, path!["ntp", "enabled"], message);
             self.findings.push(unused.help("for an image without a time daemon, give `servers`"));
         }
         for (index, server) in ntp.servers.iter().enumerate() {

@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use bootstrap_document::{Finding, Path, path};
+use bootstrap_document::{Finding, Path, code, path};
 use bootstrap_model::{Metadata, Placeholder, References};
 use cloudinit_types::jinja::{escape, find_tag};
 
@@ -69,7 +69,7 @@ impl Converter<'_> {
                 let help = "fill it in; a file keeps literal braces with `encoding: base64`";
                 return self
                     .findings
-                    .push(Finding::error("invalid-value", at(), message).help(help));
+                    .push(Finding::error(code::INVALID_VALUE, at(), message).help(help));
             }
             match jinja::tags(tag).references.pop_first() {
                 Some((placeholder, fact)) => {
@@ -92,7 +92,7 @@ impl Converter<'_> {
         };
         let message = format!("{} cannot stand in this field", jinja::describe(&text[place]));
         let help = "write the value itself; Jinja is read in file contents, commands and kubeadm's settings";
-        self.findings.push(Finding::error("unsupported", at(), message).help(help));
+        self.findings.push(Finding::error(code::UNSUPPORTED, at(), message).help(help));
         false
     }
 }

@@ -1,7 +1,7 @@
 //! The spec's accounts.
 
 use bootstrap_document::yaml::Dialect;
-use bootstrap_document::{Document, Finding, Path, Value, path};
+use bootstrap_document::{Document, Finding, Path, Value, code, path};
 use bootstrap_model::{AccountName, User};
 
 use super::{Converter, simplified};
@@ -49,7 +49,8 @@ impl Converter<'_> {
         }
         if self.is_for_ignition() && user.lock_password == Some(false) && !password.is_empty() {
             let message = "sshd's settings stay, although Cluster API's own output lets it take this password";
-            let finding = Finding::warning("differs-from-upstream", at("lockPassword")(), message);
+            let finding =
+                Finding::warning(code::DIFFERS_FROM_UPSTREAM, at("lockPassword")(), message);
             self.findings.push(finding.help("add a file to `/etc/ssh/sshd_config.d`"));
         }
         // cloud-init locks a password unless it is told not to.
@@ -58,7 +59,7 @@ impl Converter<'_> {
         if converted.inactive {
             let message = "this account will allow no login, although Cluster API's own output ignores the field";
             self.findings.push(Finding::warning(
-                "differs-from-upstream",
+                code::DIFFERS_FROM_UPSTREAM,
                 at("inactive")(),
                 message,
             ));

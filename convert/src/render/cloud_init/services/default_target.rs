@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use bootstrap_document::{Finding, Findings, path};
+use bootstrap_document::{Finding, Findings, code, path};
 use bootstrap_model::Unit;
 
 use super::files;
@@ -31,7 +31,7 @@ pub(super) fn check(plan: &Plan<'_>, findings: &mut Findings) {
     if !may_reach_multi_user(plan) {
         let message = "cloud-init's boot reaches `multi-user.target`, which this default target does not pull in";
         findings.push(
-            Finding::error("unsupported", path![list, index], message)
+            Finding::error(code::UNSUPPORTED, path![list, index], message)
                 .help("give the target `Requires=multi-user.target`"),
         );
     }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use bootstrap_document::{Finding, Findings, path};
+use bootstrap_document::{Finding, Findings, code, path};
 use bootstrap_model::Unit;
 
 use super::names;
@@ -20,7 +20,7 @@ pub(super) fn check(plan: &Plan<'_>, findings: &mut Findings) {
         let found = disabled.get(name).or(template.and_then(|it| disabled.get(it.as_str())));
         if let Some(unit) = found.filter(|_| link.target.as_str() != "/dev/null") {
             let message = format!("this link enables `{unit}`, which `units` disables");
-            let finding = Finding::error("contradiction", path!["links", index], message);
+            let finding = Finding::error(code::CONTRADICTION, path!["links", index], message);
             findings.push(finding.help("remove one of the two"));
         }
     }

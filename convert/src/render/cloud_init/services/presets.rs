@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use bootstrap_document::{Finding, Findings, path};
+use bootstrap_document::{Finding, Findings, code, path};
 
 use super::names;
 use crate::render::plan::Plan;
@@ -60,7 +60,7 @@ const UNKNOWN: &str = "cloud-init can apply a preset only if its text is given h
 const DISABLES: &str = "a preset cannot disable the image's units under cloud-init, which writes it after they are enabled";
 
 fn refusal(at: bootstrap_document::Path, message: String) -> Finding {
-    Finding::error("unsupported", at, message).help("set `enabled` on each unit instead")
+    Finding::error(code::UNSUPPORTED, at, message).help("set `enabled` on each unit instead")
 }
 
 /// Whether the rules of the preset at `path` win over those that Ignition writes for `enabled`.

@@ -1,6 +1,6 @@
 //! What would stop cloud-init before it has set the machine up.
 
-use bootstrap_document::{Finding, Findings, Path, path};
+use bootstrap_document::{Finding, Findings, Path, code, path};
 use bootstrap_model::{File, Method, Unit};
 
 use super::text_of;
@@ -55,6 +55,10 @@ fn changes_later_stages(file: &File) -> bool {
 }
 
 fn refusal(at: Path) -> Finding {
-    Finding::error("unsupported", at, "this would stop cloud-init before it has set the machine up")
-        .help(format!("to keep it from running at later boots, write an empty file `{DISABLED}`"))
+    Finding::error(
+        code::UNSUPPORTED,
+        at,
+        "this would stop cloud-init before it has set the machine up",
+    )
+    .help(format!("to keep it from running at later boots, write an empty file `{DISABLED}`"))
 }

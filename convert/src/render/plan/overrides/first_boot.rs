@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 
-use bootstrap_document::{Finding, Findings, InvalidValue};
+use bootstrap_document::{Finding, Findings, InvalidValue, code};
 use bootstrap_model::{Dropin, Machine};
 use ignition_types::Config;
 
@@ -56,7 +56,7 @@ pub(in crate::render) fn check(config: &Config, machine: &Machine, findings: &mu
     };
     let mut refuse = |file: &Replacement, why: &str, unit: &str, help: &'static str| {
         let message = format!("{why}, so Ignition could not enable or disable `{unit}`");
-        findings.push(Finding::error("contradiction", file.at.clone(), message).help(help));
+        findings.push(Finding::error(code::CONTRADICTION, file.at.clone(), message).help(help));
     };
 
     let files = config.storage.files.iter().map(|it| it.path.as_str());

@@ -8,7 +8,7 @@ mod cloud_init;
 pub(in crate::render) mod first_boot;
 pub(in crate::render) mod sshd;
 
-use bootstrap_document::{Finding, Findings, Path, limits, path};
+use bootstrap_document::{Finding, Findings, Path, code, limits, path};
 use bootstrap_model::{File, Machine, Method};
 
 use super::Plan;
@@ -75,7 +75,7 @@ impl Replacement {
             (file.content, file.method) = (text.into(), self.method);
         } else {
             let message = format!("this file is not known to have {lacks}, and cannot be amended");
-            let finding = Finding::error("unsupported", self.at.clone(), message);
+            let finding = Finding::error(code::UNSUPPORTED, self.at.clone(), message);
             findings.push(finding.help("give its content in place, with that in it"));
         }
     }
@@ -130,7 +130,7 @@ fn check_account_files(plan: &Plan<'_>, findings: &mut Findings) {
         let found = Replacement::find(plan.machine, path);
         if let Some(file) = found.filter(|file| !is_for(plan.target.engine, file.method)) {
             let message = format!("a new `{path}` would undo the machine's own users and groups");
-            let finding = Finding::error("contradiction", file.at, message);
+            let finding = Finding::error(code::CONTRADICTION, file.at, message);
             findings.push(
                 finding.help("describe its accounts in `users` and `groups`, or append to it"),
             );

@@ -1,7 +1,7 @@
 //! The author's own configuration of sshd, beside `sshPasswordLogin` and users' keys. sshd keeps the
 //! first value that it reads for a keyword.
 
-use bootstrap_document::{Finding, Findings};
+use bootstrap_document::{Finding, Findings, code};
 
 use super::{Replacement, followed_by, is_for};
 use crate::Engine;
@@ -155,7 +155,7 @@ fn set_password_login(
         let says = if value.is_some() { "says" } else { "may say" };
         let message =
             format!("sshd reads this file first, and it {says} otherwise than `sshPasswordLogin`");
-        let finding = Finding::error("contradiction", file.at.clone(), message);
+        let finding = Finding::error(code::CONTRADICTION, file.at.clone(), message);
         return findings.push(finding.help("keep one of the two"));
     }
     let Some(main) = files.main.as_ref().filter(|main| !is_left_to_cloud_init(main)) else {
@@ -224,7 +224,7 @@ fn check_keys_file(files: &Files<'_>, plan: &mut Plan<'_>, findings: &mut Findin
     };
     if !is_read && !has(USUAL_KEYS) {
         let message = "with this `AuthorizedKeysFile` sshd would not read the users' keys";
-        let finding = Finding::error("contradiction", file.at.clone(), message);
+        let finding = Finding::error(code::CONTRADICTION, file.at.clone(), message);
         findings
             .push(finding.help(format!("add `{USUAL_KEYS}` to it, or write the keys as files")));
     }
