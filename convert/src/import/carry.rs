@@ -2,29 +2,12 @@
 
 use std::collections::HashSet;
 
-use bootstrap_document::{Accepted, Findings, Origins, Outcome};
+use bootstrap_document::{Findings, Origins};
 use bootstrap_model::Machine;
 
 use super::draft::Draft;
 use super::{cloud_init, ignition};
-use crate::{Engine, Target, UserData, native, render};
-
-/// Renders a machine whose own rules gave `findings`, with what can be carried over. All findings are
-/// about `machine` as it was given.
-pub(crate) fn render_checked(
-    machine: &Machine,
-    target: &Target,
-    mut findings: Findings,
-) -> Outcome<UserData> {
-    let Some((machine, origins)) = carry(machine, target, &mut findings) else {
-        return render::for_engine(machine, target, findings);
-    };
-    let trace = |found: Findings| found.into_iter().map(|it| origins.trace(it)).collect();
-    match render::for_engine(&machine, target, findings) {
-        Ok(Accepted { value, warnings }) => Ok(Accepted { value, warnings: trace(warnings) }),
-        Err(findings) => Err(trace(findings)),
-    }
-}
+use crate::{Engine, Target, native};
 
 /// The machine with what can be carried over, and where in `machine` that came from; or nothing,
 /// if the other engine has no section. The rest is refused.

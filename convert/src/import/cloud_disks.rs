@@ -20,16 +20,16 @@ const FORMATS: [Format; 6] =
 
 /// What became of each entry. Paths in the config are such as `fs_setup.0`.
 #[derive(Default)]
-pub(super) struct Converted {
+pub(crate) struct Converted {
     /// The path in the machine and the path in the config, for each entry that was added.
-    pub(super) origins: Vec<(Path, Path)>,
+    pub(crate) origins: Vec<(Path, Path)>,
     /// For each entry that was not, why only cloud-init can do it.
-    pub(super) refusals: Vec<Finding>,
+    pub(crate) refusals: Vec<Finding>,
 }
 
 /// Adds the entries of the three keys to `machine`. `device_aliases` and `mount_default_fields`
 /// are applied. A disk without a `table_type` gets `default_table`, which is MBR to cloud-init.
-pub(super) fn convert(
+pub(crate) fn convert(
     config: &CloudConfig,
     default_table: Table,
     machine: &mut Machine,

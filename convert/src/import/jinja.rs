@@ -28,15 +28,15 @@ const FIRST_LABEL: [&str; 4] =
 
 /// The Jinja of one text.
 #[derive(Default)]
-pub(super) struct Tags<'t> {
+pub(crate) struct Tags<'t> {
     /// The tags that stand for a typed fact. Each is its own placeholder, so the text stays as it is.
-    pub(super) references: References,
+    pub(crate) references: References,
     /// Every other expression, statement or comment, with its braces.
     pub(super) others: Vec<&'t str>,
 }
 
 /// Sorts the tags in `text`.
-pub(super) fn tags(text: &str) -> Tags<'_> {
+pub(crate) fn tags(text: &str) -> Tags<'_> {
     let (mut tags, mut rest) = (Tags::default(), text);
     while let Some(place) = find_tag(rest) {
         let tag = &rest[place.clone()];
@@ -76,7 +76,7 @@ fn dotted(expression: &str) -> Option<String> {
 }
 
 /// What to call a tag in a finding. Anything but a name of instance data could be part of a secret.
-pub(super) fn describe(tag: &str) -> String {
+pub(crate) fn describe(tag: &str) -> String {
     let inside = tag.strip_prefix("{{").and_then(|rest| rest.strip_suffix("}}")).map(str::trim);
     let is_name = |text: &&str| {
         (1..=80).contains(&text.len())

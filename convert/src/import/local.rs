@@ -116,7 +116,7 @@ impl<'o> Folder<'o> {
 }
 
 /// A path without `.`, `..` or a `/` at either end, unless it climbs above its start.
-pub(super) fn simplest(path: &str) -> Option<String> {
+pub(crate) fn simplest(path: &str) -> Option<String> {
     let mut names = Vec::new();
     for name in path.split('/') {
         match name {

@@ -1,20 +1,29 @@
 //! The way back from a path in an input to its line.
 
-pub(super) use bootstrap_document::Origins;
+pub(crate) use bootstrap_document::Origins;
 use bootstrap_document::{Document, Finding, Findings};
 
+use crate::template::skip::Skipped;
+
 /// Gives findings their line and column. Their paths are those of the input.
-pub(super) struct Locator<'a>(Box<dyn Fn(Vec<Finding>) -> Findings + Send + Sync + 'a>);
+pub(crate) struct Locator<'a>(Box<dyn Fn(Vec<Finding>) -> Findings + Send + Sync + 'a>);
 
 impl<'a> Locator<'a> {
     /// For text that is not the input's own bytes, such as a decompressed one. `locate` can own that
     /// text and parse it again, since it runs only if there are findings. It must give each finding
     /// back, and set a `file` of its own if the span is not one of the input's bytes.
-    pub(super) fn new(locate: impl Fn(Vec<Finding>) -> Findings + Send + Sync + 'a) -> Self {
+    pub(crate) fn new(locate: impl Fn(Vec<Finding>) -> Findings + Send + Sync + 'a) -> Self {
         Self(Box::new(locate))
     }
 
-    pub(super) fn locate(&self, findings: Vec<Finding>) -> Findings {
+    /// For a document from which values were left out: findings get the paths of the whole input.
+    pub(crate) fn restoring(self, skipped: Skipped) -> Self {
+        Self::new(move |found| {
+            self.locate(found).into_iter().map(|it| skipped.restore(it)).collect()
+        })
+    }
+
+    pub(crate) fn locate(&self, findings: Vec<Finding>) -> Findings {
         if findings.is_empty() { Findings::new() } else { self.0(findings) }
     }
 }

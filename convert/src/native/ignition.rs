@@ -74,12 +74,10 @@ pub(crate) fn config(machine: &Machine, findings: &mut Findings) -> Option<Confi
 }
 
 /// Lays the section over the rendered config, as Ignition lays a child over its parent.
-/// `check` has further rules for the section.
 pub(crate) fn join(
     rendered: Config,
     machine: &Machine,
     target: &Target,
-    check: impl FnOnce(&Config) -> Findings,
     findings: &mut Findings,
 ) -> Config {
     let Some(native) = config(machine, findings) else { return rendered };
@@ -94,7 +92,6 @@ pub(crate) fn join(
     }
     refuse_overlap(&rendered, &native, findings);
     findings.extend(devices::in_ignition(&native, machine));
-    findings.extend(under(&base(), check(&native)));
     let mut joined = rendered.merge(native);
     joined.ignition.version = version;
     if !findings.has_errors() {

@@ -3,10 +3,10 @@
 pub(crate) mod cloud_init;
 pub(crate) mod devices;
 pub(crate) mod disks;
-pub(crate) mod foreign;
 pub(crate) mod ignition;
 pub(crate) mod modules;
 pub(crate) mod parts;
+pub(crate) mod reserved;
 
 use std::borrow::Cow;
 

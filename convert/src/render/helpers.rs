@@ -4,23 +4,12 @@ use std::collections::HashSet;
 
 use bootstrap_document::{Finding, Findings, Path, code, path};
 use bootstrap_model::{Data, Machine, Section};
-use cloudinit_types::{CloudConfig, Command};
+use cloudinit_types::CloudConfig;
 use ignition_types::Config;
 
-use super::cloud_init::EARLY_MARK;
-use super::plan::{is_own_path, is_own_unit};
 use super::script::SETUP;
 use crate::native;
-
-pub(crate) fn is_boot_script(command: &Command) -> bool {
-    matches!(command, Command::Shell(script) if script.contains(EARLY_MARK))
-}
-
-/// Whether a config has helper scripts. They depend on all its other keys, and on their order.
-pub(crate) fn in_cloud_config(config: &CloudConfig) -> bool {
-    config.bootcmd.iter().any(is_boot_script)
-        || config.write_files.iter().any(|it| is_own_path(&it.path))
-}
+use crate::native::reserved::{EARLY_MARK, has_helpers, is_own_path, is_own_unit};
 
 /// Whether the config that `machine` was rendered as, without its native section, would read as less
 /// than the machine: it has a helper, an entry that stands for some other setting, or disks, which
@@ -113,7 +102,7 @@ pub(super) fn check_cloud_init(rendered: &CloudConfig, machine: &Machine) -> Vec
         return refuse_commands(machine);
     }
     let second = scripts.get(1).or(setups.get(1));
-    Vec::from_iter(second.or(in_cloud_config(rendered).then_some(first)).cloned().map(twice))
+    Vec::from_iter(second.or(has_helpers(rendered).then_some(first)).cloned().map(twice))
 }
 
 fn refuse_commands(machine: &Machine) -> Vec<Finding> {

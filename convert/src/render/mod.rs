@@ -12,7 +12,6 @@ mod readable;
 pub(crate) mod script;
 pub(crate) mod settings;
 mod user_data;
-mod zone;
 
 use std::borrow::Cow;
 use std::fmt;
@@ -22,9 +21,7 @@ use bootstrap_model::Machine;
 
 pub(crate) use self::pack::too_large;
 pub use self::user_data::UserData;
-pub(crate) use self::zone::{
-    ancestors, inherits_group, is_usual_directory, is_volatile, is_within, shapes_accounts,
-};
+use crate::native::reserved;
 use crate::{Engine, Os, Target, native, receipt};
 
 /// Renders a machine whose rules gave `findings`. The other engine's native section is not looked at.
@@ -33,14 +30,7 @@ pub(crate) fn for_engine(
     target: &Target,
     mut findings: Findings,
 ) -> Outcome<UserData> {
-    if findings.iter().any(|finding| finding.code == code::LIMIT_EXCEEDED) {
-        return Err(findings);
-    }
     let (given, target) = (target, &*ignition::spec::with_known_spec(machine, target));
-    if target.engine == Engine::CloudInit {
-        native::foreign::refuse(machine, &mut findings);
-    }
-    check_target(target, &mut findings);
     let rendered = match target.engine {
         Engine::Ignition => as_ignition(machine, target, given, &mut findings),
         Engine::CloudInit => as_cloud_config(machine, target, &mut findings),
@@ -69,18 +59,13 @@ fn as_ignition(
 ) -> Result<UserData, InvalidValue> {
     let rendered = ignition::render(machine, target, findings)?;
     let is_lowered = helpers::is_lowered(&rendered, machine);
-    let places = |native: &_| {
-        let found =
-            target.os.as_ref().map(|os| ignition::native_places::check(native, machine, os));
-        found.unwrap_or_default()
-    };
     let refusals = helpers::check_ignition(&rendered, machine);
     // Joining would report each helper once more, as a duplicate.
     if !refusals.is_empty() {
         findings.extend(refusals);
         return pack::ignition(rendered, target, findings);
     }
-    let mut config = native::ignition::join(rendered, machine, target, places, findings);
+    let mut config = native::ignition::join(rendered, machine, target, findings);
     ignition::logins::move_native(&mut config, target, findings);
     // Without a receipt, a rare mode such as 0764 would be read back as a slip for 0500.
     if (is_lowered || !config.misread_modes().is_empty()) && !findings.has_errors() {
@@ -98,7 +83,7 @@ fn as_cloud_config(
     findings.extend(helpers::check_cloud_init(&config, machine));
     let mut bytes = native::cloud_init::join(&config, machine, findings)?;
     // What cloud-init has no key for takes a script, so there is no lowering without a helper.
-    if helpers::in_cloud_config(&config) && !findings.has_errors() {
+    if reserved::has_helpers(&config) && !findings.has_errors() {
         bytes = receipt::add_to_cloud_init(bytes, &config, machine, &for_receipt(machine, target));
     }
     findings.extend(readable::check_cloud_init(&bytes, &config, machine));
@@ -126,17 +111,6 @@ fn unrenderable(error: &InvalidValue) -> Finding {
         Path::root(),
         format!("a value does not fit the output: {error}"),
     )
-}
-
-fn check_target(target: &Target, findings: &mut Findings) {
-    if let Some(os) = target.os.as_ref().filter(|os| !os.has_engine(target.engine)) {
-        let finding = Finding::error(
-            code::WRONG_ENGINE,
-            Path::root(),
-            format!("{} has no {}", os.name, target.engine),
-        );
-        findings.push(finding.help("leave out `--to`, and the system decides"));
-    }
 }
 
 /// The refusal of something that differs from system to system, when none is named.

@@ -15,7 +15,7 @@ pub(super) use self::readers::Arrival;
 pub(super) use self::starts::{DEFAULT_TARGET, Starts};
 pub(super) use self::unit_files::{Role, UnitFile, template_of, unit_in};
 use super::script::{Helper, Script};
-use super::zone;
+use crate::target::paths;
 
 pub(crate) const HOSTNAME: &str = "/etc/hostname";
 /// Holds a file for each user whose own systemd starts at boot.
@@ -83,7 +83,7 @@ fn place_of(path: &str) -> &str {
 
 fn is_among(place: &str, places: &[&str]) -> bool {
     // Every file meets every table, and the first byte settles nearly all of it.
-    places.iter().any(|it| it.bytes().next() == place.bytes().next() && zone::is_within(place, it))
+    places.iter().any(|it| it.bytes().next() == place.bytes().next() && paths::is_within(place, it))
 }
 
 fn below_root(path: &str) -> Option<&str> {
@@ -98,7 +98,7 @@ pub(super) fn is_for_manager(path: &str) -> bool {
 /// Whether the file at `path` tells the first boot which units to enable.
 pub(super) fn is_preset(path: &str) -> bool {
     path.ends_with(".preset")
-        && below_root(path).and_then(zone::parent) == Some("systemd/system-preset")
+        && below_root(path).and_then(paths::parent) == Some("systemd/system-preset")
 }
 
 /// The text of a file, if that is known before the boot.

@@ -1,8 +1,10 @@
 //! Where a machine is to boot.
 
 mod os;
+pub(crate) mod paths;
 mod platform;
 mod platforms;
+pub(crate) mod systemd;
 mod systems;
 
 use std::fmt;

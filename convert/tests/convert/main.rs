@@ -19,6 +19,7 @@ mod properties;
 mod refusals;
 mod review;
 mod robustness;
+mod stages;
 mod stored;
 mod substitution;
 mod systems;

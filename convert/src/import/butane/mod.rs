@@ -3,7 +3,7 @@
 //! Butane is Ignition in YAML, with other spellings and a few additions. Its tree is rewritten in
 //! place, and then read by Ignition's own types and rules.
 
-pub(super) mod modes;
+pub(crate) mod modes;
 mod mount_units;
 mod rewrite;
 mod schema;
@@ -23,13 +23,13 @@ use self::rewrite::Rewriter;
 use self::variant::Variant;
 use super::local::Folder;
 use super::origins::Locator;
-use super::skip::Skipped;
 use super::{Context, Imported, ignition};
+use crate::template::skip::Skipped;
 
 /// The entries that Butane's additions made, by their path in Ignition, and what made each.
 type Made = HashMap<Path, Path>;
 
-pub(super) fn import<'a>(bytes: &'a [u8], context: Context<'_>) -> Outcome<Imported<'a>> {
+pub(crate) fn import<'a>(bytes: &'a [u8], context: Context<'_>) -> Outcome<Imported<'a>> {
     let mut document = Document::yaml(bootstrap_document::text(bytes)?, Dialect::Butane)?;
     let variant = Variant::of(document.root()).map_err(|finding| document.locate([finding]))?;
     let as_written = document.outline();
@@ -39,8 +39,7 @@ pub(super) fn import<'a>(bytes: &'a [u8], context: Context<'_>) -> Outcome<Impor
         |skip: &&str| !has_children || schema::ADDITIONS.iter().any(|it| skip.starts_with(it));
     let skipped = context.skips.apply_as(document.root_mut(), |skip| Some(skip).filter(is_early));
 
-    let mut rewriter =
-        Rewriter::new(variant, Folder::new(context.options.files.as_deref()), has_children);
+    let mut rewriter = Rewriter::new(variant, Folder::new(context.files), has_children);
     rewriter.config(document.root_mut());
     let Rewriter { mut folder, mut contents, findings: mut found, .. } = rewriter;
     let trees: Vec<trees::Tree> = additions(&document, "trees", &mut found);

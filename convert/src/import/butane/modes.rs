@@ -7,10 +7,7 @@ use bootstrap_document::{
 };
 
 /// The refusal of a mode in YAML that lacks its leading zero.
-pub(in crate::import) fn without_zero(
-    node: &Node<'_>,
-    at: impl FnOnce() -> Path,
-) -> Option<Finding> {
+pub(crate) fn without_zero(node: &Node<'_>, at: impl FnOnce() -> Path) -> Option<Finding> {
     let Value::Integer(number) = node.value else { return None };
     let number = u32::try_from(number).ok();
     let number = number.filter(|_| !node.bare.is_some_and(|spelling| spelling.starts_with('0')))?;
@@ -25,7 +22,7 @@ pub(in crate::import) fn without_zero(
 }
 
 /// Turns the warnings about modes in JSON, and about keys that were meant for one, into errors.
-pub(in crate::import) fn refuse_slips(findings: Findings) -> Findings {
+pub(crate) fn refuse_slips(findings: Findings) -> Findings {
     let refuse = |mut finding: Finding| {
         if finding.code == code::MISREAD_VALUE {
             finding.severity = Severity::Error;

@@ -5,8 +5,8 @@ use cloudinit_types::user_data::Part;
 
 use super::locate::{Place, Places};
 use super::role::{Role, source};
-use crate::import::skip::Skips;
 use crate::native;
+use crate::template::skip::Skips;
 
 /// Leaves out the part, or what is named inside it. A path without `parts.N` holds for every config.
 pub(super) fn skip(part: &mut Part, index: usize, skips: &Skips<'_>) -> Place {

@@ -9,9 +9,9 @@ use cloudinit_types::{CloudConfig, Encoding, WriteFile};
 use super::{keys, note_native};
 use crate::import::draft::Draft;
 use crate::import::entry::Entry;
-use crate::import::helpers;
 use crate::import::local::simplest;
-use crate::render::shapes_accounts;
+use crate::native::reserved;
+use crate::target::paths::shapes_accounts;
 
 pub(super) fn convert(config: &CloudConfig, rest: &mut CloudConfig, draft: &mut Draft<'_>) {
     if config.write_files.is_empty() {
@@ -77,8 +77,8 @@ fn by_path(files: &[WriteFile]) -> Vec<(String, Vec<usize>)> {
 }
 
 fn check_place(path: &str, config: &CloudConfig, entry: &mut Entry) {
-    if helpers::is_file(path) {
-        return entry.fault(helpers::refusal(entry.path("")));
+    if reserved::is_own_path(path) {
+        return entry.fault(reserved::refusal(entry.path("")));
     }
     let is_for_cloud_init = path.starts_with("/var/lib/cloud/") && path.contains("/scripts/");
     entry.refuse_if(

@@ -7,7 +7,7 @@ use bootstrap_document::{Document, Finding, Findings, Node, Path, Segment, Span,
 use cloudinit_types::user_data::Part;
 
 use super::role::{Role, source};
-use crate::import::skip::{Skipped, is_alike};
+use crate::template::skip::{Skipped, is_alike};
 
 /// Keys that are read under a newer name.
 const RENAMED: [(&str, &str); 4] = [
@@ -19,7 +19,7 @@ const RENAMED: [(&str, &str); 4] = [
 /// Each search for a part that is encoded reads the whole input in vain.
 const MOST_MISSES: usize = 16;
 
-pub(in crate::import) struct Places<'a> {
+pub(crate) struct Places<'a> {
     input: &'a [u8],
     name: Option<Arc<str>>,
     /// Whether the input is one part, whose number then goes without saying.
@@ -38,7 +38,7 @@ pub(super) struct Place {
 }
 
 impl<'a> Places<'a> {
-    pub(in crate::import) fn new(input: &'a [u8], name: Option<Arc<str>>, is_lone: bool) -> Self {
+    pub(crate) fn new(input: &'a [u8], name: Option<Arc<str>>, is_lone: bool) -> Self {
         Self { input, name, is_lone, parts: Vec::new() }
     }
 

@@ -17,12 +17,13 @@ use bootstrap_model::{self as model, CommandName, Machine, Native};
 use cloudinit_types::user_data::{Part, PartKind, UserData};
 use cloudinit_types::{CloudConfig, Jinja};
 
-pub(super) use self::locate::Places;
-pub(super) use self::read::{import, import_parts};
+pub(crate) use self::locate::Places;
+pub(crate) use self::read::{Parsed, import_parts};
 use self::role::Role;
 use self::scripts::Scripts;
 use super::draft::Draft;
 use crate::native;
+use crate::native::reserved;
 
 /// The machine of these parts, of which the configs merge into `config`. Paths in the input are
 /// `parts.N` for a part, and start with a key for the config.
@@ -34,7 +35,7 @@ fn to_machine(
 ) -> (Machine, Origins, Findings) {
     let is_opaque = roles.iter().any(|role| matches!(role, Role::Opaque(..)));
     let is_bound = is_opaque || native::modules::changes_modules(config);
-    let has_helpers = super::helpers::is_cloud_config(config);
+    let has_helpers = reserved::has_helpers(config);
     let import = |draft: &mut Draft<'_>| {
         if is_bound || has_helpers {
             return (config.clone(), None);

@@ -7,7 +7,7 @@ use bootstrap_model::Machine;
 use super::role::Stage;
 use crate::import::draft::Draft;
 use crate::import::entry::Entry;
-use crate::render::{ancestors, is_usual_directory};
+use crate::target::paths::{ancestors, is_usual_directory};
 
 const DISK_TOOLS: [&str; 8] =
     ["mdadm", "pvcreate", "lvcreate", "cryptsetup", "parted", "sgdisk", "sfdisk", "wipefs"];

@@ -9,43 +9,55 @@ use super::locate::Places;
 use super::role::{Role, source};
 use super::{only_configs, to_machine};
 use crate::import::origins::Locator;
-use crate::import::receipt::Checked;
-use crate::import::skip::Skips;
 use crate::import::{Context, Imported, format};
 use crate::native;
+use crate::template::skip::Skips;
 
 const BOM: &[u8] = "\u{feff}".as_bytes();
 
-pub(in crate::import) fn import<'a>(
+/// User-data that has been cut into its parts, and not yet converted.
+pub(crate) struct Parsed<'a> {
     bytes: &'a [u8],
-    context: Context<'_>,
-) -> Outcome<Imported<'a>> {
-    check_jinja_header(bytes).map_err(|finding| {
-        bootstrap_document::locate(str::from_utf8(bytes).unwrap_or_default(), [finding])
-    })?;
-    let user_data = UserData::parse(without_preamble(bytes))?;
-    let has_archive = user_data.parts.iter().any(|part| part.kind() == Some(PartKind::Archive));
-    let is_lone = !user_data.multipart && !has_archive;
-    let places = || Places::new(bytes, context.name.cloned(), is_lone);
-    let as_anyones = |user_data: UserData| {
-        let parts = if has_archive { user_data.expanded()? } else { user_data.parts };
-        import_parts(parts, places(), context.skips)
-    };
-    let Some(checked) = Checked::of_parts(&user_data.parts, context) else {
-        return as_anyones(user_data);
-    };
-    let locator = || {
-        let (mut places, parts) = (places(), user_data.parts.clone());
+    pub(crate) user_data: UserData,
+}
+
+impl<'a> Parsed<'a> {
+    pub(crate) fn new(bytes: &'a [u8]) -> Result<Self, Findings> {
+        check_jinja_header(bytes).map_err(|finding| {
+            bootstrap_document::locate(str::from_utf8(bytes).unwrap_or_default(), [finding])
+        })?;
+        Ok(Self { bytes, user_data: UserData::parse(without_preamble(bytes))? })
+    }
+
+    /// The way from paths in the parts to their text.
+    pub(crate) fn locator(&self, context: Context<'_>) -> Locator<'a> {
+        let (mut places, parts) = (self.places(context), self.user_data.parts.clone());
         let roles: Vec<_> = parts.iter().map(Role::of).collect();
         places.parts.resize_with(parts.len(), Default::default);
         places.keep(parts, &roles);
         Locator::new(move |findings| places.locate(findings))
-    };
-    checked.import(Findings::new(), locator, || as_anyones(user_data.clone()))
+    }
+
+    /// The machine that the parts say, whatever a receipt among them does.
+    pub(crate) fn import(self, context: Context<'_>) -> Outcome<Imported<'a>> {
+        let places = self.places(context);
+        let parts =
+            if self.has_archive() { self.user_data.expanded()? } else { self.user_data.parts };
+        import_parts(parts, places, context.skips)
+    }
+
+    fn has_archive(&self) -> bool {
+        self.user_data.parts.iter().any(|part| part.kind() == Some(PartKind::Archive))
+    }
+
+    fn places(&self, context: Context<'_>) -> Places<'a> {
+        let is_lone = !self.user_data.multipart && !self.has_archive();
+        Places::new(self.bytes, context.name.cloned(), is_lone)
+    }
 }
 
 /// Imports parts of which none is an archive.
-pub(in crate::import) fn import_parts<'a>(
+pub(crate) fn import_parts<'a>(
     mut parts: Vec<Part>,
     mut places: Places<'a>,
     skips: &Skips<'_>,

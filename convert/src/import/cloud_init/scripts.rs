@@ -11,8 +11,7 @@ use super::needs::Needs;
 use super::role::{Role, Stage, rendered};
 use crate::import::draft::Draft;
 use crate::import::entry::Entry;
-use crate::import::helpers;
-use crate::native::parts;
+use crate::native::{parts, reserved};
 
 /// cloud-init's last stage follows this, and so a script may count on the image's services.
 const END_OF_BOOT: &str = "multi-user.target";
@@ -38,10 +37,10 @@ impl Scripts {
                 continue;
             }
             let mut entry = draft.entry(path![key]);
-            if commands.iter().any(helpers::is_boot_script)
-                || stage == Stage::RUNCMD && helpers::is_cloud_config(config)
+            if commands.iter().any(reserved::is_boot_script)
+                || stage == Stage::RUNCMD && reserved::has_helpers(config)
             {
-                entry.fault(helpers::refusal(entry.path("")));
+                entry.fault(reserved::refusal(entry.path("")));
             }
             let (mut script, mut references) = (String::new(), References::new());
             let needs = Needs::of(stage, draft);

@@ -5,7 +5,7 @@ use std::fmt;
 use bootstrap_document::yaml::Dialect;
 use bootstrap_document::{Document, Finding, Findings, Path, code, gzip, limits};
 
-pub(super) mod wrapped;
+pub(crate) mod wrapped;
 
 /// A kind of input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -2,7 +2,7 @@
 
 use bootstrap_document::{Finding, Node, Path, code};
 
-use crate::import::skip::is_alike;
+use crate::template::skip::is_alike;
 
 /// What the platforms' APIs call it, in any case and with or without `_`.
 const KEYS: [&str; 3] = ["userData", "customData", "OS-EXT-SRV-ATTR:user_data"];
@@ -37,7 +37,7 @@ fn filter(node: &Node<'_>) -> Option<String> {
 
 /// The remedy for a Secret of the kind in which Cluster API or OpenShift keeps a machine's user-data.
 #[cfg(feature = "kubernetes")]
-pub(in crate::import) fn in_secret(root: &Node<'_>) -> Option<Finding> {
+pub(crate) fn in_secret(root: &Node<'_>) -> Option<Finding> {
     root.get("kind").filter(|kind| kind.as_str() == Some("Secret"))?;
     let is_known = |key: &&str| *key == "value" || is_alike(key, KEYS[0]);
     let (section, key) = ["data", "stringData"].into_iter().find_map(|section| {

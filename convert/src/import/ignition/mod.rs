@@ -11,7 +11,7 @@ use bootstrap_document::{Findings, Origins, Path, path};
 use bootstrap_model::{Content, Machine, SpecVersion};
 use ignition_types::{Config, Version};
 
-pub(super) use self::read::{import, respell, without_skipped};
+pub(crate) use self::read::{Parsed, respell, without_skipped};
 use super::draft::Draft;
 use crate::native;
 
@@ -22,7 +22,7 @@ const READ_EVERYWHERE: Version = Version::V3_2;
 /// origins lead to paths in the config, and so do the findings, which include the model's rules.
 ///
 /// `contents` may hold a file's content at that file's index, in place of its source.
-pub(super) fn to_machine(
+pub(crate) fn to_machine(
     config: Config,
     contents: &[Option<Content>],
 ) -> (Machine, Origins, Findings) {

@@ -10,9 +10,9 @@ use ignition_types::{self as ign, Compression, Resource, Source, Storage};
 use super::each;
 use crate::import::draft::Draft;
 use crate::import::entry::Entry;
-use crate::import::helpers;
 use crate::native::ignition::is_on_the_images_partition;
-use crate::render::{inherits_group, is_volatile, is_within};
+use crate::native::reserved;
+use crate::target::paths::{inherits_group, is_volatile, is_within};
 
 /// What a running system and its cloud-init cannot do without.
 const IN_USE: [&str; 15] = [
@@ -105,8 +105,8 @@ fn whole(item: &ign::File, given: Option<&Content>) -> ign::File {
 }
 
 fn place(path: &str, entry: &mut Entry) -> Option<AbsolutePath> {
-    if helpers::is_file(path) {
-        entry.fault(helpers::refusal(entry.path("")));
+    if reserved::is_own_path(path) {
+        entry.fault(reserved::refusal(entry.path("")));
     } else if is_volatile(path) {
         entry.differs(
             "path",

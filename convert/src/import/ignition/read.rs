@@ -6,31 +6,40 @@ use ignition_types::Config;
 
 use crate::import::butane::modes;
 use crate::import::origins::Locator;
-use crate::import::receipt::Checked;
-use crate::import::skip::{Skipped, Skips};
 use crate::import::{Context, Imported};
+use crate::template::skip::{Skipped, Skips};
 use crate::{native, receipt};
 
-pub(in crate::import) fn import<'a>(
-    bytes: &'a [u8],
-    context: Context<'_>,
-) -> Outcome<Imported<'a>> {
-    // Ignition refuses a byte order mark, but never sees this text.
-    let text = bootstrap_document::text(bytes)?;
-    let mut found = Findings::new();
-    let mut whole = resolved(bootstrap_document::without_bom(text), &mut found);
-    let checked = whole.as_mut().and_then(|config| {
-        let (place, json) = receipt::take_file(config)?;
-        Some((place, Checked::of_ignition(&json, config, context)))
-    });
-    let Some((place, checked)) = checked else {
-        return as_anyones(text, whole, found, None, context);
-    };
-    checked.import(
-        found.clone(),
-        || locator(text, Skipped::default(), Some(place)),
-        || as_anyones(text, whole, found, Some(place), context),
-    )
+/// An Ignition config that has been parsed, and not yet converted.
+pub(crate) struct Parsed<'a> {
+    text: &'a str,
+    /// With its inline children and without its receipt, unless it is not valid.
+    pub(crate) config: Option<Config>,
+    pub(crate) found: Findings,
+    /// The place among its files from which a receipt was taken, and that receipt.
+    pub(crate) receipt: Option<(usize, String)>,
+}
+
+impl<'a> Parsed<'a> {
+    pub(crate) fn new(bytes: &'a [u8]) -> Result<Self, Findings> {
+        // Ignition refuses a byte order mark, but never sees this text.
+        let text = bootstrap_document::text(bytes)?;
+        let mut found = Findings::new();
+        let mut config = resolved(bootstrap_document::without_bom(text), &mut found);
+        let receipt = config.as_mut().and_then(receipt::take_file);
+        Ok(Self { text, config, found, receipt })
+    }
+
+    /// The way from paths in the config to its text.
+    pub(crate) fn locator(&self) -> Locator<'a> {
+        locator(self.text, Skipped::default(), self.receipt.as_ref().map(|(place, _)| *place))
+    }
+
+    /// The machine that the config says, whatever its receipt does.
+    pub(crate) fn import(self, context: Context<'_>) -> Outcome<Imported<'a>> {
+        let receipt = self.receipt.map(|(place, _)| place);
+        as_anyones(self.text, self.config, self.found, receipt, context)
+    }
 }
 
 /// The config with its inline children, if it is valid.
@@ -99,7 +108,7 @@ fn past_receipt(mut finding: Finding, receipt: Option<usize>) -> Finding {
 }
 
 /// Parses a config without what is to be skipped. The findings have paths, but no places.
-pub(in crate::import) fn without_skipped(
+pub(crate) fn without_skipped(
     json: &str,
     skips: &Skips<'_>,
     skipped: &mut Skipped,
@@ -110,7 +119,7 @@ pub(in crate::import) fn without_skipped(
 }
 
 /// Gives a field of the model the name that it has in Ignition.
-pub(in crate::import) fn respell(mut finding: Finding) -> Finding {
+pub(crate) fn respell(mut finding: Finding) -> Finding {
     let steps = finding.path.segments();
     let [Segment::Key(_), Segment::Key(list), Segment::Index(_), Segment::Key(field), ..] = steps
     else {

@@ -8,8 +8,8 @@ use ignition_types::{self as ign, Systemd};
 use super::each;
 use crate::import::draft::Draft;
 use crate::import::entry::Entry;
-use crate::import::helpers;
-use crate::render::plan::CLOUD_INIT_END;
+use crate::native::reserved;
+use crate::target::systemd::CLOUD_INIT_END;
 
 pub(super) fn convert(systemd: &Systemd, rest: &mut Systemd, draft: &mut Draft<'_>) {
     let stated = systemd.units.iter().filter(|unit| unit.enabled.is_some());
@@ -36,8 +36,8 @@ fn gets_a_helper(unit: &Unit, templates: &HashSet<&str>) -> bool {
 }
 
 fn unit(item: &ign::Unit, entry: &mut Entry) -> Option<Unit> {
-    if helpers::is_unit(&item.name) {
-        entry.fault(helpers::refusal(entry.path("")));
+    if reserved::is_own_unit(&item.name) {
+        entry.fault(reserved::refusal(entry.path("")));
     }
     let mut unit = Unit::new(entry.parse::<UnitName>("name", &item.name)?).ok()?;
     (unit.enabled, unit.masked) = (item.enabled, item.mask);

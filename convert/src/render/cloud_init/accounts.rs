@@ -16,7 +16,7 @@ use crate::render::plan::accounts::{
 };
 use crate::render::script::accounts::{add_group, change, change_user, create, options, remove};
 use crate::render::script::{FileWork, Helper, Script};
-use crate::render::zone;
+use crate::target::paths;
 
 /// Where the numbers of ordinary users start.
 const FIRST_UID: u32 = 1000;
@@ -140,7 +140,7 @@ fn write_shaping_files(
 ) -> Result<HashSet<String>, InvalidValue> {
     let files = plan.machine.files.iter().filter(|file| {
         file.method == Method::Plain
-            && zone::shapes_accounts(&file.path)
+            && paths::shapes_accounts(&file.path)
             && file.owner.as_ref().is_none_or(Owner::is_root)
             && file.metadata.is_empty()
             && !matches!(file.content, Content::Remote(_))

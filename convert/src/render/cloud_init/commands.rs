@@ -8,7 +8,8 @@ use super::Scripts;
 use super::services::Services;
 use crate::Target;
 use crate::native::parts::{Layout, Stage, fits_runcmd, native_scripts};
-use crate::render::plan::{PER_BOOT, Plan, commands};
+use crate::native::reserved::PER_BOOT;
+use crate::render::plan::{Plan, commands};
 use crate::render::script::{Helper, Script};
 
 /// cloud-init runs the scripts of a directory in the order of their names, and leaves no `!` or `~`

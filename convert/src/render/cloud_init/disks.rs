@@ -9,7 +9,7 @@ use crate::native;
 use crate::render::plan::Plan;
 use crate::render::plan::mounts::{self, Mounted};
 use crate::render::script::{Helper, Script, disks};
-use crate::render::zone;
+use crate::target::paths;
 
 /// What a running system cannot have a mount put over.
 const IN_USE: [&str; 6] =
@@ -41,14 +41,14 @@ pub(super) fn add(
     machine.filesystems.iter().for_each(|filesystem| disks::format(early, filesystem));
     for mounted in Mounted::all(plan) {
         let path = &mounted.mount.path;
-        if IN_USE.iter().any(|used| zone::is_within(used, path)) {
+        if IN_USE.iter().any(|used| paths::is_within(used, path)) {
             let message = format!("cloud-init runs on a system that is using `{path}` already");
             let finding =
                 Finding::error(code::UNSUPPORTED, path!["mounts", mounted.index, "path"], message);
             findings
                 .push(finding.help("mount a directory inside it, such as `/var/lib/containerd`"));
         }
-        if zone::is_within(path, "/mnt") && config.mounts.is_empty() {
+        if paths::is_within(path, "/mnt") && config.mounts.is_empty() {
             // Or cloud-init would mount the platform's scratch disk over this one.
             let mut scratch = cloudinit_types::Mount::default();
             scratch.device = "ephemeral0".into();

@@ -12,7 +12,7 @@ use crate::render::plan::Plan;
 use crate::render::plan::accounts::{Accounts, may_be_default};
 use crate::render::script::{FileWork, is_private};
 use crate::render::settings::HOSTNAME;
-use crate::render::zone;
+use crate::target::paths;
 
 const HOST_KEYS: &str = "/etc/ssh/ssh_host_";
 
@@ -90,7 +90,7 @@ pub(super) fn add(
 /// Whether systemd makes accounts of this file, which under Ignition then exist for the setup script.
 fn declares_accounts(file: &File) -> bool {
     !file.method.is_plain()
-        && zone::parent(&file.path).is_some_and(|it| it.ends_with("/sysusers.d"))
+        && paths::parent(&file.path).is_some_and(|it| it.ends_with("/sysusers.d"))
 }
 
 /// The listed directories, and those above each entry that is not written in cloud-init's way.
@@ -99,7 +99,7 @@ fn root_directories<'p>(plan: &'p Plan<'_>) -> HashSet<&'p str> {
     let files = files.iter().filter(|file| !file.method.is_plain()).map(|file| &file.path);
     let paths =
         files.chain(links.iter().map(|it| &it.path)).chain(directories.iter().map(|it| &it.path));
-    paths.flat_map(|path| zone::ancestors(path)).collect()
+    paths.flat_map(|path| paths::ancestors(path)).collect()
 }
 
 fn unit_files<'p>(plan: &'p Plan<'_>) -> Vec<(String, &'p str)> {
@@ -130,10 +130,10 @@ impl<'p> Writer<'p> {
     /// is there before its user stays root's, and empty.
     fn must_wait(&self, path: &str) -> bool {
         let has_users = !self.plan.accounts.users.is_empty();
-        zone::is_volatile(path)
+        paths::is_volatile(path)
             || path.starts_with("/home/")
-            || (has_users && zone::ancestors(path).any(|it| self.homes.contains_key(it)))
-            || zone::shapes_accounts(path)
+            || (has_users && paths::ancestors(path).any(|it| self.homes.contains_key(it)))
+            || paths::shapes_accounts(path)
     }
 
     /// Whether `owner` can be given before the users exist.
@@ -200,7 +200,7 @@ impl<'p> Writer<'p> {
         }
         let is_private = is_private(file.mode, 0o044);
         // `append: true` would reset the mode and owner, and the kernel's files take neither.
-        if file.append || zone::is_kernel(path) {
+        if file.append || paths::is_kernel(path) {
             let work = if file.method.is_plain() { &mut self.late } else { self.work(path, None) };
             work.write(file);
             let work = if file.method.is_plain() { &mut self.late } else { self.work(path, owner) };
@@ -210,7 +210,7 @@ impl<'p> Writer<'p> {
         }
         let must_wait = self.must_wait(path);
         // cloud-init sets a mode only after it has written the file, and these cannot be closed before.
-        let is_enclosed = || zone::ancestors(path).any(|it| self.closed.contains(it));
+        let is_enclosed = || paths::ancestors(path).any(|it| self.closed.contains(it));
         if file.method.is_plain() || must_wait && (is_private || is_enclosed()) {
             self.late.write_whole(file);
             return Ok(None);
@@ -224,7 +224,7 @@ impl<'p> Writer<'p> {
 
         // cloud-init gives the parents that it creates to the file's owner, and takes no numbers.
         let has_parent = !must_wait
-            || zone::parent(path).is_some_and(|parent| self.homes.get(parent) == Some(&true));
+            || paths::parent(path).is_some_and(|parent| self.homes.get(parent) == Some(&true));
         match owner.map(by_name) {
             Some(Some(names)) if names == "root:root" => {}
             Some(Some(names)) if has_parent && (!is_private || self.is_known_early(owner)) => {
@@ -233,7 +233,7 @@ impl<'p> Writer<'p> {
             }
             _ => self.late.set_owner(path, owner),
         }
-        if !must_wait && (entry.owner.is_some() || zone::inherits_group(path)) {
+        if !must_wait && (entry.owner.is_some() || paths::inherits_group(path)) {
             self.early.make_parent(path);
         }
 
@@ -245,10 +245,10 @@ impl<'p> Writer<'p> {
     fn shared_parent(&self, file: &'p File) -> Option<&'p str> {
         file.owner.as_ref().filter(|owner| !owner.is_root())?;
         let is_there = |parent: &str| {
-            zone::is_usual_directory(parent) || self.homes.get(parent) == Some(&true)
+            paths::is_usual_directory(parent) || self.homes.get(parent) == Some(&true)
         };
         let mut parents =
-            zone::ancestors(&file.path).skip(1).take_while(|parent| !is_there(parent));
+            paths::ancestors(&file.path).skip(1).take_while(|parent| !is_there(parent));
         parents
             .find(|parent| self.roots.get_or_init(|| root_directories(self.plan)).contains(parent))
     }
@@ -298,7 +298,7 @@ impl<'p> Writer<'p> {
             path != "/root" && self.homes.get(path) == Some(&true)
                 || path.strip_prefix("/home/").is_some_and(is_default)
         };
-        zone::ancestors(&file.path).skip(1).any(is_new_home).then_some("path")
+        paths::ancestors(&file.path).skip(1).any(is_new_home).then_some("path")
     }
 
     /// Tells whether the script has to finish the work: cloud-init takes 0000 for no mode at all, and

@@ -22,10 +22,7 @@ use super::plan::{Plan, ntp};
 use super::script::{Helper, SETUP, Script};
 use crate::Target;
 use crate::native::parts::{Layout, Stage};
-
-/// Exists once the early script has begun, and has content once it has succeeded. `bootcmd` runs at
-/// every boot, but this directory is made anew for each instance.
-pub(crate) const EARLY_MARK: &str = "/var/lib/cloud/instance/firstboot";
+use crate::native::reserved::EARLY_MARK;
 
 /// The two scripts.
 #[derive(Default)]

@@ -12,9 +12,10 @@ use bootstrap_model::{Content, File, Unit, UnitName};
 
 use super::Scripts;
 use crate::Os;
-use crate::render::plan::{CLOUD_INIT_END, Plan, commands, ntp};
+use crate::render::plan::{Plan, commands, ntp};
 use crate::render::script::Helper;
 use crate::render::settings::{self, Arrival, Role, Settings, Starts, UnitFile, template_of};
+use crate::target::systemd::CLOUD_INIT_END;
 
 /// Ubuntu starts sshd from a socket, whose addresses a generator takes from sshd's configuration.
 const MOVE_SSH_SOCKET: &str = "[ ! -e /usr/lib/systemd/system-generators/sshd-socket-generator ] ||\n\

@@ -11,9 +11,9 @@ use crate::native::cloud_init::unlocked;
 use crate::native::unsupported;
 use crate::render::plan::Plan;
 use crate::render::plan::accounts::{EXPIRED, group_names, is_service, key_lines};
-use crate::render::script::accounts::{self as script, add_group};
-use crate::render::script::{Helper, Script};
-use crate::render::zone;
+use crate::render::script::accounts::add_group;
+use crate::render::script::{Helper, Script, accounts as script};
+use crate::target::paths;
 
 /// Keys of a user's cloud-config that Ignition has nothing for: why, and what to do.
 #[rustfmt::skip]
@@ -82,7 +82,7 @@ pub(super) fn passwd(
     warn_of_default_user(plan, findings);
     let (mut passwd, mut scripted) = (ign::Passwd::default(), Scripted::default());
     let early = plan.machine.files.iter().filter(|file| file.method == Method::Plain);
-    let is_shaped = early.clone().any(|file| zone::shapes_accounts(&file.path));
+    let is_shaped = early.clone().any(|file| paths::shapes_accounts(&file.path));
     let is_in_image = |user: &User| {
         let name = user.name.as_str();
         user.absent

@@ -5,10 +5,11 @@ use bootstrap_document::{Finding, Findings, InvalidValue, Path, code, path};
 use bootstrap_model::{Device, Disk, File, Filesystem, Format, Machine, Mount, Size, Table};
 use ignition_types::{self as ign, Config};
 
+use crate::native::reserved::STATE;
+use crate::render::plan::Plan;
 use crate::render::plan::mounts::{self, Mounted, is_on};
-use crate::render::plan::{Plan, STATE};
 use crate::render::script::{Helper, Script, disks};
-use crate::render::zone;
+use crate::target::paths;
 
 pub(super) const UNIT: &str = "firstboot-disks.service";
 const SCRIPT: &str = "/var/lib/firstboot/disks.sh";
@@ -112,7 +113,7 @@ fn check_late(mounted: &Mounted<'_>, plan: &Plan<'_>, findings: &mut Findings) {
         .map(|user| user.home());
     let mut needed = [STATE, "/etc", "/home"].map(String::from).into_iter().chain(homes);
     if let Some(path) = needed.find(|path| {
-        is_on(path, mounted.mount, plan.target.os.as_ref()) && !zone::is_volatile(path)
+        is_on(path, mounted.mount, plan.target.os.as_ref()) && !paths::is_volatile(path)
     }) {
         let message = format!(
             "`{path}` is on this mount, so Ignition itself has to prepare it, and it might overwrite data"

@@ -8,9 +8,10 @@ use bootstrap_document::InvalidValue;
 use bootstrap_model::{Dropin, File};
 
 use self::readers::Readers;
-use crate::render::plan::{Plan, commands, paths};
+use crate::render::plan::{Plan, commands};
 use crate::render::script::{FileWork, Helper, Script};
 use crate::render::settings::{self, Arrival, HOSTNAME, Settings, Starts};
+use crate::target::paths::nodes;
 
 pub(super) const UNIT: &str = "firstboot-metadata.service";
 const SCRIPT: &str = "/var/lib/firstboot/metadata.sh";
@@ -62,7 +63,7 @@ fn catch_up(plan: &Plan<'_>, filled: &BTreeSet<&str>, readers: &Readers, script:
         script.run("hostname --file", [HOSTNAME]);
     }
     settings.add_to(script);
-    script.call(Helper::RESTART_USERS, settings::lingering(paths(machine).map(|(.., path)| path)));
+    script.call(Helper::RESTART_USERS, settings::lingering(nodes(machine).map(|(.., path)| path)));
     if starts.is_empty() {
         return;
     }

@@ -9,7 +9,7 @@ use bootstrap_model::{Machine, Method};
 
 use crate::Target;
 use crate::render::settings::is_read_early;
-use crate::render::zone;
+use crate::target::paths;
 
 #[rustfmt::skip]
 const FILE_ENDINGS: [&str; 50] = [
@@ -47,15 +47,15 @@ pub(super) fn files<'m>(machine: &'m Machine, target: &Target) -> HashSet<&'m st
         // Ignition stops rather than append through a link, as this is on many systems. It runs after the script.
         let may_be_link = file.append && path == "/etc/rc.local";
         // These have to be there before the script runs.
-        if is_read_early(path) && !may_be_link || zone::shapes_accounts(path) {
+        if is_read_early(path) && !may_be_link || paths::shapes_accounts(path) {
             continue;
         }
         let is_there = |parent: &str| {
-            zone::is_usual_directory(parent)
-                || zone::parent(parent) == Some("/home")
+            paths::is_usual_directory(parent)
+                || paths::parent(parent) == Some("/home")
                 || listed.contains(parent)
         };
-        let mut parents = zone::ancestors(path).skip(1).take_while(|parent| !is_there(parent));
+        let mut parents = paths::ancestors(path).skip(1).take_while(|parent| !is_there(parent));
         if file.owner.as_ref().is_some_and(|owner| !owner.is_root()) {
             owned_parents.extend(parents.clone());
         }
@@ -74,7 +74,7 @@ fn is_no_directory(path: &str, target: &Target) -> bool {
     let name = path.rsplit('/').next().unwrap_or(path);
     FILE_ENDINGS.iter().any(|ending| path.ends_with(ending) && name != *ending)
         || name.starts_with('.') && name.ends_with("rc")
-        || zone::parent(path)
+        || paths::parent(path)
             .is_some_and(|parent| FLAT_DIRECTORIES.iter().any(|it| parent.ends_with(it)))
         || FILES.contains(&path)
         || target.systems().any(|os| os.files.contains(&path))

@@ -35,11 +35,7 @@ pub(crate) fn move_to_headers(config: &mut Config) -> bool {
 }
 
 /// Likewise for what the native section has added to `config`.
-pub(in crate::render) fn move_native(
-    config: &mut Config,
-    target: &Target,
-    findings: &mut Findings,
-) {
+pub(crate) fn move_native(config: &mut Config, target: &Target, findings: &mut Findings) {
     if !move_to_headers(config) {
         return;
     }

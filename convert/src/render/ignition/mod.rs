@@ -5,7 +5,6 @@ pub(crate) mod disks;
 mod filled;
 mod in_doubt;
 pub(super) mod logins;
-pub(super) mod native_places;
 pub(crate) mod settings;
 pub(super) mod spec;
 mod storage;

@@ -63,10 +63,7 @@ fn origin(path: &str, config: &Config, machine: &Machine) -> Option<Path> {
 }
 
 /// The target, with the spec that the machine says its image reads.
-pub(in crate::render) fn with_known_spec<'t>(
-    machine: &Machine,
-    target: &'t Target,
-) -> Cow<'t, Target> {
+pub(crate) fn with_known_spec<'t>(machine: &Machine, target: &'t Target) -> Cow<'t, Target> {
     let known = machine.native.ignition_spec.as_ref().and_then(|spec| spec.parse::<Version>().ok());
     let Some(known) = known.filter(|_| target.engine == Engine::Ignition && target.spec.is_none())
     else {

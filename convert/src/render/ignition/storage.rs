@@ -11,7 +11,7 @@ use super::in_doubt;
 use crate::render::plan::Plan;
 use crate::render::plan::mounts::is_on;
 use crate::render::script::{DOWNLOADS, FileWork};
-use crate::render::zone;
+use crate::target::paths;
 use crate::{Os, Pack};
 
 const SETGID: u16 = 0o2000;
@@ -67,9 +67,9 @@ impl<'m> Storage<'m> {
 
     /// Whether what Ignition wrote at `path` would be hidden by a mount, or be wrong.
     fn must_wait(&self, path: &str) -> bool {
-        zone::is_volatile(path)
+        paths::is_volatile(path)
             || self.scripted.contains(path)
-            || !self.homes.is_empty() && zone::ancestors(path).any(|it| self.homes.contains(it))
+            || !self.homes.is_empty() && paths::ancestors(path).any(|it| self.homes.contains(it))
             || self.late.iter().any(|mount| is_on(path, mount, self.os))
     }
 
@@ -151,8 +151,8 @@ impl<'m> Storage<'m> {
             .map(|directory| directory.path.as_str())
             .collect();
         let inherits_group = |path: &str| {
-            zone::inherits_group(path)
-                || (!setgid.is_empty() && zone::ancestors(path).any(|it| setgid.contains(it)))
+            paths::inherits_group(path)
+                || (!setgid.is_empty() && paths::ancestors(path).any(|it| setgid.contains(it)))
         };
         config.storage.files.reserve(plan.files.len());
         for (index, file) in plan.files.iter().enumerate().filter(|(_, it)| it.metadata.is_empty())

@@ -11,7 +11,7 @@ use crate::render::needs_os;
 use crate::{Engine, Target};
 
 /// The day after the epoch; day 0 means "never" to some programs.
-pub(in crate::render) const EXPIRED: &str = "1970-01-02";
+pub(crate) const EXPIRED: &str = "1970-01-02";
 pub(crate) const SUDOERS: &str = "/etc/sudoers.d/90-firstboot-users";
 
 pub(crate) struct Accounts<'m> {
@@ -89,13 +89,13 @@ impl<'m> Accounts<'m> {
 }
 
 /// Whether cloud-init's own entry is all that the user is to get, and can say all of it.
-pub(in crate::render) fn is_plain(user: &User) -> bool {
+pub(crate) fn is_plain(user: &User) -> bool {
     user.plain && !user.absent && !(user.system && (user.gets_home() || user.inactive))
 }
 
 /// Whether no script has to do with groups. cloud-init then makes one that is not declared along with
 /// its first member.
-pub(in crate::render) fn leaves_groups_to_cloud_init(machine: &Machine, target: &Target) -> bool {
+pub(crate) fn leaves_groups_to_cloud_init(machine: &Machine, target: &Target) -> bool {
     let is_bare =
         |group: &Group| group.plain && group.gid.is_none() && !group.system && !group.existing;
     target.engine == Engine::CloudInit
@@ -132,7 +132,7 @@ fn is_in_image(
 }
 
 /// Whether this is one of the image's accounts for services. Its home is missing, or is not its own.
-pub(in crate::render) fn is_service(user: &User, target: &Target) -> bool {
+pub(crate) fn is_service(user: &User, target: &Target) -> bool {
     user.name.as_str() != "root"
         && target.systems().all(|os| os.users.contains(&user.name.as_str()))
 }
@@ -243,23 +243,23 @@ fn add_default_keys(
 }
 
 /// Without repeats, which Ignition refuses.
-pub(in crate::render) fn key_lines(user: &User) -> Vec<String> {
+pub(crate) fn key_lines(user: &User) -> Vec<String> {
     distinct(user.ssh_authorized_keys.iter().map(SshKey::line))
 }
 
 /// Without repeats, which Ignition refuses.
-pub(in crate::render) fn group_names(user: &User) -> Vec<String> {
+pub(crate) fn group_names(user: &User) -> Vec<String> {
     distinct(user.groups.iter().map(ToString::to_string))
 }
 
 /// Whether sudoers would take the bare name for an alias, a keyword or an address.
-pub(in crate::render) fn needs_sudoers_quotes(name: &str) -> bool {
+pub(crate) fn needs_sudoers_quotes(name: &str) -> bool {
     name.starts_with(|first: char| first.is_ascii_uppercase() || first.is_ascii_digit())
 }
 
 /// Writes the sudo rules of the `chosen` users to one file. Its name has no dot, which sudo would
 /// skip, and sorts beside that of cloud-init's.
-pub(in crate::render) fn add_sudoers(
+pub(crate) fn add_sudoers(
     plan: &mut Plan<'_>,
     chosen: impl Fn(&User) -> bool,
     findings: &mut Findings,

@@ -8,13 +8,13 @@ use crate::render::needs_os;
 use crate::render::script::Script;
 
 /// One at a time, since some stores read only the first of a file; and without repeats.
-pub(in crate::render) fn certificates(machine: &Machine) -> Vec<String> {
+pub(crate) fn certificates(machine: &Machine) -> Vec<String> {
     let all: Vec<_> = machine.ca_certificates.iter().flat_map(Certificate::each).collect();
     distinct(all.into_iter())
 }
 
 /// Adds the files, and to `script` what makes them count.
-pub(in crate::render) fn add(
+pub(crate) fn add(
     plan: &mut Plan<'_>,
     script: &mut Script,
     findings: &mut Findings,

@@ -8,8 +8,10 @@ use bootstrap_model::{AccountName, Command, File, Machine, OnFailure, Run, Unit}
 
 use super::reboot::Rebooting;
 use super::values::{Needs, Values};
-use super::{CLOUD_INIT_END, Plan, STATE, distinct};
+use super::{Plan, distinct};
+use crate::native::reserved::STATE;
 use crate::render::script::{Helper, Script, Word};
+use crate::target::systemd::CLOUD_INIT_END;
 
 /// Wants every command. It has no default dependencies, so `multi-user.target` does not wait for
 /// it, and a command may follow any unit of the boot.
@@ -24,18 +26,18 @@ const RUNNING: &str = "/run/firstboot";
 
 /// What an engine adds to the order of commands.
 #[derive(Default)]
-pub(in crate::render) struct Order<'a> {
+pub(crate) struct Order<'a> {
     /// Units without whose success no command runs.
-    pub(in crate::render) setup: &'a [&'a str],
+    pub(crate) setup: &'a [&'a str],
     /// The place of the first command that needs a unit.
-    pub(in crate::render) first: usize,
+    pub(crate) first: usize,
     /// Further units to wait for, such as mounts that the boot itself does not wait for.
-    pub(in crate::render) earlier: &'a [String],
+    pub(crate) earlier: &'a [String],
     /// Units that `multi-user.target` would wait for, had they been there when the boot began.
-    pub(in crate::render) latecomers: &'a [&'a str],
+    pub(crate) latecomers: &'a [&'a str],
 }
 
-pub(in crate::render) fn add(
+pub(crate) fn add(
     plan: &mut Plan<'_>,
     order: &Order<'_>,
     findings: &mut Findings,
@@ -101,7 +103,7 @@ fn unit_name(command: &Command) -> String {
 }
 
 /// Tells whether a name is that of a unit that is made for the commands.
-pub(in crate::render) fn own_names(machine: &Machine) -> impl Fn(&str) -> bool {
+pub(crate) fn own_names(machine: &Machine) -> impl Fn(&str) -> bool {
     let named: HashSet<_> = machine.commands.iter().filter_map(|it| it.unit.as_deref()).collect();
     move |name| name == TARGET || name.starts_with(UNIT_PREFIX) || named.contains(name)
 }
@@ -136,7 +138,7 @@ pub(crate) fn file_of(command: &Command, part: &str) -> String {
 
 /// Has `setup` give each script to its command's user, if that is among the accounts that `setup` makes.
 /// Tells the paths, which stay root's until then.
-pub(in crate::render) fn give_scripts(
+pub(crate) fn give_scripts(
     machine: &Machine,
     accounts: &HashSet<AccountName>,
     setup: &mut Script,

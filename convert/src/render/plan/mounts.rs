@@ -3,10 +3,10 @@
 use bootstrap_document::{Finding, Findings, InvalidValue, Path, code, path};
 use bootstrap_model::{File, Filesystem, Mount, MountOption, Swap};
 
-use super::places::real_path;
-use super::{Plan, paths};
+use super::Plan;
 use crate::render::script::{Helper, Script};
-use crate::render::zone;
+use crate::target::paths::{self, nodes, real_path};
+use crate::target::systemd::escape_path;
 
 const NETWORK_TYPES: [&str; 9] =
     ["nfs", "nfs4", "cifs", "smb3", "ceph", "glusterfs", "efs", "lustre", "fuse.sshfs"];
@@ -14,18 +14,18 @@ const NETWORK_TYPES: [&str; 9] =
 const FSTAB_ONLY: [&str; 3] = ["x-systemd.automount", "x-systemd.makefs", "x-systemd.growfs"];
 
 /// A mount that the boot makes, with what the rest of the machine says of it.
-pub(in crate::render) struct Mounted<'m> {
-    pub(in crate::render) index: usize,
-    pub(in crate::render) mount: &'m Mount,
+pub(crate) struct Mounted<'m> {
+    pub(crate) index: usize,
+    pub(crate) mount: &'m Mount,
     /// The filesystem that is created for it.
-    pub(in crate::render) filesystem: Option<&'m Filesystem>,
+    pub(crate) filesystem: Option<&'m Filesystem>,
     /// Whether the machine has files, directories or links on it.
-    pub(in crate::render) has_content: bool,
+    pub(crate) has_content: bool,
 }
 
 impl<'m> Mounted<'m> {
     /// Each comes after those that hold its path or, for a bind mount, its source.
-    pub(in crate::render) fn all(plan: &Plan<'m>) -> Vec<Self> {
+    pub(crate) fn all(plan: &Plan<'m>) -> Vec<Self> {
         let mounts =
             plan.machine.mounts.iter().enumerate().filter(|(_, it)| !has(&it.options, "noauto"));
         let mut all: Vec<_> = mounts
@@ -33,7 +33,7 @@ impl<'m> Mounted<'m> {
                 index,
                 mount,
                 filesystem: mount.filesystem(&plan.machine.filesystems),
-                has_content: paths(plan.machine)
+                has_content: nodes(plan.machine)
                     .any(|(.., path)| is_on(path, mount, plan.target.os.as_ref())),
             })
             .collect();
@@ -45,7 +45,8 @@ impl<'m> Mounted<'m> {
                     .filter(|other| other.index != it.index)
                     .map(|other| &other.mount.path);
                 !others.any(|path| {
-                    zone::is_within(&it.mount.path, path) || zone::is_within(&it.mount.device, path)
+                    paths::is_within(&it.mount.path, path)
+                        || paths::is_within(&it.mount.device, path)
                 })
             };
             ordered.push(all.remove(all.iter().position(is_ready).unwrap_or(0)));
@@ -53,25 +54,25 @@ impl<'m> Mounted<'m> {
         ordered
     }
 
-    pub(in crate::render) fn is_optional(&self) -> bool {
+    pub(crate) fn is_optional(&self) -> bool {
         has(&self.mount.options, "nofail")
     }
 }
 
 /// Whether `path` lands on `mount`.
-pub(in crate::render) fn is_on(path: &str, mount: &Mount, os: Option<&crate::Os>) -> bool {
-    zone::is_within(os.and_then(|os| real_path(path, os)).as_deref().unwrap_or(path), &mount.path)
+pub(crate) fn is_on(path: &str, mount: &Mount, os: Option<&crate::Os>) -> bool {
+    paths::is_within(os.and_then(|os| real_path(path, os)).as_deref().unwrap_or(path), &mount.path)
 }
 
 pub(crate) fn has(options: &[MountOption], name: &str) -> bool {
     options.iter().any(|option| option.split(',').any(|it| it == name))
 }
 
-pub(in crate::render) fn joined(options: &[MountOption]) -> String {
+pub(crate) fn joined(options: &[MountOption]) -> String {
     options.iter().map(|option| option.as_str()).collect::<Vec<_>>().join(",")
 }
 
-pub(in crate::render) fn is_network(mount: &Mount) -> bool {
+pub(crate) fn is_network(mount: &Mount) -> bool {
     let is_remote =
         !mount.device.is_block() && (mount.device.contains(":/") || mount.device.starts_with("//"));
     is_remote
@@ -85,30 +86,18 @@ pub(crate) fn kind_of(mount: &Mount, filesystem: Option<&Filesystem>) -> String 
     stated.or(filesystem.map(|it| it.format.to_string())).unwrap_or_else(|| "auto".into())
 }
 
-/// A path as `systemd-escape --path` spells it.
-pub(crate) fn escape(path: &str) -> String {
-    let spell = |(at, byte): (usize, u8)| match byte {
-        b'/' => "-".into(),
-        b'.' if at > 0 => ".".into(),
-        b':' | b'_' | b'0'..=b'9' | b'a'..=b'z' | b'A'..=b'Z' => char::from(byte).to_string(),
-        _ => format!("\\x{byte:02x}"),
-    };
-    let names = path.strip_prefix('/').filter(|names| !names.is_empty()).unwrap_or("/");
-    names.bytes().enumerate().map(spell).collect()
-}
-
 pub(crate) fn unit_name(mount: &Mount) -> String {
-    escape(&mount.path) + ".mount"
+    escape_path(&mount.path) + ".mount"
 }
 
 /// The unit that checks the filesystem before it is mounted.
-pub(in crate::render) fn check_unit(mount: &Mount) -> String {
-    format!("systemd-fsck@{}.service", escape(&mount.device.path()))
+pub(crate) fn check_unit(mount: &Mount) -> String {
+    format!("systemd-fsck@{}.service", escape_path(&mount.device.path()))
 }
 
 /// Adds the units, and gives the names of those that the boot starts. `formatter` tells which unit,
 /// if any, has to prepare the device of a mount, or of swap.
-pub(in crate::render) fn add<'a>(
+pub(crate) fn add<'a>(
     plan: &mut Plan<'_>,
     formatter: impl Fn(Option<&Mount>) -> Option<&'a str>,
     findings: &mut Findings,
@@ -151,7 +140,7 @@ pub(in crate::render) fn add<'a>(
             None => formatter(None).map(String::from),
         };
         let unit = StorageUnit {
-            name: escape(&swap.device.path()) + ".swap",
+            name: escape_path(&swap.device.path()) + ".swap",
             required: maker.into_iter().collect(),
             section: format!("[Swap]\nWhat={}\n", swap.device.path()),
             options: &swap.options,
@@ -207,8 +196,10 @@ fn add_swap_file(
     size: u32,
     index: usize,
 ) -> Result<String, InvalidValue> {
-    let (name, path) =
-        (format!("firstboot-swap-{index}.service"), format!("{}/swap-{index}.sh", super::STATE));
+    let (name, path) = (
+        format!("firstboot-swap-{index}.service"),
+        format!("{}/swap-{index}.sh", crate::native::reserved::STATE),
+    );
     let mut script = Script::default();
     script.call(Helper::MAKE_SWAP_FILE, [swap.device.as_str(), &size.to_string()]);
     plan.add_private(File::new(path.as_str(), script.finish("#!/bin/sh\n", ""))?.mode(0o400)?);

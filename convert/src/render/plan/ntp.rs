@@ -12,10 +12,7 @@ use crate::{Os, TimeDaemon};
 const CHRONY_SETTINGS: &str = "driftfile /var/lib/chrony/drift\nmakestep 1.0 3\nrtcsync\n";
 const NTPD_SETTINGS: &str = "restrict default nomodify nopeer noquery notrap limited kod\nrestrict 127.0.0.1\nrestrict ::1\n";
 
-pub(in crate::render) fn add(
-    plan: &mut Plan<'_>,
-    findings: &mut Findings,
-) -> Result<(), InvalidValue> {
+pub(crate) fn add(plan: &mut Plan<'_>, findings: &mut Findings) -> Result<(), InvalidValue> {
     let ntp = &plan.machine.ntp;
     let is_off = ntp.enabled == Some(false);
     if !is_off && ntp.servers.is_empty() {
@@ -37,7 +34,7 @@ pub(in crate::render) fn add(
 }
 
 /// cloud-init's module replaces the daemon's configuration, so the machine may not write it too.
-pub(in crate::render) fn check_free(plan: &Plan<'_>, findings: &mut Findings) {
+pub(crate) fn check_free(plan: &Plan<'_>, findings: &mut Findings) {
     let daemons = plan.target.systems().flat_map(|os| os.time_daemons);
     let configs: BTreeSet<_> = daemons
         .filter_map(|daemon| match daemon {
@@ -51,14 +48,14 @@ pub(in crate::render) fn check_free(plan: &Plan<'_>, findings: &mut Findings) {
 }
 
 /// Whether cloud-init's module gets the servers, and may start the unit called `name` for them.
-pub(in crate::render) fn is_started_by_module(plan: &Plan<'_>, name: &str) -> bool {
+pub(crate) fn is_started_by_module(plan: &Plan<'_>, name: &str) -> bool {
     !plan.machine.ntp.servers.is_empty()
         && plan.target.os.as_ref().is_none_or(|os| os.has_ntp_module)
         && Os::ALL.iter().flat_map(|os| os.time_daemons).any(|&daemon| unit_of(daemon) == name)
 }
 
 /// Without repeats, which cloud-init's schema refuses.
-pub(in crate::render) fn servers(ntp: &Ntp) -> Vec<String> {
+pub(crate) fn servers(ntp: &Ntp) -> Vec<String> {
     distinct(ntp.servers.iter().map(ToString::to_string))
 }
 

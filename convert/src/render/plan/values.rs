@@ -31,7 +31,7 @@ pub(crate) fn is_named(machine: &Machine) -> bool {
 
 /// What one unit or script needs.
 #[derive(Default)]
-pub(in crate::render) struct Needs {
+pub(crate) struct Needs {
     /// Variables that the platform's metadata has to fill.
     pub(super) required: BTreeSet<String>,
     /// Whether it uses one of [`HOSTNAMES`].
@@ -157,7 +157,7 @@ impl<'m> Values<'m> {
     }
 
     /// `text` with variables in place of its placeholders, which are added to `needs`.
-    pub(in crate::render) fn resolve<'t>(
+    pub(crate) fn resolve<'t>(
         &self,
         text: &'t str,
         references: &References,
@@ -188,7 +188,7 @@ impl<'m> Values<'m> {
     }
 
     /// The lines of `[Unit]` and of `[Service]` that bring a service what it needs.
-    pub(in crate::render) fn wiring(&self, needs: &Needs) -> (String, String) {
+    pub(crate) fn wiring(&self, needs: &Needs) -> (String, String) {
         let is_own_name = needs.hostnames && self.variable(Metadata::Hostname).is_none();
         // Until then the name may be one that DHCP is about to change.
         let mut unit = String::from(match is_own_name && !self.is_named {
@@ -204,7 +204,7 @@ impl<'m> Values<'m> {
     }
 
     /// Adds the lines that stop a script unless it has every value.
-    pub(in crate::render) fn check(&self, needs: &Needs, script: &mut Script) {
+    pub(crate) fn check(&self, needs: &Needs, script: &mut Script) {
         if self.target.engine == Engine::CloudInit && !needs.required.is_empty() {
             script.run(".", [INSTANCE_DATA]);
         }
@@ -220,7 +220,7 @@ impl<'m> Values<'m> {
     }
 
     /// Adds the lines that copy what the machine uses of cloud-init's instance data to [`INSTANCE_DATA`].
-    pub(in crate::render) fn save_instance_data(&self, script: &mut Script) {
+    pub(crate) fn save_instance_data(&self, script: &mut Script) {
         let parts = self.platform().provider_id.map_or(&[][..], |(_, parts)| parts);
         let sources = self.used.iter().flat_map(|fact| match fact {
             Metadata::ShortHostname => &[Metadata::Hostname],

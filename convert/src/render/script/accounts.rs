@@ -5,7 +5,7 @@ use bootstrap_model::{Data, Group, User};
 use super::{Helper, Script};
 use crate::render::plan::accounts::{EXPIRED, group_names};
 
-pub(in crate::render) fn add_group(group: &Group, script: &mut Script) {
+pub(crate) fn add_group(group: &Group, script: &mut Script) {
     let gid = group.gid.into_iter().flat_map(|gid| ["--gid".into(), gid.to_string()]);
     let words = [group.name.to_string()].into_iter().chain(gid);
     script.call(Helper::ADD_GROUP, words.chain(group.system.then(|| "--system".into())));
@@ -18,13 +18,13 @@ fn if_exists<'s>(script: &'s mut Script, user: &User, exists: bool) -> &'s mut S
         .text(" >/dev/null || ")
 }
 
-pub(in crate::render) fn remove(user: &User, with_home: bool, script: &mut Script) {
+pub(crate) fn remove(user: &User, with_home: bool, script: &mut Script) {
     if_exists(script, user, true)
         .run(if with_home { "userdel --remove" } else { "userdel" }, [user.name.as_str()]);
 }
 
 /// The options that are given, each followed by its value.
-pub(in crate::render) fn options<const N: usize>(pairs: [(&str, Option<&str>); N]) -> Vec<String> {
+pub(crate) fn options<const N: usize>(pairs: [(&str, Option<&str>); N]) -> Vec<String> {
     pairs
         .into_iter()
         .filter_map(|(option, value)| Some([option, value.filter(|value| !value.is_empty())?]))
@@ -33,7 +33,7 @@ pub(in crate::render) fn options<const N: usize>(pairs: [(&str, Option<&str>); N
         .collect()
 }
 
-pub(in crate::render) fn change_user(
+pub(crate) fn change_user(
     user: &User,
     options: impl IntoIterator<Item = String>,
     script: &mut Script,
@@ -78,13 +78,13 @@ fn further_settings(user: &User) -> impl Iterator<Item = String> {
 }
 
 /// Changes the account, if it exists.
-pub(in crate::render) fn change(user: &User, script: &mut Script) {
+pub(crate) fn change(user: &User, script: &mut Script) {
     let moves = user.home_dir.as_ref().map(|_| "--move-home".into());
     change_user(user, settings(user).into_iter().chain(moves), script);
 }
 
 /// Creates the account, unless it exists.
-pub(in crate::render) fn create(user: &User, lowest_uid: Option<u32>, script: &mut Script) {
+pub(crate) fn create(user: &User, lowest_uid: Option<u32>, script: &mut Script) {
     if_exists(script, user, false).text(if user.system { "useradd --system" } else { "useradd" });
     if let Some(uid) = lowest_uid.filter(|_| !user.system) {
         script.text(&format!(" --key UID_MIN={uid}"));

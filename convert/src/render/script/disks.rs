@@ -4,7 +4,7 @@ use bootstrap_model::{Disk, Filesystem, Format, Size, Table};
 
 use super::{Helper, Script};
 
-pub(in crate::render) fn partition(script: &mut Script, disk: &Disk) {
+pub(crate) fn partition(script: &mut Script, disk: &Disk) {
     let (device, is_gpt) = (disk.device.path(), disk.table == Table::Gpt);
     if disk.wipe {
         script.call(Helper::WIPE, [&device]);
@@ -35,7 +35,7 @@ pub(in crate::render) fn partition(script: &mut Script, disk: &Disk) {
     }
 }
 
-pub(in crate::render) fn format(script: &mut Script, filesystem: &Filesystem) {
+pub(crate) fn format(script: &mut Script, filesystem: &Filesystem) {
     let Filesystem { format, label, uuid, .. } = filesystem;
     let (device, name) = (filesystem.device.path(), format.to_string());
     if filesystem.wipe {

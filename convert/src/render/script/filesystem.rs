@@ -9,16 +9,16 @@ use bootstrap_model::{Content, Directory, File, Link, Method, Mode, Owner, Remot
 
 use super::download::download;
 use super::{Helper, Script};
-use crate::render::plan::is_own_path;
+use crate::native::reserved::is_own_path;
 use crate::render::plan::values::{Needs, Values};
-use crate::render::zone;
+use crate::target::paths;
 
 /// Where remote content waits, under its own path, for a script to put it in place.
 pub(crate) const DOWNLOADS: &str = "/var/lib/firstboot/downloads";
 
 /// What one script is to do to the file system. The order of the fields is the order of the work.
 #[derive(Default)]
-pub(in crate::render) struct FileWork<'p> {
+pub(crate) struct FileWork<'p> {
     fetched: Vec<(&'p str, &'p Remote)>,
     vacated: Vec<&'p str>,
     unlinked: Vec<&'p str>,
@@ -34,7 +34,7 @@ pub(in crate::render) struct FileWork<'p> {
 
 impl<'p> FileWork<'p> {
     /// Removes a symbolic link at `path` and, if the method replaces anything, a directory.
-    pub(in crate::render) fn vacate(&mut self, path: &'p str, method: Method) {
+    pub(crate) fn vacate(&mut self, path: &'p str, method: Method) {
         match method {
             _ if is_own_path(path) => {}
             Method::Replace | Method::Overwrite => self.vacated.push(path),
@@ -43,48 +43,48 @@ impl<'p> FileWork<'p> {
     }
 
     /// Makes sure that only root can read the file at `path`, before something else writes it.
-    pub(in crate::render) fn make_private(&mut self, path: &'p str) {
+    pub(crate) fn make_private(&mut self, path: &'p str) {
         self.private.push(path);
     }
 
-    pub(in crate::render) fn make_parent(&mut self, path: &'p str) {
-        self.parents.extend(zone::parent(path));
+    pub(crate) fn make_parent(&mut self, path: &'p str) {
+        self.parents.extend(paths::parent(path));
     }
 
     /// Creates what is missing of the directory at `path`, for root.
-    pub(in crate::render) fn make_path(&mut self, path: &'p str) {
+    pub(crate) fn make_path(&mut self, path: &'p str) {
         self.parents.insert(path);
     }
 
     /// Creates the directory, without its owner. If its mode is to close it, it is closed at once.
-    pub(in crate::render) fn make_directory(&mut self, directory: &'p Directory) {
+    pub(crate) fn make_directory(&mut self, directory: &'p Directory) {
         self.directories.push(directory);
     }
 
     /// Downloads a file's remote content to [`DOWNLOADS`].
-    pub(in crate::render) fn fetch(&mut self, file: &'p File) {
+    pub(crate) fn fetch(&mut self, file: &'p File) {
         if let Content::Remote(remote) = &file.content {
             self.fetched.push((&file.path, remote));
         }
     }
 
     /// Writes or appends to the file, with its owner and mode.
-    pub(in crate::render) fn write_whole(&mut self, file: &'p File) {
-        let is_private_so_far = !file.append && !zone::is_kernel(&file.path);
+    pub(crate) fn write_whole(&mut self, file: &'p File) {
+        let is_private_so_far = !file.append && !paths::is_kernel(&file.path);
         self.write(file);
         self.set_owner(&file.path, file.owner.as_ref());
         self.set_file_mode(&file.path, file.mode.or(is_private_so_far.then_some(Mode::FILE)));
     }
 
     /// The paths of the files to write.
-    pub(in crate::render) fn written(&self) -> impl Iterator<Item = &'p str> {
+    pub(crate) fn written(&self) -> impl Iterator<Item = &'p str> {
         self.files.iter().map(|file| file.path.as_str())
     }
 
     /// Writes or appends to the file, without its owner or mode. One that is replaced, or is to be
     /// private, is private until then.
-    pub(in crate::render) fn write(&mut self, file: &'p File) {
-        if !zone::is_kernel(&file.path) {
+    pub(crate) fn write(&mut self, file: &'p File) {
+        if !paths::is_kernel(&file.path) {
             if !file.method.is_plain() {
                 self.make_parent(&file.path);
             }
@@ -96,31 +96,31 @@ impl<'p> FileWork<'p> {
     }
 
     /// Creates the link, without its owner.
-    pub(in crate::render) fn link(&mut self, link: &'p Link) {
+    pub(crate) fn link(&mut self, link: &'p Link) {
         self.make_parent(&link.path);
         self.vacate(&link.path, link.method);
         self.links.push(link);
     }
 
-    pub(in crate::render) fn gives_owners(&self) -> bool {
+    pub(crate) fn gives_owners(&self) -> bool {
         !self.owners.is_empty()
     }
 
-    pub(in crate::render) fn set_owner(&mut self, path: &'p str, owner: Option<&'p Owner>) {
+    pub(crate) fn set_owner(&mut self, path: &'p str, owner: Option<&'p Owner>) {
         self.owners.extend(owner.map(|owner| (path, owner)));
     }
 
-    pub(in crate::render) fn set_file_mode(&mut self, path: &'p str, mode: Option<Mode>) {
+    pub(crate) fn set_file_mode(&mut self, path: &'p str, mode: Option<Mode>) {
         self.modes.extend(mode.map(|mode| (path, mode.to_string())));
     }
 
-    pub(in crate::render) fn set_directory_mode(&mut self, directory: &'p Directory) {
+    pub(crate) fn set_directory_mode(&mut self, directory: &'p Directory) {
         // With fewer than five digits, chmod keeps a directory's setgid bit.
         self.modes.extend(directory.mode.map(|mode| (directory.path.as_str(), format!("0{mode}"))));
     }
 
     /// Adds the work to `script`, and tells what that needs of the instance's metadata.
-    pub(in crate::render) fn add_to(
+    pub(crate) fn add_to(
         mut self,
         script: &mut Script,
         values: &Values<'_>,
@@ -147,7 +147,7 @@ impl<'p> FileWork<'p> {
         let appended = self
             .files
             .iter()
-            .filter(|file| file.append && !file.method.is_plain() && !zone::is_kernel(&file.path));
+            .filter(|file| file.append && !file.method.is_plain() && !paths::is_kernel(&file.path));
         let appended = appended.map(|file| file.path.as_str());
         script.call(Helper::REFUSE_LINKS, directories.clone().chain(appended));
         self.parents.extend(directories);
@@ -159,7 +159,7 @@ impl<'p> FileWork<'p> {
         }
         script.call(Helper::MAKE_PRIVATE, self.private);
         for file in self.files {
-            if file.method.is_plain() && !zone::is_kernel(&file.path) {
+            if file.method.is_plain() && !paths::is_kernel(&file.path) {
                 let owner = file.owner.as_ref().map_or("0".into(), ToString::to_string);
                 script.call(Helper::MAKE_PARENTS, [owner.as_str(), &file.path]);
             }
@@ -173,7 +173,7 @@ impl<'p> FileWork<'p> {
             } else {
                 script.print(&values.resolve(&text_of(file)?, &file.metadata, &mut needs));
             }
-            if zone::is_kernel(&file.path) {
+            if paths::is_kernel(&file.path) {
                 script.run(" >", [file.path.as_str()]);
             } else if file.append {
                 script.text(" | ").call(Helper::APPEND, [&addition_id(file), file.path.as_str()]);
@@ -204,7 +204,7 @@ impl<'p> FileWork<'p> {
 }
 
 /// Whether the mode denies the group or others one of these rights.
-pub(in crate::render) fn is_private(mode: Option<Mode>, rights: u16) -> bool {
+pub(crate) fn is_private(mode: Option<Mode>, rights: u16) -> bool {
     mode.is_some_and(|mode| mode.bits() & rights != rights)
 }
 

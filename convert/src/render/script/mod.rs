@@ -13,7 +13,7 @@ pub(super) use self::filesystem::{FileWork, is_private};
 pub(super) use self::helpers::Helper;
 
 /// A part of a text that is put together at boot.
-pub(super) enum Word<'t> {
+pub(crate) enum Word<'t> {
     Text(Cow<'t, str>),
     /// The name of an environment variable.
     Variable(String),
@@ -37,7 +37,7 @@ impl Word<'_> {
 
 /// A script under construction, one command a line.
 #[derive(Default)]
-pub(super) struct Script {
+pub(crate) struct Script {
     /// The name and the source of each, in the order of their names.
     helpers: Vec<(&'static str, &'static str)>,
     body: String,

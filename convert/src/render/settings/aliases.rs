@@ -21,11 +21,11 @@ const DEBIAN_ALIASES: [(&str, &str); 14] = [
 ];
 
 /// The unit that `name` is an alias of on this system.
-pub(in crate::render) fn aliased_by(name: &str, os: &Os) -> Option<&'static str> {
+pub(crate) fn aliased_by(name: &str, os: &Os) -> Option<&'static str> {
     let (_, unit) = DEBIAN_ALIASES.iter().find(|(alias, _)| *alias == name)?;
     is_like_debian(os).then_some(*unit)
 }
 
-pub(in crate::render) fn is_like_debian(os: &Os) -> bool {
+pub(crate) fn is_like_debian(os: &Os) -> bool {
     [Os::DEBIAN.name, Os::UBUNTU.name].contains(&os.name)
 }

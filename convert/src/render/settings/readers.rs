@@ -7,7 +7,7 @@ use super::{is_among, place_of};
 
 /// When in the first boot a file is in place.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(in crate::render) enum Arrival {
+pub(crate) enum Arrival {
     /// After the network is up, but before any ordinary service starts.
     BeforeServices,
     /// After ordinary services may have started, but before sshd.

@@ -15,14 +15,14 @@ const GENERATOR_INPUTS: [&str; 19] = [
     "systemd/zram-generator.conf.d", "fstab", "crypttab", "veritytab", "integritytab", "rc.local", "rc.d", "init.d",
     "rc2.d", "rc3.d", "rc4.d", "rc5.d", "openvpn", "default/openvpn", "postgresql", "netplan",
 ];
-pub(in crate::render) const DEFAULT_TARGET: &str = "default.target";
+pub(crate) const DEFAULT_TARGET: &str = "default.target";
 
 #[derive(Default)]
-pub(in crate::render) struct Starts {
+pub(crate) struct Starts {
     /// Units that start if the boot wants them.
-    pub(in crate::render) candidates: BTreeSet<String>,
+    pub(crate) candidates: BTreeSet<String>,
     /// Units with a new file or drop-in, which the image may have started already.
-    pub(in crate::render) changed: BTreeSet<String>,
+    pub(crate) changed: BTreeSet<String>,
     /// Whether a generator may make units whose names are not known here.
     has_generated: bool,
     has_default_target: bool,
@@ -31,17 +31,17 @@ pub(in crate::render) struct Starts {
 }
 
 impl Starts {
-    pub(in crate::render) fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.candidates.is_empty()
     }
 
     /// Has systemd read its units again, even if none is named.
-    pub(in crate::render) fn reload(&mut self) {
+    pub(crate) fn reload(&mut self) {
         self.candidates.insert("multi-user.target".into());
     }
 
     /// Takes note of a file or link.
-    pub(in crate::render) fn note(&mut self, path: &str, arrival: Arrival) {
+    pub(crate) fn note(&mut self, path: &str, arrival: Arrival) {
         let place = place_of(path);
         if is_among(place, &GENERATOR_INPUTS) || is_among(place, &QUADLETS) {
             self.has_generated = true;
@@ -67,7 +67,7 @@ impl Starts {
 
     /// Adds the lines that reload systemd and queue the jobs. The units that are linked in the
     /// directory `linked_in` are candidates too.
-    pub(in crate::render) fn add_to(&self, script: &mut Script, linked_in: Option<&str>) {
+    pub(crate) fn add_to(&self, script: &mut Script, linked_in: Option<&str>) {
         script.text("systemctl daemon-reload\n");
         let mut changed = Vec::new();
         for name in self.changed.iter().filter(|name| may_restart(name)) {

@@ -8,15 +8,15 @@ use super::{below_root, is_among, known_text, place_of};
 pub(super) const QUADLETS: [&str; 2] = ["containers/systemd", "/usr/share/containers/systemd"];
 
 /// A file or link in one of systemd's directories of units.
-pub(in crate::render) struct UnitFile<'p> {
+pub(crate) struct UnitFile<'p> {
     /// What it is about, which need not be the name of a unit.
-    pub(in crate::render) name: &'p str,
-    pub(in crate::render) role: Role,
+    pub(crate) name: &'p str,
+    pub(crate) role: Role,
 }
 
 /// What a [`UnitFile`] is to its unit.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(in crate::render) enum Role {
+pub(crate) enum Role {
     Contents,
     Dropin,
     /// A link by which another unit pulls it in.
@@ -24,7 +24,7 @@ pub(in crate::render) enum Role {
 }
 
 impl<'p> UnitFile<'p> {
-    pub(in crate::render) fn at(path: &'p str) -> Option<Self> {
+    pub(crate) fn at(path: &'p str) -> Option<Self> {
         let rest = below_root(path)?.strip_prefix("systemd/system/")?;
         let (first, inner) = rest.split_once('/').unwrap_or((rest, ""));
         let (name, role) = match first.rsplit_once('.') {
@@ -37,7 +37,7 @@ impl<'p> UnitFile<'p> {
 }
 
 /// The unit that a file is or adds to, with as much of its text as is known before the boot.
-pub(in crate::render) fn unit_in(file: &File) -> Option<Unit> {
+pub(crate) fn unit_in(file: &File) -> Option<Unit> {
     let text = || known_text(file).unwrap_or_default();
     let Some(UnitFile { name, role }) = UnitFile::at(&file.path) else {
         return quadlet(&file.path, text);
@@ -70,7 +70,7 @@ fn quadlet(path: &str, text: impl Fn() -> String) -> Option<Unit> {
 }
 
 /// `app@.service` for `app@one.service`, and for itself.
-pub(in crate::render) fn template_of(name: &str) -> Option<String> {
+pub(crate) fn template_of(name: &str) -> Option<String> {
     let ((stem, _), (_, kind)) = name.split_once('@').zip(name.rsplit_once('.'))?;
     Some(format!("{stem}@.{kind}"))
 }

@@ -4,8 +4,9 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use bootstrap_model::{Machine, Unit, UnitName};
 
-use crate::render::plan::{commands, paths};
+use crate::render::plan::commands;
 use crate::render::settings::{UnitFile, template_of, unit_in};
+use crate::target::paths::nodes;
 
 /// What the names of the units that fetch the metadata start with, or that they need.
 const FOR_METADATA: [&str; 4] = ["afterburn", "coreos-metadata", "dbus.", "dbus-broker."];
@@ -42,7 +43,7 @@ impl Readers {
         let from_files: Vec<_> = machine.files.iter().filter_map(unit_in).collect();
         let units: Vec<_> =
             machine.units.iter().filter(|it| it.masked != Some(true)).chain(&from_files).collect();
-        let linked = paths(machine).filter_map(|(.., path)| Some(UnitFile::at(path)?.name));
+        let linked = nodes(machine).filter_map(|(.., path)| Some(UnitFile::at(path)?.name));
         let mut names: BTreeSet<_> =
             linked.chain(units.iter().map(|unit| unit.name.as_str())).map(String::from).collect();
         let mut templates = BTreeSet::new();

@@ -9,7 +9,8 @@ use ignition_types::Config;
 
 use super::{Replacement, is_for};
 use crate::Engine;
-use crate::render::plan::{ORDER_DROPIN, Plan, is_own_unit};
+use crate::native::reserved::is_own_unit;
+use crate::render::plan::{ORDER_DROPIN, Plan};
 use crate::render::script::{FileWork, Script};
 
 /// A boot is the first if this file is missing.
@@ -20,7 +21,7 @@ const MAX_PATTERNS: usize = 100;
 
 /// Leaves the machine's ID to the setup script, whose unit is `setup_unit`. As under cloud-init, it
 /// is then written during a first boot. A file without an ID asks for a new one, as no file does.
-pub(in crate::render) fn put_off_machine_id(
+pub(crate) fn put_off_machine_id(
     plan: &mut Plan<'_>,
     setup: &mut Script,
     setup_unit: &str,
@@ -48,7 +49,7 @@ pub(in crate::render) fn put_off_machine_id(
 }
 
 /// Refuses what would keep systemd from enabling and disabling the units of `config`.
-pub(in crate::render) fn check(config: &Config, machine: &Machine, findings: &mut Findings) {
+pub(crate) fn check(config: &Config, machine: &Machine, findings: &mut Findings) {
     let units = config.systemd.units.iter().filter_map(|it| Some((it.name.as_str(), it.enabled?)));
     // A file that was written for Ignition may do as it likes with its author's units.
     let concerns = |file: &Replacement, unit: &str| {

@@ -5,8 +5,8 @@
 //! and is never amended.
 
 mod cloud_init;
-pub(in crate::render) mod first_boot;
-pub(in crate::render) mod sshd;
+pub(crate) mod first_boot;
+pub(crate) mod sshd;
 
 use bootstrap_document::{Finding, Findings, Path, code, limits, path};
 use bootstrap_model::{File, Machine, Method};
@@ -26,7 +26,7 @@ pub(super) fn resolve(plan: &mut Plan<'_>, findings: &mut Findings) {
 }
 
 /// Whether a file or link of this method was written for `engine`.
-pub(in crate::render) fn is_for(engine: Engine, method: Method) -> bool {
+pub(crate) fn is_for(engine: Engine, method: Method) -> bool {
     match engine {
         Engine::CloudInit => method.is_plain(),
         Engine::Ignition => matches!(method, Method::Create | Method::Overwrite),

@@ -17,11 +17,11 @@ const IGNITIONS_KEYS: &str = ".ssh/authorized_keys.d/ignition";
 
 /// What is left for Ignition's renderer to do.
 #[derive(Default)]
-pub(in crate::render) struct Sshd {
+pub(crate) struct Sshd {
     /// Whether the author's `sshd_config` reads no drop-ins.
-    pub(in crate::render) ignores_dropins: bool,
+    pub(crate) ignores_dropins: bool,
     /// Whether sshd may not read keys from where Ignition puts them.
-    pub(in crate::render) ignores_ignitions_keys: bool,
+    pub(crate) ignores_ignitions_keys: bool,
 }
 
 /// The author's files.

@@ -2,7 +2,7 @@
 
 /// A shell function that a script defines if it calls it.
 #[derive(Clone, Copy)]
-pub(in crate::render) struct Helper {
+pub(crate) struct Helper {
     pub(super) name: &'static str,
     pub(super) source: &'static str,
     pub(super) needs: &'static [Helper],
@@ -24,7 +24,7 @@ const fn after_comments(mut source: &str) -> &str {
 macro_rules! helpers {
     ($($constant:ident = $name:literal $(needs $($other:ident),+)?;)*) => {
         impl super::Helper {
-            $(pub(in crate::render) const $constant: Self = Self {
+            $(pub(crate) const $constant: Self = Self {
                 name: $name,
                 source: super::after_comments(include_str!(concat!($name, ".sh"))),
                 needs: &[$($(Self::$other),+)?],

@@ -1,0 +1,43 @@
+//! Whether a machine can work on a target, as far as that shows without rendering it.
+
+mod foreign;
+mod native_places;
+mod places;
+mod reserved;
+
+use bootstrap_document::{Finding, Findings, Path, code};
+use bootstrap_model::Machine;
+
+use crate::native::{ignition, under};
+use crate::{Engine, Target};
+
+/// Adds what stands against `machine` on `target`. The other engine's native section is not looked at.
+pub(crate) fn check(machine: &Machine, target: &Target, findings: &mut Findings) {
+    if target.engine == Engine::CloudInit {
+        foreign::refuse(machine, findings);
+    }
+    check_engine(target, findings);
+    reserved::check_paths(machine, findings);
+    reserved::check_unit_names(machine, findings);
+    if let Some(os) = &target.os {
+        places::check(machine, os, findings);
+        // Rendering reports a section that is not valid.
+        let is_ignition = target.engine == Engine::Ignition;
+        if let Some(config) =
+            is_ignition.then(|| ignition::config(machine, &mut Findings::new())).flatten()
+        {
+            findings.extend(under(&ignition::base(), native_places::check(&config, machine, os)));
+        }
+    }
+}
+
+fn check_engine(target: &Target, findings: &mut Findings) {
+    if let Some(os) = target.os.as_ref().filter(|os| !os.has_engine(target.engine)) {
+        let finding = Finding::error(
+            code::WRONG_ENGINE,
+            Path::root(),
+            format!("{} has no {}", os.name, target.engine),
+        );
+        findings.push(finding.help("leave out `--to`, and the system decides"));
+    }
+}

@@ -1,0 +1,41 @@
+//! Paths and unit names that are not an author's to write.
+
+use bootstrap_document::{Finding, Findings, Path, code, path};
+use bootstrap_model::Machine;
+
+use crate::native::reserved::{STATE, is_own_unit};
+use crate::target::paths::{self, nodes};
+
+fn reserved(at: Path, what: String) -> Finding {
+    Finding::error(code::RESERVED, at, format!("{what} kept for firstboot's own use"))
+        .help("choose another")
+}
+
+pub(super) fn check_paths(machine: &Machine, findings: &mut Findings) {
+    for (list, index, path) in nodes(machine) {
+        if paths::is_within(path, STATE) {
+            findings.push(reserved(path![list, index, "path"], format!("`{STATE}` is")));
+        } else if paths::is_kernel(path) {
+            let is_setting = list == "files"
+                && machine.files[index].mode.is_none()
+                && machine.files[index].owner.is_none();
+            if !is_setting {
+                let message = "under `/proc` and `/sys` only the content of a file can be set";
+                findings.push(Finding::error(code::UNSUPPORTED, path![list, index], message));
+            }
+        }
+    }
+}
+
+pub(super) fn check_unit_names(machine: &Machine, findings: &mut Findings) {
+    for (index, unit) in machine.units.iter().enumerate() {
+        if is_own_unit(&unit.name)
+            && (unit.contents.is_some() || unit.enabled.is_some() || unit.masked.is_some())
+        {
+            findings.push(reserved(
+                path!["units", index, "name"],
+                format!("the name `{}` is", unit.name),
+            ));
+        }
+    }
+}

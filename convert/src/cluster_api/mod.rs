@@ -1,0 +1,233 @@
+//! Cluster API's types, and a `KubeadmConfig` to a machine.
+
+pub mod api;
+mod certificates;
+mod clc;
+mod config_file;
+mod facts;
+mod go_template;
+mod manifest;
+mod node;
+mod surroundings;
+pub(crate) mod to_machine;
+mod versions;
+
+use bootstrap_document::{Document, Finding, Findings, Outcome, Path, UnknownKeys, code};
+
+use self::api::KubeadmConfigSpec;
+pub use self::facts::{CaCertHash, Endpoint, Facts, KubernetesVersion, Secrets, Token};
+pub(crate) use self::manifest::Manifest;
+use self::surroundings::Surroundings;
+use self::to_machine::Purpose;
+use crate::import::Imported;
+
+/// What the machine is to become.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Role {
+    /// The first control plane, which runs `kubeadm init`.
+    Init,
+    /// A further control plane, which runs `kubeadm join`.
+    ControlPlane,
+    /// A worker, which runs `kubeadm join`.
+    Worker,
+    /// No node: kubeadm does not run, and its configuration is not read.
+    None,
+}
+
+/// What to take from manifests. What is given here overrides them.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// What the machine is to become. It is required unless the spec suits only one role.
+    pub role: Option<Role>,
+    /// Which object to read where there are several: `NAMESPACE/KIND/NAME`, of which the namespace
+    /// and the kind may each be left out if the rest is unique.
+    pub object: Option<String>,
+    /// The machine's version.
+    pub kubernetes_version: Option<KubernetesVersion>,
+    /// The address that stands for the cluster's API servers.
+    pub endpoint: Option<Endpoint>,
+    /// The token to join with.
+    pub token: Option<Token>,
+    /// Whether [`token`](Self::token) is one that is kept at hand for any machine, so that no finding
+    /// says when this one has no use for it.
+    pub is_token_optional: bool,
+    /// The CAs that a joining node trusts.
+    pub ca_cert_hashes: Vec<CaCertHash>,
+    /// Whether to make no machine, and only judge the objects as an API server would.
+    pub(super) only_rules: bool,
+}
+
+impl Options {
+    /// Options that read the only object, for `role`.
+    pub fn new(role: Role) -> Self {
+        Self { role: Some(role), ..Self::default() }
+    }
+
+    fn judges_all(&self) -> bool {
+        self.only_rules && self.object.is_none()
+    }
+
+    /// Whether a version, an endpoint, a token and a CA's hash were given for this machine.
+    fn given(&self) -> [bool; 4] {
+        [
+            self.kubernetes_version.is_some(),
+            self.endpoint.is_some(),
+            self.token.is_some() && !self.is_token_optional,
+            !self.ca_cert_hashes.is_empty(),
+        ]
+    }
+
+    /// A warning for those of the [given](Self::given) facts that are not `used`.
+    fn unused(&self, used: [bool; 4], why: &str) -> Option<Finding> {
+        let names = ["Kubernetes version", "endpoint", "token", "CA hash"];
+        let facts = names.into_iter().zip(self.given()).zip(used);
+        let unused = facts.filter(|&((_, is_given), is_used)| is_given && !is_used);
+        let unused: Vec<_> = unused.map(|((name, _), _)| name).collect();
+        let verb = if unused.len() == 1 { "is" } else { "are" };
+        let message = format!("the given {} {verb} not used {why}", unused.join(" and "));
+        (!unused.is_empty()).then(|| Finding::warning(code::NO_EFFECT, Path::root(), message))
+    }
+
+    fn unused_by(&self, spec: &KubeadmConfigSpec, role: Role) -> Option<Finding> {
+        match role {
+            Role::None => {
+                let mut formats = spec.files.iter().map(|file| file.content_format);
+                let has_template = formats.any(|format| format == api::ContentFormat::Template);
+                self.unused([has_template, false, false, false], "where no kubeadm runs")
+            }
+            Role::Init => self.unused([true, true, false, false], "by the first control plane"),
+            // Discovery by `file` takes its trust and credentials from that file alone.
+            Role::Worker | Role::ControlPlane => {
+                let file = spec.join_configuration.as_ref()?.discovery.file.as_ref()?;
+                let used = [true, file.kube_config.is_some(), false, false];
+                let mut finding = self.unused(used, "with discovery by file")?;
+                finding.path = bootstrap_document::path!["joinConfiguration", "discovery", "file"];
+                Some(
+                    finding
+                        .help("that file names the cluster, and `tlsBootstrapToken` takes a token"),
+                )
+            }
+        }
+    }
+
+    /// Facts only fill in what a spec leaves empty, so this empties what the options replace.
+    fn make_room(&self, spec: &mut KubeadmConfigSpec) {
+        let has_endpoint = self.endpoint.is_some();
+        if let Some(cluster) = spec.cluster_configuration.as_mut().filter(|_| has_endpoint) {
+            cluster.control_plane_endpoint.clear();
+        }
+        let Some(api::JoinConfiguration { discovery, .. }) = &mut spec.join_configuration else {
+            return;
+        };
+        let by_token = &mut discovery.bootstrap_token;
+        if has_endpoint {
+            by_token.api_server_endpoint.clear();
+            let kubeconfig = discovery.file.as_mut().and_then(|file| file.kube_config.as_mut());
+            kubeconfig.into_iter().for_each(|config| config.cluster.server.clear());
+        }
+        if self.token.is_some() {
+            // Without one of its own, the kubelet uses the token of discovery.
+            if discovery.tls_bootstrap_token == by_token.token {
+                discovery.tls_bootstrap_token = Default::default();
+            }
+            by_token.token = Default::default();
+        }
+        if !self.ca_cert_hashes.is_empty() {
+            by_token.ca_cert_hashes.clear();
+        }
+    }
+}
+
+/// The index of the one object that is meant.
+pub(super) fn choose(manifests: &[Manifest<'_>], options: &Options) -> Result<usize, Findings> {
+    let documents = || manifests.iter().map(|it| &it.document);
+    let first = documents().position(manifest::has_spec).filter(|_| options.judges_all());
+    first.map_or_else(|| manifest::choose(documents(), options.object.as_deref()), Ok)
+}
+
+/// Where an object keeps its kubeadm configuration.
+pub(super) fn configuration(document: &Document<'_>) -> Result<Path, Findings> {
+    manifest::examine(document).map(|object| object.base)
+}
+
+/// Imports the chosen object. `others` are the remaining manifests of all inputs.
+pub(super) fn import<'a>(
+    mut document: Document<'a>,
+    others: &[Manifest<'a>],
+    options: &Options,
+    is_alone: bool,
+) -> Outcome<Imported<'a>> {
+    if options.only_rules {
+        let mut findings = apply_rules(&document);
+        findings.extend(options.unused([false; 4], "without a role or a target"));
+        for other in
+            others.iter().filter(|it| options.judges_all() && manifest::has_spec(&it.document))
+        {
+            findings.extend(other.claim(apply_rules(&other.document)));
+        }
+        let (machine, origins) = Default::default();
+        return findings.conclude(Imported { machine, locator: document.into(), origins });
+    }
+    let object = manifest::examine(&document)?;
+    if options.role == Some(Role::None) {
+        manifest::leave_out_kubeadm(&mut document, &object.base);
+    }
+    let surroundings = Surroundings::of(document.root(), others);
+    let mut elsewhere = Findings::new();
+    let reading = document.read_at::<KubeadmConfigSpec>(&object.base, UnknownKeys::Refuse);
+    let read = reading.convert(|mut spec, findings| {
+        findings.extend(object.rules(&spec));
+        let role = options.role.or_else(|| only_role(&spec, object.is_control_plane));
+        findings.extend(role.map_or_else(|| Some(needs_role()), |it| options.unused_by(&spec, it)));
+        let role = role.unwrap_or(Role::None);
+        options.make_room(&mut spec);
+        let facts = surroundings.facts(&spec, role, options, &mut elsewhere);
+        let purpose = Purpose { is_standalone: true, is_layer: !is_alone };
+        let (machine, origins) = to_machine::convert(&spec, role, &facts, purpose, findings);
+        // One of several layers need not pass the rules, which are applied to the merged machine.
+        if is_alone {
+            to_machine::add_new(findings, &origins, machine.validate());
+        }
+        (machine, origins)
+    });
+    let mut findings = document.locate(versions::check(&document, &object));
+    let read = findings.absorb(read);
+    findings.extend(elsewhere);
+    let Some((machine, origins)) = read else { return Err(findings) };
+    let origins = origins.under(&object.base);
+    findings.conclude(Imported { machine, locator: document.into(), origins })
+}
+
+fn apply_rules(document: &Document<'_>) -> Findings {
+    let object = match manifest::examine(document) {
+        Ok(object) => object,
+        Err(findings) => return findings,
+    };
+    let mut findings = document.locate(versions::check(document, &object));
+    let reading = document.read_at(&object.base, UnknownKeys::Refuse);
+    findings.absorb(reading.check(|spec| object.rules(spec)).finish());
+    findings
+}
+
+fn only_role(spec: &KubeadmConfigSpec, is_control_plane: bool) -> Option<Role> {
+    let can_init = spec.cluster_configuration.is_some() || spec.init_configuration.is_some();
+    match (can_init, &spec.join_configuration) {
+        (true, None) => Some(Role::Init),
+        (false, Some(join)) if is_control_plane || join.control_plane.is_some() => {
+            Some(Role::ControlPlane)
+        }
+        (false, Some(_)) => Some(Role::Worker),
+        _ => None,
+    }
+}
+
+fn needs_role() -> Finding {
+    Finding::error(
+        code::NEEDS_ROLE,
+        Path::root(),
+        "this does not say what the machine is to become",
+    )
+    .help("give `--role` with `init`, `control-plane`, `worker`, or `none` to run no kubeadm")
+}

@@ -1,0 +1,165 @@
+//! The commands, with the shell and the handling of failure that they were written for.
+
+use bootstrap_document::{InvalidValue, Path, path};
+use bootstrap_model::{Command, Data, OnFailure, Run};
+
+use super::Converter;
+use super::kubeadm::IGNITION_CONFIG;
+use super::templated::{Tags, as_template};
+use crate::cluster_api::Role;
+use crate::cluster_api::api::Sensitive;
+
+const SUCCESS: &str = "echo success > /run/cluster-api/bootstrap-success.complete";
+const UNIT: &str = "kubeadm.service";
+const SCRIPT: &str = "/etc/kubeadm.sh";
+/// Where the used configuration goes. Cluster API leaves it, token and all, in `/tmp`.
+const USED_CONFIG: &str = "/run/kubeadm/kubeadm.yml";
+
+/// Runs [`SCRIPT`] until kubeadm has once succeeded. A command that rewrites the configuration
+/// makes it anew with mode 0644, and may then fail.
+const STARTER: &str = r#"[ -e /etc/kubeadm.yml ] || exit 0
+trap 'for copy in /etc/kubeadm.yml*; do [ ! -f "$copy" ] || chmod go= "$copy"; done' EXIT
+/bin/bash /etc/kubeadm.sh
+"#;
+
+impl Converter<'_> {
+    pub(super) fn commands(&mut self) {
+        self.boot_commands();
+        let (spec, mut tags) = (self.spec, Tags::default());
+        let before = self.script("preKubeadmCommands", &spec.pre_kubeadm_commands, &mut tags);
+        let after = self.script("postKubeadmCommands", &spec.post_kubeadm_commands, &mut tags);
+        let origin = match (before.is_empty(), after.is_empty()) {
+            (false, _) => path!["preKubeadmCommands"],
+            (true, false) => path!["postKubeadmCommands"],
+            (true, true) if self.role == Role::None => return,
+            (true, true) => Path::root(),
+        };
+        let kubeadm = self.kubeadm(&after);
+        let asks_cloud_init = |lines: &String| {
+            ["cloud-init query", "cloud-init-per"].iter().any(|it| lines.contains(it))
+        };
+        let is_cloud_inits = tags.field().is_some()
+            || !self.is_for_ignition() && [&before, &after].into_iter().any(asks_cloud_init);
+        // Only a command of the model has a place among those of other layers.
+        if is_cloud_inits && !(self.purpose.is_layer && tags.are_all_typed()) {
+            self.add_lines("runcmd", "preKubeadmCommands", &spec.pre_kubeadm_commands, true);
+            if !kubeadm.is_empty() {
+                let entry = self.add_native("runcmd", Data::Text(kubeadm.trim_end().into()), true);
+                self.origins.add(entry, Path::root());
+            }
+            self.add_lines("runcmd", "postKubeadmCommands", &spec.post_kubeadm_commands, true);
+            let in_machine = path!["native", "jinjaConfig", "runcmd"];
+            tags.trace(&in_machine, &mut self.origins);
+            return self.origins.add(in_machine, origin);
+        }
+        let script = [before, kubeadm, after].concat();
+        if self.is_for_ignition() {
+            return self.add_as_unit(script, origin);
+        }
+        let command = Command::new("kubeadm", script).and_then(|command| {
+            command
+                .on_failure(OnFailure::Continue)
+                .interpreter("/bin/sh")?
+                .after("multi-user.target")
+        });
+        self.add_command(command, tags, origin);
+    }
+
+    fn script(&mut self, key: &'static str, lines: &[Sensitive], tags: &mut Tags) -> String {
+        for (index, line) in lines.iter().enumerate() {
+            self.scan(line, || path![key, index], tags);
+        }
+        lines.iter().flat_map(|line| [line, "\n"]).collect()
+    }
+
+    /// The lines that run kubeadm and report its success.
+    fn kubeadm(&self, later_commands: &str) -> String {
+        let verb = match self.role {
+            Role::None => return String::new(),
+            Role::Init => "init",
+            Role::ControlPlane | Role::Worker => "join",
+        };
+        let verbosity =
+            self.spec.verbosity.map(|level| format!(" --v {level}")).unwrap_or_default();
+        let run = format!("kubeadm {verb} --config {}{verbosity}", self.config_path());
+        if !self.is_for_ignition() {
+            return format!("{run} && {SUCCESS}\n");
+        }
+        // With `|| exit`, an earlier `set +e` cannot turn a failure into a success.
+        let mut lines = format!(
+            "chmod 0600 {IGNITION_CONFIG}\n{run} || exit\n\
+             mkdir -p /run/cluster-api /run/kubeadm && {SUCCESS}\nmv {IGNITION_CONFIG} {USED_CONFIG}\n"
+        );
+        if later_commands.contains("/tmp/kubeadm.yml") {
+            lines += &format!("ln -sfn {USED_CONFIG} /tmp/kubeadm.yml\n");
+        }
+        lines
+    }
+
+    fn add_as_unit(&mut self, script: String, origin: Path) {
+        let unit = self.machine.units.iter_mut().find(|unit| unit.name.as_str() == UNIT);
+        let (is_mentioned, mut is_replaced) = (unit.is_some(), false);
+        if let Some(unit) = unit.filter(|unit| unit.contents.is_some()) {
+            unit.enabled.get_or_insert(true);
+            is_replaced = true;
+        }
+        let command = if self.role == Role::None && !is_mentioned {
+            Command::new("kubeadm", script)
+        } else {
+            let text = format!("#!/bin/bash\nset -e\n{script}");
+            self.add_own(SCRIPT, 0o700, text.into(), Tags::default(), origin.clone());
+            let starter =
+                if self.role == Role::None { "/bin/bash /etc/kubeadm.sh\n" } else { STARTER };
+            Command::new("kubeadm", starter).and_then(|command| command.unit(UNIT))
+        };
+        if !is_replaced {
+            let command = command.and_then(|command| command.interpreter("/bin/bash"));
+            self.add_command(command, Tags::default(), origin);
+        }
+    }
+
+    /// They run before anything else only under cloud-init, so it gets them in its own terms.
+    fn boot_commands(&mut self) {
+        let (spec, mut tags) = (self.spec, Tags::default());
+        let script = self.script("bootCommands", &spec.boot_commands, &mut tags);
+        if script.is_empty() {
+            return;
+        }
+        if self.is_for_ignition() {
+            let command = Command::new("boot", script).and_then(|command| {
+                command.run(Run::EveryBoot).on_failure(OnFailure::Continue).interpreter("/bin/sh")
+            });
+            return self.add_command(command, tags, path!["bootCommands"]);
+        }
+        self.add_lines("bootcmd", "bootCommands", &spec.boot_commands, tags.field().is_some());
+        for section in ["cloudConfig", "jinjaConfig"] {
+            let in_machine = path!["native", section, "bootcmd"];
+            tags.trace(&in_machine, &mut self.origins);
+            self.origins.add(in_machine, path!["bootCommands"]);
+        }
+    }
+
+    /// Adds the lines of the spec's `field` to cloud-config's `key`.
+    fn add_lines(
+        &mut self,
+        key: &'static str,
+        field: &'static str,
+        lines: &[Sensitive],
+        is_jinja: bool,
+    ) {
+        for (index, line) in lines.iter().enumerate() {
+            let line = if is_jinja { as_template(line) } else { line.to_string() };
+            let entry = self.add_native(key, Data::Text(line), is_jinja);
+            self.origins.add(entry, path![field, index]);
+        }
+    }
+
+    fn add_command(&mut self, command: Result<Command, InvalidValue>, tags: Tags, origin: Path) {
+        let Some(mut command) = self.checked(command, || origin.clone()) else { return };
+        let in_machine = path!["commands", self.machine.commands.len()];
+        tags.trace(&in_machine, &mut self.origins);
+        command.metadata = tags.into_references();
+        self.origins.add(in_machine, origin);
+        self.machine.commands.push(command);
+    }
+}

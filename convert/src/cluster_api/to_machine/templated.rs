@@ -1,0 +1,137 @@
+//! Cluster API's cloud-config is always a Jinja template, so braces in such a spec are not text.
+//!
+//! What has tags goes into the model's Jinja section. From there cloud-init gets it as it is, and
+//! Ignition gets typed references.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use bootstrap_document::{Finding, Path, code, path};
+use bootstrap_model::{Metadata, Placeholder, References};
+use cloudinit_types::jinja::{escape, find_tag};
+
+use super::Converter;
+use crate::import::jinja;
+use crate::import::origins::Origins;
+
+/// The tags of one file or script, which may come from several fields.
+#[derive(Default)]
+pub(crate) struct Tags {
+    /// Those that have a typed counterpart, each with the first field that it stands in.
+    typed: BTreeMap<Placeholder, (Metadata, Path)>,
+    /// The first field with any other tag.
+    untyped: Option<Path>,
+}
+
+impl Tags {
+    /// The field that a finding about the Jinja most likely concerns, if there is any Jinja.
+    pub(super) fn field(&self) -> Option<&Path> {
+        self.untyped.as_ref().or(self.typed.values().next().map(|(_, field)| field))
+    }
+
+    pub(super) fn are_all_typed(&self) -> bool {
+        self.untyped.is_none()
+    }
+
+    /// Notes where the references of the file or command at `in_machine` were written.
+    pub(super) fn trace(&self, in_machine: &Path, origins: &mut Origins) {
+        for (placeholder, (_, field)) in &self.typed {
+            origins.add(
+                in_machine.clone().join("metadata").join(placeholder.to_string()),
+                field.clone(),
+            );
+        }
+    }
+
+    pub(super) fn into_references(self) -> References {
+        self.typed.into_iter().map(|(placeholder, (fact, _))| (placeholder, fact)).collect()
+    }
+}
+
+impl Converter<'_> {
+    /// Adds the tags of a field's text to `tags`.
+    pub(super) fn scan(&mut self, text: &str, at: impl Fn() -> Path, tags: &mut Tags) {
+        if self.is_for_ignition() {
+            return;
+        }
+        let mut is_raw = false;
+        for tag in places(text).map(|place| &text[place]) {
+            let statement =
+                tag.strip_prefix("{%").map(|it| it.trim_matches(['-', '+', '%', '}', ' ']));
+            let was_raw = is_raw;
+            is_raw = statement == Some("raw") || (was_raw && statement != Some("endraw"));
+            if was_raw {
+                continue;
+            }
+            if is_go(tag) {
+                let message =
+                    "this has a Go template, for which cloud-init would skip all its work";
+                let help = "fill it in; a file keeps literal braces with `encoding: base64`";
+                return self
+                    .findings
+                    .push(Finding::error(code::INVALID_VALUE, at(), message).help(help));
+            }
+            match jinja::tags(tag).references.pop_first() {
+                Some((placeholder, fact)) => {
+                    tags.typed.entry(placeholder).or_insert_with(|| (fact, at()));
+                }
+                None if tags.untyped.is_some() => {}
+                None => {
+                    // For a finding about the template as a whole.
+                    self.origins.add(path!["native", "jinjaConfig"], at());
+                    tags.untyped = Some(at());
+                }
+            }
+        }
+    }
+
+    /// Whether `text` stands for itself. If not, that is reported.
+    pub(super) fn is_literal(&mut self, text: &str, at: impl FnOnce() -> Path) -> bool {
+        let Some(place) = places(text).next().filter(|_| !self.is_for_ignition()) else {
+            return true;
+        };
+        let message = format!("{} cannot stand in this field", jinja::describe(&text[place]));
+        let help = "write the value itself; Jinja is read in file contents, commands and kubeadm's settings";
+        self.findings.push(Finding::error(code::UNSUPPORTED, at(), message).help(help));
+        false
+    }
+}
+
+/// The places of the tags. What is never closed, such as the shell's `${#list}`, is text.
+fn places(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let last =
+        ["}}", "%}", "#}"].map(|closer| text.contains('{').then(|| text.rfind(closer)).flatten());
+    let mut done = 0;
+    text.match_indices('{').filter_map(move |(start, _)| {
+        let kind = b"{%#".iter().position(|it| Some(it) == text.as_bytes().get(start + 1))?;
+        if start < done || last[kind]? < start + 2 {
+            return None;
+        }
+        done = start + find_tag(&text[start..])?.end;
+        Some(start..done)
+    })
+}
+
+/// The first tag, for the writer of YAML.
+pub(super) fn first_tag(text: &str) -> Option<Range<usize>> {
+    let is_closed = |tag: &str| ["}}", "%}", "#}"].iter().any(|closer| tag.ends_with(closer));
+    find_tag(text).filter(|place| is_closed(&text[place.clone()]))
+}
+
+fn is_go(tag: &str) -> bool {
+    let inside = tag.strip_prefix("{{").unwrap_or_default().trim_start_matches(['-', ' ']);
+    let starts_field = |word: &str| {
+        word.strip_prefix('.').is_some_and(|name| name.starts_with(char::is_alphabetic))
+    };
+    inside.starts_with(['.', '`', '$']) || inside.split(' ').nth(1).is_some_and(starts_field)
+}
+
+/// A Jinja template with the tags of `text`, in which all else is text.
+pub(super) fn as_template(text: &str) -> String {
+    let (mut template, mut done) = (String::new(), 0);
+    for place in places(text) {
+        template.extend([&*escape(&text[done..place.start]), &text[place.clone()]]);
+        done = place.end;
+    }
+    template + &escape(&text[done..])
+}

@@ -1,0 +1,114 @@
+//! Inputs to layers, each with the way back to its own text.
+
+use bootstrap_document::{Finding, Findings, Outcome};
+use bootstrap_model::Layer;
+
+use super::{Verdict, model, order};
+use super::{patched, receipt};
+use crate::import::origins::{Locator, Origins};
+use crate::import::{Context, Format, Imported};
+use crate::template::skip::Skips;
+use crate::template::variables::Names;
+use crate::{ReadOptions, Source};
+
+/// One input, read.
+pub(super) struct Read<'a> {
+    pub(super) layer: Layer,
+    pub(super) text: Text<'a>,
+    /// Whether the author named the commands, rather than an importer.
+    pub(super) has_own_names: bool,
+    /// Whether it is the whole machine, and has passed the model's rules.
+    pub(super) is_checked: bool,
+}
+
+/// What is kept of an input to place later findings.
+pub(super) struct Text<'a> {
+    source: Source<'a>,
+    origins: Origins,
+    locator: Locator<'a>,
+    pub(super) receipt: Option<Verdict>,
+}
+
+impl<'a> Text<'a> {
+    pub(crate) fn new(source: &Source<'a>, origins: Origins, locator: Locator<'a>) -> Self {
+        Self { source: source.clone(), origins, locator, receipt: None }
+    }
+
+    /// Turns findings about the layer into findings about the text.
+    pub(crate) fn locate(&self, findings: Vec<Finding>) -> Findings {
+        let traced = findings.into_iter().map(|finding| self.origins.trace(finding));
+        self.source.claim(self.locator.locate(traced.collect()))
+    }
+}
+
+impl<'a> Read<'a> {
+    pub(super) fn imported(
+        outcome: Outcome<(Imported<'a>, Option<Verdict>)>,
+        source: &Source<'a>,
+        is_alone: bool,
+    ) -> Outcome<Self> {
+        let accepted = source.claim_all(outcome)?;
+        Ok(accepted.map(|(Imported { machine, origins, locator }, receipt)| Self {
+            layer: Layer::new(machine),
+            has_own_names: false,
+            text: Text { receipt, ..Text::new(source, origins, locator) },
+            is_checked: is_alone,
+        }))
+    }
+}
+
+/// The layers in their order.
+pub(super) fn read<'a>(sources: &[Source<'a>], options: &ReadOptions) -> Outcome<Vec<Read<'a>>> {
+    let mut findings = Findings::new();
+    let skips = Skips::new(&options.skip);
+    let formats: Vec<_> = sources.iter().map(|it| format_of(it, sources.len(), options)).collect();
+    let is_manifest =
+        |place: usize| cfg!(feature = "kubernetes") && formats[place] == Ok(Format::Kubernetes);
+    let (manifests, others): (Vec<_>, Vec<_>) =
+        sources.iter().enumerate().partition(|&(place, _)| is_manifest(place));
+    let is_alone = others.len() + manifests.len().min(1) == 1;
+
+    let (models, others): (Vec<_>, Vec<_>) =
+        others.into_iter().partition(|&(place, _)| formats[place] == Ok(Format::Model));
+    let mut names = Names::new(options.values.as_ref());
+    let mut outcomes = model::read(&models, is_alone, &mut names, &skips);
+    #[cfg(feature = "kubernetes")]
+    if let Some(&(first, _)) = manifests.first() {
+        let outcome = super::manifests::read(&manifests, options, is_alone, &mut names, &skips);
+        let place = outcome.as_ref().map_or(first, |accepted| accepted.value.0);
+        outcomes.push((place, outcome.map(|accepted| accepted.map(|(_, read)| read))));
+    }
+    for (place, source) in others {
+        let context =
+            Context { name: source.name.as_ref(), files: options.files.as_deref(), skips: &skips };
+        names.is_partial |= formats[place].is_err();
+        let imported = formats[place].clone().and_then(|format| match source.patches.is_empty() {
+            true => receipt::import(format, source.bytes, options, context),
+            false => patched::import(format, source, options, context, &mut names),
+        });
+        outcomes.push((place, Read::imported(imported, source, is_alone)));
+    }
+    outcomes.sort_by_key(|(place, _)| *place);
+    let mut layers: Vec<_> =
+        outcomes.into_iter().filter_map(|(_, it)| findings.absorb(it)).collect();
+    names.report_unknown(&mut findings);
+    if !is_alone {
+        order::follow_native_scripts(&mut layers, &mut findings);
+        order::keep_commands_apart(&mut layers);
+    }
+    if !findings.has_errors() {
+        findings.extend(skips.unused());
+    }
+    findings.conclude(layers)
+}
+
+pub(crate) fn format_of(
+    source: &Source<'_>,
+    count: usize,
+    options: &ReadOptions,
+) -> Result<Format, Findings> {
+    match options.format {
+        Some(format) if count == 1 => Ok(format),
+        given => Format::detect(source.bytes).or_else(|unknown| given.ok_or(unknown)),
+    }
+}

@@ -1,0 +1,117 @@
+//! Kubernetes manifests. Those of all inputs together are one layer: the chosen object, which takes
+//! its Secrets and the facts about its cluster from the others.
+
+use bootstrap_document::{Document, Finding, Findings, Node, Outcome, Path, Span, Value, code};
+
+use super::layers::Read;
+use crate::cluster_api::{self, Manifest};
+use crate::import::Imported;
+use crate::import::format::wrapped;
+use crate::template::skip::Skips;
+use crate::template::variables::Names;
+use crate::template::{patch, substitution};
+use crate::{ReadOptions, Source};
+
+/// The object that is meant, patched, and the manifests around it.
+pub(super) struct Chosen<'a> {
+    pub(super) document: Document<'a>,
+    pub(super) others: Vec<Manifest<'a>>,
+    /// The input that holds the object, with the patches of all inputs.
+    source: Source<'a>,
+    /// The place of that input among the layers.
+    place: usize,
+}
+
+/// The layer, and the place of the input that holds its object.
+pub(super) fn read<'a>(
+    sources: &[(usize, &Source<'a>)],
+    options: &ReadOptions,
+    is_alone: bool,
+    names: &mut Names<'_>,
+    skips: &Skips<'_>,
+) -> Outcome<(usize, Read<'a>)> {
+    let Chosen { mut document, others, source, place } = choose(sources, options, names)?;
+    let skipped = skips.apply(document.root_mut());
+    let imported = cluster_api::import(document, &others, &options.kubeadm, is_alone);
+    let imported = skipped.restore_all(imported).map(|accepted| {
+        accepted.map(|it| (Imported { locator: it.locator.restoring(skipped), ..it }, None))
+    });
+    let read = Read::imported(imported, &source, is_alone)?;
+    Ok(read.map(|read| (place, read)))
+}
+
+/// Parses the manifests, of which there is at least one input, and finds the object that is meant.
+pub(super) fn choose<'a>(
+    sources: &[(usize, &Source<'a>)],
+    options: &ReadOptions,
+    names: &mut Names<'_>,
+) -> Result<Chosen<'a>, Findings> {
+    let (mut manifests, mut findings) = (Vec::new(), Findings::new());
+    for (input, (_, source)) in sources.iter().enumerate() {
+        let manifest = |document| Manifest { document, name: source.name.clone(), input };
+        match bootstrap_document::text(source.bytes)
+            .and_then(|it| substitution::documents(it, names))
+        {
+            Ok(documents) => {
+                manifests.extend(documents.into_iter().flat_map(objects).map(manifest))
+            }
+            Err(errors) => findings.extend(source.claim(errors)),
+        }
+    }
+    let patches = sources.iter().flat_map(|(_, source)| &source.patches);
+    if findings.has_errors() {
+        // All that is missing is told in one run.
+        for patch in patches {
+            let read = bootstrap_document::text(patch.bytes).and_then(|it| parse_patch(it, names));
+            findings.extend(read.err().into_iter().flat_map(|errors| patch.claim(errors)));
+        }
+        return Err(findings);
+    }
+    let chosen = cluster_api::choose(&manifests, &options.kubeadm)
+        .map_err(|errors| in_secret(&manifests).unwrap_or_else(|| sources[0].1.claim(errors)))?;
+    let Manifest { mut document, input, .. } = manifests.remove(chosen);
+    let (place, source) = sources[input];
+    let source = Source { patches: patches.cloned().collect(), ..source.clone() };
+    if !source.patches.is_empty() {
+        let within =
+            cluster_api::configuration(&document).map_err(|errors| source.claim(errors))?;
+        patch::apply(&source, &mut document, &within, names, parse_patch)?;
+    }
+    Ok(Chosen { document, others: manifests, source, place })
+}
+
+/// The remedy for someone who gives a bootstrap Secret, and no object that it was made from.
+fn in_secret(manifests: &[Manifest<'_>]) -> Option<Findings> {
+    let mut kinds = manifests.iter().filter_map(|it| it.document.root().get("kind")?.as_str());
+    if kinds.any(|kind| kind.starts_with("Kubeadm")) {
+        return None;
+    }
+    manifests.iter().find_map(|it| Some(it.locate(wrapped::in_secret(it.document.root())?)))
+}
+
+/// The items of a `List`, which is how `kubectl get` writes several objects, or else the one object.
+fn objects<'a>(mut document: Document<'a>) -> Vec<Document<'a>> {
+    if document.root().get("kind").and_then(Node::as_str) != Some("List") {
+        return vec![document];
+    }
+    let list = std::mem::replace(document.root_mut(), Node::new(Value::Null, Span::default()));
+    let object = |item: &Node<'a>| {
+        let mut object = document.clone();
+        object.root_mut().clone_from(item);
+        object
+    };
+    list.get("items").map_or(&[][..], Node::items).iter().map(object).collect()
+}
+
+/// kustomize patches a template before clusterctl fills it in, so a patch has variables too.
+fn parse_patch<'a>(text: &'a str, names: &mut Names<'_>) -> Result<Document<'a>, Findings> {
+    let mut documents = substitution::documents(text, names)?;
+    documents.retain(|document| !document.root().is_null());
+    match (documents.pop(), documents.is_empty()) {
+        (Some(only), true) => Ok(only),
+        _ => {
+            Err(Finding::error(code::SYNTAX, Path::root(), "expected one list of operations")
+                .into())
+        }
+    }
+}

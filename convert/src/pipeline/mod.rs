@@ -1,0 +1,44 @@
+//! The only place that joins the stages: inputs to layers, layers to a machine, and that to user-data.
+
+mod canonical;
+mod input;
+pub mod kops;
+#[cfg(feature = "kubernetes")]
+pub mod kubeadm;
+mod layers;
+#[cfg(feature = "kubernetes")]
+mod manifests;
+mod model;
+mod options;
+mod order;
+#[cfg(feature = "diff")]
+mod pair;
+mod past_errors;
+mod patched;
+mod receipt;
+mod render;
+#[cfg(feature = "kubernetes")]
+mod secret_files;
+mod validate;
+mod variables;
+
+pub use self::canonical::canonical_for;
+pub(crate) use self::canonical::carried;
+pub use self::input::Input;
+#[cfg(feature = "diff")]
+pub(crate) use self::input::completed;
+pub(crate) use self::layers::format_of;
+#[cfg(feature = "schemars")]
+pub use self::model::model_schema;
+pub use self::options::ReadOptions;
+#[cfg(feature = "diff")]
+pub(crate) use self::pair::{Side, read_pair};
+pub(crate) use self::receipt::Verdict;
+pub use self::render::render;
+use self::render::render_checked;
+#[cfg(feature = "kubernetes")]
+pub(crate) use self::secret_files::secret_files;
+pub use self::validate::validate;
+pub use self::variables::variables;
+#[cfg(feature = "diff")]
+pub(crate) use crate::render::settings::is_read_early;

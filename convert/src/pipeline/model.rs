@@ -1,0 +1,84 @@
+//! Model files, the one format that can be a template and say how it joins earlier layers.
+
+use bootstrap_document::yaml::Dialect;
+use bootstrap_document::{Document, Findings, Outcome, Path};
+use bootstrap_model::{Layer, Machine};
+
+use super::layers::{Read, Text};
+use crate::Source;
+use crate::import::origins::{Locator, Origins};
+use crate::template::skip::Skips;
+use crate::template::variables::Names;
+use crate::template::{json_or_yaml, patch};
+
+/// The JSON Schema of a model file, for editors: a machine, a layer or, with the feature
+/// `templates`, a template. The rules across values are beyond it.
+#[cfg(feature = "schemars")]
+pub fn model_schema() -> serde_json::Value {
+    let schema = bootstrap_model::json_schema();
+    #[cfg(feature = "templates")]
+    let schema = crate::template::model_file::schema::with_templates(schema);
+    schema
+}
+
+/// Reads all model files. They are taken together because they share their variables.
+pub(super) fn read<'a>(
+    sources: &[(usize, &Source<'a>)],
+    is_alone: bool,
+    names: &mut Names<'_>,
+    skips: &Skips<'_>,
+) -> Vec<(usize, Outcome<Read<'a>>)> {
+    let documents = sources.iter().map(|(_, source)| parse(source, names)).collect::<Vec<_>>();
+    names.is_partial |= documents.iter().any(Result::is_err);
+    #[cfg(feature = "templates")]
+    let warnings: Vec<_> = (documents.iter())
+        .map(|document| {
+            document.as_ref().map(crate::template::model_file::undeclared).unwrap_or_default()
+        })
+        .collect();
+    #[cfg(not(feature = "templates"))]
+    let warnings = vec![Findings::new(); documents.len()];
+    #[cfg(feature = "templates")]
+    let documents = crate::template::model_file::fill_all(
+        sources.iter().map(|(_, source)| *source).zip(documents),
+        names,
+    );
+    let read = sources.iter().zip(documents).zip(warnings);
+    let read = read.map(|((&(place, source), document), mut findings)| {
+        let read = findings.absorb(document.and_then(|it| layer(source, it, is_alone, skips)));
+        let outcome = match read {
+            Some(read) => findings.conclude(read),
+            None => Err(findings),
+        };
+        (place, source.claim_all(outcome))
+    });
+    read.collect()
+}
+
+/// The tree of a model file, patched.
+pub(super) fn parse<'a>(
+    source: &Source<'a>,
+    names: &mut Names<'_>,
+) -> Result<Document<'a>, Findings> {
+    let mut document = Document::yaml(bootstrap_document::text(source.bytes)?, Dialect::Firstboot)?;
+    patch::apply(source, &mut document, &Path::root(), names, |text, _| {
+        json_or_yaml(text, Dialect::Firstboot)
+    })?;
+    Ok(document)
+}
+
+fn layer<'a>(
+    source: &Source<'a>,
+    mut document: Document<'a>,
+    is_alone: bool,
+    skips: &Skips<'_>,
+) -> Outcome<Read<'a>> {
+    let skipped = skips.apply(document.root_mut());
+    let is_checked = is_alone && !Layer::is_needed_for(&document);
+    let layer = skipped.restore_all(match is_checked {
+        true => Machine::from_document(&mut document).map(|read| read.map(Layer::new)),
+        false => Layer::from_document(&mut document),
+    })?;
+    let text = Text::new(source, Origins::default(), Locator::from(document).restoring(skipped));
+    Ok(layer.map(|layer| Read { layer, text, has_own_names: true, is_checked }))
+}

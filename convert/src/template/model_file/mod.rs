@@ -1,0 +1,204 @@
+//! Model files that declare variables. Expressions, conditions and loops act on the parsed tree, so
+//! every value keeps the place where its author wrote it.
+
+mod compile;
+mod declaration;
+mod engine;
+mod expand;
+mod filters;
+#[cfg(feature = "schemars")]
+pub(crate) mod schema;
+mod tags;
+mod truth;
+mod undeclared;
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use bootstrap_document::{Document, Finding, Findings, Node, Path, Value, code, path};
+use minijinja::Value as Jinja;
+use serde_json::Value as Json;
+
+use self::compile::Compiler;
+pub(crate) use self::declaration::declared;
+use self::engine::Engine;
+use self::expand::Expander;
+pub(crate) use self::undeclared::undeclared;
+use super::variables::{Names, missing};
+use crate::{Source, Variable};
+
+const VARIABLES: &str = "variables";
+const WHEN: &str = "when";
+const FOR: &str = "for";
+const VALUE: &str = "value";
+const LOOP: &str = "loop";
+
+/// Turns each model file that has `variables`, even empty ones, into the plain one that their values make of it.
+pub(crate) fn fill_all<'s, 'a: 's>(
+    files: impl Iterator<Item = (&'s Source<'a>, Result<Document<'a>, Findings>)>,
+    names: &mut Names<'_>,
+) -> Vec<Result<Document<'a>, Findings>> {
+    let mut shared = Shared::default();
+    let declare = |(source, document): (&Source<'a>, Result<Document<'a>, Findings>)| {
+        let document = document?;
+        let variables = declared(&document).inspect_err(|_| names.is_partial = true)?;
+        shared.add(&variables, source, names);
+        Ok((document, variables))
+    };
+    let files: Vec<Result<_, Findings>> = files.map(declare).collect();
+    let filled = files.into_iter().map(|file| {
+        let (mut document, variables) = file?;
+        if document.root().get(VARIABLES).is_some() {
+            fill(&mut document, &variables, &mut shared, names)?;
+        }
+        Ok(document)
+    });
+    filled.collect()
+}
+
+/// The variables of all layers. One name is one variable, whichever of them declare it.
+#[derive(Default)]
+struct Shared {
+    /// The first default of each, and the input that gives it.
+    defaults: HashMap<String, (Json, String)>,
+    reported: HashSet<String>,
+}
+
+impl Shared {
+    fn add(&mut self, variables: &[Variable], source: &Source<'_>, names: &mut Names<'_>) {
+        names.has_template |= !variables.is_empty();
+        for Variable { name, default, .. } in variables {
+            names.ask(name);
+            if let Some(default) = default {
+                let file = source.name.as_deref().unwrap_or_default();
+                self.defaults.entry(name.clone()).or_insert_with(|| (default.clone(), file.into()));
+            }
+        }
+    }
+
+    /// The variable's value, if it has one. What is wrong with it goes to `findings`, once.
+    fn value(
+        &mut self,
+        variable: &Variable,
+        key: &Node<'_>,
+        names: &mut Names<'_>,
+        findings: &mut Findings,
+    ) -> Option<Result<Jinja, ()>> {
+        let name = &variable.name;
+        let fault = |code, message| {
+            Finding::error(code, path![VARIABLES, name.clone()], message).at(key.span)
+        };
+        let fitted = match (names.ask(name), self.defaults.get(name)) {
+            (Some(given), _) => declaration::fit(variable, &given.value).map_err(|why| match given
+                .is_from_file()
+            {
+                true => {
+                    given.blame(Finding::error(code::INVALID_VARIABLE, path![name.clone()], why))
+                }
+                false => fault(code::INVALID_VARIABLE, why).into(),
+            }),
+            (None, Some((first, file))) => declaration::fit(variable, first)
+                .ok()
+                .filter(|first| variable.default.as_ref().is_none_or(|own| own == first))
+                .ok_or_else(|| {
+                    let finding = fault(
+                        code::CONFLICT,
+                        format!("{file} gives this variable another default"),
+                    );
+                    finding.help(format!("make them agree, or give `--var {name}=VALUE`")).into()
+                }),
+            (None, None) => return None,
+        };
+        let report = |found: Findings| {
+            findings
+                .extend(self.reported.insert(name.clone()).then_some(found).into_iter().flatten())
+        };
+        Some(fitted.map(|value| engine::from_json(&value)).map_err(report))
+    }
+}
+
+/// The error has no findings if another layer has reported them.
+fn fill(
+    document: &mut Document<'_>,
+    variables: &[Variable],
+    shared: &mut Shared,
+    names: &mut Names<'_>,
+) -> Result<(), Findings> {
+    let text = document.text();
+    let mut root =
+        std::mem::replace(document.root_mut(), Node::new(Value::Null, Default::default()));
+    let declarations =
+        take(&mut root, VARIABLES).map(|node| node.entries().to_vec()).unwrap_or_default();
+    let marker = root.entries().iter().filter(|(key, _)| key.as_str() == Some("firstboot"));
+    let without_body = Node::new(Value::Map(marker.cloned().collect()), root.span);
+
+    let mut engine = Engine::new()
+        .map_err(|error| Finding::error(code::TEMPLATE, Path::root(), engine::describe(&error)))?;
+    let declared: BTreeSet<_> = variables.iter().map(|variable| variable.name.as_str()).collect();
+    let mut compiler = Compiler {
+        engine: &mut engine,
+        text,
+        declared: &declared,
+        locals: Vec::new(),
+        count: 0,
+        tags: 0,
+        findings: Findings::new(),
+    };
+    let condition = take(&mut root, WHEN).map(|node| compiler.condition(node, path![WHEN]));
+    let plan = compiler.plan(root, &Path::root());
+    let mut findings = compiler.findings;
+    let mut is_sound = !findings.has_errors();
+
+    let (mut bound, mut unset) = (HashMap::new(), Vec::new());
+    for (variable, (key, _)) in variables.iter().zip(&declarations) {
+        match shared.value(variable, key, names, &mut findings) {
+            Some(Ok(value)) => _ = bound.insert(variable.name.as_str(), value),
+            Some(Err(())) => is_sound = false,
+            None => unset.push((variable.name.as_str(), key.span)),
+        }
+    }
+    let is_decided = |code: &&compile::Code<'_>| {
+        is_sound && code.reads.iter().all(|name| bound.contains_key(name.as_str()))
+    };
+    let condition = condition.as_ref().filter(is_decided);
+    let scope = Jinja::from_pairs(bound);
+
+    let mut expander = Expander::new(&mut engine, text);
+    let mut made = Vec::new();
+    // A layer that is switched off needs none of its other variables.
+    if condition.is_some_and(|condition| !expander.holds(condition, &scope).unwrap_or(false)) {
+        made.push(without_body);
+    } else if is_sound && unset.is_empty() {
+        _ = expander.plan(&plan, &scope, &mut made);
+    } else {
+        let unset = unset.into_iter().filter(|(name, _)| shared.reported.insert((*name).into()));
+        findings.extend(
+            unset.map(|(name, span)| missing(name, path![VARIABLES, name.to_owned()]).at(span)),
+        );
+    }
+    findings.extend(expander.findings);
+    match made.pop().filter(|_| !findings.has_errors()) {
+        Some(root) => {
+            *document.root_mut() = root;
+            Ok(())
+        }
+        None => Err(document.locate(findings)),
+    }
+}
+
+/// Takes a key out of a mapping, and gives its value.
+fn take<'a>(node: &mut Node<'a>, key: &str) -> Option<Node<'a>> {
+    let Value::Map(entries) = &mut node.value else { return None };
+    let place = entries.iter().position(|(name, _)| name.as_str() == Some(key))?;
+    Some(entries.remove(place).1)
+}
+
+/// Whether an expression can refer to `text` as a variable.
+fn is_name(text: &str) -> bool {
+    const RESERVED: [&str; 15] = [
+        "and", "or", "not", "in", "is", "if", "else", "true", "false", "none", "True", "False",
+        "None", "self", LOOP,
+    ];
+    text.starts_with(|first: char| !first.is_ascii_digit())
+        && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+        && !RESERVED.contains(&text)
+}

@@ -1,0 +1,47 @@
+//! Expressions in a model file that is no template, where they are ordinary text.
+
+use bootstrap_document::{Document, Finding, Findings, Node, Path, code};
+
+use super::VARIABLES;
+
+/// Files of other template languages, whose own tags these are.
+const OTHER_TEMPLATES: [&str; 3] = [".erb", ".ejs", ".epp"];
+
+/// A warning at the first expression of a file that does not declare `variables`.
+pub(crate) fn undeclared(document: &Document<'_>) -> Findings {
+    let may_have_one = document.root().get(VARIABLES).is_none() && document.text().contains("<%=");
+    let Some(path) = may_have_one.then(|| first(document.root())).flatten() else {
+        return Findings::new();
+    };
+    let message = "this file declares no `variables`, so `<%= %>` is written as it stands";
+    let finding = Finding::warning(code::NO_EFFECT, path, message);
+    document.locate([finding.help("to have it filled in, add `variables: {}`")])
+}
+
+fn first(node: &Node<'_>) -> Option<Path> {
+    if let Some(text) = node.as_str() {
+        return has_expression(text).then(Path::root);
+    }
+    let file = node.get("path").and_then(Node::as_str).unwrap_or_default();
+    if OTHER_TEMPLATES.iter().any(|ending| file.ends_with(ending)) {
+        return None;
+    }
+    let in_item = node
+        .items()
+        .iter()
+        .enumerate()
+        .find_map(|(index, item)| Some((index.into(), first(item)?)));
+    let (step, rest): (bootstrap_document::Segment, _) = in_item.or_else(|| {
+        let mut entries = node.entries().iter();
+        entries.find_map(|(key, value)| {
+            first(value).map(|rest| (key.key_text().into_owned().into(), rest))
+        })
+    })?;
+    Some(Path::root().join(step).concat(rest.segments()))
+}
+
+/// Ruby's and Puppet's variables start with `@` or `$`, which no expression of ours does.
+fn has_expression(text: &str) -> bool {
+    let mut tags = text.split("<%=").skip(1).filter_map(|rest| rest.split_once("%>"));
+    tags.any(|(code, _)| !code.trim_start().starts_with(['@', '$']))
+}
