@@ -58,7 +58,7 @@ spec: {template: {spec: {}}}";
 
 #[test]
 fn each_page_with_rust_is_a_doctest() {
-    let hosts = ["testkit/src/lib.rs", "embedding/src/lib.rs"];
+    let hosts = ["tests/testkit/src/lib.rs", "tests/embedding/src/lib.rs"];
     let hosts = hosts.map(|host| fs::read_to_string(repository(host)).unwrap()).concat();
     for page in fs::read_dir(repository("docs")).unwrap().map(Result::unwrap) {
         let name = page.file_name().into_string().unwrap();

@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 
 /// A path inside the repository.
 pub fn repository(relative: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(relative)
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(relative)
 }
 
 /// Settings that make a property test try the same cases on every run. `PROPTEST_RNG_SEED` picks others.
@@ -56,6 +56,6 @@ fn each_by_python(script: &str, question: &Value) -> Vec<Value> {
 }
 
 #[cfg(doctest)]
-#[doc = include_str!("../../README.md")]
-#[doc = include_str!("../../docs/kops.md")]
+#[doc = include_str!("../../../README.md")]
+#[doc = include_str!("../../../docs/kops.md")]
 struct Manual;

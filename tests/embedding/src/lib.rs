@@ -2,5 +2,5 @@
 //! nothing else has to build kube.
 
 #[cfg(doctest)]
-#[doc = include_str!("../../docs/embedding.md")]
+#[doc = include_str!("../../../docs/embedding.md")]
 struct Manual;

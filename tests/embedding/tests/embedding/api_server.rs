@@ -15,7 +15,7 @@ const OBJECTS: &str = "/apis/example.com/v1/namespaces/default/nodeconfigs";
 
 /// Starts a server, and gives its answers. A request with a body is a POST.
 fn ask<const N: usize>(requests: [(&str, Option<&Value>); N]) -> [Value; N] {
-    let mut server = Command::new(repository("embedding/ask-api-server"))
+    let mut server = Command::new(repository("tests/embedding/ask-api-server"))
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .spawn()
