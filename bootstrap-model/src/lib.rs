@@ -37,7 +37,7 @@ pub use content::{Content, Encoding};
 pub use disk::{Disk, Filesystem, Format, Mount, Partition, Size, Swap, Table};
 pub use file::{Directory, File, Link};
 pub use layer::{Layer, Merged, Position, Selector};
-pub use machine::Machine;
+pub use machine::{Machine, Parts};
 pub use metadata::{Metadata, Piece, References};
 pub use method::Method;
 pub use native::{Native, Part, SpecVersion};

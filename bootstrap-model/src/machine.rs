@@ -80,7 +80,82 @@ pub struct Machine {
     pub native: Native,
 }
 
+/// Every field of a [`Machine`]. Unlike a `Machine`, another crate can take this apart without `..`,
+/// and then fails to compile when a field is added.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug)]
+pub struct Parts<'a> {
+    pub hostname: &'a Option<Hostname>,
+    pub timezone: &'a Option<Timezone>,
+    pub ca_certificates: &'a Vec<Certificate>,
+    pub ssh_password_login: &'a Option<bool>,
+    pub kernel_arguments: &'a KernelArguments,
+    pub disks: &'a Vec<Disk>,
+    pub filesystems: &'a Vec<Filesystem>,
+    pub mounts: &'a Vec<Mount>,
+    pub swap: &'a Vec<Swap>,
+    pub groups: &'a Vec<Group>,
+    pub users: &'a Vec<User>,
+    pub default_user: &'a DefaultUser,
+    pub directories: &'a Vec<Directory>,
+    pub files: &'a Vec<File>,
+    pub links: &'a Vec<Link>,
+    pub packages: &'a Packages,
+    pub ntp: &'a Ntp,
+    pub units: &'a Vec<Unit>,
+    pub commands: &'a Vec<Command>,
+    pub native: &'a Native,
+}
+
 impl Machine {
+    #[doc(hidden)]
+    pub fn parts(&self) -> Parts<'_> {
+        let Self {
+            hostname,
+            timezone,
+            ca_certificates,
+            ssh_password_login,
+            kernel_arguments,
+            disks,
+            filesystems,
+            mounts,
+            swap,
+            groups,
+            users,
+            default_user,
+            directories,
+            files,
+            links,
+            packages,
+            ntp,
+            units,
+            commands,
+            native,
+        } = self;
+        Parts {
+            hostname,
+            timezone,
+            ca_certificates,
+            ssh_password_login,
+            kernel_arguments,
+            disks,
+            filesystems,
+            mounts,
+            swap,
+            groups,
+            users,
+            default_user,
+            directories,
+            files,
+            links,
+            packages,
+            ntp,
+            units,
+            commands,
+            native,
+        }
+    }
+
     /// A machine that is just its image.
     pub fn new() -> Self {
         Self::default()
