@@ -6,7 +6,8 @@ use schemars::transform::{RecursiveTransform, Transform};
 use schemars::{JsonSchema, Schema};
 use serde_json::{Value, json};
 
-use crate::layer_file::{POSITION, STAND_INS};
+use crate::layer::file::POSITION;
+use crate::machine::concepts::STAND_INS;
 use crate::model_file::{MARKER, VERSION};
 use crate::{Machine, Mode, Position};
 

@@ -15,10 +15,10 @@ impl<T, From: TryInto<T, Error: Into<InvalidValue>>> IntoChecked<T> for From {
 }
 
 /// Declares setters. `set` stores a value, `check` checks it first, `add` and `check_add` extend a list,
-/// and `refer` adds a placeholder.
+/// `check_insert` extends a mapping, and `refer` adds a placeholder.
 macro_rules! setters {
-    ($($kind:ident $name:ident($type:ty) $(to $field:ident)?;)*) => {
-        $($crate::setter::setters!(@$kind $name $type, $($field)? $name);)*
+    ($($kind:ident $name:ident($type:ty $(, $second:ty)?) $(to $field:ident)?;)*) => {
+        $($crate::setter::setters!(@$kind $name $type, $($second,)? $($field)? $name);)*
     };
     (@set $name:ident $type:ty, $field:ident $($_:ident)?) => {
         #[doc = concat!("Sets [`", stringify!($field), "`](field@Self::", stringify!($field), ").")]
@@ -47,6 +47,13 @@ macro_rules! setters {
         #[doc = concat!("Checks a placeholder and adds it to [`", stringify!($field), "`](field@Self::", stringify!($field), ").")]
         pub fn $name(mut self, placeholder: impl $crate::IntoChecked<$crate::Placeholder>, value: $type) -> Result<Self, $crate::InvalidValue> {
             self.$field.insert(placeholder.into_checked()?, value);
+            Ok(self)
+        }
+    };
+    (@check_insert $name:ident $key:ty, $value:ty, $field:ident $($_:ident)?) => {
+        #[doc = concat!("Checks a name and its value, and adds them to [`", stringify!($field), "`](field@Self::", stringify!($field), ").")]
+        pub fn $name(mut self, name: impl $crate::IntoChecked<$key>, value: impl $crate::IntoChecked<$value>) -> Result<Self, $crate::InvalidValue> {
+            self.$field.insert(name.into_checked()?, value.into_checked()?);
             Ok(self)
         }
     };

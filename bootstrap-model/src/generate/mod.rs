@@ -1,19 +1,13 @@
 //! Machines from a fuzzer's bytes.
 
-mod accounts;
-mod commands;
-mod disks;
 mod draw;
-mod nodes;
-mod settings;
-mod system;
-mod units;
 
 use arbitrary::{Arbitrary, Unstructured};
-use bootstrap_document::{Finding, Segment};
+use bootstrap_document::Finding;
 
-use self::draw::Draw;
+pub(crate) use self::draw::Draw;
 use crate::Machine;
+use crate::machine::concepts;
 
 /// Any bytes give a machine that passes [`Machine::validate`] without an error, and no bytes give
 /// the empty one. Every field is reached, with text that means something to YAML, Jinja, the shell,
@@ -33,36 +27,25 @@ use crate::Machine;
 impl<'a> Arbitrary<'a> for Machine {
     fn arbitrary(bytes: &mut Unstructured<'a>) -> arbitrary::Result<Self> {
         let (mut machine, draw) = (Self::new(), &mut Draw(bytes));
-        let parts = [
-            accounts::add,
-            nodes::add,
-            units::add,
-            commands::add,
-            system::add,
-            disks::add,
-            settings::add,
-        ];
-        for add in parts {
-            add(draw, &mut machine);
-            // The rules are not repeated here: what breaks one is left out, before more builds on it.
-            while let Some(error) = machine.validate().into_iter().find(Finding::is_error) {
-                leave_out(&mut machine, error.path.segments());
-            }
+        for generate in concepts::GENERATORS {
+            generate(draw, &mut machine);
+            leave_out_errors(&mut machine);
         }
+        for is_for_one_engine in [false, true] {
+            let features =
+                machine.features_mut().filter(|it| it.is_for_one_engine() == is_for_one_engine);
+            features.for_each(|feature| feature.generate(draw));
+        }
+        leave_out_errors(&mut machine);
         Ok(machine)
     }
 }
 
-fn leave_out(machine: &mut Machine, path: &[Segment]) {
-    macro_rules! from_one_of {
-        ($($list:ident)*) => {
-            match path {
-                $([Segment::Key(list), Segment::Index(index), ..] if &**list == stringify!($list) => {
-                    drop(machine.$list.remove(*index))
-                })*
-                _ => *machine = Machine::new(),
-            }
-        };
+/// The generators do not repeat the rules. What breaks a rule is left out, before more builds on it.
+fn leave_out_errors(machine: &mut Machine) {
+    while let Some(error) = machine.validate().into_iter().find(Finding::is_error) {
+        if !machine.leave_out(error.path.segments()) {
+            *machine = Machine::new();
+        }
     }
-    from_one_of!(groups users directories files links units commands disks filesystems mounts swap);
 }

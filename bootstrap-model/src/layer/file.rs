@@ -1,130 +1,142 @@
-//! A file's content, which later layers can add to.
+//! A `firstboot: v1` file as a layer: a partial machine, with `replace`, `remove` and `position`.
 
-use bootstrap_document::{Finding, code};
+use std::collections::{HashMap, HashSet};
 
-use super::merge::{Merge, Merger, Part, Way};
-use super::placeholders;
-use crate::{Content, File, InvalidValue, Method};
-
-impl Merge for File {
-    fn is_set(&self) -> bool {
-        true
-    }
-
-    fn combine(parts: &[Part<'_, Self>], merger: &mut Merger) -> Option<Self> {
-        let path = merger.field("path", parts, |file| &file.path, &Way::OF_TYPE);
-        let mode = merger.field("mode", parts, |file| &file.mode, &Way::OF_TYPE);
-        let owner = merger.field("owner", parts, |file| &file.owner, &Way::OF_TYPE);
-        let metadata = merger.field("metadata", parts, |file| &file.metadata, &Way::OF_TYPE);
-        let (content, append) = merger.field("content", parts, |file| file, &CONTENT)?;
-        let (path, mode, owner, metadata) = (path?, mode?, owner?, metadata?);
-        Some(Self { path, content, mode, owner, append, method: method(parts), metadata })
-    }
-}
-
-/// The method that gives each layer what it asks for, and removes no more than one of them would. A
-/// layer that only sets the mode or the owner has no say, but `write_files` cannot keep a file private.
-fn method(parts: &[Part<'_, File>]) -> Method {
-    let methods = parts.iter().filter_map(|part| {
-        let file = part.value?;
-        let method = part.layer.machine.method_of(file);
-        let has_a_say = file.content != Content::default()
-            || method != Method::Replace && !(method == Method::Create && file.append);
-        has_a_say.then_some((method, file.append))
-    });
-    let joined = methods.reduce(|(earlier, appends), (later, adds)| {
-        let method = match (earlier, later) {
-            _ if earlier == later => earlier,
-            _ if earlier.is_plain() && later.is_plain() => Method::Deferred,
-            // The file that is added to may be a package's.
-            (Method::Deferred, _) if adds => earlier,
-            (_, Method::Deferred) if appends => later,
-            (Method::Replace | Method::Overwrite, _) => earlier,
-            (_, Method::Replace | Method::Overwrite) if !adds => later,
-            (Method::Create, _) if adds => Method::Create,
-            _ => Method::ReplaceFile,
-        };
-        (method, appends)
-    });
-    let closes = |part: &Part<'_, File>| {
-        part.value.is_some_and(|file| {
-            !part.layer.machine.method_of(file).is_plain()
-                && file.mode.is_some_and(|mode| mode.bits() & 0o044 != 0o044)
-        })
-    };
-    match joined.map(|(method, _)| method).unwrap_or_default() {
-        Method::Plain if parts.iter().any(closes) => Method::ReplaceFile,
-        method => method,
-    }
-}
-
-/// The content, and whether it is still to be appended to the image's file.
-const CONTENT: Way<File, (Content, bool)> = Way {
-    is_set: |file| file.content != Content::default(),
-    is_there: |(content, _)| *content != Content::default(),
-    combine: content,
+use bootstrap_document::yaml::Dialect;
+use bootstrap_document::{
+    Document, Finding, Findings, Node, Outcome, Path, UnknownKeys, Value, code, path,
 };
+use serde::Deserialize;
 
-fn content(parts: &[Part<'_, File>], merger: &mut Merger) -> Option<(Content, bool)> {
-    let files = parts.iter().filter_map(|part| Some((part, part.value?)));
-    let append = files.clone().any(|(_, file)| file.append);
-    let mut given = files.clone().filter(|(part, file)| match file.append {
-        true => file.content != Content::default(),
-        false => file.content != Content::default() || part.is_written() != Some(false),
-    });
-    let Some((first, base)) = given.next() else { return Some((Content::default(), append)) };
-    merger.comes_from(first);
-    if matches!(base.content, Content::Remote(_)) {
-        merger.also_spelled("source", first);
+use crate::machine::concepts::STAND_INS;
+use crate::model_file::take_marker;
+use crate::{Layer, Machine, Position};
+
+const SELECTORS: [&str; 2] = ["replace", "remove"];
+pub(crate) const POSITION: &str = "position";
+
+impl Layer {
+    /// Reads a `firstboot: v1` file as a layer. The rules that span several values wait for the merge.
+    ///
+    /// # Errors
+    ///
+    /// Every unknown key and invalid value.
+    pub fn from_yaml(text: &str) -> Outcome<Self> {
+        Self::from_document(&mut Document::yaml(text, Dialect::Firstboot)?)
     }
-    let all = given.clone().chain([(first, base)]);
-    if given.clone().next().is_some() && all.clone().any(|(_, file)| !file.metadata.is_empty()) {
-        let bytes =
-            all.clone().map(|(_, file)| plain(&file.content, &mut merger.room).unwrap_or_default());
-        let texts: Vec<_> =
-            bytes.map(|bytes| String::from_utf8_lossy(&bytes).into_owned()).collect();
-        placeholders::in_file(
-            all.zip(&texts).map(|((part, file), text)| (part, file, &**text)),
-            merger,
-        );
-    }
-    let mut content = base.content.clone();
-    for (part, file) in given {
-        if file.append {
-            if let Err(error) = extend(&mut content, &file.content, &mut merger.room) {
-                let message = format!("this cannot be joined to an earlier layer's file: {error}");
-                let finding = Finding::error(code::CONFLICT, part.at.clone(), message);
-                merger.report(finding.other(first.at.clone()));
+
+    /// Like [`Self::from_yaml`], for a caller that keeps the document to locate later findings.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Self::from_yaml`].
+    pub fn from_document(document: &mut Document<'_>) -> Outcome<Self> {
+        take_marker(document)?;
+        let mut findings = Findings::new();
+        let [replace, remove] = SELECTORS.map(|key| {
+            let read = document.read_at(&path![key], UnknownKeys::Refuse).finish();
+            findings.absorb(read).unwrap_or_default()
+        });
+        let positions = findings.absorb(positions(document)).unwrap_or_default();
+
+        let files = document.root().get("files").map_or(&[][..], Node::items);
+        for (index, file) in files.iter().enumerate() {
+            let has = |key| file.get(key).is_some_and(|it| !it.is_null());
+            if has("encoding") && !has("content") && !has("source") {
+                let message = "`encoding` applies only to the `content` beside it";
+                let finding =
+                    Finding::error(code::INVALID_VALUE, path!["files", index, "encoding"], message);
+                findings.push(finding);
             }
-        } else if base.append || !is_same(&base.content, &file.content, &mut merger.room) {
-            merger.conflict(first, part);
+        }
+
+        let mut written = HashSet::new();
+        note_written(document.root(), &Path::root(), &mut written);
+        // The document itself keeps every key, so that findings can point at them.
+        let mut plain = document.clone();
+        let has_stand_ins = make_plain(plain.root_mut());
+        let machine = findings.absorb(plain.read::<Machine>(UnknownKeys::Refuse).finish());
+        match machine.filter(|_| !findings.has_errors()) {
+            Some(machine) => {
+                let written = Some(written);
+                findings.conclude(Self {
+                    machine,
+                    replace,
+                    remove,
+                    positions,
+                    written,
+                    has_stand_ins,
+                })
+            }
+            None => Err(document.locate(findings)),
         }
     }
-    if let Content::Bytes(bytes) = content {
-        content = bytes.into();
+
+    /// Whether a model file speaks of earlier layers, and so is more than a [`Machine`].
+    pub fn is_needed_for(document: &Document<'_>) -> bool {
+        let commands = document.root().get("commands").map_or(&[][..], Node::items);
+        SELECTORS.iter().any(|key| document.root().get(key).is_some())
+            || commands.iter().any(|command| command.get(POSITION).is_some())
     }
-    Some((content, base.append))
 }
 
-fn is_same(one: &Content, other: &Content, room: &mut usize) -> bool {
-    one == other
-        || matches!((plain(one, room), plain(other, room)), (Ok(one), Ok(other)) if one == other)
+/// The `position` of each command that has one, by the command's name.
+fn positions<'a>(document: &Document<'a>) -> Outcome<HashMap<String, Position>> {
+    #[derive(Deserialize)]
+    struct Placed {
+        position: Option<Position>,
+    }
+
+    let commands = document.root().get("commands").map_or(&[][..], Node::items);
+    if commands.iter().all(|command| command.get(POSITION).is_none()) {
+        return Findings::new().conclude(HashMap::new());
+    }
+    // Each reading costs a pass over the text to find its lines, so a copy with nothing else is read once.
+    let only_position = |command: &Node<'a>| {
+        let entries = command.entries().iter().filter(|(key, _)| key.as_str() == Some(POSITION));
+        Node::new(Value::Map(entries.cloned().collect()), command.span)
+    };
+    let (mut copy, span) = (document.outline(), document.root().span);
+    let list = Node::new(Value::List(commands.iter().map(only_position).collect()), span);
+    let key = Node::new(Value::String("commands".into()), span);
+    *copy.root_mut() = Node::new(Value::Map(vec![(key, list)]), span);
+    let read = copy.read_at::<Vec<Placed>>(&path!["commands"], UnknownKeys::Refuse).finish()?;
+    let named = |(command, placed): (&Node<'_>, Placed)| {
+        Some((command.get("name")?.key_text().into_owned(), placed.position?))
+    };
+    Ok(read.map(|placed| commands.iter().zip(placed).filter_map(named).collect()))
 }
 
-fn extend(content: &mut Content, more: &Content, room: &mut usize) -> Result<(), InvalidValue> {
-    let more = plain(more, room)?;
-    match content {
-        Content::Bytes(bytes) => bytes.extend(more),
-        other => *other = Content::Bytes([plain(other, room)?, more].concat()),
+fn note_written(node: &Node<'_>, at: &Path, written: &mut HashSet<Path>) {
+    let items = node.items().iter().enumerate().map(|(index, item)| (index.into(), item));
+    let entries = node.entries().iter().map(|(key, it)| (key.key_text().into_owned().into(), it));
+    for (step, child) in items.chain(entries).filter(|(_, child)| !child.is_null()) {
+        let at = at.concat(&[step]);
+        note_written(child, &at, written);
+        written.insert(at);
     }
-    Ok(())
 }
 
-/// One limit covers all files, so that many small bombs do not add up to a large one.
-fn plain(content: &Content, room: &mut usize) -> Result<Vec<u8>, InvalidValue> {
-    let bytes = content.bytes(*room).map(Vec::from);
-    if matches!(content, Content::Gzip(_)) {
-        *room = bytes.as_ref().map_or(0, |bytes| room.saturating_sub(bytes.len()));
+/// Leaves what a [`Machine`] has, and tells whether that took a stand-in.
+fn make_plain(root: &mut Node<'_>) -> bool {
+    let Value::Map(fields) = &mut root.value else { return false };
+    fields.retain(|(key, _)| !SELECTORS.contains(&&*key.key_text()));
+    let mut has_stand_ins = false;
+    for (name, list) in fields {
+        let stand_in = STAND_INS.iter().find(|(list, ..)| name.as_str() == Some(list));
+        let (Some(&(list, field, text)), Value::List(entries)) = (stand_in, &mut list.value) else {
+            continue;
+        };
+        for entry in entries {
+            let (is_given, span) = (entry.get(field).is_some(), entry.span);
+            let Value::Map(fields) = &mut entry.value else { continue };
+            fields.retain(|(key, _)| list != "commands" || key.as_str() != Some(POSITION));
+            if !is_given {
+                let node = |text: &'static str| Node::new(Value::String(text.into()), span);
+                fields.push((node(field), node(text)));
+                has_stand_ins = true;
+            }
+        }
     }
-    bytes
+    has_stand_ins
 }

@@ -5,12 +5,11 @@ use std::collections::{BTreeMap, HashMap};
 
 use bootstrap_document::{Finding, Segment, code};
 
-use super::merge::{Merge, Merger, Part, Way};
 use super::selector::bracketed;
-use super::{Layer, Position};
+use super::{Layer, LayerPart, Merge, Merger, Position, Strategy};
 
 /// What a list holds. Entries of several layers that have one key are one entry.
-pub(super) trait Entry: Merge {
+pub(crate) trait Entry: Merge {
     /// The key of this entry, which is at `index` in its layer's list.
     fn key(&self, index: usize) -> Cow<'_, str>;
 
@@ -20,7 +19,14 @@ pub(super) trait Entry: Merge {
     }
 
     /// Reports what is wrong with this merged entry being at `index` in the result.
-    fn check_place(&self, _index: usize, _parts: &[Part<'_, Self>], _: &mut Merger) {}
+    fn check_place(&self, _index: usize, _parts: &[LayerPart<'_, Self>], _: &mut Merger) {}
+}
+
+/// A checked text is its own key, so lists of such texts merge as sets.
+impl<T: Merge + Borrow<str>> Entry for T {
+    fn key(&self, _: usize) -> Cow<'_, str> {
+        Cow::Borrowed(self.borrow())
+    }
 }
 
 impl<T: Entry> Merge for Vec<T> {
@@ -28,27 +34,28 @@ impl<T: Entry> Merge for Vec<T> {
         !self.is_empty()
     }
 
-    fn combine(lists: &[Part<'_, Self>], merger: &mut Merger) -> Option<Self> {
+    fn combine(lists: &[LayerPart<'_, Self>], merger: &mut Merger) -> Option<Self> {
         let mut groups = Groups::new();
-        for (turn, list) in lists.iter().enumerate() {
+        for (list_index, list) in lists.iter().enumerate() {
             groups.remove(list);
             let mut last_at = HashMap::new();
             for (index, entry) in list.value.into_iter().flatten().enumerate() {
                 let key = entry.key(index);
                 let part = list.child(&key, index.into(), Some(entry));
                 let place = entry.position(list.layer).map(|it| (it, part.at.clone()));
-                let group = groups.add(key, turn, part);
+                let group = groups.add(key, list_index, part);
                 let Some((position, at)) = place else { continue };
                 if !groups.place(group, position, last_at.insert(position, group)) {
                     let message = "no other command before this one has that name";
                     merger.report(Finding::error(code::NOT_THERE, at.join("position"), message));
                 }
             }
-            groups.look_inside(list, turn);
+            groups.add_inner_selectors(list, list_index);
         }
         let mut merged = Vec::new();
         for Group { key, parts, .. } in groups.in_order() {
-            let entry = merger.settle(merged.len().into(), &bracketed(key), parts, &entry_way());
+            let entry =
+                merger.descend(merged.len().into(), &bracketed(key), parts, &entry_strategy());
             entry.iter().for_each(|entry| entry.check_place(merged.len(), parts, merger));
             merged.extend(entry);
         }
@@ -61,20 +68,20 @@ impl<K: Borrow<str> + Clone + Ord, V: Merge> Merge for BTreeMap<K, V> {
         !self.is_empty()
     }
 
-    fn combine(maps: &[Part<'_, Self>], merger: &mut Merger) -> Option<Self> {
+    fn combine(maps: &[LayerPart<'_, Self>], merger: &mut Merger) -> Option<Self> {
         let (mut groups, mut keys) = (Groups::new(), HashMap::new());
         let step = |key: &str| Segment::from(key.to_owned());
-        for (turn, map) in maps.iter().enumerate() {
+        for (list_index, map) in maps.iter().enumerate() {
             groups.remove(map);
             for (key, value) in map.value.into_iter().flatten() {
                 let text: &str = key.borrow();
                 keys.insert(text, key);
-                groups.add(text.into(), turn, map.child(text, step(text), Some(value)));
+                groups.add(text.into(), list_index, map.child(text, step(text), Some(value)));
             }
-            groups.look_inside(map, turn);
+            groups.add_inner_selectors(map, list_index);
         }
         let merged = groups.in_order().filter_map(|Group { key, parts, .. }| {
-            let value = merger.settle(step(key), &bracketed(key), parts, &entry_way())?;
+            let value = merger.descend(step(key), &bracketed(key), parts, &entry_strategy())?;
             Some(((*keys.get(&**key)?).clone(), value))
         });
         Some(merged.collect())
@@ -82,10 +89,10 @@ impl<K: Borrow<str> + Clone + Ord, V: Merge> Merge for BTreeMap<K, V> {
 }
 
 /// An entry is there as soon as one layer has it, and one that only one layer has is copied whole.
-fn entry_way<T: Merge>() -> Way<T, T> {
-    Way {
+fn entry_strategy<T: Merge>() -> Strategy<T, T> {
+    Strategy {
         is_set: |_| true,
-        is_there: |_| true,
+        exists: |_| true,
         combine: |parts, merger| match parts {
             [only]
                 if !only.layer.has_stand_ins
@@ -103,9 +110,9 @@ fn entry_way<T: Merge>() -> Way<T, T> {
 /// What the layers say of one entry, and its neighbours in the result.
 struct Group<'l, T> {
     key: Cow<'l, str>,
-    parts: Vec<Part<'l, T>>,
+    parts: Vec<LayerPart<'l, T>>,
     /// The last list that gave a part.
-    turn: usize,
+    list_index: usize,
     previous: usize,
     next: usize,
 }
@@ -120,18 +127,21 @@ const ENDS: usize = 0;
 
 impl<'l, T> Groups<'l, T> {
     fn new() -> Self {
-        let ends = Group { key: "".into(), parts: Vec::new(), turn: 0, previous: ENDS, next: ENDS };
+        let ends =
+            Group { key: "".into(), parts: Vec::new(), list_index: 0, previous: ENDS, next: ENDS };
         Self { ring: vec![ends], by_key: HashMap::new() }
     }
 
     /// The parts of a layer that has selectors for entries of this list, without their values.
-    fn selected<List>(list: &Part<'l, List>) -> impl Iterator<Item = (&'l str, Part<'l, T>)> {
+    fn selected<List>(
+        list: &LayerPart<'l, List>,
+    ) -> impl Iterator<Item = (&'l str, LayerPart<'l, T>)> {
         let keys = list.directives.into_iter().flat_map(|directives| directives.below.keys());
         keys.map(|key| (key.as_str(), list.child(key, key.clone().into(), None)))
     }
 
     /// Ends the entries that a layer removes. One that it then gives again is a new entry.
-    fn remove<List>(&mut self, list: &Part<'l, List>) {
+    fn remove<List>(&mut self, list: &LayerPart<'l, List>) {
         for (key, part) in Self::selected(list).filter(|(_, part)| part.removes()) {
             if let Some(group) = self.by_key.remove(key) {
                 self.ring[group].parts.push(part);
@@ -140,25 +150,37 @@ impl<'l, T> Groups<'l, T> {
     }
 
     /// Adds the parts of a layer that removes something within an entry that it does not give.
-    fn look_inside<List>(&mut self, list: &Part<'l, List>, turn: usize) {
+    fn add_inner_selectors<List>(&mut self, list: &LayerPart<'l, List>, list_index: usize) {
         for (key, part) in Self::selected(list) {
-            if let Some(&group) = self.by_key.get(key).filter(|&&it| self.ring[it].turn != turn) {
+            if let Some(&group) =
+                self.by_key.get(key).filter(|&&it| self.ring[it].list_index != list_index)
+            {
                 self.ring[group].parts.push(part);
             }
         }
     }
 
     /// A key that repeats within one list stays apart, for the model's rules to judge.
-    fn add(&mut self, key: Cow<'l, str>, turn: usize, part: Part<'l, T>) -> usize {
-        let known = self.by_key.get(&key).copied().filter(|&group| self.ring[group].turn != turn);
+    fn add(&mut self, key: Cow<'l, str>, list_index: usize, part: LayerPart<'l, T>) -> usize {
+        let known = self
+            .by_key
+            .get(&key)
+            .copied()
+            .filter(|&group| self.ring[group].list_index != list_index);
         let group = known.unwrap_or_else(|| {
             let group = self.ring.len();
             self.by_key.entry(key.clone()).or_insert(group);
-            self.ring.push(Group { key, parts: Vec::new(), turn, previous: group, next: group });
+            self.ring.push(Group {
+                key,
+                parts: Vec::new(),
+                list_index,
+                previous: group,
+                next: group,
+            });
             self.put_after(self.ring[ENDS].previous, group);
             group
         });
-        self.ring[group].turn = turn;
+        self.ring[group].list_index = list_index;
         self.ring[group].parts.push(part);
         group
     }

@@ -1,23 +1,25 @@
 //! Several partial machines to one, with nothing lost.
 
-mod fields;
-mod file;
+#[cfg(feature = "yaml")]
+pub(crate) mod file;
 mod list;
 mod merge;
-mod native;
-mod placeholders;
-mod plain;
 mod selector;
-mod wipes;
+mod walk;
 
 use std::collections::{HashMap, HashSet};
 
 use bootstrap_document::{Origins, Outcome, Path};
 use serde::Deserialize;
 
+pub(crate) use self::list::Entry;
+pub(crate) use self::merge::{Choice, Merge, merge_by_field};
 pub use self::selector::Selector;
+pub(crate) use self::walk::{LayerPart, Merger, Strategy};
+use crate::machine::concepts;
+use crate::rules;
 use crate::setter::setters;
-use crate::{CommandName, IntoChecked, InvalidValue, Machine, rules};
+use crate::{CommandName, IntoChecked, InvalidValue, Machine};
 
 /// A machine that adds to earlier ones, and what it says about them.
 ///
@@ -120,8 +122,8 @@ impl Merged {
     ///
     /// As for [`Machine::merge`].
     pub fn new(layers: &[Layer]) -> Outcome<Self> {
-        let (machine, origins, mut findings) = merge::layers(layers);
-        wipes::check(layers, &machine, &mut findings);
+        let (machine, origins, mut findings) = walk::layers(layers);
+        concepts::check_layers(layers, &machine, &mut findings);
         findings.extend(rules::check(&machine).into_iter().map(|found| origins.trace(found)));
         findings.conclude(Self { machine, origins })
     }

@@ -1,0 +1,136 @@
+//! How the native sections of several layers merge: mappings by key, while lists add up.
+
+use std::collections::HashMap;
+
+use bootstrap_document::{Finding, Path, code, path};
+
+use crate::layer::{LayerPart, Merge, Merger, Strategy};
+use crate::{Data, Native, Part, Section, SpecVersion};
+
+impl Merge for Native {
+    fn is_set(&self) -> bool {
+        *self != Self::default()
+    }
+
+    fn combine(parts: &[LayerPart<'_, Self>], merger: &mut Merger) -> Option<Self> {
+        Some(Self {
+            ignition_spec: merger.field("ignition_spec", parts, |it| &it.ignition_spec, &NEWEST)?,
+            ignition: merger.field("ignition", parts, |it| &it.ignition, &Strategy::OF_TYPE)?,
+            cloud_config: merger.field(
+                "cloud_config",
+                parts,
+                |it| &it.cloud_config,
+                &Strategy::OF_TYPE,
+            )?,
+            jinja_config: merger.field(
+                "jinja_config",
+                parts,
+                |it| &it.jinja_config,
+                &Strategy::OF_TYPE,
+            )?,
+            parts: merger.field("parts", parts, |it| &it.parts, &Strategy::OF_TYPE)?,
+            // Each file has its own method by now.
+            plain_write_files: false,
+        })
+    }
+}
+
+/// An image that reads one spec reads the older ones too.
+const NEWEST: Strategy<Option<SpecVersion>, Option<SpecVersion>> = Strategy {
+    combine: |parts, _| Some(parts.iter().filter_map(|part| part.value?.clone()).max()),
+    ..Strategy::OF_TYPE
+};
+
+impl Merge for Vec<Part> {
+    fn is_set(&self) -> bool {
+        !self.is_empty()
+    }
+
+    fn combine(lists: &[LayerPart<'_, Self>], merger: &mut Merger) -> Option<Self> {
+        let mut all = Vec::new();
+        for list in lists {
+            for (index, part) in list.value.into_iter().flatten().enumerate() {
+                merger.set_inner_origin(&path![all.len()], list.at.clone().join(index));
+                all.push(part.clone());
+            }
+        }
+        Some(all)
+    }
+}
+
+impl Merge for Section {
+    fn is_set(&self) -> bool {
+        !self.is_empty()
+    }
+
+    fn combine(parts: &[LayerPart<'_, Self>], merger: &mut Merger) -> Option<Self> {
+        let mut sections = Sections::default();
+        for (part, section) in parts.iter().filter_map(|part| Some((part, part.value?))) {
+            sections.add(section, &part.at, &Path::root(), merger);
+        }
+        Some(sections.into_section())
+    }
+}
+
+/// Sections that are being merged, with their keys indexed so that many layers take linear time.
+#[derive(Default)]
+struct Sections {
+    places: HashMap<Data, usize>,
+    entries: Vec<(Data, Slot, Path)>,
+}
+
+enum Slot {
+    Map(Sections),
+    List(Vec<Data>),
+    Other(Data),
+}
+
+impl Sections {
+    /// `from` is the section's path among the layers, and `to` its path within the result.
+    fn add(&mut self, section: &Section, from: &Path, to: &Path, merger: &mut Merger) {
+        for (key, value) in &section.0 {
+            let (from, to) = (from.clone().join(key.key_text()), to.clone().join(key.key_text()));
+            let place = *self.places.entry(key.clone()).or_insert_with(|| {
+                merger.set_inner_origin(&to, from.clone());
+                let slot = match value {
+                    Data::Map(_) => Slot::Map(Self::default()),
+                    Data::List(_) => Slot::List(Vec::new()),
+                    other => Slot::Other(other.clone()),
+                };
+                self.entries.push((key.clone(), slot, from.clone()));
+                self.entries.len() - 1
+            });
+            let (_, slot, first) = &mut self.entries[place];
+            match (slot, value) {
+                (Slot::Map(inner), Data::Map(more)) => inner.add(more, &from, &to, merger),
+                (Slot::List(items), Data::List(more)) => {
+                    for (index, item) in more.iter().enumerate() {
+                        merger.set_inner_origin(
+                            &to.clone().join(items.len()),
+                            from.clone().join(index),
+                        );
+                        items.push(item.clone());
+                    }
+                }
+                (Slot::Other(earlier), _) if earlier == value => {}
+                _ => {
+                    let finding = Finding::error(
+                        code::CONFLICT,
+                        from,
+                        "an earlier layer sets this differently",
+                    );
+                    merger.report(finding.other(first.clone()).help("leave one out with `--skip`"));
+                }
+            }
+        }
+    }
+
+    fn into_section(self) -> Section {
+        let value = |slot| match slot {
+            Slot::Map(inner) => Data::Map(Self::into_section(inner)),
+            Slot::List(items) => Data::List(items),
+            Slot::Other(value) => value,
+        };
+        Section(self.entries.into_iter().map(|(key, slot, _)| (key, value(slot))).collect())
+    }
+}
