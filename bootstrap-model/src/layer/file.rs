@@ -3,12 +3,10 @@
 use std::collections::{HashMap, HashSet};
 
 use bootstrap_document::yaml::Dialect;
-use bootstrap_document::{
-    Document, Finding, Findings, Node, Outcome, Path, UnknownKeys, Value, code, path,
-};
+use bootstrap_document::{Document, Findings, Node, Outcome, Path, UnknownKeys, Value, path};
 use serde::Deserialize;
 
-use crate::machine::concepts::STAND_INS;
+use crate::machine::concepts::{self, STAND_INS};
 use crate::model_file::take_marker;
 use crate::{Layer, Machine, Position};
 
@@ -38,24 +36,14 @@ impl Layer {
             findings.absorb(read).unwrap_or_default()
         });
         let positions = findings.absorb(positions(document)).unwrap_or_default();
-
-        let files = document.root().get("files").map_or(&[][..], Node::items);
-        for (index, file) in files.iter().enumerate() {
-            let has = |key| file.get(key).is_some_and(|it| !it.is_null());
-            if has("encoding") && !has("content") && !has("source") {
-                let message = "`encoding` applies only to the `content` beside it";
-                let finding =
-                    Finding::error(code::INVALID_VALUE, path!["files", index, "encoding"], message);
-                findings.push(finding);
-            }
-        }
+        concepts::check_layer_file(document.root(), &mut findings);
 
         let mut written = HashSet::new();
         note_written(document.root(), &Path::root(), &mut written);
         // The document itself keeps every key, so that findings can point at them.
-        let mut plain = document.clone();
-        let has_stand_ins = make_plain(plain.root_mut());
-        let machine = findings.absorb(plain.read::<Machine>(UnknownKeys::Refuse).finish());
+        let mut copy = document.clone();
+        let has_stand_ins = reduce_to_machine(copy.root_mut());
+        let machine = findings.absorb(copy.read::<Machine>(UnknownKeys::Refuse).finish());
         match machine.filter(|_| !findings.has_errors()) {
             Some(machine) => {
                 let written = Some(written);
@@ -117,8 +105,9 @@ fn note_written(node: &Node<'_>, at: &Path, written: &mut HashSet<Path>) {
     }
 }
 
-/// Leaves what a [`Machine`] has, and tells whether that took a stand-in.
-fn make_plain(root: &mut Node<'_>) -> bool {
+/// Takes out the keys that a [`Machine`] lacks, and adds a stand-in for each required field that is
+/// left to earlier layers. Tells whether it added any.
+fn reduce_to_machine(root: &mut Node<'_>) -> bool {
     let Value::Map(fields) = &mut root.value else { return false };
     fields.retain(|(key, _)| !SELECTORS.contains(&&*key.key_text()));
     let mut has_stand_ins = false;

@@ -7,6 +7,7 @@ use bootstrap_document::{Finding, Segment, code};
 
 use super::selector::bracketed;
 use super::{Layer, LayerPart, Merge, Merger, Position, Strategy};
+use crate::machine::concepts;
 
 /// What a list holds. Entries of several layers that have one key are one entry.
 pub(crate) trait Entry: Merge {
@@ -88,7 +89,8 @@ impl<K: Borrow<str> + Clone + Ord, V: Merge> Merge for BTreeMap<K, V> {
     }
 }
 
-/// An entry is there as soon as one layer has it, and one that only one layer has is copied whole.
+/// An entry exists as soon as one layer has it. An entry that only one layer has is copied whole,
+/// unless something in that layer could change it.
 fn entry_strategy<T: Merge>() -> Strategy<T, T> {
     Strategy {
         is_set: |_| true,
@@ -96,7 +98,7 @@ fn entry_strategy<T: Merge>() -> Strategy<T, T> {
         combine: |parts, merger| match parts {
             [only]
                 if !only.layer.has_stand_ins
-                    && !only.layer.machine.native.plain_write_files
+                    && !concepts::changes_entries(&only.layer.machine)
                     && only.directives.is_none_or(|it| it.below.is_empty()) =>
             {
                 only.value.cloned()

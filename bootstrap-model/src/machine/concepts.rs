@@ -4,6 +4,8 @@ use bootstrap_document::{Finding, Findings, code, path};
 
 pub(crate) use super::disks::merge::normalize_selector;
 pub(crate) use super::disks::wipes::check as check_layers;
+#[cfg(feature = "yaml")]
+pub(crate) use super::files::layer_file::check as check_layer_file;
 pub(crate) use super::native::check_keys;
 use super::{Machine, accounts, commands, disks, files, hostname, metadata, units};
 
@@ -31,6 +33,11 @@ pub(crate) const GENERATORS: [fn(&mut crate::Draw<'_, '_>, &mut Machine); 6] = [
     files::generate_system::generate,
     disks::generate::generate,
 ];
+
+/// Whether merging changes an entry of this layer's machine even if no other layer has that entry.
+pub(crate) fn changes_entries(machine: &Machine) -> bool {
+    machine.native.plain_write_files
+}
 
 /// Refuses a machine that is too large for the other rules to be applied.
 pub(crate) fn check_size(machine: &Machine) -> Result<(), Findings> {

@@ -7,7 +7,7 @@ use crate::{Command, Machine, OnFailure, Run, Text};
 pub(crate) fn canonicalize(machine: &mut Machine) {
     let commands = &mut machine.commands;
     if let Some(last) = commands.last_mut().filter(|it| it.run == Run::EveryBoot) {
-        // With nothing to hold back and nothing to try again, `stop` means no more than `-e`.
+        // The last command holds no other back, and this one runs again anyway, so `stop` only means `-e`.
         let invocation = last.invocation();
         let stopping = last.clone().on_failure(OnFailure::Stop).invoked_as(&invocation);
         *last = stopping.unwrap_or_else(|| last.clone());
@@ -37,7 +37,7 @@ fn command(command: &mut Command) {
             command.metadata = references;
         }
     }
-    // `runcmd` ends every line. After a backslash that would join it to nothing.
+    // `runcmd` ends every script with a line feed. After a backslash, a line feed would change the script.
     if invocation.starts_with("/bin/sh") && !command.script.ends_with(['\n', '\\']) {
         let ended = Text::new([&command.script, "\n"].concat());
         command.script = ended.unwrap_or_else(|_| command.script.clone());

@@ -222,7 +222,7 @@ fn claims(machine: &Machine) -> Vec<Claim> {
             claim(device(name.as_str(), None), Work::Partitions, wipes, at, unnamed);
         }
         for (index, setup) in entries(Some(config), "fs_setup") {
-            // `auto` and `any` are some partition, and the first stands for it.
+            // `auto` and `any` mean an unknown partition, which counts as the first here.
             let number =
                 setup.get("partition").map(Data::key_text).filter(|it| it != "none" && it != "?");
             let device = device(text(setup, "device"), number.map(|it| it.parse().unwrap_or(1)));
@@ -271,7 +271,7 @@ fn text<'s>(section: &'s Section, key: &str) -> Option<&'s str> {
     section.get(key)?.as_str()
 }
 
-/// As Python has it, for which `yes` and `1` are true as well.
+/// Whether Python takes the value for true, as it does `yes` and `1`.
 fn is_true(section: &Section, key: &str) -> bool {
     let is_false = |data: &Data| {
         matches!(data, Data::Null | Data::Bool(false) | Data::Integer(0))

@@ -31,7 +31,7 @@ fn content(file: &mut File, budget: &mut usize) {
                 bytes.into_owned().into()
             }
             Err(_) => {
-                // The attempt may have cost all of it.
+                // A failed attempt may decompress as much as the whole budget, so the next gets less.
                 *budget /= 2;
                 packed
             }
@@ -47,7 +47,8 @@ fn content(file: &mut File, budget: &mut usize) {
     }
 }
 
-/// Root is named, and is left out where it is the default. What exists keeps an owner that is not given.
+/// Leaves root out for a new entry, where root is the default. An entry that the image may have keeps
+/// its owner unless one is given, so there root stays, spelt by name.
 fn owner(owner: &mut Option<Owner>, is_new: bool) {
     let part = |account: Option<&Account>| match account? {
         Account::Id(0) if !is_new => "root".parse().ok(),

@@ -35,8 +35,9 @@ impl Merge for File {
     }
 }
 
-/// The method that gives each layer what it asks for, and removes no more than one of them would. A
-/// layer that only sets the mode or the owner has no say, but `write_files` cannot keep a file private.
+/// The method that gives each layer what it asks for, and removes no more from the image than some
+/// layer would. A layer that only sets the mode or the owner does not choose the method. But if that
+/// mode makes the file private, the method is not `plain`: `write_files` cannot keep a file private.
 fn method(parts: &[LayerPart<'_, File>]) -> Method {
     let methods = parts.iter().filter_map(|part| {
         let file = part.value?;

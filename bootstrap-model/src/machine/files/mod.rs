@@ -6,6 +6,8 @@ mod content;
 pub(super) mod generate;
 #[cfg(feature = "arbitrary")]
 pub(super) mod generate_system;
+#[cfg(feature = "yaml")]
+pub(super) mod layer_file;
 mod merge;
 mod method;
 mod mode;

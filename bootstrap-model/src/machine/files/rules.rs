@@ -33,7 +33,7 @@ const SYSTEM_DIRECTORIES: [&str; 22] = [
     "/var/lib",
 ];
 
-/// A link here can move the directory elsewhere, but a file is a path that lacks its last name.
+/// A link at one of these moves the directory elsewhere. A file there is a mistake: its path lacks the file's name.
 #[rustfmt::skip]
 const MOVABLE_DIRECTORIES: [&str; 16] = [
     "/etc/apt", "/etc/cron.d", "/etc/default", "/etc/profile.d", "/etc/ssh", "/etc/ssl", "/etc/sudoers.d",

@@ -1,4 +1,4 @@
-//! The rules for placeholders.
+//! The rules for placeholders, and for the headers of a file's source.
 
 use bootstrap_document::{Finding, Findings, Path, code, limits, path};
 

@@ -29,7 +29,7 @@ impl Merge for Native {
                 &Strategy::OF_TYPE,
             )?,
             parts: merger.field("parts", parts, |it| &it.parts, &Strategy::OF_TYPE)?,
-            // Each file has its own method by now.
+            // Merging the files has given each the method that this flag implies.
             plain_write_files: false,
         })
     }
