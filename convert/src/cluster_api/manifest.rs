@@ -190,6 +190,15 @@ pub(super) fn examine(document: &Document<'_>) -> Result<Object, Findings> {
     Candidate::of(document).ok_or_else(|| document.locate([changed()]))?.check()
 }
 
+/// The paths of the files that an object fills from Secrets.
+pub(crate) fn secret_files(document: &Document<'_>) -> Vec<String> {
+    let at = examine(document).map(|object| object.base.join("files"));
+    let files = at.ok().and_then(|at| document.root().find(at.segments()));
+    let files = files.into_iter().flat_map(Node::items);
+    let from_secrets = files.filter(|file| file.get("contentFrom").is_some_and(|it| !it.is_null()));
+    from_secrets.filter_map(|file| Some(file.get("path")?.key_text().into_owned())).collect()
+}
+
 /// The index of the one object that is meant.
 pub(super) fn choose<'a>(
     documents: impl Iterator<Item = &'a Document<'a>>,

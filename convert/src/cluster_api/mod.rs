@@ -16,7 +16,7 @@ use bootstrap_document::{Document, Finding, Findings, Outcome, Path, UnknownKeys
 
 use self::api::KubeadmConfigSpec;
 pub use self::facts::{CaCertHash, Endpoint, Facts, KubernetesVersion, Secrets, Token};
-pub(crate) use self::manifest::Manifest;
+pub(crate) use self::manifest::{Manifest, secret_files};
 use self::surroundings::Surroundings;
 use self::to_machine::Purpose;
 use crate::import::Imported;
@@ -148,7 +148,7 @@ pub(super) fn choose(manifests: &[Manifest<'_>], options: &Options) -> Result<us
 }
 
 /// Where an object keeps its kubeadm configuration.
-pub(super) fn configuration(document: &Document<'_>) -> Result<Path, Findings> {
+pub(super) fn spec_path(document: &Document<'_>) -> Result<Path, Findings> {
     manifest::examine(document).map(|object| object.base)
 }
 

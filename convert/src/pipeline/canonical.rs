@@ -4,9 +4,7 @@ use std::borrow::Cow;
 use std::collections::HashSet;
 
 use bootstrap_document::{Findings, InvalidValue};
-use bootstrap_model::{
-    Content, File, Group, Link, Machine, Metadata, Method, Piece, References, Unit,
-};
+use bootstrap_model::{Content, File, Group, Link, Machine, Metadata, Piece, References, Unit};
 
 use crate::import::carry;
 use crate::render::cloud_init::uses_runcmd;
@@ -15,8 +13,6 @@ use crate::render::ignition::settings::{LOCALTIME, ZONES};
 use crate::render::plan::accounts::{Accounts, may_be_default};
 use crate::render::plan::ntp::unit_of;
 use crate::render::plan::values::Values;
-use crate::render::settings::is_read_early;
-use crate::target::paths::shapes_accounts;
 use crate::{Engine, Target, native};
 
 /// Like [`Machine::canonical`], and without the differences that `target` does not have. Its user-data
@@ -44,7 +40,7 @@ pub fn canonical_for(machine: &Machine, target: &Target) -> Machine {
     accounts(&mut machine, target);
     // A system's own names are valid, and if one is not then nothing renders for it.
     let _ = time(&mut machine, target);
-    methods(&mut machine, target);
+    super::methods::canonicalize(&mut machine, target.engine);
     let mut machine = machine.canonical();
     provider_id(&mut machine, target);
     match target.engine {
@@ -92,21 +88,6 @@ fn accounts(machine: &mut Machine, target: &Target) {
         let of_image = named.filter(|&name| known.insert(name.clone()));
         machine.groups.extend(of_image.map(|name| Group::from(name.clone()).existing(true)));
     }
-}
-
-/// Leaves a method only where it makes another machine of an image that has nothing in the way.
-fn methods(machine: &mut Machine, target: &Target) {
-    let has_accounts = machine.users.len() + machine.groups.len() > 0;
-    for file in &mut machine.files {
-        let is_not_reloaded = target.engine == Engine::CloudInit
-            && file.method.is_plain()
-            && is_read_early(&file.path);
-        let is_shaping =
-            has_accounts && file.method == Method::Plain && shapes_accounts(&file.path);
-        file.method = if is_not_reloaded || is_shaping { Method::Plain } else { Method::Replace };
-    }
-    machine.links.iter_mut().for_each(|link| link.method = Method::Replace);
-    machine.users.iter_mut().for_each(|user| user.plain = false);
 }
 
 fn time(machine: &mut Machine, target: &Target) -> Result<(), InvalidValue> {

@@ -30,6 +30,8 @@ pub struct Input<'a> {
     origins: Origins,
     texts: Vec<Text<'a>>,
     warnings: Findings,
+    /// The machine of the manifests alone, if other layers were merged with it.
+    manifests_layer: Option<Machine>,
 }
 
 impl<'a> Input<'a> {
@@ -65,23 +67,25 @@ impl<'a> Input<'a> {
     ///
     /// Every fault, each with its file, line and column.
     pub fn read_layers(sources: &[Source<'a>], options: &ReadOptions) -> Result<Self, Findings> {
-        let Accepted { value: read, mut warnings } = layers::read(sources, options)?;
+        Self::merge(layers::read(sources, options)?)
+    }
+
+    pub(super) fn merge(read: Accepted<Vec<Read<'a>>>) -> Result<Self, Findings> {
+        let Accepted { value: read, mut warnings } = read;
         let is_whole = read.iter().any(|read| read.is_checked);
         let (mut layers, texts): (Vec<_>, Vec<_>) =
             read.into_iter().map(|Read { layer, text, .. }| (layer, text)).unzip();
         if let ([only], true) = (&mut layers[..], is_whole) {
             let origins = Origins::default().under(&Path::root().join(0));
-            return Ok(Self {
-                machine: std::mem::take(&mut only.machine),
-                origins,
-                texts,
-                warnings,
-            });
+            let machine = std::mem::take(&mut only.machine);
+            return Ok(Self { machine, origins, texts, warnings, manifests_layer: None });
         }
         match Merged::new(&layers) {
             Ok(Accepted { value: Merged { machine, origins, .. }, warnings: found }) => {
                 warnings.extend(locate(&texts, found));
-                Ok(Self { machine, origins, texts, warnings })
+                let place = texts.iter().position(|text| text.secret_files.is_some());
+                let manifests_layer = place.map(|place| layers.swap_remove(place).machine);
+                Ok(Self { machine, origins, texts, warnings, manifests_layer })
             }
             Err(found) => Err(warnings.into_iter().chain(locate(&texts, found)).collect()),
         }
@@ -117,6 +121,13 @@ impl<'a> Input<'a> {
             }
             Err(findings) => Err(self.locate(findings)),
         }
+    }
+
+    /// If there are manifests: their machine before any other layer, and the paths of the files that
+    /// are filled from Secrets.
+    pub(crate) fn manifests(&self) -> Option<(&Machine, &[String])> {
+        let secret_files = self.texts.iter().find_map(|text| text.secret_files.as_deref())?;
+        Some((self.manifests_layer.as_ref().unwrap_or(&self.machine), secret_files))
     }
 
     /// What the receipts of the inputs are worth, in their order.

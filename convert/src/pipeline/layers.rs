@@ -27,11 +27,13 @@ pub(super) struct Text<'a> {
     origins: Origins,
     locator: Locator<'a>,
     pub(super) receipt: Option<Verdict>,
+    /// For manifests, the paths of the files that are filled from Secrets.
+    pub(super) secret_files: Option<Vec<String>>,
 }
 
 impl<'a> Text<'a> {
     pub(crate) fn new(source: &Source<'a>, origins: Origins, locator: Locator<'a>) -> Self {
-        Self { source: source.clone(), origins, locator, receipt: None }
+        Self { source: source.clone(), origins, locator, receipt: None, secret_files: None }
     }
 
     /// Turns findings about the layer into findings about the text.
@@ -59,8 +61,26 @@ impl<'a> Read<'a> {
 
 /// The layers in their order.
 pub(super) fn read<'a>(sources: &[Source<'a>], options: &ReadOptions) -> Outcome<Vec<Read<'a>>> {
-    let mut findings = Findings::new();
-    let skips = Skips::new(&options.skip);
+    let (mut names, skips) = (Names::new(options.values.as_ref()), Skips::new(&options.skip));
+    let (mut layers, mut findings) = read_each(sources, options, &mut names, &skips);
+    names.report_unknown(&mut findings);
+    if layers.len() > 1 {
+        order::follow_native_scripts(&mut layers, &mut findings);
+        order::keep_commands_apart(&mut layers);
+    }
+    if !findings.has_errors() {
+        findings.extend(skips.unused());
+    }
+    findings.conclude(layers)
+}
+
+/// The layers that could be read. `names` and `skips` note which values and paths were used.
+pub(super) fn read_each<'a>(
+    sources: &[Source<'a>],
+    options: &ReadOptions,
+    names: &mut Names<'_>,
+    skips: &Skips<'_>,
+) -> (Vec<Read<'a>>, Findings) {
     let formats: Vec<_> = sources.iter().map(|it| format_of(it, sources.len(), options)).collect();
     let is_manifest =
         |place: usize| cfg!(feature = "kubernetes") && formats[place] == Ok(Format::Kubernetes);
@@ -70,36 +90,26 @@ pub(super) fn read<'a>(sources: &[Source<'a>], options: &ReadOptions) -> Outcome
 
     let (models, others): (Vec<_>, Vec<_>) =
         others.into_iter().partition(|&(place, _)| formats[place] == Ok(Format::Model));
-    let mut names = Names::new(options.values.as_ref());
-    let mut outcomes = model::read(&models, is_alone, &mut names, &skips);
+    let mut outcomes = model::read(&models, is_alone, names, skips);
     #[cfg(feature = "kubernetes")]
     if let Some(&(first, _)) = manifests.first() {
-        let outcome = super::manifests::read(&manifests, options, is_alone, &mut names, &skips);
+        let outcome = super::manifests::read(&manifests, options, is_alone, names, skips);
         let place = outcome.as_ref().map_or(first, |accepted| accepted.value.0);
         outcomes.push((place, outcome.map(|accepted| accepted.map(|(_, read)| read))));
     }
     for (place, source) in others {
         let context =
-            Context { name: source.name.as_ref(), files: options.files.as_deref(), skips: &skips };
+            Context { name: source.name.as_ref(), files: options.files.as_deref(), skips };
         names.is_partial |= formats[place].is_err();
         let imported = formats[place].clone().and_then(|format| match source.patches.is_empty() {
             true => receipt::import(format, source.bytes, options, context),
-            false => patched::import(format, source, options, context, &mut names),
+            false => patched::import(format, source, options, context, names),
         });
         outcomes.push((place, Read::imported(imported, source, is_alone)));
     }
     outcomes.sort_by_key(|(place, _)| *place);
-    let mut layers: Vec<_> =
-        outcomes.into_iter().filter_map(|(_, it)| findings.absorb(it)).collect();
-    names.report_unknown(&mut findings);
-    if !is_alone {
-        order::follow_native_scripts(&mut layers, &mut findings);
-        order::keep_commands_apart(&mut layers);
-    }
-    if !findings.has_errors() {
-        findings.extend(skips.unused());
-    }
-    findings.conclude(layers)
+    let mut findings = Findings::new();
+    (outcomes.into_iter().filter_map(|(_, it)| findings.absorb(it)).collect(), findings)
 }
 
 pub(crate) fn format_of(

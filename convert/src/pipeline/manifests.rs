@@ -12,16 +12,6 @@ use crate::template::variables::Names;
 use crate::template::{patch, substitution};
 use crate::{ReadOptions, Source};
 
-/// The object that is meant, patched, and the manifests around it.
-pub(super) struct Chosen<'a> {
-    pub(super) document: Document<'a>,
-    pub(super) others: Vec<Manifest<'a>>,
-    /// The input that holds the object, with the patches of all inputs.
-    source: Source<'a>,
-    /// The place of that input among the layers.
-    place: usize,
-}
-
 /// The layer, and the place of the input that holds its object.
 pub(super) fn read<'a>(
     sources: &[(usize, &Source<'a>)],
@@ -30,54 +20,52 @@ pub(super) fn read<'a>(
     names: &mut Names<'_>,
     skips: &Skips<'_>,
 ) -> Outcome<(usize, Read<'a>)> {
-    let Chosen { mut document, others, source, place } = choose(sources, options, names)?;
-    let skipped = skips.apply(document.root_mut());
-    let imported = cluster_api::import(document, &others, &options.kubeadm, is_alone);
-    let imported = skipped.restore_all(imported).map(|accepted| {
-        accepted.map(|it| (Imported { locator: it.locator.restoring(skipped), ..it }, None))
-    });
-    let read = Read::imported(imported, &source, is_alone)?;
-    Ok(read.map(|read| (place, read)))
-}
-
-/// Parses the manifests, of which there is at least one input, and finds the object that is meant.
-pub(super) fn choose<'a>(
-    sources: &[(usize, &Source<'a>)],
-    options: &ReadOptions,
-    names: &mut Names<'_>,
-) -> Result<Chosen<'a>, Findings> {
-    let (mut manifests, mut findings) = (Vec::new(), Findings::new());
-    for (input, (_, source)) in sources.iter().enumerate() {
-        let manifest = |document| Manifest { document, name: source.name.clone(), input };
-        match bootstrap_document::text(source.bytes)
-            .and_then(|it| substitution::documents(it, names))
-        {
-            Ok(documents) => {
-                manifests.extend(documents.into_iter().flat_map(objects).map(manifest))
-            }
-            Err(errors) => findings.extend(source.claim(errors)),
-        }
-    }
-    let patches = sources.iter().flat_map(|(_, source)| &source.patches);
-    if findings.has_errors() {
-        // All that is missing is told in one run.
-        for patch in patches {
-            let read = bootstrap_document::text(patch.bytes).and_then(|it| parse_patch(it, names));
-            findings.extend(read.err().into_iter().flat_map(|errors| patch.claim(errors)));
-        }
-        return Err(findings);
-    }
+    let mut manifests = parse(sources, names)?;
     let chosen = cluster_api::choose(&manifests, &options.kubeadm)
         .map_err(|errors| in_secret(&manifests).unwrap_or_else(|| sources[0].1.claim(errors)))?;
     let Manifest { mut document, input, .. } = manifests.remove(chosen);
     let (place, source) = sources[input];
-    let source = Source { patches: patches.cloned().collect(), ..source.clone() };
+    // The patches of every input apply to the chosen object.
+    let patches = sources.iter().flat_map(|(_, source)| source.patches.clone()).collect();
+    let source = Source { patches, ..source.clone() };
     if !source.patches.is_empty() {
-        let within =
-            cluster_api::configuration(&document).map_err(|errors| source.claim(errors))?;
+        let within = cluster_api::spec_path(&document).map_err(|errors| source.claim(errors))?;
         patch::apply(&source, &mut document, &within, names, parse_patch)?;
     }
-    Ok(Chosen { document, others: manifests, source, place })
+    let skipped = skips.apply(document.root_mut());
+    let secret_files = cluster_api::secret_files(&document);
+    let imported = cluster_api::import(document, &manifests, &options.kubeadm, is_alone);
+    let imported = skipped.restore_all(imported).map(|accepted| {
+        accepted.map(|it| (Imported { locator: it.locator.restoring(skipped), ..it }, None))
+    });
+    let mut read = Read::imported(imported, &source, is_alone)?;
+    read.value.text.secret_files = Some(secret_files);
+    Ok(read.map(|read| (place, read)))
+}
+
+/// The objects of all inputs, with their variables filled in.
+fn parse<'a>(
+    sources: &[(usize, &Source<'a>)],
+    names: &mut Names<'_>,
+) -> Result<Vec<Manifest<'a>>, Findings> {
+    let (mut manifests, mut findings) = (Vec::new(), Findings::new());
+    for (input, (_, source)) in sources.iter().enumerate() {
+        let manifest = |document| Manifest { document, name: source.name.clone(), input };
+        let text = bootstrap_document::text(source.bytes);
+        match text.and_then(|text| substitution::documents(text, names)) {
+            Ok(stream) => manifests.extend(stream.into_iter().flat_map(objects).map(manifest)),
+            Err(errors) => findings.extend(source.claim(errors)),
+        }
+    }
+    if !findings.has_errors() {
+        return Ok(manifests);
+    }
+    // The variables that the patches lack are reported in the same run.
+    for patch in sources.iter().flat_map(|(_, source)| &source.patches) {
+        let read = bootstrap_document::text(patch.bytes).and_then(|it| parse_patch(it, names));
+        findings.extend(read.err().into_iter().flat_map(|errors| patch.claim(errors)));
+    }
+    Err(findings)
 }
 
 /// The remedy for someone who gives a bootstrap Secret, and no object that it was made from.
@@ -107,11 +95,7 @@ fn objects<'a>(mut document: Document<'a>) -> Vec<Document<'a>> {
 fn parse_patch<'a>(text: &'a str, names: &mut Names<'_>) -> Result<Document<'a>, Findings> {
     let mut documents = substitution::documents(text, names)?;
     documents.retain(|document| !document.root().is_null());
-    match (documents.pop(), documents.is_empty()) {
-        (Some(only), true) => Ok(only),
-        _ => {
-            Err(Finding::error(code::SYNTAX, Path::root(), "expected one list of operations")
-                .into())
-        }
-    }
+    let message = "expected one list of operations";
+    let only = documents.pop().filter(|_| documents.is_empty());
+    only.ok_or_else(|| Finding::error(code::SYNTAX, Path::root(), message).into())
 }

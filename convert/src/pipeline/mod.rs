@@ -8,6 +8,7 @@ pub mod kubeadm;
 mod layers;
 #[cfg(feature = "kubernetes")]
 mod manifests;
+mod methods;
 mod model;
 mod options;
 mod order;
@@ -17,8 +18,6 @@ mod past_errors;
 mod patched;
 mod receipt;
 mod render;
-#[cfg(feature = "kubernetes")]
-mod secret_files;
 mod validate;
 mod variables;
 
@@ -28,6 +27,8 @@ pub use self::input::Input;
 #[cfg(feature = "diff")]
 pub(crate) use self::input::completed;
 pub(crate) use self::layers::format_of;
+#[cfg(feature = "diff")]
+pub(crate) use self::methods::MethodEffects;
 #[cfg(feature = "schemars")]
 pub use self::model::model_schema;
 pub use self::options::ReadOptions;
@@ -36,9 +37,5 @@ pub(crate) use self::pair::{Side, read_pair};
 pub(crate) use self::receipt::Verdict;
 pub use self::render::render;
 use self::render::render_checked;
-#[cfg(feature = "kubernetes")]
-pub(crate) use self::secret_files::secret_files;
 pub use self::validate::validate;
 pub use self::variables::variables;
-#[cfg(feature = "diff")]
-pub(crate) use crate::render::settings::is_read_early;

@@ -24,8 +24,7 @@ impl Changes {
         after: Option<&Node>,
     ) {
         let (before, after) = (before.cloned(), after.cloned());
-        let Place { guarded: place, whole: whole_place } = place.clone();
-        self.0.push(Change { place, whole_place, kind, before, after, next: None });
+        self.0.push(Change { place: place.clone(), kind, before, after, next: None });
     }
 
     fn fields(&mut self, place: &Place, before: &Pairs, after: &Pairs) {

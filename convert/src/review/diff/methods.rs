@@ -6,16 +6,14 @@ use std::collections::{HashMap, HashSet};
 
 use bootstrap_model::{Machine, Method, User};
 
-use crate::pipeline::is_read_early;
-use crate::target::paths::shapes_accounts;
+use crate::pipeline::MethodEffects;
 use crate::{Engine, Os};
 
 /// Gives a machine's form for one target the methods and `plain` of the machine itself.
-pub(super) fn restored(mut form: Machine, machine: &Machine) -> Machine {
-    let methods = methods(&machine.with_methods());
-    let files = form.files.iter_mut().map(|it| (&it.path, &mut it.method));
-    for (path, method) in files.chain(form.links.iter_mut().map(|it| (&it.path, &mut it.method))) {
-        *method = methods.get(path.as_str()).copied().unwrap_or(*method);
+pub(super) fn restore(mut form: Machine, machine: &Machine) -> Machine {
+    let original = by_path(&machine.with_methods());
+    for (path, method) in methods_mut(&mut form) {
+        *method = original.get(path).copied().unwrap_or(*method);
     }
     let plain: HashSet<_> = machine.users.iter().filter(|it| it.plain).map(|it| &it.name).collect();
     form.users.iter_mut().for_each(|user| user.plain = plain.contains(&user.name));
@@ -24,57 +22,42 @@ pub(super) fn restored(mut form: Machine, machine: &Machine) -> Machine {
 
 /// Takes out of two canonical machines each method and `plain` that changes nothing, under `engine`
 /// or else under either.
-pub(super) fn drop_unless_felt(before: &mut Machine, after: &mut Machine, engine: Option<Engine>) {
-    let facts = Facts {
-        has_accounts: has_accounts(before) || has_accounts(after),
-        has_packages: has_packages(before) || has_packages(after),
-        may_be_cloud_init: engine != Some(Engine::Ignition),
+pub(super) fn drop_ineffective(before: &mut Machine, after: &mut Machine, engine: Option<Engine>) {
+    use Method::{Create, Deferred, Overwrite, Replace, ReplaceFile};
+    let has_accounts = has_accounts(before) || has_accounts(after);
+    let has_packages = has_packages(before) || has_packages(after);
+    let sides = [by_path(before), by_path(after)];
+    let makes_a_difference = |path: &str| {
+        let [old, new] = sides.each_ref().map(|methods| methods.get(path).copied());
+        let [old_effects, new_effects] = [old, new]
+            .map(|method| MethodEffects::of(path, method.unwrap_or(Replace), engine, has_accounts));
+        match old.zip(new) {
+            _ if old_effects != new_effects => true,
+            // Within one format these were the author's choice, and decide whether a directory is deleted.
+            Some((Create, Overwrite) | (Overwrite, Create)) => true,
+            Some((Replace, ReplaceFile) | (ReplaceFile, Replace)) => true,
+            Some((old, new)) => has_packages && (old == Deferred) != (new == Deferred),
+            None => false,
+        }
     };
-    let (old, new) = (methods(before), methods(after));
     for machine in [before, after] {
-        let files = machine.files.iter_mut().map(|it| (&it.path, &mut it.method));
-        let links = machine.links.iter_mut().map(|it| (&it.path, &mut it.method));
-        for (path, method) in files.chain(links) {
-            let [old, new] = [&old, &new].map(|it| it.get(path.as_str()).copied());
-            if !facts.tell_apart(path, old, new) {
-                *method = Method::default();
-            }
+        for (_, method) in methods_mut(machine).filter(|(path, _)| !makes_a_difference(path)) {
+            *method = Method::default();
         }
         for user in &mut machine.users {
-            user.plain &= facts.may_be_cloud_init && is_passed_over(user);
+            user.plain &= engine != Some(Engine::Ignition) && is_passed_over(user);
         }
     }
 }
 
-fn methods(machine: &Machine) -> HashMap<String, Method> {
+fn by_path(machine: &Machine) -> HashMap<String, Method> {
     let files = machine.files.iter().map(|it| (it.path.to_string(), it.method));
     files.chain(machine.links.iter().map(|it| (it.path.to_string(), it.method))).collect()
 }
 
-struct Facts {
-    has_accounts: bool,
-    has_packages: bool,
-    may_be_cloud_init: bool,
-}
-
-impl Facts {
-    fn tell_apart(&self, path: &str, old: Option<Method>, new: Option<Method>) -> bool {
-        use Method::{Create, Deferred, Overwrite, Plain, Replace, ReplaceFile};
-        let is_pair = |a, b| [(Some(a), Some(b)), (Some(b), Some(a))].contains(&(old, new));
-        let effects = |method: Option<Method>| {
-            let waits_for_reboot = self.may_be_cloud_init
-                && method.is_some_and(Method::is_plain)
-                && is_read_early(path);
-            let shapes = method == Some(Plain) && self.has_accounts && shapes_accounts(path);
-            (waits_for_reboot, shapes)
-        };
-        // Within one format these were the author's choice, and decide whether a directory is deleted.
-        is_pair(Create, Overwrite)
-            || is_pair(Replace, ReplaceFile)
-            || self.has_packages
-                && old.zip(new).is_some_and(|(a, b)| (a == Deferred) != (b == Deferred))
-            || effects(old) != effects(new)
-    }
+fn methods_mut(machine: &mut Machine) -> impl Iterator<Item = (&str, &mut Method)> {
+    let files = machine.files.iter_mut().map(|it| (it.path.as_str(), &mut it.method));
+    files.chain(machine.links.iter_mut().map(|it| (it.path.as_str(), &mut it.method)))
 }
 
 /// Whether an image may have the account, to which cloud-init itself then gives none of these settings.

@@ -7,13 +7,13 @@ mod report;
 
 use std::fmt;
 
-use bootstrap_document::Outcome;
+use bootstrap_document::{Accepted, Outcome};
 use bootstrap_model::Machine;
 
 use self::report::Report;
-use super::outline::{Detail, KnownSecrets, Node, redact};
-use crate::pipeline::{format_of, read_pair};
-use crate::{ReadOptions, Source, Target};
+use super::outline::{Detail, KnownSecrets, Node, Place, redact};
+use crate::pipeline::read_pair;
+use crate::{Engine, ReadOptions, Source, Target};
 
 /// What would have to change to make one machine into another.
 ///
@@ -29,9 +29,7 @@ pub struct Diff {
 /// One difference.
 #[derive(Clone)]
 pub struct Change {
-    place: String,
-    /// The place with what may be a secret in its names.
-    whole_place: String,
+    place: Place,
     kind: ChangeKind,
     before: Option<Node>,
     after: Option<Node>,
@@ -56,9 +54,8 @@ pub enum ChangeKind {
 /// Reads two inputs of any formats, and compares their machines.
 ///
 /// An input does not differ from what it renders as. With a target, only what differs
-/// [there](crate::canonical_for) counts. Without a system, those of an output's engine are tried, and
-/// a warning tells if the result holds only on some. A variable or a path to skip applies to each
-/// input that has it.
+/// [there](crate::canonical_for) counts. The receipt of firstboot's own output supplies what the target
+/// leaves out; no system is guessed. A variable or a path to skip applies to each input that has it.
 ///
 /// ```
 /// use bootstrap_convert::{ReadOptions, Source, diff};
@@ -80,18 +77,17 @@ pub fn diff(
     options: &ReadOptions,
     target: Option<&Target>,
 ) -> Outcome<Diff> {
-    let sides = read_pair([before, after], options).map_err(redact::findings)?;
-    let (mut diff, doubt) = conversion::closest(&sides, target);
+    let Accepted { value: sides, warnings } =
+        read_pair([before, after], options).map_err(redact::findings)?;
+    let mut diff = conversion::compare(&sides, target);
     if !diff.is_empty() {
         // What was compared may be a translation, which no longer tells where a text came from.
-        for (source, side) in [before, after].into_iter().zip(&sides) {
-            let options = options.clone().format(format_of(source, 2, options)?);
-            diff.secrets.add_manifests(std::slice::from_ref(source), &options)?;
+        for side in &sides {
+            diff.secrets.add_manifests(&side.input);
             Node::of(side.input.machine().clone(), &mut diff.secrets);
         }
     }
-    let warnings = sides.iter().flat_map(|side| side.input.warnings().clone()).chain(doubt);
-    redact::findings(warnings.collect()).conclude(diff)
+    redact::findings(warnings).conclude(diff)
 }
 
 impl Diff {
@@ -100,12 +96,8 @@ impl Diff {
         Self::of_canonical(before.canonical(), after.canonical(), None)
     }
 
-    fn of_canonical(
-        mut before: Machine,
-        mut after: Machine,
-        engine: Option<crate::Engine>,
-    ) -> Self {
-        methods::drop_unless_felt(&mut before, &mut after, engine);
+    fn of_canonical(mut before: Machine, mut after: Machine, engine: Option<Engine>) -> Self {
+        methods::drop_ineffective(&mut before, &mut after, engine);
         let (mut changes, mut secrets) = Default::default();
         if before != after {
             let [before, after] = [before, after].map(|it| Node::of(it, &mut secrets));
@@ -143,7 +135,7 @@ impl Diff {
 impl Change {
     /// Where it is, much as a layer's selector would say: `files[/etc/motd].mode`.
     pub fn place(&self) -> &str {
-        &self.place
+        &self.place.guarded
     }
 
     /// What became of it.
@@ -160,6 +152,6 @@ impl fmt::Display for Diff {
 
 impl fmt::Debug for Change {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:?}({:?})", self.kind, self.place)
+        write!(f, "{:?}({:?})", self.kind, self.place())
     }
 }

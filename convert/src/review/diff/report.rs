@@ -21,7 +21,7 @@ pub(super) struct Report<'d> {
 
 impl fmt::Display for Report<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        for changes in self.diff.changes.chunk_by(|a, b| a.whole_place == b.whole_place) {
+        for changes in self.diff.changes.chunk_by(|a, b| a.place.whole == b.place.whole) {
             match changes {
                 [only] => self.change(f, only)?,
                 members => self.members(f, members)?,
@@ -62,7 +62,7 @@ impl<'d> Report<'d> {
             match (partner, change.kind) {
                 (None, _) => self.change(f, change),
                 (Some(_), ChangeKind::Removed) => {
-                    let (place, words) = (place_of(change), words(change).unwrap_or_default());
+                    let (place, words) = (&change.place, words(change).unwrap_or_default());
                     writeln!(f, "changed {}: {words}{HIDDEN_PART}", place.at(self.policy.detail))
                 }
                 (Some(_), _) => Ok(()),
@@ -71,11 +71,11 @@ impl<'d> Report<'d> {
     }
 
     fn change(&self, f: &mut Formatter<'_>, change: &Change) -> fmt::Result {
-        let (verb, place) = (verb(change.kind), place_of(change));
+        let (verb, place) = (verb(change.kind), &change.place);
         let sides = [change.before.as_ref(), change.after.as_ref()];
         write!(f, "{verb} {}", place.at(self.policy.detail))?;
         if !matches!(change.kind, ChangeKind::Added | ChangeKind::Removed) {
-            return self.values(f, &place, sides);
+            return self.values(f, place, sides);
         }
         if let Some(next) = &change.next {
             write!(f, " before {}", entry_name(next, self.policy.detail))?;
@@ -83,7 +83,7 @@ impl<'d> Report<'d> {
         let words = sides.into_iter().flatten().map(|node| node.in_words(&self.policy));
         words.filter(|words| !words.is_empty()).try_for_each(|words| write!(f, ": {words}"))?;
         writeln!(f)?;
-        self.texts_within(f, &place, sides)
+        self.texts_within(f, place, sides)
     }
 
     /// The rest of the line for a changed field, and the lines of a changed text.
@@ -170,10 +170,6 @@ impl<'d> Report<'d> {
         }
         Ok(())
     }
-}
-
-fn place_of(change: &Change) -> Place {
-    Place { guarded: change.place.clone(), whole: change.whole_place.clone() }
 }
 
 fn verb(kind: ChangeKind) -> &'static str {

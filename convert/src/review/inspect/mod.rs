@@ -85,7 +85,7 @@ pub fn inspect(
     let envelope = |source| Ok(Envelope::of(source, format_of(source, sources.len(), options)?));
     let inputs: Vec<_> = sources.iter().map(envelope).collect::<Result<_, Findings>>()?;
     let mut secrets = KnownSecrets::default();
-    secrets.add_manifests(sources, options)?;
+    secrets.add_manifests(&input);
     let is_unchanged = options.skip.is_empty() && sources.iter().all(|it| it.patches.is_empty());
     let own = match &inputs[..] {
         [only] if is_unchanged => Size::of_input(only, target),

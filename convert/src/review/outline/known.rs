@@ -5,13 +5,12 @@ use std::fmt;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
-use bootstrap_document::Findings;
 use bootstrap_model::{Data, Section, Unit};
 
 use super::decode::mode;
-use super::{Detail, Value, View};
+use super::{Detail, Node, Value, View};
+use crate::Input;
 use crate::native::reserved::{EARLY_MARK, is_own_path};
-use crate::{ReadOptions, Source};
 
 pub(super) const HOSTNAME: &str = "/etc/hostname";
 
@@ -52,18 +51,11 @@ pub(crate) struct KnownSecrets {
 impl KnownSecrets {
     /// Adds the files that manifests fill from Secrets, and those that are written for kubeadm. They
     /// stay secret whatever a later layer makes of their mode or adds to them.
-    #[cfg_attr(not(feature = "kubernetes"), expect(unused_variables))]
-    pub(crate) fn add_manifests(
-        &mut self,
-        sources: &[Source<'_>],
-        options: &ReadOptions,
-    ) -> Result<(), Findings> {
-        #[cfg(feature = "kubernetes")]
-        if let Some((machine, from_secrets)) = crate::pipeline::secret_files(sources, options)? {
-            from_secrets.iter().for_each(|path| self.add_path(path));
-            super::Node::of(machine, self);
+    pub(crate) fn add_manifests(&mut self, input: &Input<'_>) {
+        if let Some((machine, secret_files)) = input.manifests() {
+            secret_files.iter().for_each(|path| self.add_path(path));
+            Node::of(machine.clone(), self);
         }
-        Ok(())
     }
 
     pub(super) fn add_path(&mut self, path: &str) {

@@ -100,7 +100,7 @@ impl Node {
             .filter(|(key, _)| identity.is_none_or(|it| key.as_str() != Some(it)));
         let field = |(key, data): (Data, Data)| {
             let key = key_text(&key);
-            let view = View::of(at.name, &key, &data, text);
+            let view = View::of(at, &key, &data, text);
             let node =
                 Self::build(data, Context { name: &key, view, depth: at.depth + 1, file }, known);
             (key, node)

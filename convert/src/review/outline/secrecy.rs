@@ -1,7 +1,9 @@
-//! Which values may be shown. One that is not named here may not.
+//! Which values may be shown. A value stays hidden unless this file names its field as harmless.
 
 use bootstrap_model::{Data, Section};
 use cloudinit_types::user_data::PartKind;
+
+use super::Context;
 
 /// How much a report was asked to show.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -35,7 +37,11 @@ pub(crate) enum View {
     Hidden,
 }
 
-/// Fields of the model and of either engine that never hold a secret.
+/// Top-level fields of the model that never hold a secret. Each is a value, a list of values, or a
+/// mapping from the author's own keys to values.
+const PLAIN_SETTINGS: &[&str] = &["hostname", "locale", "timezone"];
+
+/// Fields that never hold a secret, at any depth of the model or of an engine's own section.
 #[rustfmt::skip]
 const PLAIN: &[&str] = &[
     "after", "compression", "device", "devices", "expiredate", "filename", "filesystem", "format", "fqdn", "gecos",
@@ -58,12 +64,14 @@ const OPTIONS: &[&str] = &[
 ];
 
 impl View {
-    /// That of the field `key` of a record under `parent`, whose content has the view `text`.
-    pub(super) fn of(parent: &str, key: &str, data: &Data, text: Self) -> Self {
-        match (parent, key) {
-            // The keys of these are the author's own.
+    /// The view of the field `key` in the record at `parent`. `text` is the view of that record's content.
+    pub(super) fn of(parent: Context<'_>, key: &str, data: &Data, text: Self) -> Self {
+        match (parent.name, key) {
+            ("", setting) if parent.depth == 0 && PLAIN_SETTINGS.contains(&setting) => Self::Plain,
+            (setting, _) if parent.depth == 1 && PLAIN_SETTINGS.contains(&setting) => Self::Plain,
+            // The author chooses these keys, so a key such as `name` says nothing about its value.
             ("environment" | "headers", _) => Self::Hidden,
-            ("metadata", _) if is_fact(data) => Self::Plain,
+            ("metadata", _) if is_metadata_reference(data) => Self::Plain,
             _ if matches!(data, Data::Bool(_) | Data::Null) => Self::Plain,
             (_, "append" | "content" | "contents") => text,
             (_, "bootcmd" | "runcmd")
@@ -85,8 +93,8 @@ impl View {
         }
     }
 
-    /// That of the content of `record`, which is an entry of `list`. Content of any other kind, such as
-    /// a part with a cloud-config that cannot be parsed, may hold passwords and private files.
+    /// The view of the content of `record`, which is an entry of `list`. Content of an unknown kind,
+    /// such as a cloud-config that cannot be parsed, may hold passwords and private files.
     pub(super) fn of_text(list: &str, record: &Section) -> Self {
         let is_understood = match list {
             "units" | "dropins" => true,
@@ -104,7 +112,7 @@ impl View {
         matches!(self, Self::Text | Self::SecretText)
     }
 
-    /// That of the entries of a list which follow `item`. A password may go on in the next option.
+    /// The view of the list items after `item`. A password with a comma continues in the next option.
     pub(super) fn after(self, item: &Data) -> Self {
         let name = item.as_str().and_then(|it| it.split('=').next()).unwrap_or_default();
         let is_secret =
@@ -113,8 +121,8 @@ impl View {
     }
 }
 
-fn is_fact(data: &Data) -> bool {
-    bootstrap_model::Metadata::ALL.iter().any(|fact| data.as_str() == Some(&fact.to_string()))
+fn is_metadata_reference(data: &Data) -> bool {
+    bootstrap_model::Metadata::ALL.iter().any(|name| data.as_str() == Some(&name.to_string()))
 }
 
 fn is_script(part: &Section) -> Option<bool> {

@@ -92,18 +92,16 @@ fn an_edit_of_the_source_is_all_that_differs_from_the_old_output() {
 }
 
 #[test]
-fn what_holds_on_some_systems_only_is_warned_of() {
+fn no_system_is_guessed_for_user_data_without_a_receipt() {
     let (source, output) =
         (model("groups: [{name: docker}]"), r#"{"ignition": {"version": "3.0.0"}}"#);
     let compare = |target: Option<Target>| {
         let (source, output) = (Source::new("a", &source), Source::new("b", output));
-        let found = diff(&source, &output, &ReadOptions::new(), target.as_ref()).unwrap();
-        (found.value.is_empty(), found.warnings.to_string())
+        diff(&source, &output, &ReadOptions::new(), target.as_ref()).unwrap().value.to_string()
     };
-    let (is_same, warning) = compare(None);
-    assert!(is_same && warning.contains("flatcar") && warning.contains("--os"), "{warning}");
-    assert_eq!(compare(Some(Target::for_os(Os::FLATCAR))), (true, String::new()));
-    assert_eq!(compare(Some(Target::new(Engine::Ignition).os(Os::DEBIAN))), (false, String::new()));
+    assert_eq!(compare(None), "removed groups[docker]\n");
+    assert_eq!(compare(Some(Target::for_os(Os::FLATCAR))), "");
+    assert_eq!(compare(Some(Target::new(Engine::Ignition).os(Os::DEBIAN))), compare(None));
 }
 
 #[test]

@@ -1,6 +1,11 @@
 //! What is known to be secret stays hidden when content is shown. Each input has `SECRET` in such a place.
 
-use bootstrap_convert::{Input, Os, Platform, ReadOptions, Target};
+use std::fs;
+
+use bootstrap_convert::model::{Layer, Machine};
+use bootstrap_convert::{Diff, Input, Os, Platform, ReadOptions, Target};
+use serde_json::{Value, json};
+use testkit::repository;
 
 use super::{cloud_config, difference, ignition, inspection, model};
 use crate::KEY;
@@ -152,4 +157,38 @@ commands: [{name: a, script: b, environment: {A: SECRET}}]",
     assert!(found.with_secrets().to_string().contains("SECRET"));
     let shown = format!("{}{}", found.with_content(), difference(&machine, &edited).with_content());
     assert!(!shown.contains("SECRET"), "{shown}");
+}
+
+fn texts(value: &Value) -> Vec<&str> {
+    match value {
+        Value::Array(items) => items.iter().flat_map(texts).collect(),
+        Value::Object(fields) => fields.values().flat_map(texts).collect(),
+        scalar => Vec::from_iter(scalar.as_str()),
+    }
+}
+
+/// Catches a field of a secret type whose name `review/outline/secrecy.rs` takes for harmless.
+#[test]
+fn no_report_shows_what_debug_hides() {
+    // The encoding of a file, harmless mount options, and a known key of cloud-config.
+    const HARMLESS: [&str; 4] = ["base64", "nofail", "pri=10", "gh:ops"];
+    let text = fs::read_to_string(repository("tests/every-field.yaml")).unwrap();
+    let mut whole = Layer::from_yaml(&text).unwrap().value.machine;
+    whole.native = Default::default();
+    let (mut inspection, mut hidden) = (inspection(model(""), None), 0);
+    for (key, value) in json!(whole).as_object().unwrap() {
+        inspection.machine = serde_json::from_value(json!({key: value})).unwrap();
+        // `Debug` spells the words of an enum with capitals.
+        let debug = format!("{:?}", inspection.machine).to_lowercase();
+        let added = Diff::between(&Machine::new(), &inspection.machine);
+        let shown = format!("{inspection}{added}");
+        for text in texts(value).into_iter().filter(|text| !HARMLESS.contains(text)) {
+            if !debug.contains(&text.to_lowercase().escape_debug().to_string()) {
+                let line = text.lines().next().unwrap();
+                assert!(!shown.contains(line), "`{line}` of `{key}` is shown:\n{shown}");
+                hidden += 1;
+            }
+        }
+    }
+    assert!(hidden >= 8, "{hidden}");
 }
