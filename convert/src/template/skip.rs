@@ -18,14 +18,10 @@ impl<'o> Skips<'o> {
         self.0.is_empty()
     }
 
-    /// Whether `path` itself is to be left out.
+    /// Whether `path` itself is to be left out. If so, it counts as used.
     pub(crate) fn has(&self, path: &str) -> bool {
-        self.0
-            .iter()
-            .filter(|(skip, _)| *skip == path)
-            .map(|(_, is_used)| is_used.set(true))
-            .count()
-            > 0
+        let matching = self.0.iter().filter(|(skip, _)| *skip == path);
+        matching.map(|(_, is_used)| is_used.set(true)).count() > 0
     }
 
     /// Removes the values from a document.
@@ -33,7 +29,7 @@ impl<'o> Skips<'o> {
         self.apply_as(root, Some)
     }
 
-    /// Likewise, where `within` gives the path in this document for each that concerns it.
+    /// Like [`Self::apply`], for a part of an input. `within` turns a path to skip into one in that part.
     pub(crate) fn apply_as(
         &self,
         root: &mut Node<'_>,
@@ -56,7 +52,7 @@ impl<'o> Skips<'o> {
         skipped
     }
 
-    /// A path that names nothing is most likely mistyped.
+    /// An error for each path that no input had, since it is most likely mistyped.
     pub(crate) fn unused(&self) -> impl Iterator<Item = Finding> {
         self.0.iter().filter(|(_, is_used)| !is_used.get()).map(|(skip, _)| {
             let message = format!("no input has `{}` to skip", skip.escape_debug());
@@ -66,18 +62,18 @@ impl<'o> Skips<'o> {
     }
 }
 
-/// The place of each step among its siblings. A key may itself hold dots.
+/// For each step of a path with dots, its place among its siblings. A key may itself hold dots.
 fn find(node: &Node<'_>, path: &str) -> Option<Vec<usize>> {
     let mut ends = path.match_indices('.').map(|(at, _)| at).chain([path.len()]);
     ends.find_map(|end| {
         let (place, child) = child(node, &path[..end])?;
-        if let Some(place_of_entry) =
-            path.get(end + 1..).and_then(|rest| entry(&path[..end], child, rest))
-        {
-            return Some(vec![place, place_of_entry]);
-        }
-        let rest = path.get(end + 1..).map_or(Some(Vec::new()), |rest| find(child, rest))?;
-        Some([vec![place], rest].concat())
+        let below = match path.get(end + 1..) {
+            Some(rest) => {
+                entry(&path[..end], child, rest).map(|it| vec![it]).or_else(|| find(child, rest))?
+            }
+            None => Vec::new(),
+        };
+        Some([vec![place], below].concat())
     })
 }
 
@@ -135,7 +131,7 @@ fn remove(node: &mut Node<'_>, places: &[usize], at: Path, skipped: &mut Skipped
     }
 }
 
-/// The lists and mappings that lost something, and for a list the places, in order.
+/// The paths of the lists and mappings that lost something. A list has the removed indexes, in order.
 #[derive(Clone, Default)]
 pub(crate) struct Skipped(BTreeMap<Path, Vec<usize>>);
 
@@ -159,10 +155,9 @@ impl Skipped {
         let mut whole = Path::root();
         for step in finding.path.segments() {
             let step = match (step, self.0.get(&whole)) {
-                (Segment::Index(index), Some(gone)) => gone
-                    .iter()
-                    .fold(*index, |index, &gone| index + usize::from(gone <= index))
-                    .into(),
+                (Segment::Index(index), Some(removed)) => {
+                    removed.iter().fold(*index, |at, &gone| at + usize::from(gone <= at)).into()
+                }
                 _ => step.clone(),
             };
             whole = whole.join(step);

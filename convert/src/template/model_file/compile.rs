@@ -10,30 +10,28 @@ use bootstrap_document::{
 use super::engine::{self, Engine, FUNCTIONS, OPEN};
 use super::truth::Guards;
 use super::{FOR, LOOP, VALUE, WHEN, is_name, tags, take};
+use crate::Variable;
 
 /// Mappings whose keys are the author's own, and so can come from a variable.
 pub(super) const FREE_MAPS: [&str; 2] = ["environment", "headers"];
 
 /// Each loop can wrap a value in further levels.
 const MOST_LOOPS: usize = 8;
-/// Compiled, each takes about 10 KB.
+/// Each compiled scalar takes about 10 KB.
 const MOST_CODES: usize = 10_000;
 const MOST_TAGS: usize = 100_000;
-/// Each guess compares a name with all the others.
+/// Each "did you mean" compares a name with all the others.
 const MOST_GUESSES: usize = 20;
 
 /// What a node becomes.
 pub(super) enum Plan<'a> {
     /// A scalar without tags, as it is.
     Literal(Node<'a>),
-    /// Text with tags, or one expression. `is_free_map` tells whether that may give a mapping.
-    Computed {
-        code: Box<Code<'a>>,
-        is_free_map: bool,
-    },
+    /// Text with tags, or one expression.
+    Computed(Box<Code<'a>>),
     List(Span, Vec<Entry<'a>>),
     Map(Span, Vec<(Node<'a>, Entry<'a>)>),
-    /// Another entry of the same list.
+    /// A loop or condition within an item, whose results join the item's own list.
     Spliced(Box<Entry<'a>>),
 }
 
@@ -46,27 +44,38 @@ pub(super) struct Entry<'a> {
 
 /// A compiled scalar.
 pub(super) struct Code<'a> {
-    /// What the engine knows it by.
+    /// The name of its template in the engine.
     pub(super) name: String,
+    /// The variables that it uses.
     pub(super) reads: Vec<String>,
-    pub(super) guards: Guards,
+    guards: Guards,
     pub(super) node: Node<'a>,
-    pub(super) at: Path,
+    at: Path,
+    /// The scalar as it is written in the file.
+    written: &'a str,
 }
 
 impl Code<'_> {
+    /// Whether its expression may give a mapping.
+    pub(super) fn is_free_map(&self) -> bool {
+        is_free_map(&self.at)
+    }
+
+    /// The finding for an error of minijinja's.
+    pub(super) fn failure(&self, error: &minijinja::Error) -> Finding {
+        self.fault(code::TEMPLATE, engine::describe(error), self.guards.offset_of(error))
+    }
+
     /// A finding at the tag that holds the scalar's byte `offset`, which matters in a long script.
     pub(super) fn fault(
         &self,
-        text: &str,
         code: &'static str,
         message: String,
         offset: Option<usize>,
     ) -> Finding {
-        let (scalar, whole) = (self.node.key_text(), self.node.span.range());
+        let (scalar, whole, written) = (self.node.key_text(), self.node.span.range(), self.written);
         let in_text = |offset: usize| {
             let earlier = scalar.match_indices(OPEN).take_while(|(at, _)| *at <= offset).count();
-            let written = text.get(whole.clone())?;
             let (start, _) = written.match_indices(OPEN).nth(earlier.checked_sub(1)?)?;
             let length = written[start..].find("%>").map_or(OPEN.len(), |end| end + 2);
             Some(Span::new(whole.start + start..whole.start + start + length))
@@ -76,19 +85,25 @@ impl Code<'_> {
     }
 }
 
-pub(super) struct Compiler<'c> {
-    pub(super) engine: &'c mut Engine,
-    pub(super) text: &'c str,
-    pub(super) declared: &'c BTreeSet<&'c str>,
+pub(super) struct Compiler<'c, 'a> {
+    engine: &'c mut Engine,
+    text: &'a str,
+    declared: BTreeSet<&'c str>,
     /// The names of the loops around the current node.
-    pub(super) locals: Vec<String>,
-    pub(super) count: usize,
-    pub(super) tags: usize,
+    locals: Vec<String>,
+    count: usize,
+    tags: usize,
     pub(super) findings: Findings,
 }
 
-impl Compiler<'_> {
-    pub(super) fn plan<'a>(&mut self, node: Node<'a>, at: &Path) -> Plan<'a> {
+impl<'c, 'a> Compiler<'c, 'a> {
+    pub(super) fn new(engine: &'c mut Engine, text: &'a str, variables: &'c [Variable]) -> Self {
+        let declared = variables.iter().map(|variable| variable.name.as_str()).collect();
+        let (locals, findings) = Default::default();
+        Self { engine, text, declared, locals, count: 0, tags: 0, findings }
+    }
+
+    pub(super) fn plan(&mut self, node: Node<'a>, at: &Path) -> Plan<'a> {
         match node.value {
             _ if !self.is_within_limits() => Plan::Literal(node),
             Value::List(items) => {
@@ -98,28 +113,24 @@ impl Compiler<'_> {
             }
             Value::Map(entries) => {
                 let entry = |(key, value): (Node<'a>, _)| {
-                    let entry =
-                        self.entry(value, &at.clone().join(key.key_text().into_owned()), false);
-                    (key, entry)
+                    let at = at.clone().join(key.key_text().into_owned());
+                    (key, self.entry(value, &at, false))
                 };
                 Plan::Map(node.span, entries.into_iter().map(entry).collect())
             }
             Value::String(ref text) if text.contains(OPEN) => {
                 let source = lone_expression(text)
                     .map_or_else(|| tags::without_tag_lines(text), engine::expression);
-                Plan::Computed {
-                    code: self.code(source, node, at.clone()).into(),
-                    is_free_map: is_free_map(at),
-                }
+                Plan::Computed(self.code(source, node, at.clone()).into())
             }
             _ => Plan::Literal(node),
         }
     }
 
-    fn entry<'a>(&mut self, mut node: Node<'a>, at: &Path, is_item: bool) -> Entry<'a> {
+    fn entry(&mut self, mut node: Node<'a>, at: &Path, is_item: bool) -> Entry<'a> {
         let outer = self.locals.len();
         let mut directive = |key| {
-            // In a free map it is the author's key, and with a list it is one of cloud-init's.
+            // In a free map, `when` is the author's own key. With a list as its value, it is cloud-init's.
             let is_scalar =
                 node.get(key).is_some_and(|it| !matches!(it.value, Value::List(_) | Value::Map(_)));
             (is_scalar && !is_free_map(at)).then(|| take(&mut node, key)).flatten()
@@ -142,13 +153,13 @@ impl Compiler<'_> {
         Entry { repeat: repeat.map(Box::new), when: when.map(Box::new), plan }
     }
 
-    pub(super) fn condition<'a>(&mut self, node: Node<'a>, at: Path) -> Code<'a> {
+    pub(super) fn condition(&mut self, node: Node<'a>, at: Path) -> Code<'a> {
         let text = if node.is_null() { "".into() } else { node.key_text() };
         let source = engine::expression(lone_expression(&text).unwrap_or(&text));
         self.code(source, node, at)
     }
 
-    fn repeat<'a>(
+    fn repeat(
         &mut self,
         node: Node<'a>,
         at: Path,
@@ -180,37 +191,35 @@ impl Compiler<'_> {
         self.count <= MOST_CODES && self.tags <= MOST_TAGS
     }
 
-    fn code<'a>(&mut self, source: String, node: Node<'a>, at: Path) -> Code<'a> {
+    fn code(&mut self, source: String, node: Node<'a>, at: Path) -> Code<'a> {
         let was_within = self.is_within_limits();
         self.count += 1;
         self.tags += source.matches(OPEN).count();
         let (name, guards) = (self.count.to_string(), Guards::default());
-        let mut code = Code { name, reads: Vec::new(), guards, node, at };
-        if !self.is_within_limits() {
+        let written = self.text.get(node.span.range()).unwrap_or_default();
+        let mut code = Code { name, reads: Vec::new(), guards, node, at, written };
+        if self.is_within_limits() {
+            self.compile(&mut code, &source).unwrap_or_else(|finding| self.findings.push(finding));
+            self.check_names(&mut code);
+        } else if was_within {
             let message =
-                || format!("a template has at most {MOST_TAGS} tags, in {MOST_CODES} values");
-            self.findings.extend(
-                was_within.then(|| code.fault(self.text, code::LIMIT_EXCEEDED, message(), None)),
-            );
-            return code;
+                format!("a template has at most {MOST_TAGS} tags, in {MOST_CODES} values");
+            self.findings.push(code.fault(code::LIMIT_EXCEEDED, message, None));
         }
-        if let Err((offset, message)) = tags::check(&source) {
-            self.findings.push(code.fault(self.text, code::LIMIT_EXCEEDED, message, Some(offset)));
-            return code;
-        }
-        code.guards = Guards::of(&source);
-        match self.engine.compile(&code.name, code.guards.added_to(&source)) {
-            Ok(names) => code.reads.extend(names),
-            Err(error) => {
-                let offset = code.guards.offset_of(&error);
-                self.findings.push(code.fault(
-                    self.text,
-                    code::TEMPLATE,
-                    engine::describe(&error),
-                    offset,
-                ));
-            }
-        }
+        code
+    }
+
+    fn compile(&mut self, code: &mut Code<'a>, source: &str) -> Result<(), Finding> {
+        tags::check(source)
+            .map_err(|(offset, message)| code.fault(code::LIMIT_EXCEEDED, message, Some(offset)))?;
+        code.guards = Guards::of(source);
+        let reads = self.engine.compile(&code.name, code.guards.added_to(source));
+        code.reads = reads.map_err(|error| code.failure(&error))?.into_iter().collect();
+        Ok(())
+    }
+
+    /// Leaves only variables in `code.reads`, and reports those that the file does not declare.
+    fn check_names(&mut self, code: &mut Code<'a>) {
         code.reads.retain(|name| {
             (self.declared.contains(name.as_str()) || !FUNCTIONS.contains(&name.as_str()))
                 && !self.locals.contains(name)
@@ -225,10 +234,8 @@ impl Compiler<'_> {
             let help = guess.flatten().unwrap_or("declare it under `variables`".into());
             let offset = tag_with(&code.node.key_text(), name);
             let message = format!("`{name}` is not a variable of this file");
-            self.findings
-                .push(code.fault(self.text, code::UNKNOWN_VARIABLE, message, offset).help(help));
+            self.findings.push(code.fault(code::UNKNOWN_VARIABLE, message, offset).help(help));
         }
-        code
     }
 }
 

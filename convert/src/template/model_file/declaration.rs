@@ -54,10 +54,7 @@ pub(crate) fn declared(document: &Document<'_>) -> Result<Vec<Variable>, Finding
         }
         variables.push(variable(name, declaration, node, &at, &mut faults));
     }
-    if !faults.is_empty() {
-        return Err(document.locate(faults));
-    }
-    Ok(variables)
+    if faults.is_empty() { Ok(variables) } else { Err(document.locate(faults)) }
 }
 
 fn variable(
@@ -109,11 +106,8 @@ pub(super) fn fit(variable: &Variable, value: &Json) -> Result<Json, String> {
     match convert(value, variable.kind)? {
         Json::Array(items) => items.iter().enumerate().map(item).collect(),
         Json::Object(entries) => {
-            let fitted = entries
-                .iter()
-                .enumerate()
-                .map(|(place, (key, it))| Ok((key.clone(), item((place, it))?)));
-            fitted.collect()
+            let entries = entries.iter().enumerate();
+            entries.map(|(place, (key, it))| Ok((key.clone(), item((place, it))?))).collect()
         }
         scalar => chosen(scalar),
     }

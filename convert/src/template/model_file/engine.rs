@@ -31,7 +31,7 @@ impl Engine {
             .build()?;
         let mut environment = Environment::new();
         environment.set_syntax(syntax);
-        // The feature is there for the place of an error; the mode would copy values into it.
+        // minijinja's `debug` feature gives errors their places. Its debug mode would also copy values into them.
         environment.set_debug(false);
         environment.set_undefined_behavior(UndefinedBehavior::Strict);
         environment.set_auto_escape_callback(|_| AutoEscape::None);
@@ -42,10 +42,10 @@ impl Engine {
         environment.add_filter(truth::FILTER, truth::tested);
         environment.add_filter("bool", |value| truth::tested(value).map(|it| it.is_true()));
         super::filters::make_strict(&mut environment);
-        // One would print every value, and the other lets a value contain itself.
+        // `debug` would print every value, and `namespace` lets a value contain itself.
         environment.remove_global("debug");
         environment.remove_global("namespace");
-        // No variable holds that, so the test would always fail.
+        // No variable holds `none`, so that test would always fail.
         environment.remove_test("none");
         Ok(Self { environment, fuel: FUEL })
     }
@@ -103,7 +103,7 @@ pub(super) fn describe(error: &Error) -> String {
 
 pub(super) fn from_json(value: &Json) -> Value {
     match value {
-        // Or `~` and the filters would print it as `None`.
+        // Otherwise `~` and the filters would print a null as `None`.
         Json::Null => Value::UNDEFINED,
         Json::Bool(value) => (*value).into(),
         Json::Number(number) => number.as_i64().map_or_else(|| number.as_f64().into(), Value::from),

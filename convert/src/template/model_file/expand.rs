@@ -3,7 +3,7 @@
 
 use std::collections::HashSet;
 
-use bootstrap_document::{Finding, Findings, Node, Span, Value, code, limits};
+use bootstrap_document::{Finding, Findings, Node, Path, Span, Value, code, limits};
 use minijinja::ErrorKind;
 use minijinja::value::{Value as Jinja, ValueKind, merge_maps};
 
@@ -19,24 +19,16 @@ pub(super) struct Stopped;
 
 pub(super) struct Expander<'e> {
     engine: &'e mut Engine,
-    text: &'e str,
     values: usize,
     bytes: usize,
-    /// Each is reported once, however often a loop comes by.
+    /// The names of the expressions that have failed. Each is reported once, even in a loop.
     failed: HashSet<String>,
     pub(super) findings: Findings,
 }
 
 impl<'e> Expander<'e> {
-    pub(super) fn new(engine: &'e mut Engine, text: &'e str) -> Self {
-        Self {
-            engine,
-            text,
-            values: 0,
-            bytes: 0,
-            failed: HashSet::new(),
-            findings: Findings::new(),
-        }
+    pub(super) fn new(engine: &'e mut Engine) -> Self {
+        Self { engine, values: 0, bytes: 0, failed: HashSet::new(), findings: Findings::new() }
     }
 
     /// Adds the nodes that `plan` gives: one, unless it is spliced or has failed.
@@ -49,9 +41,9 @@ impl<'e> Expander<'e> {
         match plan {
             Plan::Literal(node) => out.push(self.counted(node.clone())?),
             Plan::Spliced(entry) => self.entry(entry, scope, out)?,
-            Plan::Computed { code, is_free_map } => {
+            Plan::Computed(code) => {
                 if let Some(value) = self.run(code, scope)? {
-                    out.extend(self.node(&value, code, *is_free_map)?);
+                    out.extend(self.node(&value, code)?);
                 }
             }
             Plan::List(span, entries) => {
@@ -84,25 +76,19 @@ impl<'e> Expander<'e> {
         let Some(list) = self.run(code, scope)? else { return Ok(()) };
         let is_list = matches!(list.kind(), ValueKind::Seq | ValueKind::Iterable | ValueKind::Map);
         let Some(items) = self.items(&list, code)?.filter(|_| is_list) else {
-            return self.fail(
-                code,
-                format!("expected a list or map to repeat for, found {}", list.kind()),
-                None,
-            );
+            let message = format!("expected a list or map to repeat for, found {}", list.kind());
+            return self.refuse(code, message);
         };
         for (index, item) in items.iter().enumerate() {
             let values = match names.len() {
                 1 => Some(vec![item.clone()]),
-                count => self
-                    .items(item, code)?
-                    .filter(|it| it.len() == count && item.kind() == ValueKind::Seq),
+                _ => self.items(item, code)?.filter(|_| item.kind() == ValueKind::Seq),
             };
-            let Some(values) = values else {
-                let message = format!(
-                    "expected {} values in each item; for a map, add `| items`",
-                    names.len()
-                );
-                return self.fail(code, message, None);
+            let count = names.len();
+            let Some(values) = values.filter(|values| values.len() == count) else {
+                let message =
+                    format!("expected {count} values in each item; for a map, add `| items`");
+                return self.refuse(code, message);
             };
             let place = Jinja::from_pairs([
                 ("index", Jinja::from(index + 1)),
@@ -111,9 +97,8 @@ impl<'e> Expander<'e> {
                 ("last", (index + 1 == items.len()).into()),
                 ("length", items.len().into()),
             ]);
-            let locals = Jinja::from_pairs(
-                names.iter().map(String::as_str).zip(values).chain([(LOOP, place)]),
-            );
+            let locals = names.iter().map(String::as_str).zip(values);
+            let locals = Jinja::from_pairs(locals.chain([(LOOP, place)]));
             self.once(entry, &merge_maps([scope.clone(), locals]), out)?;
         }
         Ok(())
@@ -136,7 +121,7 @@ impl<'e> Expander<'e> {
         let Some(value) = self.run(condition, scope)? else { return Ok(false) };
         match truth::tested(value) {
             Ok(value) => Ok(value.is_true()),
-            Err(error) => self.fail(condition, engine::describe(&error), None).map(|()| false),
+            Err(error) => self.refuse(condition, engine::describe(&error)).map(|()| false),
         }
     }
 
@@ -146,62 +131,42 @@ impl<'e> Expander<'e> {
         }
         match self.engine.run(&code.name, scope) {
             Ok(value) => Ok(Some(value)),
-            Err(error) if error.kind() == ErrorKind::OutOfFuel => Err(self.exceeded(
-                format!("takes more than the limit of {} steps", engine::FUEL),
-                code.node.span,
-            )),
-            Err(error) => {
-                let offset = code.guards.offset_of(&error);
-                self.fail(code, engine::describe(&error), offset).map(|()| None)
+            Err(error) if error.kind() == ErrorKind::OutOfFuel => {
+                Err(self.exceeded("takes", engine::FUEL, "steps", code.node.span))
             }
+            Err(error) => self.fail(code, code.failure(&error)).map(|()| None),
         }
     }
 
     /// The shape is the author's: an expression gives a scalar, a list of them, or a free map of them.
-    fn node<'a>(
-        &mut self,
-        value: &Jinja,
-        code: &Code<'_>,
-        is_free_map: bool,
-    ) -> Result<Option<Node<'a>>, Stopped> {
+    fn node<'a>(&mut self, value: &Jinja, code: &Code<'_>) -> Result<Option<Node<'a>>, Stopped> {
         let span = code.node.span;
-        let node = |value| Node::new(value, span);
         let made = match value.kind() {
             ValueKind::Seq | ValueKind::Iterable => {
-                let mut items = Some(Vec::new());
-                for item in self.items(value, code)?.unwrap_or_default() {
-                    let item = scalar(&item).map(|item| self.counted(node(item))).transpose()?;
-                    items = items.zip(item).map(|(mut items, item)| {
-                        items.push(item);
-                        items
-                    });
-                }
-                items.map(Value::List)
+                let items = self.items(value, code)?.unwrap_or_default();
+                let items = items.iter().map(|item| self.scalar(item, span));
+                items.collect::<Result<Option<_>, _>>()?.map(Value::List)
             }
-            ValueKind::Map if is_free_map => {
-                let mut entries = Vec::new();
-                for key in self.items(value, code)?.unwrap_or_default() {
-                    let pair =
-                        scalar(&key).zip(value.get_item(&key).ok().as_ref().and_then(scalar));
-                    entries.push(match pair {
-                        Some((key, value)) => {
-                            Some((self.counted(node(key))?, self.counted(node(value))?))
-                        }
-                        None => None,
-                    });
-                }
-                entries.into_iter().collect::<Option<_>>().map(Value::Map)
+            ValueKind::Map if code.is_free_map() => {
+                let keys = self.items(value, code)?.unwrap_or_default();
+                let entries = keys.iter().map(|key| {
+                    let item = value.get_item(key).unwrap_or_default();
+                    Ok(self.scalar(key, span)?.zip(self.scalar(&item, span)?))
+                });
+                entries.collect::<Result<Option<_>, _>>()?.map(Value::Map)
             }
             _ => scalar(value),
         };
-        match made {
-            Some(made) => self.counted(node(made)).map(Some),
-            None => {
-                let message = "expected text, a number, a boolean or a list of those; \
-                    entries are made with `for`, and left out with `when`";
-                self.fail(code, message.into(), None).map(|()| None)
-            }
-        }
+        let Some(made) = made else {
+            let message = "expected text, a number, a boolean or a list of those; \
+                entries are made with `for`, and left out with `when`";
+            return self.refuse(code, message.into()).map(|()| None);
+        };
+        self.counted(Node::new(made, span)).map(Some)
+    }
+
+    fn scalar<'a>(&mut self, value: &Jinja, span: Span) -> Result<Option<Node<'a>>, Stopped> {
+        scalar(value).map(|value| self.counted(Node::new(value, span))).transpose()
     }
 
     /// What a value holds. A range costs nothing until it is walked, so each item is counted.
@@ -223,39 +188,27 @@ impl<'e> Expander<'e> {
         self.values += 1;
         self.bytes += bytes;
         if self.values > limits::VALUES {
-            return Err(self.exceeded(
-                format!("makes more than the limit of {} values", limits::VALUES),
-                span,
-            ));
+            return Err(self.exceeded("makes", limits::VALUES as u64, "values", span));
         }
         if self.bytes > limits::INPUT_BYTES {
-            return Err(self.exceeded(
-                format!("makes more than the limit of {} MiB", limits::INPUT_BYTES >> 20),
-                span,
-            ));
+            return Err(self.exceeded("makes", limits::INPUT_BYTES as u64 >> 20, "MiB", span));
         }
         Ok(())
     }
 
-    fn exceeded(&mut self, what: String, span: Span) -> Stopped {
-        let finding = Finding::error(
-            code::LIMIT_EXCEEDED,
-            Default::default(),
-            format!("the template {what}"),
-        );
-        self.findings.push(finding.at(span));
+    fn exceeded(&mut self, verb: &str, limit: u64, unit: &str, span: Span) -> Stopped {
+        let message = format!("the template {verb} more than the limit of {limit} {unit}");
+        self.findings.push(Finding::error(code::LIMIT_EXCEEDED, Path::root(), message).at(span));
         Stopped
     }
 
-    fn fail(
-        &mut self,
-        code: &Code<'_>,
-        message: String,
-        offset: Option<usize>,
-    ) -> Result<(), Stopped> {
-        if self.failed.insert(code.name.clone()) {
-            self.findings.push(code.fault(self.text, code::TEMPLATE, message, offset));
-        }
+    /// Reports that an expression gave a value of the wrong kind.
+    fn refuse(&mut self, code: &Code<'_>, message: String) -> Result<(), Stopped> {
+        self.fail(code, code.fault(code::TEMPLATE, message, None))
+    }
+
+    fn fail(&mut self, code: &Code<'_>, finding: Finding) -> Result<(), Stopped> {
+        self.findings.extend(self.failed.insert(code.name.clone()).then_some(finding));
         if self.failed.len() < MOST_FAILURES { Ok(()) } else { Err(Stopped) }
     }
 }

@@ -1,4 +1,4 @@
-//! minijinja's filters pass over an undefined value within a list or map. These refuse it.
+//! minijinja's filters pass over an undefined value within a list or map. Our wrappers refuse it.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -9,9 +9,9 @@ use minijinja::{Environment, Error, ErrorKind, State, filters};
 use super::engine::FUEL;
 use super::truth::tested;
 
-/// Those that make text of all that a value holds.
+/// The filters that make text of all that a value holds.
 const PRINTING: [&str; 6] = ["format", "join", "pprint", "string", "tojson", "urlencode"];
-/// Those that only look at an attribute of each item.
+/// The filters that only look at an attribute of each item.
 const ORDERING: [&str; 4] = ["groupby", "sort", "sum", "unique"];
 
 pub(super) fn make_strict(environment: &mut Environment<'static>) {

@@ -12,7 +12,7 @@ mod tags;
 mod truth;
 mod undeclared;
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
 use bootstrap_document::{Document, Finding, Findings, Node, Path, Value, code, path};
 use minijinja::Value as Jinja;
@@ -88,42 +88,38 @@ impl Shared {
             Finding::error(code, path![VARIABLES, name.clone()], message).at(key.span)
         };
         let fitted = match (names.ask(name), self.defaults.get(name)) {
-            (Some(given), _) => declaration::fit(variable, &given.value).map_err(|why| match given
-                .is_from_file()
-            {
-                true => {
-                    given.blame(Finding::error(code::INVALID_VARIABLE, path![name.clone()], why))
-                }
-                false => fault(code::INVALID_VARIABLE, why).into(),
-            }),
+            (Some(given), _) if given.is_from_file() => {
+                let error = |why| Finding::error(code::INVALID_VARIABLE, path![name.clone()], why);
+                declaration::fit(variable, &given.value).map_err(|why| given.locate(error(why)))
+            }
+            (Some(given), _) => declaration::fit(variable, &given.value)
+                .map_err(|why| fault(code::INVALID_VARIABLE, why).into()),
             (None, Some((first, file))) => declaration::fit(variable, first)
                 .ok()
                 .filter(|first| variable.default.as_ref().is_none_or(|own| own == first))
                 .ok_or_else(|| {
-                    let finding = fault(
-                        code::CONFLICT,
-                        format!("{file} gives this variable another default"),
-                    );
-                    finding.help(format!("make them agree, or give `--var {name}=VALUE`")).into()
+                    let message = format!("{file} gives this variable another default");
+                    let help = format!("make them agree, or give `--var {name}=VALUE`");
+                    fault(code::CONFLICT, message).help(help).into()
                 }),
             (None, None) => return None,
         };
-        let report = |found: Findings| {
-            findings
-                .extend(self.reported.insert(name.clone()).then_some(found).into_iter().flatten())
-        };
-        Some(fitted.map(|value| engine::from_json(&value)).map_err(report))
+        Some(fitted.map(|value| engine::from_json(&value)).map_err(|found| {
+            if self.reported.insert(name.clone()) {
+                findings.extend(found);
+            }
+        }))
     }
 }
 
-/// The error has no findings if another layer has reported them.
+/// Replaces a template by what its variables make of it. The error has no findings if
+/// another layer has reported them.
 fn fill(
     document: &mut Document<'_>,
     variables: &[Variable],
     shared: &mut Shared,
     names: &mut Names<'_>,
 ) -> Result<(), Findings> {
-    let text = document.text();
     let mut root =
         std::mem::replace(document.root_mut(), Node::new(Value::Null, Default::default()));
     let declarations =
@@ -133,56 +129,42 @@ fn fill(
 
     let mut engine = Engine::new()
         .map_err(|error| Finding::error(code::TEMPLATE, Path::root(), engine::describe(&error)))?;
-    let declared: BTreeSet<_> = variables.iter().map(|variable| variable.name.as_str()).collect();
-    let mut compiler = Compiler {
-        engine: &mut engine,
-        text,
-        declared: &declared,
-        locals: Vec::new(),
-        count: 0,
-        tags: 0,
-        findings: Findings::new(),
-    };
+    let mut compiler = Compiler::new(&mut engine, document.text(), variables);
     let condition = take(&mut root, WHEN).map(|node| compiler.condition(node, path![WHEN]));
     let plan = compiler.plan(root, &Path::root());
     let mut findings = compiler.findings;
-    let mut is_sound = !findings.has_errors();
+    let mut is_valid = !findings.has_errors();
 
     let (mut bound, mut unset) = (HashMap::new(), Vec::new());
     for (variable, (key, _)) in variables.iter().zip(&declarations) {
         match shared.value(variable, key, names, &mut findings) {
             Some(Ok(value)) => _ = bound.insert(variable.name.as_str(), value),
-            Some(Err(())) => is_sound = false,
+            Some(Err(())) => is_valid = false,
             None => unset.push((variable.name.as_str(), key.span)),
         }
     }
     let is_decided = |code: &&compile::Code<'_>| {
-        is_sound && code.reads.iter().all(|name| bound.contains_key(name.as_str()))
+        is_valid && code.reads.iter().all(|name| bound.contains_key(name.as_str()))
     };
     let condition = condition.as_ref().filter(is_decided);
     let scope = Jinja::from_pairs(bound);
 
-    let mut expander = Expander::new(&mut engine, text);
+    let mut expander = Expander::new(&mut engine);
     let mut made = Vec::new();
     // A layer that is switched off needs none of its other variables.
     if condition.is_some_and(|condition| !expander.holds(condition, &scope).unwrap_or(false)) {
         made.push(without_body);
-    } else if is_sound && unset.is_empty() {
+    } else if is_valid && unset.is_empty() {
         _ = expander.plan(&plan, &scope, &mut made);
     } else {
-        let unset = unset.into_iter().filter(|(name, _)| shared.reported.insert((*name).into()));
-        findings.extend(
-            unset.map(|(name, span)| missing(name, path![VARIABLES, name.to_owned()]).at(span)),
-        );
+        for (name, span) in unset.into_iter().filter(|it| shared.reported.insert(it.0.into())) {
+            findings.push(missing(name, path![VARIABLES, name.to_owned()]).at(span));
+        }
     }
     findings.extend(expander.findings);
-    match made.pop().filter(|_| !findings.has_errors()) {
-        Some(root) => {
-            *document.root_mut() = root;
-            Ok(())
-        }
-        None => Err(document.locate(findings)),
-    }
+    let root = made.pop().filter(|_| !findings.has_errors());
+    *document.root_mut() = root.ok_or_else(|| document.locate(findings))?;
+    Ok(())
 }
 
 /// Takes a key out of a mapping, and gives its value.

@@ -14,7 +14,7 @@ const DEFINITIONS: &str = "#/definitions/";
 const PLAIN: &str = "Machine";
 const ALTERNATIVES: [&str; 3] = ["allOf", "anyOf", "oneOf"];
 
-/// Gives each definition that holds mappings a twin for templates. `variables` chooses between them.
+/// Gives each definition that holds mappings a variant for templates. `variables` chooses between them.
 pub(crate) fn with_templates(mut file: Value) -> Value {
     let mut take = |key| file.as_object_mut().and_then(|it| it.remove(key)).unwrap_or_default();
     let (draft, mut definitions) = (take("$schema"), take("definitions"));
@@ -22,9 +22,9 @@ pub(crate) fn with_templates(mut file: Value) -> Value {
     take("title");
     definitions[PLAIN] = file;
 
-    let mut twins = Twins { plain: &definitions, made: Map::new() };
-    let template = twins.twin(PLAIN, false);
-    let mut added = twins.made;
+    let mut variants = Variants { plain: &definitions, made: Map::new() };
+    let template = variants.variant(PLAIN, false);
+    let mut added = variants.made;
 
     let mut generator = SchemaSettings::draft07().into_generator();
     let mut variables = generator.subschema_for::<Option<BTreeMap<String, Declaration>>>();
@@ -88,27 +88,27 @@ enum Place {
     FreeMap,
 }
 
-struct Twins<'p> {
+struct Variants<'p> {
     plain: &'p Value,
     made: Map<String, Value>,
 }
 
-impl Twins<'_> {
-    /// Makes the twin of a definition, and gives its name.
-    fn twin(&mut self, name: &str, is_item: bool) -> String {
-        let twin = format!("{name}{}Template", if is_item { "Item" } else { "" });
+impl Variants<'_> {
+    /// Makes the variant of a definition, and gives its name.
+    fn variant(&mut self, name: &str, is_item: bool) -> String {
+        let variant = format!("{name}{}Template", if is_item { "Item" } else { "" });
         let mut schema = self.plain[name].clone();
         let place = if is_item { Place::Item } else { Place::Field };
-        self.open(&mut schema, &format!("{DEFINITIONS}{twin}"), place);
-        self.made.insert(twin.clone(), schema);
-        twin
+        self.open(&mut schema, &format!("{DEFINITIONS}{variant}"), place);
+        self.made.insert(variant.clone(), schema);
+        variant
     }
 
     /// Admits directives in `schema`, which is at the pointer `at`, and in all that it holds.
     fn open(&mut self, schema: &mut Value, at: &str, place: Place) {
         if let Some(name) = referred(schema) {
             if self.has_leaf(schema, &|leaf| has_type(leaf, "object")) {
-                *schema = reference(&self.twin(name, place == Place::Item));
+                *schema = reference(&self.variant(name, place == Place::Item));
             }
             return;
         }

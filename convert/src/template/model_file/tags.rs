@@ -6,14 +6,14 @@ pub(super) const CLOSE: &str = "%>";
 const MOST_BYTES: usize = 4_096;
 /// Words, strings and signs in one tag.
 const MOST_TOKENS: usize = 200;
-/// The same in all tags of a text that build on each other, by binding a name or as an `elif`.
+/// Tokens in all the tags of one text that build on each other, by binding a name or as an `elif`.
 const MOST_CHAINED_TOKENS: usize = 1_000;
 
 /// minijinja recurses once for each link of a chain such as `a + b + c`, and for each level of a
 /// value, so either could exhaust the stack. This gives the place and the fault of such a tag.
 pub(super) fn check(source: &str) -> Result<(), (usize, String)> {
     let mut chained = 0;
-    // Also those in comments and strings, which this scan then need not tell apart.
+    // Tags within comments and strings count too, so that this scan need not recognise those.
     for (start, _) in source.match_indices(OPEN) {
         let inside = &source[start + OPEN.len()..];
         if inside.starts_with('#') {

@@ -1,10 +1,10 @@
 //! Expressions in a model file that is no template, where they are ordinary text.
 
-use bootstrap_document::{Document, Finding, Findings, Node, Path, code};
+use bootstrap_document::{Document, Finding, Findings, Node, Path, code, path};
 
 use super::VARIABLES;
 
-/// Files of other template languages, whose own tags these are.
+/// The endings of files in other template languages that also use `<%= %>`.
 const OTHER_TEMPLATES: [&str; 3] = [".erb", ".ejs", ".epp"];
 
 /// A warning at the first expression of a file that does not declare `variables`.
@@ -18,6 +18,7 @@ pub(crate) fn undeclared(document: &Document<'_>) -> Findings {
     document.locate([finding.help("to have it filled in, add `variables: {}`")])
 }
 
+/// The path of the first text with an expression.
 fn first(node: &Node<'_>) -> Option<Path> {
     if let Some(text) = node.as_str() {
         return has_expression(text).then(Path::root);
@@ -26,18 +27,13 @@ fn first(node: &Node<'_>) -> Option<Path> {
     if OTHER_TEMPLATES.iter().any(|ending| file.ends_with(ending)) {
         return None;
     }
-    let in_item = node
-        .items()
-        .iter()
-        .enumerate()
-        .find_map(|(index, item)| Some((index.into(), first(item)?)));
-    let (step, rest): (bootstrap_document::Segment, _) = in_item.or_else(|| {
+    let mut items = node.items().iter().enumerate();
+    let in_item = items.find_map(|(index, item)| Some((first(item)?, path![index])));
+    let (rest, step) = in_item.or_else(|| {
         let mut entries = node.entries().iter();
-        entries.find_map(|(key, value)| {
-            first(value).map(|rest| (key.key_text().into_owned().into(), rest))
-        })
+        entries.find_map(|(key, value)| Some((first(value)?, path![key.key_text().into_owned()])))
     })?;
-    Some(Path::root().join(step).concat(rest.segments()))
+    Some(step.concat(rest.segments()))
 }
 
 /// Ruby's and Puppet's variables start with `@` or `$`, which no expression of ours does.

@@ -1,45 +1,45 @@
 //! What each form of `${...}` gives.
 
 use bootstrap_document::limits;
+use serde_json::Value as Json;
 
 use super::glob::matching_starts;
 use super::parse::{Use, Word};
+use crate::template::variables::Names;
 
-/// Why a use has no result.
+/// Why a `${...}` has no result.
 pub(super) enum Refusal {
     TooLarge,
     BadSubstring,
 }
 
-/// The values, and how many more bytes may be made or compared.
-pub(super) struct Evaluator<Lookup> {
-    lookup: Lookup,
+pub(super) struct Evaluator<'n, 'v> {
+    pub(super) names: &'n mut Names<'v>,
+    /// How many more bytes may be made or compared.
     room: usize,
 }
 
-impl<Lookup: FnMut(&str) -> String> Evaluator<Lookup> {
-    pub(super) fn new(lookup: Lookup) -> Self {
-        Self { lookup, room: 4 * limits::INPUT_BYTES }
+impl<'n, 'v> Evaluator<'n, 'v> {
+    pub(super) fn new(names: &'n mut Names<'v>) -> Self {
+        Self { names, room: 4 * limits::INPUT_BYTES }
     }
 
-    fn spend(&mut self, bytes: usize) -> Result<(), Refusal> {
-        self.room = self.room.checked_sub(bytes).ok_or(Refusal::TooLarge)?;
-        Ok(())
-    }
-
-    pub(super) fn value(
-        &mut self,
-        Use { name, operator, arguments }: &Use<'_>,
-    ) -> Result<String, Refusal> {
+    pub(super) fn value(&mut self, found: &Use<'_>) -> Result<String, Refusal> {
+        let Use { name, operator, arguments } = found;
         let arguments = arguments.iter().map(|argument| match argument {
             Word::Text(text) => Ok(text.to_string()),
             Word::Use(inner) => self.value(inner),
         });
         let arguments = arguments.collect::<Result<Vec<_>, _>>()?;
-        let value = (self.lookup)(name);
+        let value = match self.names.ask(name).map(|given| &given.value) {
+            None | Some(Json::Null) => String::new(),
+            Some(Json::String(text)) => text.clone(),
+            Some(other) => other.to_string(),
+        };
         let is_linear = operator.starts_with([':', '=']);
         let per_byte = if is_linear { 0 } else { arguments.iter().map(String::len).sum() };
-        self.spend((value.len() + 1).saturating_mul(per_byte + 1))?;
+        let cost = (value.len() + 1).saturating_mul(per_byte + 1);
+        self.room = self.room.checked_sub(cost).ok_or(Refusal::TooLarge)?;
         let backwards = |text: &str| text.chars().rev().collect::<String>();
         let cut = |lengths: Vec<usize>| {
             if operator.len() == 1 { lengths.first() } else { lengths.last() }.map_or(0, |it| *it)
@@ -66,12 +66,10 @@ impl<Lookup: FnMut(&str) -> String> Evaluator<Lookup> {
     }
 }
 
-/// One character for one, as Go does it: `ß` stays.
+/// As in Go, a character never becomes several, so `ß` stays.
 fn change_case(value: &str, operator: &str) -> String {
-    let change = |(index, old): (usize, char)| match (
-        index == 0 || operator.len() == 2,
-        operator.starts_with('^'),
-    ) {
+    let (is_all, is_upper) = (operator.len() == 2, operator.starts_with('^'));
+    let change = |(index, old): (usize, char)| match (is_all || index == 0, is_upper) {
         (true, true) if old.to_uppercase().len() == 1 => old.to_uppercase().next().unwrap_or(old),
         (true, false) => old.to_lowercase().next().unwrap_or(old),
         _ => old,
@@ -79,7 +77,7 @@ fn change_case(value: &str, operator: &str) -> String {
     value.chars().enumerate().map(change).collect()
 }
 
-/// In bytes. A negative start counts from the end, and what is not a number leaves the value whole.
+/// `start` and `length` count bytes. A negative start counts from the end, and what is not a number leaves the value whole.
 fn substring(value: String, start: &str, length: Option<&String>) -> Result<String, Refusal> {
     let (Ok(start), Ok(length)) =
         (start.parse::<isize>(), length.map(|it| it.parse::<isize>()).transpose())

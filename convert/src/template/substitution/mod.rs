@@ -101,7 +101,7 @@ fn malformed(place: Range<usize>) -> Finding {
 /// A text with its variables filled in.
 struct Filled {
     text: String,
-    /// Where each piece starts in that text, and where it stands in the one that was written.
+    /// For each piece, where it starts in `text` and where it stands in the text as it was written.
     pieces: Vec<(usize, Range<usize>)>,
 }
 
@@ -110,13 +110,7 @@ impl Filled {
         limits::check_size(text.as_bytes())?;
         let mut filled = Self { text: String::with_capacity(text.len()), pieces: Vec::new() };
         let (mut findings, mut seen) = (Findings::new(), HashSet::new());
-        let values = names.values;
-        let mut evaluator =
-            Evaluator::new(|name: &str| match names.ask(name).map(|given| &given.value) {
-                None | Some(Json::Null) => String::new(),
-                Some(Json::String(text)) => text.clone(),
-                Some(other) => other.to_string(),
-            });
+        let mut evaluator = Evaluator::new(names);
         for piece in pieces(text) {
             let Ok(Piece { place, word }) = piece.map_err(|place| findings.push(malformed(place)))
             else {
@@ -131,7 +125,7 @@ impl Filled {
                 }
                 Word::Use(found) => found,
             };
-            let is_given = values.is_some_and(|values| values.0.contains_key(found.name));
+            let is_given = evaluator.names.ask(found.name).is_some();
             if seen.insert(found.name) && !is_given && found.arguments.is_empty() {
                 findings.push(missing(found.name, Path::root()).at(span));
             }
@@ -142,22 +136,14 @@ impl Filled {
                 Err(Refusal::BadSubstring) => {
                     let message =
                         "this part of the value ends before it starts, or splits a character";
-                    findings.push(
-                        Finding::error(
-                            code::INVALID_VARIABLE,
-                            path![found.name.to_owned()],
-                            message,
-                        )
-                        .at(span),
-                    );
+                    let at = path![found.name.to_owned()];
+                    findings.push(Finding::error(code::INVALID_VARIABLE, at, message).at(span));
                 }
                 _ => {
-                    let message = format!(
-                        "the variables make more than the limit of {} MiB",
-                        limits::INPUT_BYTES >> 20
-                    );
-                    findings
-                        .push(Finding::error(code::LIMIT_EXCEEDED, Path::root(), message).at(span));
+                    let most = limits::INPUT_BYTES >> 20;
+                    let message = format!("the variables make more than the limit of {most} MiB");
+                    let finding = Finding::error(code::LIMIT_EXCEEDED, Path::root(), message);
+                    findings.push(finding.at(span));
                     break;
                 }
             }
@@ -165,7 +151,7 @@ impl Filled {
         if findings.has_errors() { Err(locate(text, findings)) } else { Ok(filled) }
     }
 
-    /// What lies within a variable's value was written as the whole `${...}`.
+    /// The span in the written text for one in the filled text. Within a value, it is the whole `${...}`.
     fn as_written(&self, span: Span) -> Span {
         let place = |offset: usize| {
             let index =

@@ -77,6 +77,7 @@ impl fmt::Debug for Variable {
 }
 
 /// The values of one reading, and the names that its inputs have asked for.
+#[derive(Default)]
 pub(crate) struct Names<'v> {
     pub(super) values: Option<&'v Values>,
     pub(super) known: BTreeSet<String>,
@@ -88,16 +89,10 @@ pub(crate) struct Names<'v> {
 
 impl<'v> Names<'v> {
     pub(crate) fn new(values: Option<&'v Values>) -> Self {
-        Self {
-            values,
-            known: BTreeSet::new(),
-            has_template: false,
-            has_manifests: false,
-            is_partial: false,
-        }
+        Self { values, ..Self::default() }
     }
 
-    /// What was given for `name`, which is known from now on.
+    /// The value that was given for `name`. The name counts as known from now on.
     pub(super) fn ask(&mut self, name: &str) -> Option<&'v values::Given> {
         if !self.known.contains(name) {
             self.known.insert(name.into());
@@ -106,26 +101,22 @@ impl<'v> Names<'v> {
     }
 
     /// Reports the values that nothing asked for. clusterctl ignores those, and people keep one
-    /// file of them for all their flavours, so beside manifests a name in its style is let pass.
+    /// file of them for all their flavours, so beside manifests a name in capitals is no error.
     pub(crate) fn report_unknown(&self, findings: &mut Findings) {
         let Some(Values(given)) = self.values.filter(|_| !self.is_partial) else { return };
         for (name, value) in given.iter().filter(|(name, _)| !self.known.contains(*name)) {
-            let is_let_pass =
+            let is_tolerated =
                 self.has_manifests && !(self.has_template && name.contains(char::is_lowercase));
-            let severity = if is_let_pass { Severity::Warning } else { Severity::Error };
-            if (is_let_pass && value.is_from_file()) || !findings.has_room_for(severity) {
+            let severity = if is_tolerated { Severity::Warning } else { Severity::Error };
+            if (is_tolerated && value.is_from_file()) || !findings.has_room_for(severity) {
                 continue;
             }
             let unset = self.known.iter().filter(|known| !given.contains_key(*known));
             let guess = did_you_mean(name, unset.map(String::as_str));
-            let finding = Finding::new(
-                severity,
-                code::UNKNOWN_VARIABLE,
-                path![name.clone()],
-                "no input has this variable",
-            );
+            let (at, message) = (path![name.clone()], "no input has this variable");
+            let finding = Finding::new(severity, code::UNKNOWN_VARIABLE, at, message);
             let help = guess.unwrap_or("`firstboot variables` lists them".into());
-            findings.extend(value.blame(finding.help(help)));
+            findings.extend(value.locate(finding.help(help)));
         }
     }
 }

@@ -77,7 +77,7 @@ impl Given {
     }
 
     /// Points a finding at the line that gave this value, if a file did.
-    pub(crate) fn blame(&self, mut finding: Finding) -> Findings {
+    pub(crate) fn locate(&self, mut finding: Finding) -> Findings {
         let Some((file, span)) = &self.written else { return finding.into() };
         finding.file.clone_from(&file.name);
         bootstrap_document::locate(&file.text, [finding.at(*span)])
