@@ -13,11 +13,9 @@ use super::api::ClusterConfiguration;
 pub(super) const CERTIFICATE: &str = "tls.crt";
 const KEY: &str = "tls.key";
 
-// The codes of findings about certificates.
-
 /// One file of a control plane, and where its content is kept.
 pub(super) struct Certificate {
-    /// What follows the cluster's name in that of the Secret.
+    /// The end of the Secret's name, as `ca` is in `CLUSTER-ca`.
     pub(super) purpose: &'static str,
     pub(super) key: &'static str,
     pub(super) path: String,

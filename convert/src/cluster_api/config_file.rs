@@ -1,7 +1,7 @@
 //! kubeadm's own configuration, as v1beta3 or v1beta4.
 //!
-//! Those differ from Cluster API's v1beta2 in a few fields, so each document is that section's
-//! JSON with those fields changed.
+//! Both differ from Cluster API's v1beta2 in only a few fields, so each document is a section of
+//! the spec as JSON, with those fields changed.
 
 use bootstrap_document::{Finding, Findings, Path, Segment, code, path};
 use serde::Serialize;
@@ -24,7 +24,6 @@ const SINCE_V1BETA4: [&str; 9] = [
     "etcdAPICallSeconds",
     "discoverySeconds",
 ];
-const CONTROL_PLANE_WAIT: &str = "controlPlaneComponentHealthCheck";
 
 /// A version of kubeadm's configuration.
 #[derive(Clone, Copy, PartialEq)]
@@ -33,11 +32,8 @@ pub(super) enum Schema {
     V1Beta4,
 }
 
-/// One document, with the section of the spec that it was made from.
-pub(super) struct Section {
-    pub(super) key: &'static str,
-    pub(super) value: Value,
-}
+/// One YAML document, and the path of the spec's section that it was made from.
+pub(super) type Section = (Path, Value);
 
 impl Schema {
     pub(super) fn of(version: &KubernetesVersion) -> Option<Self> {
@@ -54,29 +50,28 @@ impl Schema {
         init: &InitConfiguration,
         findings: &mut Findings,
     ) -> Vec<Section> {
-        let mut cluster = self.section("clusterConfiguration", cluster, findings);
-        let mut init = self.section("initConfiguration", init, findings);
-        if self == Self::V1Beta3 {
-            // Only a join waits for its certificate.
-            let wait =
-                take(&mut init.value, "timeouts").get_mut(CONTROL_PLANE_WAIT).map(Value::take);
-            if let Some(wait) = wait {
-                cluster.value["apiServer"]["timeoutForControlPlane"] = wait;
-            }
+        let (cluster_at, mut cluster) = self.section("clusterConfiguration", cluster, findings);
+        let (init_at, mut init) = self.section("initConfiguration", init, findings);
+        // In v1beta3, only a join waits for its certificate.
+        if let Some(wait) = self.take_timeouts(&mut init, "controlPlaneComponentHealthCheck") {
+            cluster["apiServer"]["timeoutForControlPlane"] = wait;
         }
-        vec![cluster, init]
+        vec![(cluster_at, cluster), (init_at, init)]
     }
 
     pub(super) fn join(self, join: &JoinConfiguration, findings: &mut Findings) -> Vec<Section> {
-        let mut join = self.section("joinConfiguration", join, findings);
-        if self == Self::V1Beta3 {
-            // A control plane that joins reads its other wait from the cluster.
-            let wait = take(&mut join.value, "timeouts").get_mut("tlsBootstrap").map(Value::take);
-            if let Some(wait) = wait {
-                join.value["discovery"]["timeout"] = wait;
-            }
+        let (at, mut join) = self.section("joinConfiguration", join, findings);
+        // In v1beta3, a control plane that joins reads its other timeout from the cluster.
+        if let Some(wait) = self.take_timeouts(&mut join, "tlsBootstrap") {
+            join["discovery"]["timeout"] = wait;
         }
-        vec![join]
+        vec![(at, join)]
+    }
+
+    /// v1beta3 has no `timeouts`, so this removes them there, and gives the one that has another place.
+    fn take_timeouts(self, section: &mut Value, kept: &str) -> Option<Value> {
+        let fields = section.as_object_mut().filter(|_| self == Self::V1Beta3)?;
+        fields.remove("timeouts")?.get_mut(kept).map(Value::take)
     }
 
     fn section(self, key: &'static str, from: &impl Serialize, findings: &mut Findings) -> Section {
@@ -85,7 +80,7 @@ impl Schema {
         let version = if self == Self::V1Beta3 { "v1beta3" } else { "v1beta4" };
         value["apiVersion"] = format!("kubeadm.k8s.io/{version}").into();
         value["kind"] = (key[..1].to_uppercase() + &key[1..]).into();
-        Section { key, value }
+        (path![key], value)
     }
 
     fn adapt(self, value: &mut Value, at: &mut Vec<Segment>, findings: &mut Findings) {
@@ -108,7 +103,7 @@ impl Schema {
             } else if self == Self::V1Beta3 && key.ends_with("xtraArgs") {
                 fields.insert(key, as_mapping(&value));
             } else {
-                // The keys of this one are the author's.
+                // The keys in `featureGates` are the author's own, and no fields.
                 if key != "featureGates" {
                     self.adapt(&mut value, at, findings);
                 }
@@ -117,10 +112,6 @@ impl Schema {
             at.pop();
         }
     }
-}
-
-fn take(object: &mut Value, key: &str) -> Value {
-    object.as_object_mut().and_then(|fields| fields.remove(key)).unwrap_or_default()
 }
 
 /// kubeadm has durations where Cluster API has numbers, with the unit in the field's name.
@@ -137,17 +128,14 @@ fn as_mapping(args: &Value) -> Value {
 
 /// Refuses what only kubeadm before 1.22 had, and clears the fields.
 pub(super) fn drop_retired(cluster: &mut ClusterConfiguration, findings: &mut Findings) {
-    let is_other_dns = !["", "CoreDNS"].contains(&std::mem::take(&mut cluster.dns.kind).as_str());
-    for (is_set, at) in [
-        (is_other_dns, path!["clusterConfiguration", "dns", "type"]),
-        (
-            std::mem::take(&mut cluster.use_hyper_kube_image),
-            path!["clusterConfiguration", "useHyperKubeImage"],
-        ),
-    ] {
-        let refusal =
-            || Finding::error(code::UNSUPPORTED, at, "kubeadm no longer has this setting");
-        findings.extend(is_set.then(refusal));
+    let mut refuse = |at| {
+        findings.push(Finding::error(code::UNSUPPORTED, at, "kubeadm no longer has this setting"));
+    };
+    if !["", "CoreDNS"].contains(&std::mem::take(&mut cluster.dns.kind).as_str()) {
+        refuse(path!["clusterConfiguration", "dns", "type"]);
+    }
+    if std::mem::take(&mut cluster.use_hyper_kube_image) {
+        refuse(path!["clusterConfiguration", "useHyperKubeImage"]);
     }
 }
 

@@ -60,7 +60,7 @@ impl Secrets {
         self.0.contains_key(name)
     }
 
-    /// One value, or which part of the way to it is missing.
+    /// One value, or a message that says whether the Secret or the key is missing.
     pub(super) fn get(&self, name: &str, key: &str) -> Result<&[u8], String> {
         let shown = name.escape_debug();
         let data = self.0.get(name).ok_or_else(|| format!("the Secret `{shown}` is missing"))?;

@@ -4,12 +4,15 @@ use std::sync::Arc;
 
 use bootstrap_document::{Document, Finding, Findings, Node, Path, Value, code, path};
 
+use super::Options;
 use super::api::{ApiVersion, GROUP as BOOTSTRAP, KubeadmConfigSpec};
 
 const CONTROL_PLANE: &str = "controlplane.cluster.x-k8s.io";
 
-/// Each kind, its API group, and where it keeps the configuration.
-const KINDS: [(&str, &str, &[&str]); 4] = [
+/// A kind's name, its API group, and the keys that lead to its kubeadm configuration.
+type Kind = (&'static str, &'static str, &'static [&'static str]);
+
+const KINDS: [Kind; 4] = [
     ("KubeadmConfig", BOOTSTRAP, &["spec"]),
     ("KubeadmConfigTemplate", BOOTSTRAP, &["spec", "template", "spec"]),
     ("KubeadmControlPlane", CONTROL_PLANE, &["spec", "kubeadmConfigSpec"]),
@@ -28,7 +31,7 @@ const FOR_KUBEADM: [&str; 5] = [
     "verbosity",
     "useExperimentalRetryJoin",
 ];
-/// Its other fields, but for `format`, whose name says too little.
+/// The other fields of a spec. `format` is left out, since many things have a key of that name.
 const FOR_THE_MACHINE: [&str; 9] = [
     "files",
     "users",
@@ -49,15 +52,22 @@ pub(crate) struct Manifest<'a> {
     pub(crate) input: usize,
 }
 
-impl Manifest<'_> {
-    /// Gives a finding about this object its file, line and column.
-    pub(crate) fn locate(&self, mut finding: Finding) -> Findings {
-        finding.file.clone_from(&self.name);
-        self.document.locate([finding])
+impl<'a> Manifest<'a> {
+    pub(crate) fn root(&self) -> &Node<'a> {
+        self.document.root()
     }
 
-    /// Gives findings about this object, which have their lines, its file.
-    pub(crate) fn claim(&self, findings: Findings) -> impl Iterator<Item = Finding> {
+    pub(super) fn has_spec(&self) -> bool {
+        kind_of(self.root()).is_some()
+    }
+
+    /// Gives a finding about this object its file, line and column.
+    pub(crate) fn locate(&self, finding: Finding) -> Findings {
+        self.claim(self.document.locate([finding])).collect()
+    }
+
+    /// Names this object's file in findings that have their lines already.
+    pub(super) fn claim(&self, findings: Findings) -> impl Iterator<Item = Finding> {
         findings.into_iter().map(|mut finding| {
             finding.file.clone_from(&self.name);
             finding
@@ -66,9 +76,9 @@ impl Manifest<'_> {
 }
 
 /// What an object's `kind` and `apiVersion` tell.
-pub(super) struct Object {
-    /// The path of its configuration.
-    pub(super) base: Path,
+pub(crate) struct Object {
+    /// The path of its kubeadm configuration.
+    pub(crate) base: Path,
     pub(super) version: ApiVersion,
     pub(super) is_control_plane: bool,
 }
@@ -83,88 +93,43 @@ impl Object {
     }
 }
 
-pub(super) fn has_spec(document: &Document<'_>) -> bool {
-    Candidate::of(document).is_some()
+fn kind_of(object: &Node<'_>) -> Option<Kind> {
+    let kind = object.get("kind")?.as_str()?;
+    KINDS.into_iter().find(|(name, ..)| *name == kind)
 }
 
-struct Candidate<'a> {
-    document: &'a Document<'a>,
-    kind: &'static str,
-    group: &'static str,
-    base: &'static [&'static str],
-    name: String,
-    namespace: String,
-}
-
-impl<'a> Candidate<'a> {
-    fn of(document: &'a Document<'a>) -> Option<Self> {
-        let root = document.root();
-        let &(kind, group, base) = KINDS
-            .iter()
-            .find(|(kind, ..)| root.get("kind").and_then(Node::as_str) == Some(kind))?;
-        let metadata = |key| {
-            let value = root.find(path!["metadata", key].segments()).filter(|it| !it.is_null());
-            value.map(|value| value.key_text().escape_debug().to_string())
+/// Checks an object's `kind` and `apiVersion`, and that its configuration is at the right level.
+pub(crate) fn examine(document: &Document<'_>) -> Result<Object, Findings> {
+    let Some((_, group, keys)) = kind_of(document.root()) else {
+        let message = "this kind has no kubeadm configuration";
+        return Err(document.locate([Finding::error(code::NEEDS_OBJECT, path!["kind"], message)]));
+    };
+    let mut findings = Vec::new();
+    let api = document.root().get("apiVersion").and_then(Node::as_str).unwrap_or_default();
+    let version = ApiVersion::within(group, api).unwrap_or_else(|expected| {
+        findings.push(Finding::error(code::UNKNOWN_VERSION, path!["apiVersion"], expected));
+        ApiVersion::default()
+    });
+    // An absent configuration is an empty one, which must not hide one at the wrong level.
+    let mut base = Path::root();
+    for &key in keys {
+        let is_misplaced = |name: &&str| {
+            name.eq_ignore_ascii_case(key)
+                || bootstrap_document::did_you_mean(name, [key]).is_some()
+                || FOR_KUBEADM.iter().chain(&FOR_THE_MACHINE).any(|field| field == name)
         };
-        let name = metadata("name").unwrap_or_default();
-        let namespace = metadata("namespace").unwrap_or_else(|| "default".into());
-        Some(Self { kind, group, base, name, namespace, document })
-    }
-
-    fn label(&self, with_namespace: bool) -> String {
-        let namespace = if with_namespace { format!("{}/", self.namespace) } else { String::new() };
-        format!("{namespace}{}/{}", self.kind, self.name)
-    }
-
-    fn is_called(&self, wanted: &str) -> bool {
-        let is_kind = |word: &str| word.eq_ignore_ascii_case(self.kind);
-        match wanted.split('/').collect::<Vec<_>>()[..] {
-            [name] => name == self.name,
-            [either, name] => name == self.name && (is_kind(either) || either == self.namespace),
-            [namespace, kind, name] => {
-                name == self.name && is_kind(kind) && namespace == self.namespace
+        for (sibling, _) in document.root().find(base.segments()).map_or(&[][..], Node::entries) {
+            if let Some(name) = sibling.as_str().filter(|name| *name != key).filter(is_misplaced) {
+                let at = base.clone().join(name.to_owned());
+                let finding = Finding::error(code::UNKNOWN_KEY, at, "unknown key").at(sibling.span);
+                let help = format!("the configuration belongs in `{}`", keys.join("."));
+                findings.push(finding.help(help));
             }
-            _ => false,
         }
+        base = base.join(key);
     }
-
-    fn check(self) -> Result<Object, Findings> {
-        let Self { document, group, base, .. } = self;
-        let mut findings = Vec::new();
-        let api = document.root().get("apiVersion").and_then(Node::as_str).unwrap_or_default();
-        let version = ApiVersion::within(group, api).unwrap_or_else(|expected| {
-            findings.push(Finding::error(code::UNKNOWN_VERSION, path!["apiVersion"], expected));
-            ApiVersion::default()
-        });
-        // An absent configuration is an empty one, which must not hide one at the wrong level.
-        let (mut node, mut at) = (Some(document.root()), Path::root());
-        for &key in base {
-            let siblings = node.map_or(&[][..], Node::entries);
-            let is_misplaced = |name: &str| {
-                name.eq_ignore_ascii_case(key)
-                    || bootstrap_document::did_you_mean(name, [key]).is_some()
-                    || FOR_KUBEADM.iter().chain(&FOR_THE_MACHINE).any(|field| *field == name)
-            };
-            node = node.and_then(|node| node.get(key));
-            for (name, _) in siblings.iter().filter(|(name, _)| {
-                name.as_str().is_some_and(|name| name != key && is_misplaced(name))
-            }) {
-                let finding = Finding::error(
-                    code::UNKNOWN_KEY,
-                    at.clone().join(name.key_text().into_owned()),
-                    "unknown key",
-                );
-                findings.push(
-                    finding
-                        .help(format!("the configuration belongs in `{}`", base.join(".")))
-                        .at(name.span),
-                );
-            }
-            at = at.join(key);
-        }
-        let object = Object { base: at, version, is_control_plane: group == CONTROL_PLANE };
-        if findings.is_empty() { Ok(object) } else { Err(document.locate(findings)) }
-    }
+    let object = Object { base, version, is_control_plane: group == CONTROL_PLANE };
+    if findings.is_empty() { Ok(object) } else { Err(document.locate(findings)) }
 }
 
 /// Takes kubeadm's own settings out of the spec at `base`, for a machine that does not run it.
@@ -183,13 +148,6 @@ pub(super) fn leave_out_kubeadm(document: &mut Document<'_>, base: &Path) {
     }
 }
 
-pub(super) fn examine(document: &Document<'_>) -> Result<Object, Findings> {
-    let changed = || {
-        Finding::error(code::NEEDS_OBJECT, path!["kind"], "this kind has no kubeadm configuration")
-    };
-    Candidate::of(document).ok_or_else(|| document.locate([changed()]))?.check()
-}
-
 /// The paths of the files that an object fills from Secrets.
 pub(crate) fn secret_files(document: &Document<'_>) -> Vec<String> {
     let at = examine(document).map(|object| object.base.join("files"));
@@ -200,30 +158,46 @@ pub(crate) fn secret_files(document: &Document<'_>) -> Vec<String> {
 }
 
 /// The index of the one object that is meant.
-pub(super) fn choose<'a>(
-    documents: impl Iterator<Item = &'a Document<'a>>,
-    wanted: Option<&str>,
-) -> Result<usize, Findings> {
-    let mut candidates: Vec<_> =
-        documents.enumerate().filter_map(|(at, it)| Some((at, Candidate::of(it)?))).collect();
-    let is_spread = candidates.windows(2).any(|pair| pair[0].1.namespace != pair[1].1.namespace);
-    let labels: Vec<_> = candidates.iter().map(|(_, it)| it.label(is_spread)).collect();
-    candidates.retain(|(_, candidate)| wanted.is_none_or(|wanted| candidate.is_called(wanted)));
-    let message = match (candidates.pop(), candidates.is_empty()) {
-        (Some((only, _)), true) => return Ok(only),
-        (Some(_), false) => "several objects hold a kubeadm configuration",
-        (None, _) if !labels.is_empty() => "no object of that name holds a kubeadm configuration",
-        (None, _) => {
+pub(crate) fn choose(manifests: &[Manifest<'_>], options: &Options) -> Result<usize, Findings> {
+    let candidate = |(index, it): (usize, &Manifest<'_>)| Some((index, full_name(it.root())?));
+    let all: Vec<_> = manifests.iter().enumerate().filter_map(candidate).collect();
+    let wanted = options.object.as_deref();
+    let mut chosen = all.iter().filter(|(_, name)| wanted.is_none_or(|it| is_called(name, it)));
+    let error = |message: String| Finding::error(code::NEEDS_OBJECT, Path::root(), message);
+    let message = match chosen.next() {
+        Some((index, _)) if options.validates_all() || chosen.next().is_none() => {
+            return Ok(*index);
+        }
+        Some(_) => "several objects hold a kubeadm configuration",
+        None if !all.is_empty() => "no object of that name holds a kubeadm configuration",
+        None => {
             let kinds = KINDS.map(|(kind, ..)| kind).join(", ");
-            return Err(Finding::error(
-                code::NEEDS_OBJECT,
-                Path::root(),
-                format!("there is no object of the kinds {kinds}"),
-            )
-            .into());
+            return Err(error(format!("there is no object of the kinds {kinds}")).into());
         }
     };
-    Err(Finding::error(code::NEEDS_OBJECT, Path::root(), message)
-        .help(format!("give `--object` one of {}", labels.join(", ")))
-        .into())
+    let has_one_namespace = all.iter().all(|(_, [namespace, ..])| *namespace == all[0].1[0]);
+    let names = all.iter().map(|(_, name)| name[usize::from(has_one_namespace)..].join("/"));
+    let help = format!("give `--object` one of {}", Vec::from_iter(names).join(", "));
+    Err(error(message.into()).help(help).into())
+}
+
+/// The namespace, kind and name of an object that holds a kubeadm configuration.
+fn full_name(object: &Node<'_>) -> Option<[String; 3]> {
+    let (kind, ..) = kind_of(object)?;
+    let metadata = |key: &str, default: &str| {
+        let value = object.get("metadata").and_then(|it| it.get(key)).filter(|it| !it.is_null());
+        value.map_or(default.into(), |value| value.key_text().escape_debug().to_string())
+    };
+    Some([metadata("namespace", "default"), kind.into(), metadata("name", "")])
+}
+
+/// Whether `wanted` is `NAMESPACE/KIND/NAME`, with or without the namespace and the kind.
+fn is_called([namespace, kind, name]: &[String; 3], wanted: &str) -> bool {
+    match wanted.split('/').collect::<Vec<_>>()[..] {
+        [.., last] if last != name => false,
+        [_] => true,
+        [first, _] => first == namespace || first.eq_ignore_ascii_case(kind),
+        [first, second, _] => first == namespace && second.eq_ignore_ascii_case(kind),
+        _ => false,
+    }
 }

@@ -7,17 +7,16 @@ mod config_file;
 mod facts;
 mod go_template;
 mod manifest;
-mod node;
-mod surroundings;
+mod related_objects;
 pub(crate) mod to_machine;
 mod versions;
 
-use bootstrap_document::{Document, Finding, Findings, Outcome, Path, UnknownKeys, code};
+use bootstrap_document::{Document, Finding, Findings, Outcome, Path, UnknownKeys, code, path};
 
 use self::api::KubeadmConfigSpec;
 pub use self::facts::{CaCertHash, Endpoint, Facts, KubernetesVersion, Secrets, Token};
-pub(crate) use self::manifest::{Manifest, secret_files};
-use self::surroundings::Surroundings;
+pub(crate) use self::manifest::{Manifest, choose, examine, secret_files};
+use self::related_objects::RelatedObjects;
 use self::to_machine::Purpose;
 use crate::import::Imported;
 
@@ -50,8 +49,8 @@ pub struct Options {
     pub endpoint: Option<Endpoint>,
     /// The token to join with.
     pub token: Option<Token>,
-    /// Whether [`token`](Self::token) is one that is kept at hand for any machine, so that no finding
-    /// says when this one has no use for it.
+    /// Whether [`token`](Self::token) is a default for all machines, such as one from the
+    /// environment. A machine that does not use it then gives no warning.
     pub is_token_optional: bool,
     /// The CAs that a joining node trusts.
     pub ca_cert_hashes: Vec<CaCertHash>,
@@ -65,26 +64,22 @@ impl Options {
         Self { role: Some(role), ..Self::default() }
     }
 
-    fn judges_all(&self) -> bool {
+    /// Whether every object is validated, because none was named and no machine is wanted.
+    fn validates_all(&self) -> bool {
         self.only_rules && self.object.is_none()
     }
 
-    /// Whether a version, an endpoint, a token and a CA's hash were given for this machine.
-    fn given(&self) -> [bool; 4] {
-        [
-            self.kubernetes_version.is_some(),
-            self.endpoint.is_some(),
-            self.token.is_some() && !self.is_token_optional,
-            !self.ca_cert_hashes.is_empty(),
-        ]
-    }
-
-    /// A warning for those of the [given](Self::given) facts that are not `used`.
+    /// A warning for the options that were given and are not used. `used` tells that of the version,
+    /// the endpoint, the token and the CA hashes, in this order.
     fn unused(&self, used: [bool; 4], why: &str) -> Option<Finding> {
-        let names = ["Kubernetes version", "endpoint", "token", "CA hash"];
-        let facts = names.into_iter().zip(self.given()).zip(used);
-        let unused = facts.filter(|&((_, is_given), is_used)| is_given && !is_used);
-        let unused: Vec<_> = unused.map(|((name, _), _)| name).collect();
+        let given = [
+            self.kubernetes_version.is_some().then_some("Kubernetes version"),
+            self.endpoint.is_some().then_some("endpoint"),
+            (self.token.is_some() && !self.is_token_optional).then_some("token"),
+            (!self.ca_cert_hashes.is_empty()).then_some("CA hash"),
+        ];
+        let unused = given.into_iter().zip(used).filter(|(_, is_used)| !is_used);
+        let unused: Vec<_> = unused.filter_map(|(name, _)| name).collect();
         let verb = if unused.len() == 1 { "is" } else { "are" };
         let message = format!("the given {} {verb} not used {why}", unused.join(" and "));
         (!unused.is_empty()).then(|| Finding::warning(code::NO_EFFECT, Path::root(), message))
@@ -103,17 +98,15 @@ impl Options {
                 let file = spec.join_configuration.as_ref()?.discovery.file.as_ref()?;
                 let used = [true, file.kube_config.is_some(), false, false];
                 let mut finding = self.unused(used, "with discovery by file")?;
-                finding.path = bootstrap_document::path!["joinConfiguration", "discovery", "file"];
-                Some(
-                    finding
-                        .help("that file names the cluster, and `tlsBootstrapToken` takes a token"),
-                )
+                finding.path = path!["joinConfiguration", "discovery", "file"];
+                let help = "that file names the cluster, and `tlsBootstrapToken` takes a token";
+                Some(finding.help(help))
             }
         }
     }
 
     /// Facts only fill in what a spec leaves empty, so this empties what the options replace.
-    fn make_room(&self, spec: &mut KubeadmConfigSpec) {
+    fn clear_overridden(&self, spec: &mut KubeadmConfigSpec) {
         let has_endpoint = self.endpoint.is_some();
         if let Some(cluster) = spec.cluster_configuration.as_mut().filter(|_| has_endpoint) {
             cluster.control_plane_endpoint.clear();
@@ -140,18 +133,6 @@ impl Options {
     }
 }
 
-/// The index of the one object that is meant.
-pub(super) fn choose(manifests: &[Manifest<'_>], options: &Options) -> Result<usize, Findings> {
-    let documents = || manifests.iter().map(|it| &it.document);
-    let first = documents().position(manifest::has_spec).filter(|_| options.judges_all());
-    first.map_or_else(|| manifest::choose(documents(), options.object.as_deref()), Ok)
-}
-
-/// Where an object keeps its kubeadm configuration.
-pub(super) fn spec_path(document: &Document<'_>) -> Result<Path, Findings> {
-    manifest::examine(document).map(|object| object.base)
-}
-
 /// Imports the chosen object. `others` are the remaining manifests of all inputs.
 pub(super) fn import<'a>(
     mut document: Document<'a>,
@@ -160,30 +141,28 @@ pub(super) fn import<'a>(
     is_alone: bool,
 ) -> Outcome<Imported<'a>> {
     if options.only_rules {
-        let mut findings = apply_rules(&document);
+        let mut findings = validate(&document);
         findings.extend(options.unused([false; 4], "without a role or a target"));
-        for other in
-            others.iter().filter(|it| options.judges_all() && manifest::has_spec(&it.document))
-        {
-            findings.extend(other.claim(apply_rules(&other.document)));
+        for other in others.iter().filter(|other| options.validates_all() && other.has_spec()) {
+            findings.extend(other.claim(validate(&other.document)));
         }
         let (machine, origins) = Default::default();
         return findings.conclude(Imported { machine, locator: document.into(), origins });
     }
-    let object = manifest::examine(&document)?;
+    let object = examine(&document)?;
     if options.role == Some(Role::None) {
         manifest::leave_out_kubeadm(&mut document, &object.base);
     }
-    let surroundings = Surroundings::of(document.root(), others);
-    let mut elsewhere = Findings::new();
+    let related = RelatedObjects::of(document.root(), others);
+    let mut in_related = Findings::new();
     let reading = document.read_at::<KubeadmConfigSpec>(&object.base, UnknownKeys::Refuse);
     let read = reading.convert(|mut spec, findings| {
         findings.extend(object.rules(&spec));
         let role = options.role.or_else(|| only_role(&spec, object.is_control_plane));
         findings.extend(role.map_or_else(|| Some(needs_role()), |it| options.unused_by(&spec, it)));
         let role = role.unwrap_or(Role::None);
-        options.make_room(&mut spec);
-        let facts = surroundings.facts(&spec, role, options, &mut elsewhere);
+        options.clear_overridden(&mut spec);
+        let facts = related.facts(&spec, role, options, &mut in_related);
         let purpose = Purpose { is_standalone: true, is_layer: !is_alone };
         let (machine, origins) = to_machine::convert(&spec, role, &facts, purpose, findings);
         // One of several layers need not pass the rules, which are applied to the merged machine.
@@ -194,14 +173,15 @@ pub(super) fn import<'a>(
     });
     let mut findings = document.locate(versions::check(&document, &object));
     let read = findings.absorb(read);
-    findings.extend(elsewhere);
+    findings.extend(in_related);
     let Some((machine, origins)) = read else { return Err(findings) };
     let origins = origins.under(&object.base);
     findings.conclude(Imported { machine, locator: document.into(), origins })
 }
 
-fn apply_rules(document: &Document<'_>) -> Findings {
-    let object = match manifest::examine(document) {
+/// What an API server would refuse in one object.
+fn validate(document: &Document<'_>) -> Findings {
+    let object = match examine(document) {
         Ok(object) => object,
         Err(findings) => return findings,
     };
@@ -211,6 +191,7 @@ fn apply_rules(document: &Document<'_>) -> Findings {
     findings
 }
 
+/// The role, if the spec suits only one.
 fn only_role(spec: &KubeadmConfigSpec, is_control_plane: bool) -> Option<Role> {
     let can_init = spec.cluster_configuration.is_some() || spec.init_configuration.is_some();
     match (can_init, &spec.join_configuration) {
@@ -224,10 +205,7 @@ fn only_role(spec: &KubeadmConfigSpec, is_control_plane: bool) -> Option<Role> {
 }
 
 fn needs_role() -> Finding {
-    Finding::error(
-        code::NEEDS_ROLE,
-        Path::root(),
-        "this does not say what the machine is to become",
-    )
-    .help("give `--role` with `init`, `control-plane`, `worker`, or `none` to run no kubeadm")
+    let message = "this does not say what the machine is to become";
+    Finding::error(code::NEEDS_ROLE, Path::root(), message)
+        .help("give `--role` with `init`, `control-plane`, `worker`, or `none` to run no kubeadm")
 }

@@ -1,4 +1,4 @@
-//! Fields that one form reads, and that the manifest's own version does not have.
+//! Refusing fields that the manifest's API version does not have. Our types read those of every version.
 
 use bootstrap_document::{Document, Finding, Node, Path, Value, code};
 
@@ -28,14 +28,14 @@ const UNTIL_V1BETA1: [(&str, &str); 15] = [
 ];
 const LEAVE_OUT: &str = "leave it out";
 
-/// What it added.
+/// What v1beta2 added, and what to use before it.
 const SINCE_V1BETA2: [(&str, &str); 3] = [
     ("initConfiguration.timeouts", "use `apiServer.timeoutForControlPlane`"),
     ("joinConfiguration.timeouts", "use `discovery.timeout`"),
     ("initConfiguration.bootstrapTokens.*.ttlSeconds", "use `ttl`"),
 ];
 
-/// What it turned from a mapping into a list.
+/// What v1beta2 turned from a mapping into a list.
 const OPTIONS: [&str; 6] = [
     "clusterConfiguration.apiServer.extraArgs",
     "clusterConfiguration.controllerManager.extraArgs",
@@ -46,54 +46,36 @@ const OPTIONS: [&str; 6] = [
 ];
 
 /// What an API server would refuse for the sake of the object's version.
-pub(super) fn check(
-    document: &Document<'_>,
-    Object { base, version, .. }: &Object,
-) -> Vec<Finding> {
+pub(super) fn check(document: &Document<'_>, object: &Object) -> Vec<Finding> {
+    let Object { base, version, .. } = object;
     let Some(spec) = document.root().find(base.segments()) else { return Vec::new() };
     let is_new = *version >= ApiVersion::V1Beta2;
     let mut findings = Vec::new();
     for (pattern, help) in if is_new { &UNTIL_V1BETA1[..] } else { &SINCE_V1BETA2 } {
-        visit(spec, pattern, base, &mut |at, _| {
+        for (at, _) in matching(spec, base.clone(), pattern) {
             let message = format!("{version} has no such key");
             findings.push(Finding::error(code::UNKNOWN_KEY, at, message).help(*help));
-        });
+        }
     }
-    for pattern in OPTIONS {
-        visit(spec, pattern, base, &mut |at, node| {
-            let expected = match node.value {
-                Value::Map(_) if is_new => "a list of entries with `name` and `value`",
-                Value::List(_) if !is_new => "a mapping from names to values",
-                _ => return,
-            };
-            findings.push(Finding::error(
-                code::WRONG_TYPE,
-                at,
-                format!("{version} takes {expected}"),
-            ));
-        });
+    for (at, node) in OPTIONS.into_iter().flat_map(|it| matching(spec, base.clone(), it)) {
+        let expected = match node.value {
+            Value::Map(_) if is_new => "a list of entries with `name` and `value`",
+            Value::List(_) if !is_new => "a mapping from names to values",
+            _ => continue,
+        };
+        findings.push(Finding::error(code::WRONG_TYPE, at, format!("{version} takes {expected}")));
     }
     findings
 }
 
-fn visit(
-    node: &Node<'_>,
-    pattern: &'static str,
-    at: &Path,
-    found: &mut dyn FnMut(Path, &Node<'_>),
-) {
+/// The values below `node` that `pattern` names and that are not null, each with its path.
+fn matching<'n>(node: &'n Node<'n>, at: Path, pattern: &'static str) -> Vec<(Path, &'n Node<'n>)> {
     match pattern.split_once('.').unwrap_or((pattern, "")) {
-        ("", _) if node.is_null() => {}
-        ("", _) => found(at.clone(), node),
+        ("", _) => Vec::from_iter((!node.is_null()).then_some((at, node))),
         ("*", rest) => {
-            for (index, item) in node.items().iter().enumerate() {
-                visit(item, rest, &at.clone().join(index), found);
-            }
+            let items = node.items().iter().enumerate();
+            items.flat_map(|(index, item)| matching(item, at.clone().join(index), rest)).collect()
         }
-        (key, rest) => {
-            if let Some(child) = node.get(key) {
-                visit(child, rest, &at.clone().join(key), found);
-            }
-        }
+        (key, rest) => node.get(key).map_or(Vec::new(), |it| matching(it, at.join(key), rest)),
     }
 }

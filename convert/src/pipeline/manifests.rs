@@ -29,8 +29,8 @@ pub(super) fn read<'a>(
     let patches = sources.iter().flat_map(|(_, source)| source.patches.clone()).collect();
     let source = Source { patches, ..source.clone() };
     if !source.patches.is_empty() {
-        let within = cluster_api::spec_path(&document).map_err(|errors| source.claim(errors))?;
-        patch::apply(&source, &mut document, &within, names, parse_patch)?;
+        let object = cluster_api::examine(&document).map_err(|errors| source.claim(errors))?;
+        patch::apply(&source, &mut document, &object.base, names, parse_patch)?;
     }
     let skipped = skips.apply(document.root_mut());
     let secret_files = cluster_api::secret_files(&document);
@@ -70,11 +70,11 @@ fn parse<'a>(
 
 /// The remedy for someone who gives a bootstrap Secret, and no object that it was made from.
 fn in_secret(manifests: &[Manifest<'_>]) -> Option<Findings> {
-    let mut kinds = manifests.iter().filter_map(|it| it.document.root().get("kind")?.as_str());
+    let mut kinds = manifests.iter().filter_map(|it| it.root().get("kind")?.as_str());
     if kinds.any(|kind| kind.starts_with("Kubeadm")) {
         return None;
     }
-    manifests.iter().find_map(|it| Some(it.locate(wrapped::in_secret(it.document.root())?)))
+    manifests.iter().find_map(|it| Some(it.locate(wrapped::in_secret(it.root())?)))
 }
 
 /// The items of a `List`, which is how `kubectl get` writes several objects, or else the one object.

@@ -1,4 +1,4 @@
-//! What Cluster API's webhook and CRD refuse, but for its objections to `format: ignition`.
+//! What Cluster API's webhook and CRD refuse, except their objections to `format: ignition`.
 
 use std::collections::HashSet;
 
@@ -138,25 +138,20 @@ impl Check<'_> {
                     self.contradiction(at("etcd"), "etcd is either `local` or `external`");
                 }
             }
-            let lasts =
-                |days: Option<u32>, most| days.is_none_or(|days| (1..=most).contains(&days));
-            self.expect(
-                lasts(cluster.certificate_validity_period_days, 1095),
-                || at("certificateValidityPeriodDays"),
-                "expected 1 to 1,095",
-            );
-            self.expect(
-                lasts(cluster.ca_certificate_validity_period_days, 36_500),
-                || at("caCertificateValidityPeriodDays"),
-                "expected 1 to 36,500",
-            );
+            let [own, ca] = ["certificateValidityPeriodDays", "caCertificateValidityPeriodDays"];
+            for (key, days, most, message) in [
+                (own, cluster.certificate_validity_period_days, 1095, "expected 1 to 1,095"),
+                (ca, cluster.ca_certificate_validity_period_days, 36_500, "expected 1 to 36,500"),
+            ] {
+                self.expect(days.is_none_or(|it| (1..=most).contains(&it)), || at(key), message);
+            }
         }
         if let Some(init) = &self.spec.init_configuration {
             self.args(&init.node_registration.kubelet_extra_args, kubelet("initConfiguration"));
             for (index, entry) in init.bootstrap_tokens.iter().enumerate() {
                 if let Err(error) = Token::new(&*entry.token) {
                     let at = path!["initConfiguration", "bootstrapTokens", index, "token"];
-                    self.findings.push(Finding::error(code::INVALID_VALUE, at, error.to_string()));
+                    self.findings.push(error.finding(code::INVALID_VALUE, at));
                 }
             }
         }

@@ -38,10 +38,10 @@ impl Converter<'_> {
         let asks_cloud_init = |lines: &String| {
             ["cloud-init query", "cloud-init-per"].iter().any(|it| lines.contains(it))
         };
-        let is_cloud_inits = tags.field().is_some()
+        let needs_cloud_init = tags.field().is_some()
             || !self.is_for_ignition() && [&before, &after].into_iter().any(asks_cloud_init);
         // Only a command of the model has a place among those of other layers.
-        if is_cloud_inits && !(self.purpose.is_layer && tags.are_all_typed()) {
+        if needs_cloud_init && !(self.purpose.is_layer && tags.are_all_references()) {
             self.add_lines("runcmd", "preKubeadmCommands", &spec.pre_kubeadm_commands, true);
             if !kubeadm.is_empty() {
                 let entry = self.add_native("runcmd", Data::Text(kubeadm.trim_end().into()), true);
@@ -118,7 +118,7 @@ impl Converter<'_> {
         }
     }
 
-    /// They run before anything else only under cloud-init, so it gets them in its own terms.
+    /// Only cloud-init can run `bootCommands` before anything else, so it gets them as its `bootcmd`.
     fn boot_commands(&mut self) {
         let (spec, mut tags) = (self.spec, Tags::default());
         let script = self.script("bootCommands", &spec.boot_commands, &mut tags);

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use bootstrap_document::{Finding, InvalidValue, Path, code, path};
+use bootstrap_document::{InvalidValue, Path, code, path};
 use bootstrap_model::{Machine, Section, Table};
 use cloudinit_types::{self as cloud, CloudConfig, DiskLayout, FsPartition, PartitionTable};
 use serde::Deserialize;
@@ -24,11 +24,7 @@ impl Converter<'_> {
             self.is_literal(&disk.device, || entry.clone().join("device"));
             if config.disk_setup.insert(disk.device.clone(), partitions(disk)).is_some() {
                 let at = entry.clone().join("device");
-                self.findings.push(Finding::error(
-                    code::DUPLICATE,
-                    at,
-                    "an earlier entry has this disk",
-                ));
+                self.error(code::DUPLICATE, at, "an earlier entry has this disk");
             }
             written.add(path!["disk_setup", disk.device.clone()], entry);
         }
@@ -46,7 +42,7 @@ impl Converter<'_> {
         self.add_disks(&config, &written);
     }
 
-    /// `written` leads from paths in `config` to the spec.
+    /// `written` maps paths in `config` to paths in the spec.
     fn add_disks(&mut self, config: &CloudConfig, written: &Origins) {
         let mut part = Machine::new();
         let converted = cloud_disks::convert(config, Table::Gpt, &mut part);

@@ -1,6 +1,6 @@
 //! The spec's own files.
 
-use bootstrap_document::{Finding, InvalidValue, Path, code, path};
+use bootstrap_document::{InvalidValue, Path, code, path};
 use bootstrap_model::{AbsolutePath, Content, Data, File, Method, Section};
 
 use super::templated::{Tags, as_template};
@@ -22,11 +22,7 @@ impl Converter<'_> {
         let content = self.content(file, &entry, &mut tags).unwrap_or_default();
         let at = || entry.clone().join("path");
         if matches!(file.path.as_bytes(), [_, b':', b'/' | b'\\', ..]) {
-            return self.findings.push(Finding::error(
-                code::UNSUPPORTED,
-                at(),
-                "Windows is not supported",
-            ));
+            return self.error(code::UNSUPPORTED, at(), "Windows is not supported");
         }
         let Some(path) = self.parse::<AbsolutePath>(&simplified(&file.path), at) else { return };
         let Ok(mut converted) = File::new(path, content) else { return };

@@ -3,14 +3,15 @@
 use std::collections::BTreeSet;
 
 use bootstrap_document::yaml::Writer;
-use bootstrap_document::{Finding, InvalidValue, Path, Segment, code, path};
+use bootstrap_document::{Finding, Path, Segment, code, path};
 use bootstrap_model::{Content, File};
 use serde_json::Value;
 
 use super::files::as_block_scalar;
 use super::templated::{Tags, first_tag};
 use super::{Converter, simplified};
-use crate::cluster_api::{Role, certificates, node};
+use crate::cluster_api::config_file::{self, Schema, Section};
+use crate::cluster_api::{Role, certificates};
 
 pub(super) const IGNITION_CONFIG: &str = "/etc/kubeadm.yml";
 
@@ -23,7 +24,7 @@ impl Converter<'_> {
         }
     }
 
-    /// Adds one of root's files that the spec does not list itself.
+    /// Adds a file for kubeadm, which the spec must not list itself.
     pub(super) fn add_own(
         &mut self,
         path: &str,
@@ -32,20 +33,20 @@ impl Converter<'_> {
         tags: Tags,
         origin: Path,
     ) {
-        let path = simplified(path);
-        if let Some(index) = self.spec.files.iter().position(|file| simplified(&file.path) == path)
-        {
-            let finding = Finding::error(
-                code::DUPLICATE,
-                path!["files", index, "path"],
-                "this file is written for kubeadm",
-            );
-            return self.findings.push(finding.help("leave it out, or change it with a command"));
+        if let Some(index) = self.place_in_files(path) {
+            let at = path!["files", index, "path"];
+            let help = "leave it out, or change it with a command";
+            return self.refuse(code::DUPLICATE, at, "this file is written for kubeadm", help);
         }
-        let file = File::new(path, content).and_then(|file| file.mode(mode));
+        let file = File::new(simplified(path), content).and_then(|file| file.mode(mode));
         if let Some(file) = self.checked(file, || origin.clone()) {
             self.add_file(file, tags, origin);
         }
+    }
+
+    fn place_in_files(&self, path: &str) -> Option<usize> {
+        let path = simplified(path);
+        self.spec.files.iter().position(|file| simplified(&file.path) == path)
     }
 
     pub(super) fn certificates(&mut self) {
@@ -55,33 +56,27 @@ impl Converter<'_> {
         let (spec, facts) = (self.spec, self.facts);
         let mut files = certificates::of_control_plane(spec.cluster_configuration.as_ref());
         // The author's own file comes later in Cluster API's output, and wins.
-        files.retain(|it| {
-            spec.files.iter().all(|file| simplified(&file.path) != simplified(&it.path))
-        });
+        files.retain(|file| self.place_in_files(&file.path).is_none());
         let secret = |purpose| certificates::secret_name(&facts.cluster_name, purpose);
         let names: BTreeSet<_> = files.iter().map(|file| secret(file.purpose)).collect();
         let has_none = !names.is_empty() && !names.iter().any(|name| facts.secrets.contains(name));
-        let list = || {
-            names.iter().map(|name| name.escape_debug().to_string()).collect::<Vec<_>>().join(", ")
-        };
         let is_external =
             spec.cluster_configuration.as_ref().is_some_and(|it| it.etcd.external.is_some());
         if has_none && self.role == Role::Init && self.purpose.is_standalone && !is_external {
             let message =
                 "no certificates are given, so kubeadm will make CAs that only this machine has";
             let finding = Finding::warning(code::DIFFERS_FROM_UPSTREAM, Path::root(), message);
-            return self.findings.push(finding.help(format!("give the Secrets {}", list())));
+            let names: Vec<_> = names.iter().map(|name| name.escape_debug().to_string()).collect();
+            let help = format!("give the Secrets {}", names.join(", "));
+            return self.findings.push(finding.help(help));
         }
         let mut missing = BTreeSet::new();
         for file in &files {
-            match facts.secrets.get(&secret(file.purpose), file.key) {
+            let (name, key) = (secret(file.purpose), file.key);
+            match facts.secrets.get(&name, key) {
                 Ok([]) => {
-                    let name = secret(file.purpose);
-                    missing.insert(format!(
-                        "`{}` of the Secret `{}` is empty",
-                        file.key,
-                        name.escape_debug()
-                    ));
+                    let name = name.escape_debug();
+                    missing.insert(format!("`{key}` of the Secret `{name}` is empty"));
                 }
                 Ok(bytes) => {
                     let content = match bytes.into() {
@@ -95,9 +90,8 @@ impl Converter<'_> {
             }
         }
         for why in missing {
-            let finding = Finding::error(code::MISSING_CERTIFICATE, Path::root(), why);
-            self.findings
-                .push(finding.help("a control plane takes `tls.crt` and `tls.key` from it"));
+            let help = "a control plane takes `tls.crt` and `tls.key` from it";
+            self.refuse(code::MISSING_CERTIFICATE, Path::root(), why, help);
         }
     }
 
@@ -109,27 +103,38 @@ impl Converter<'_> {
             let at = path!["useExperimentalRetryJoin"];
             self.findings.push(Finding::warning(code::NO_EFFECT, at, "kubeadm retries by itself"));
         }
-        let configuration = node::configuration(self.spec, self.role, self.facts, self.findings);
-        if let Some((path, kubeconfig)) = configuration.kubeconfig {
-            let at = path!["joinConfiguration", "discovery", "file"];
-            self.add_yaml(&path, 0o640, vec![(at, kubeconfig)], "");
-        }
-        let documents = configuration.documents.into_iter().map(|it| (path![it.key], it.value));
+        let documents = self.documents();
         let mode = if self.is_for_ignition() { 0o600 } else { 0o640 };
-        self.add_yaml(self.config_path(), mode, documents.collect(), "---\n");
+        self.add_yaml(self.config_path(), mode, documents, "---\n");
         if !self.is_for_ignition() {
-            let text = "This file makes the directory of bootstrap-success.complete.\n".into();
-            self.add_own(
-                "/run/cluster-api/placeholder",
-                0o640,
-                text,
-                Tags::default(),
-                Path::root(),
-            );
+            let path = "/run/cluster-api/placeholder";
+            let text = "This file makes the directory of bootstrap-success.complete.\n";
+            self.add_own(path, 0o640, text.into(), Tags::default(), Path::root());
         }
     }
 
-    fn add_yaml(&mut self, path: &str, mode: u32, documents: Vec<(Path, Value)>, start: &str) {
+    /// The documents of kubeadm's configuration. A kubeconfig for discovery becomes a file of its own.
+    fn documents(&mut self) -> Vec<Section> {
+        let version = self.version();
+        // Without a version, the rest is still checked.
+        let schema = version.as_ref().and_then(Schema::of).unwrap_or(Schema::V1Beta4);
+        if self.role == Role::Init {
+            let init = self.spec.init_configuration.clone().unwrap_or_default();
+            return schema.init(&self.cluster(version), &init, self.findings);
+        }
+        let mut join = self.join();
+        let file = join.discovery.file.as_mut();
+        let kubeconfig =
+            file.and_then(|it| it.kube_config.take().zip(Some(it.kube_config_path.clone())));
+        let documents = schema.join(&join, self.findings);
+        if let Some((kubeconfig, path)) = kubeconfig {
+            let at = path!["joinConfiguration", "discovery", "file"];
+            self.add_yaml(&path, 0o640, vec![(at, config_file::kubeconfig(&kubeconfig))], "");
+        }
+        documents
+    }
+
+    fn add_yaml(&mut self, path: &str, mode: u32, documents: Vec<Section>, start: &str) {
         let writer = match self.is_for_ignition() {
             true => Writer::new(),
             false => Writer::new().keeping_tags(first_tag),
@@ -140,10 +145,9 @@ impl Converter<'_> {
             document.sort_all_objects();
             self.scan_all(&document, &mut at.segments().to_vec(), &mut tags);
             text += start;
-            let written = writer.append(&mut text, &document);
-            self.checked(written.map_err(|error| InvalidValue::new(error.to_string())), || {
-                at.clone()
-            });
+            if let Err(error) = writer.append(&mut text, &document) {
+                self.error(code::INVALID_VALUE, at.clone(), error.to_string());
+            }
             origin = at;
         }
         self.add_own(path, mode, text.into(), tags, origin);

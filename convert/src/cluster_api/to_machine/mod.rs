@@ -2,6 +2,7 @@
 
 mod additional;
 mod commands;
+mod configuration;
 mod disks;
 mod files;
 mod kubeadm;
@@ -82,7 +83,7 @@ pub(crate) fn convert(
     (to.machine, to.origins)
 }
 
-/// Adds findings about the machine, but for those that the spec's own rules have reported.
+/// Adds findings about the machine, except those that the spec's own rules have reported.
 pub(crate) fn add_new(findings: &mut Findings, origins: &Origins, about_machine: Findings) {
     let known: HashSet<_> = findings.iter().map(|it| (it.code, it.path.clone())).collect();
     let traced = about_machine.into_iter().map(|finding| origins.trace(finding));
@@ -97,7 +98,7 @@ struct Converter<'c> {
     machine: Machine,
     origins: Origins,
     findings: &'c mut Findings,
-    /// Taken from Secrets so far. Many files may name the same one.
+    /// The bytes that were taken from Secrets so far. Many files may name the same Secret.
     secret_bytes: usize,
 }
 
@@ -106,15 +107,27 @@ impl<'c> Converter<'c> {
         self.spec.format == Format::Ignition
     }
 
+    fn error(&mut self, code: &'static str, at: Path, message: impl Into<String>) {
+        self.findings.push(Finding::error(code, at, message.into()));
+    }
+
+    /// An error with its remedy.
+    fn refuse(
+        &mut self,
+        code: &'static str,
+        at: Path,
+        message: impl Into<String>,
+        help: impl Into<String>,
+    ) {
+        self.findings.push(Finding::error(code, at, message.into()).help(help.into()));
+    }
+
     fn checked<T>(
         &mut self,
         value: Result<T, InvalidValue>,
         at: impl FnOnce() -> Path,
     ) -> Option<T> {
-        let report = |error: InvalidValue| {
-            self.findings.push(Finding::error(code::INVALID_VALUE, at(), error.to_string()));
-        };
-        value.map_err(report).ok()
+        value.map_err(|error| self.error(code::INVALID_VALUE, at(), error.to_string())).ok()
     }
 
     fn parse<T: FromStr<Err = InvalidValue>>(
@@ -140,15 +153,14 @@ impl<'c> Converter<'c> {
         if secret.name.is_empty() || secret.key.is_empty() {
             return None;
         }
-        let report = |why| {
-            let finding = Finding::error(code::MISSING_SECRET, at.clone(), why);
-            self.findings.push(finding.help("give it beside this object"));
-        };
-        let value = self.facts.secrets.get(&secret.name, &secret.key).map_err(report).ok()?;
+        let value = self.facts.secrets.get(&secret.name, &secret.key);
+        let help = "give it beside this object";
+        let value =
+            value.map_err(|why| self.refuse(code::MISSING_SECRET, at.clone(), why, help)).ok()?;
         self.secret_bytes += value.len();
         if self.secret_bytes > bootstrap_document::limits::INPUT_BYTES {
             let message = "together, the values from Secrets are past the limit on one input";
-            self.findings.push(Finding::error(code::LIMIT_EXCEEDED, at, message));
+            self.error(code::LIMIT_EXCEEDED, at, message);
             return None;
         }
         Some(value)
@@ -172,11 +184,8 @@ impl<'c> Converter<'c> {
         let ntp = &self.spec.ntp;
         // To cloud-init `false` means "leave the image's settings", not "stop the daemon".
         if ntp.enabled == Some(false) {
-            let unused = Finding::warning(
-                code::NO_EFFECT,
-                path!["ntp", "servers"],
-                "these are not used while `enabled` is false",
-            );
+            let message = "these are not used while `enabled` is false";
+            let unused = Finding::warning(code::NO_EFFECT, path!["ntp", "servers"], message);
             return self.findings.extend((!ntp.servers.is_empty()).then_some(unused));
         }
         if ntp.enabled == Some(true) && ntp.servers.is_empty() {

@@ -1,12 +1,12 @@
 //! Cluster API's cloud-config is always a Jinja template, so braces in such a spec are not text.
 //!
 //! What has tags goes into the model's Jinja section. From there cloud-init gets it as it is, and
-//! Ignition gets typed references.
+//! Ignition gets metadata references.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use bootstrap_document::{Finding, Path, code, path};
+use bootstrap_document::{Path, code, path};
 use bootstrap_model::{Metadata, Placeholder, References};
 use cloudinit_types::jinja::{escape, find_tag};
 
@@ -17,34 +17,35 @@ use crate::import::origins::Origins;
 /// The tags of one file or script, which may come from several fields.
 #[derive(Default)]
 pub(crate) struct Tags {
-    /// Those that have a typed counterpart, each with the first field that it stands in.
-    typed: BTreeMap<Placeholder, (Metadata, Path)>,
+    /// The tags that are metadata references, each with the first field that has it.
+    references: BTreeMap<Placeholder, (Metadata, Path)>,
     /// The first field with any other tag.
-    untyped: Option<Path>,
+    other: Option<Path>,
 }
 
 impl Tags {
     /// The field that a finding about the Jinja most likely concerns, if there is any Jinja.
     pub(super) fn field(&self) -> Option<&Path> {
-        self.untyped.as_ref().or(self.typed.values().next().map(|(_, field)| field))
+        self.other.as_ref().or(self.references.values().next().map(|(_, field)| field))
     }
 
-    pub(super) fn are_all_typed(&self) -> bool {
-        self.untyped.is_none()
+    pub(super) fn are_all_references(&self) -> bool {
+        self.other.is_none()
     }
 
-    /// Notes where the references of the file or command at `in_machine` were written.
+    /// Notes where the metadata references of the file or command at `in_machine` were written.
     pub(super) fn trace(&self, in_machine: &Path, origins: &mut Origins) {
-        for (placeholder, (_, field)) in &self.typed {
-            origins.add(
-                in_machine.clone().join("metadata").join(placeholder.to_string()),
-                field.clone(),
-            );
+        for (placeholder, (_, field)) in &self.references {
+            let reference = in_machine.clone().join("metadata").join(placeholder.to_string());
+            origins.add(reference, field.clone());
         }
     }
 
     pub(super) fn into_references(self) -> References {
-        self.typed.into_iter().map(|(placeholder, (fact, _))| (placeholder, fact)).collect()
+        self.references
+            .into_iter()
+            .map(|(placeholder, (metadata, _))| (placeholder, metadata))
+            .collect()
     }
 }
 
@@ -67,32 +68,30 @@ impl Converter<'_> {
                 let message =
                     "this has a Go template, for which cloud-init would skip all its work";
                 let help = "fill it in; a file keeps literal braces with `encoding: base64`";
-                return self
-                    .findings
-                    .push(Finding::error(code::INVALID_VALUE, at(), message).help(help));
+                return self.refuse(code::INVALID_VALUE, at(), message, help);
             }
             match jinja::tags(tag).references.pop_first() {
-                Some((placeholder, fact)) => {
-                    tags.typed.entry(placeholder).or_insert_with(|| (fact, at()));
+                Some((placeholder, metadata)) => {
+                    tags.references.entry(placeholder).or_insert_with(|| (metadata, at()));
                 }
-                None if tags.untyped.is_some() => {}
+                None if tags.other.is_some() => {}
                 None => {
                     // For a finding about the template as a whole.
                     self.origins.add(path!["native", "jinjaConfig"], at());
-                    tags.untyped = Some(at());
+                    tags.other = Some(at());
                 }
             }
         }
     }
 
-    /// Whether `text` stands for itself. If not, that is reported.
+    /// Whether `text` has no Jinja tag. A tag is reported as an error.
     pub(super) fn is_literal(&mut self, text: &str, at: impl FnOnce() -> Path) -> bool {
         let Some(place) = places(text).next().filter(|_| !self.is_for_ignition()) else {
             return true;
         };
         let message = format!("{} cannot stand in this field", jinja::describe(&text[place]));
         let help = "write the value itself; Jinja is read in file contents, commands and kubeadm's settings";
-        self.findings.push(Finding::error(code::UNSUPPORTED, at(), message).help(help));
+        self.refuse(code::UNSUPPORTED, at(), message, help);
         false
     }
 }

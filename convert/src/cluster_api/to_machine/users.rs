@@ -20,15 +20,15 @@ impl Converter<'_> {
     }
 
     fn user(&mut self, user: &api::User, entry: &Path) {
-        let at = |key: &'static str| move || entry.clone().join(key);
+        let at = |key: &'static str| entry.clone().join(key);
         let password_key = if user.passwd_from.is_some() { "passwdFrom" } else { "passwd" };
         let password = match &user.passwd_from {
             Some(source) => {
-                String::from_utf8_lossy(self.secret(source, at(password_key)()).unwrap_or_default())
+                String::from_utf8_lossy(self.secret(source, at(password_key)).unwrap_or_default())
             }
             None => (*user.passwd).into(),
         };
-        let Some(name) = self.parse::<AccountName>(&user.name, at("name")) else { return };
+        let Some(name) = self.parse::<AccountName>(&user.name, || at("name")) else { return };
         let mut converted = User::from(name);
         converted.gecos = self.field(&user.gecos, entry, "gecos");
         converted.home_dir = self.field(&simplified(&user.home_dir), entry, "homeDir");
@@ -44,13 +44,13 @@ impl Converter<'_> {
         // A template's variable for the key is often left empty.
         let keys = user.ssh_authorized_keys.iter().enumerate();
         for (index, key) in keys.filter(|(_, key)| !key.trim().is_empty()) {
-            let key = self.parse(key, || at("sshAuthorizedKeys")().join(index));
+            let key = self.parse(key, || at("sshAuthorizedKeys").join(index));
             converted.ssh_authorized_keys.extend(key);
         }
         if self.is_for_ignition() && user.lock_password == Some(false) && !password.is_empty() {
             let message = "sshd's settings stay, although Cluster API's own output lets it take this password";
             let finding =
-                Finding::warning(code::DIFFERS_FROM_UPSTREAM, at("lockPassword")(), message);
+                Finding::warning(code::DIFFERS_FROM_UPSTREAM, at("lockPassword"), message);
             self.findings.push(finding.help("add a file to `/etc/ssh/sshd_config.d`"));
         }
         // cloud-init locks a password unless it is told not to.
@@ -58,14 +58,11 @@ impl Converter<'_> {
         converted.inactive = user.inactive;
         if converted.inactive {
             let message = "this account will allow no login, although Cluster API's own output ignores the field";
-            self.findings.push(Finding::warning(
-                code::DIFFERS_FROM_UPSTREAM,
-                at("inactive")(),
-                message,
-            ));
+            let at = at("inactive");
+            self.findings.push(Finding::warning(code::DIFFERS_FROM_UPSTREAM, at, message));
         }
         let in_machine = path!["users", self.machine.users.len()];
-        self.origins.add(in_machine.clone().join("passwordHash"), at(password_key)());
+        self.origins.add(in_machine.clone().join("passwordHash"), at(password_key));
         self.origins.add(in_machine, entry.clone());
         self.machine.users.push(converted);
     }

@@ -23,6 +23,8 @@ const NOT_YET: [&str; 6] = [
     code::NEEDS_TOKEN,
     code::NEEDS_VERSION,
 ];
+const ABOUT_CERTIFICATES: [&str; 3] =
+    [code::MISSING_CERTIFICATE, code::INVALID_CERTIFICATE, code::NEEDS_CA];
 /// The most that a condition's message may hold in every version.
 const LONGEST_MESSAGE: usize = 10_240;
 
@@ -126,10 +128,8 @@ fn status(config: &KubeadmConfig, findings: &Findings, now: &str) -> Status {
         let lines = chosen.map(ToString::to_string).collect::<Vec<_>>().join("\n");
         lines.chars().take(LONGEST_MESSAGE).collect::<String>()
     };
-    let (any, of_certificates) = (
-        message(None),
-        message(Some(&[code::MISSING_CERTIFICATE, code::INVALID_CERTIFICATE, code::NEEDS_CA])),
-    );
+    let any = message(None);
+    let of_certificates = message(Some(&ABOUT_CERTIFICATES));
     let is_final = errors().any(|finding| !NOT_YET.contains(&finding.code));
 
     let mut status = config.status.clone();
@@ -144,18 +144,13 @@ fn status(config: &KubeadmConfig, findings: &Findings, now: &str) -> Status {
         true => ("InvalidConfiguration".into(), any.clone()),
         false => Default::default(),
     };
-    for (kind, message, reasons, older_reason) in [
-        ("Ready", &any, ["Ready", "NotReady"], "DataSecretGenerationFailed"),
-        ("DataSecretAvailable", &any, ["Available", "NotAvailable"], "DataSecretGenerationFailed"),
-        (
-            "CertificatesAvailable",
-            &of_certificates,
-            ["Available", "NotAvailable"],
-            "CertificatesCorrupted",
-        ),
+    for (kind, message, reason, older_reason) in [
+        ("Ready", &any, "Ready", "DataSecretGenerationFailed"),
+        ("DataSecretAvailable", &any, "Available", "DataSecretGenerationFailed"),
+        ("CertificatesAvailable", &of_certificates, "Available", "CertificatesCorrupted"),
     ] {
         let holds = message.is_empty();
-        let condition = Condition {
+        let mut condition = Condition {
             kind: kind.into(),
             status: if holds { ConditionStatus::True } else { ConditionStatus::False },
             last_transition_time: now.into(),
@@ -168,12 +163,10 @@ fn status(config: &KubeadmConfig, findings: &Findings, now: &str) -> Status {
             in_older_form.message = Some(message.clone());
         }
         set(&mut older.conditions, in_older_form);
-        let reason = reasons[usize::from(!holds)].into();
-        let (message, observed_generation) = (Some(message.clone()), config.metadata.generation);
-        set(
-            &mut status.conditions,
-            Condition { reason, message, observed_generation, ..condition },
-        );
+        condition.reason = if holds { reason.into() } else { format!("Not{reason}") };
+        condition.message = Some(message.clone());
+        condition.observed_generation = config.metadata.generation;
+        set(&mut status.conditions, condition);
     }
     status
 }

@@ -1,6 +1,6 @@
 //! The facts that the manifests around an object give: its cluster, version, endpoint and Secrets.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
@@ -9,7 +9,11 @@ use bootstrap_document::{Finding, Findings, InvalidValue, Node, Path, Value, cod
 use super::api::KubeadmConfigSpec;
 use super::{Endpoint, Facts, KubernetesVersion, Manifest, Options, Role, Secrets};
 
-/// The value at a path with dots.
+/// The sections of a Secret, and what their values must be. As at an API server, the later one wins.
+const SECRET_SECTIONS: [(&str, &str); 2] =
+    [("data", "expected base64"), ("stringData", "expected text")];
+
+/// The value at a path such as `metadata.name`.
 fn at<'n, 'a>(node: &'n Node<'a>, path: &str) -> Option<&'n Node<'a>> {
     path.split('.').try_fold(node, |node, key| node.get(key))
 }
@@ -22,48 +26,50 @@ fn name<'n>(object: &'n Node<'_>) -> Option<&'n str> {
     text(object, "metadata.name")
 }
 
+fn version(object: Option<&Node<'_>>, path: &str) -> Option<KubernetesVersion> {
+    text(object?, path)?.parse().ok()
+}
+
 fn refers(reference: Option<&Node<'_>>, object: &Node<'_>) -> bool {
     reference.is_some_and(|it| {
         (text(it, "kind"), text(it, "name")) == (text(object, "kind"), name(object))
     })
 }
 
-/// The one value that all agree on.
+/// The first value, if all the others are equal to it.
 fn agreed<T: PartialEq>(mut values: impl Iterator<Item = T>) -> Option<T> {
     values.next().filter(|first| values.all(|other| other == *first))
 }
 
-pub(super) struct Surroundings<'s, 'a> {
+/// The chosen object, and the other manifests that may tell of its cluster.
+pub(super) struct RelatedObjects<'s, 'a> {
     chosen: &'s Node<'a>,
-    /// Those that may be in its namespace.
+    /// The manifests that may be in the chosen object's namespace.
     others: Vec<&'s Manifest<'a>>,
 }
 
-impl<'s, 'a> Surroundings<'s, 'a> {
+impl<'s, 'a> RelatedObjects<'s, 'a> {
     pub(super) fn of(chosen: &'s Node<'a>, others: &'s [Manifest<'a>]) -> Self {
         let namespace = |object| text(object, "metadata.namespace");
         let is_near = |other: &&'s Manifest<'a>| {
-            namespace(chosen).zip(namespace(other.document.root())).is_none_or(|(a, b)| a == b)
+            namespace(chosen).zip(namespace(other.root())).is_none_or(|(a, b)| a == b)
         };
         Self { chosen, others: others.iter().filter(is_near).collect() }
     }
 
-    fn objects(&self) -> impl Iterator<Item = &'s Node<'a>> {
-        self.others.iter().map(|other| other.document.root())
-    }
-
     fn of_kind(&self, kind: &str) -> impl Iterator<Item = &'s Manifest<'a>> {
-        self.others.iter().copied().filter(move |it| text(it.document.root(), "kind") == Some(kind))
+        self.others.iter().copied().filter(move |it| text(it.root(), "kind") == Some(kind))
     }
 
     /// The specs of the Machines that the object bootstraps.
     fn machines(&self) -> impl Iterator<Item = &'s Node<'a>> {
-        let specs = self.objects().filter_map(|it| at(it, "spec.template.spec").or(it.get("spec")));
+        let objects = self.others.iter().map(|it| it.root());
+        let specs = objects.filter_map(|it| at(it, "spec.template.spec").or(it.get("spec")));
         specs.filter(|spec| refers(at(spec, "bootstrap.configRef"), self.chosen))
     }
 
     fn cluster_name(&self) -> Option<&'s str> {
-        let clusters = || self.of_kind("Cluster").map(|it| it.document.root());
+        let clusters = || self.of_kind("Cluster").map(|it| it.root());
         let label = || at(self.chosen, "metadata.labels")?.get("cluster.x-k8s.io/cluster-name");
         let is_its_cluster = |it: &&Node<'_>| refers(at(it, "spec.controlPlaneRef"), self.chosen);
         agreed(self.machines().filter_map(|spec| text(spec, "clusterName")))
@@ -72,14 +78,14 @@ impl<'s, 'a> Surroundings<'s, 'a> {
             .or_else(|| agreed(clusters().filter_map(name)))
     }
 
-    /// The name that the only CA among the Secrets implies. One that the spec puts in a file is some other CA.
+    /// The `NAME` of the only Secret `NAME-ca` with a key. One that the spec puts in a file is another CA.
     fn cluster_name_by_ca(&self, spec: &KubeadmConfigSpec) -> Option<&'s str> {
         let has_key = |secret: &&Node<'_>| {
-            ["data", "stringData"]
+            SECRET_SECTIONS
                 .iter()
-                .any(|it| secret.get(it).is_some_and(|it| it.get("tls.key").is_some()))
+                .any(|(key, _)| secret.find(path![*key, "tls.key"].segments()).is_some())
         };
-        let secrets = self.of_kind("Secret").map(|it| it.document.root()).filter(has_key);
+        let secrets = self.of_kind("Secret").map(|it| it.root()).filter(has_key);
         let in_files = spec.secret_names(Role::None, "");
         let names =
             secrets.filter_map(name).filter(|name| in_files.iter().all(|other| other != name));
@@ -104,16 +110,17 @@ impl<'s, 'a> Surroundings<'s, 'a> {
             endpoint: options.endpoint.clone(),
             ..Facts::default()
         };
-        let cluster = self.of_kind("Cluster").find(|it| name(it.document.root()) == cluster_name);
+        let cluster = self.of_kind("Cluster").find(|it| name(it.root()) == cluster_name);
         let part = |reference| {
-            let reference = at(cluster?.document.root(), reference);
-            self.others.iter().copied().find(|it| refers(reference, it.document.root()))
+            let reference = at(cluster?.root(), reference);
+            self.others.iter().copied().find(|it| refers(reference, it.root()))
         };
-        let control_plane = part("spec.controlPlaneRef").map(|it| it.document.root());
-        self.versions(cluster.map(|it| it.document.root()), control_plane, options, &mut facts);
-        if role != Role::None && options.kubernetes_version.is_none() {
-            self.check_versions(findings);
-        }
+        let control_plane = part("spec.controlPlaneRef").map(|it| it.root());
+        let of_cluster = version(control_plane, "spec.version")
+            .or(version(cluster.map(Manifest::root), "spec.topology.version"));
+        facts.kubernetes_version = (options.kubernetes_version.clone())
+            .or_else(|| self.machine_version(of_cluster.as_ref(), role, findings));
+        facts.control_plane_version = of_cluster.or(facts.kubernetes_version.clone());
         if let Some(cluster) = cluster.filter(|_| role == Role::Init) {
             network(cluster, &mut facts, findings);
         }
@@ -124,70 +131,54 @@ impl<'s, 'a> Surroundings<'s, 'a> {
                 .find_map(|holder| endpoint(holder, findings))
                 .or_else(|| Endpoint::with_default_port(text(control_plane?, own)?).ok());
         }
-        let needed: HashSet<_> = spec.secret_names(role, &facts.cluster_name).into_iter().collect();
-        let mut namespaces = HashMap::new();
-        for secret in self.of_kind("Secret") {
-            if let Some(name) = name(secret.document.root()).filter(|name| needed.contains(*name)) {
-                let namespace = text(secret.document.root(), "metadata.namespace");
-                if namespace.is_some_and(|own| {
-                    namespaces.insert(name, own).is_some_and(|other| other != own)
-                }) {
-                    let finding = Finding::error(
-                        code::DUPLICATE,
-                        path!["metadata", "name"],
-                        "another namespace has a Secret of this name",
-                    );
-                    report(
-                        secret,
-                        finding.help("give the kubeadm configuration a `namespace`"),
-                        findings,
-                    );
-                }
-                read_secret(name, secret, &mut facts.secrets, findings);
-            }
-        }
+        facts.secrets = self.secrets(&spec.secret_names(role, &facts.cluster_name), findings);
         self.warn_of_patches(findings);
         facts
     }
 
-    fn versions(
-        &self,
-        cluster: Option<&Node<'_>>,
-        control_plane: Option<&Node<'_>>,
-        options: &Options,
-        facts: &mut Facts,
-    ) {
-        let version = |node: Option<&Node<'_>>, path| -> Option<KubernetesVersion> {
-            text(node?, path)?.parse().ok()
-        };
-        let of_cluster =
-            version(control_plane, "spec.version").or(version(cluster, "spec.topology.version"));
-        let mut of_machines = self.machines().filter_map(|spec| text(spec, "version")).peekable();
-        let found = match of_machines.peek() {
-            Some(_) => agreed(of_machines).and_then(|text| text.parse().ok()),
-            None => version(Some(self.chosen), "spec.version").or(of_cluster.clone()),
-        };
-        facts.kubernetes_version = options.kubernetes_version.clone().or(found);
-        facts.control_plane_version = of_cluster.or(facts.kubernetes_version.clone());
+    fn secrets(&self, needed: &BTreeSet<String>, findings: &mut Findings) -> Secrets {
+        let (mut secrets, mut namespaces) = (Secrets::default(), HashMap::new());
+        for secret in self.of_kind("Secret") {
+            let Some(name) = name(secret.root()).filter(|it| needed.contains(*it)) else {
+                continue;
+            };
+            if let Some(namespace) = text(secret.root(), "metadata.namespace")
+                && namespaces.insert(name, namespace).is_some_and(|other| other != namespace)
+            {
+                let message = "another namespace has a Secret of this name";
+                let finding = Finding::error(code::DUPLICATE, path!["metadata", "name"], message);
+                let help = "give the kubeadm configuration a `namespace`";
+                findings.extend(secret.locate(finding.help(help)));
+            }
+            read_secret(name, secret, &mut secrets, findings);
+        }
+        secrets
     }
 
-    /// A Machine's mistyped version must not give way to another one.
-    fn check_versions(&self, findings: &mut Findings) {
-        let versions = self.machines().filter_map(|spec| text(spec, "version"));
-        if let Some(error) =
-            versions.filter_map(|text| text.parse::<KubernetesVersion>().err()).next()
-        {
-            findings.push(invalid(
-                Path::root(),
-                format!("in the `version` of this object's Machine: {error}"),
-            ));
+    /// The version of the object's Machines. If they name none, it is its own or else the cluster's.
+    fn machine_version(
+        &self,
+        of_cluster: Option<&KubernetesVersion>,
+        role: Role,
+        findings: &mut Findings,
+    ) -> Option<KubernetesVersion> {
+        let texts: Vec<_> = self.machines().filter_map(|spec| text(spec, "version")).collect();
+        if texts.is_empty() {
+            return version(Some(self.chosen), "spec.version").or(of_cluster.cloned());
         }
+        // A mistyped version must not give way to another one.
+        let error = texts.iter().find_map(|text| text.parse::<KubernetesVersion>().err());
+        if let Some(error) = error.filter(|_| role != Role::None) {
+            let message = format!("in the `version` of this object's Machine: {error}");
+            findings.push(invalid(Path::root(), message));
+        }
+        agreed(texts.into_iter())?.parse().ok()
     }
 
     /// A ClusterClass changes its templates before any machine sees them.
     fn warn_of_patches(&self, findings: &mut Findings) {
         for class in self.of_kind("ClusterClass") {
-            let patches = at(class.document.root(), "spec.patches").map_or(&[][..], Node::items);
+            let patches = at(class.root(), "spec.patches").map_or(&[][..], Node::items);
             let may_apply = |patch: &Node<'_>| {
                 let kind = text(self.chosen, "kind");
                 let definitions = patch.get("definitions").map_or(&[][..], Node::items);
@@ -198,14 +189,11 @@ impl<'s, 'a> Surroundings<'s, 'a> {
                 let message = "the patches of a ClusterClass are not applied to its templates";
                 let at = path!["spec", "patches", index];
                 let finding = Finding::warning(code::DIFFERS_FROM_UPSTREAM, at, message);
-                report(class, finding.help("give those that you need with `--patch`"), findings);
+                let help = "give those that you need with `--patch`";
+                findings.extend(class.locate(finding.help(help)));
             }
         }
     }
-}
-
-fn report(manifest: &Manifest<'_>, finding: Finding, findings: &mut Findings) {
-    findings.extend(manifest.locate(finding));
 }
 
 fn invalid(at: Path, why: impl ToString) -> Finding {
@@ -213,7 +201,7 @@ fn invalid(at: Path, why: impl ToString) -> Finding {
 }
 
 fn network(cluster: &Manifest<'_>, facts: &mut Facts, findings: &mut Findings) {
-    let Some(network) = at(cluster.document.root(), "spec.clusterNetwork") else { return };
+    let Some(network) = at(cluster.root(), "spec.clusterNetwork") else { return };
     facts.service_domain = text(network, "serviceDomain").unwrap_or_default().into();
     for (key, ranges) in [("pods", &mut facts.pod_cidrs), ("services", &mut facts.service_cidrs)] {
         let Some(blocks) = network.get(key).and_then(|it| it.get("cidrBlocks")) else { continue };
@@ -223,7 +211,7 @@ fn network(cluster: &Manifest<'_>, facts: &mut Facts, findings: &mut Findings) {
             Some(texts) => *ranges = texts,
             None => {
                 let at = path!["spec", "clusterNetwork", key, "cidrBlocks"];
-                report(cluster, invalid(at, "expected a list of address ranges"), findings);
+                findings.extend(cluster.locate(invalid(at, "expected a list of address ranges")));
             }
         }
     }
@@ -231,7 +219,7 @@ fn network(cluster: &Manifest<'_>, facts: &mut Facts, findings: &mut Findings) {
 
 /// The `controlPlaneEndpoint`, which is empty until a provider has made the load balancer.
 fn endpoint(holder: &Manifest<'_>, findings: &mut Findings) -> Option<Endpoint> {
-    let given = at(holder.document.root(), "spec.controlPlaneEndpoint")?;
+    let given = at(holder.root(), "spec.controlPlaneEndpoint")?;
     let (host, port) = (text(given, "host")?, given.get("port")?.key_text());
     let endpoint = match port.parse() {
         Ok(0) => return None,
@@ -239,13 +227,12 @@ fn endpoint(holder: &Manifest<'_>, findings: &mut Findings) -> Option<Endpoint> 
         Err(_) => Err(InvalidValue::new("expected a `port` from 1 to 65535")),
     };
     let at = path!["spec", "controlPlaneEndpoint"];
-    endpoint.map_err(|error| report(holder, invalid(at, error), findings)).ok()
+    endpoint.map_err(|error| findings.extend(holder.locate(invalid(at, error)))).ok()
 }
 
 fn read_secret(name: &str, secret: &Manifest<'_>, secrets: &mut Secrets, findings: &mut Findings) {
-    // As at an API server, `stringData` wins.
-    for (section, expected) in [("data", "expected base64"), ("stringData", "expected text")] {
-        let entries = secret.document.root().get(section).map_or(&[][..], Node::entries);
+    for (section, expected) in SECRET_SECTIONS {
+        let entries = secret.root().get(section).map_or(&[][..], Node::entries);
         let decoded = entries.iter().map(|(key, value)| {
             let key = key.key_text().into_owned();
             let bytes =
@@ -254,7 +241,7 @@ fn read_secret(name: &str, secret: &Manifest<'_>, secrets: &mut Secrets, finding
                     _ => Some(text.into()),
                 });
             if bytes.is_none() {
-                report(secret, invalid(path![section, key.clone()], expected), findings);
+                findings.extend(secret.locate(invalid(path![section, key.clone()], expected)));
             }
             (key, bytes.unwrap_or_default())
         });
