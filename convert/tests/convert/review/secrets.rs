@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use bootstrap_convert::model::{Layer, Machine};
+use bootstrap_convert::model::{Layer, Machine, Mode};
 use bootstrap_convert::{Diff, Input, Os, Platform, ReadOptions, Target};
 use serde_json::{Value, json};
 use testkit::repository;
@@ -170,25 +170,31 @@ fn texts(value: &Value) -> Vec<&str> {
 /// Catches a field of a secret type whose name `review/outline/secrecy.rs` takes for harmless.
 #[test]
 fn no_report_shows_what_debug_hides() {
-    // The encoding of a file, harmless mount options, and a known key of cloud-config.
-    const HARMLESS: [&str; 4] = ["base64", "nofail", "pri=10", "gh:ops"];
+    // The encoding of a file, the type and harmless options of a mount, and a known key of cloud-config.
+    const HARMLESS: [&str; 5] = ["base64", "xfs", "nofail", "pri=10", "gh:ops"];
     let text = fs::read_to_string(repository("tests/every-field.yaml")).unwrap();
     let mut whole = Layer::from_yaml(&text).unwrap().value.machine;
     whole.native = Default::default();
-    let (mut inspection, mut hidden) = (inspection(model(""), None), 0);
+    let (mut inspection, mut hidden, mut leaks) = (inspection(model(""), None), 0, Vec::new());
     for (key, value) in json!(whole).as_object().unwrap() {
         inspection.machine = serde_json::from_value(json!({key: value})).unwrap();
         // `Debug` spells the words of an enum with capitals.
         let debug = format!("{:?}", inspection.machine).to_lowercase();
         let added = Diff::between(&Machine::new(), &inspection.machine);
         let shown = format!("{inspection}{added}");
-        for text in texts(value).into_iter().filter(|text| !HARMLESS.contains(text)) {
-            if !debug.contains(&text.to_lowercase().escape_debug().to_string()) {
+        // `Debug` shows a mode in another notation.
+        let may_be_secret = |text: &&str| !HARMLESS.contains(text) && text.parse::<Mode>().is_err();
+        for text in texts(value).into_iter().filter(may_be_secret) {
+            // `Debug` shows an owner's user and group apart.
+            let in_debug =
+                |part: &str| debug.contains(&part.to_lowercase().escape_debug().to_string());
+            if !text.split(':').all(in_debug) {
                 let line = text.lines().next().unwrap();
-                assert!(!shown.contains(line), "`{line}` of `{key}` is shown:\n{shown}");
+                leaks.extend(shown.contains(line).then(|| format!("{key}: {line}")));
                 hidden += 1;
             }
         }
     }
+    assert!(leaks.is_empty(), "{leaks:#?}");
     assert!(hidden >= 8, "{hidden}");
 }
