@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 use std::fmt;
 
-use bootstrap_document::{Finding, Findings, Node, Path, Segment, Value, code};
+use bootstrap_document::{Document, Finding, Findings, Node, Path, Segment, Value, code};
 use serde::de::value::SeqAccessDeserializer;
 use serde::de::{Error, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -48,6 +48,67 @@ impl Section {
     /// The value under `key`.
     pub fn get(&self, key: &str) -> Option<&Data> {
         self.0.iter().find(|(name, _)| name.as_str() == Some(key)).map(|(_, value)| value)
+    }
+
+    /// The keys that `value` is serialized as. Fails past the limits on input.
+    #[doc(hidden)]
+    pub fn of(value: &impl Serialize) -> Result<Self, Finding> {
+        Ok(Document::of(value).map_err(Finding::unplaced)?.root().into())
+    }
+
+    /// The same entries in the order of their keys, at every depth.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn sorted(self) -> Self {
+        let mut entries: Vec<_> = self.0.into_iter().map(|(key, it)| (key, it.sorted())).collect();
+        entries.sort_by_cached_key(|(key, _)| key.key_text());
+        Self(entries)
+    }
+
+    /// The value under `key`, to change.
+    pub fn get_mut(&mut self, key: &str) -> Option<&mut Data> {
+        self.0.iter_mut().find(|(name, _)| name.as_str() == Some(key)).map(|(_, value)| value)
+    }
+
+    /// Takes out the value under `key`.
+    pub fn remove(&mut self, key: &str) -> Option<Data> {
+        let place = self.0.iter().position(|(name, _)| name.as_str() == Some(key))?;
+        Some(self.0.remove(place).1)
+    }
+
+    /// Sets `key`. A new key comes last.
+    pub fn insert(&mut self, key: &str, value: Data) {
+        match self.get_mut(key) {
+            Some(earlier) => *earlier = value,
+            None => self.0.push((Data::Text(key.into()), value)),
+        }
+    }
+
+    /// The text under `key`.
+    pub fn text(&self, key: &str) -> Option<&str> {
+        self.get(key)?.as_str()
+    }
+
+    /// The mapping under `key`. Anything else counts as an empty one.
+    pub fn section(&self, key: &str) -> &Self {
+        static EMPTY: Section = Section(Vec::new());
+        self.get(key).and_then(Data::as_section).unwrap_or(&EMPTY)
+    }
+
+    /// The list under `key`. Anything else counts as an empty one.
+    pub fn list(&self, key: &str) -> &[Data] {
+        self.get(key).map_or(&[], Data::items)
+    }
+
+    /// The mappings in the list under `key`, each with its index.
+    pub fn records<'s>(&'s self, key: &str) -> impl Iterator<Item = (usize, &'s Self)> + use<'s> {
+        let items = self.list(key).iter().enumerate();
+        items.filter_map(|(index, item)| Some((index, item.as_section()?)))
+    }
+
+    /// The entries whose key is text.
+    pub fn named(&self) -> impl Iterator<Item = (&str, &Data)> {
+        self.0.iter().filter_map(|(key, value)| Some((key.as_str()?, value)))
     }
 
     /// Adds `later`: mappings merge by key and lists add up. Gives the paths at which the two have
@@ -101,6 +162,27 @@ impl Data {
         }
     }
 
+    /// The mapping, if this is one.
+    pub fn as_section(&self) -> Option<&Section> {
+        match self {
+            Self::Map(section) => Some(section),
+            _ => None,
+        }
+    }
+
+    /// The items of a list. Anything else has none.
+    pub fn items(&self) -> &[Data] {
+        match self {
+            Self::List(items) => items,
+            _ => &[],
+        }
+    }
+
+    /// The value under `key`, if this is a mapping.
+    pub fn get(&self, key: &str) -> Option<&Data> {
+        self.as_section()?.get(key)
+    }
+
     /// How this appears in a path when it is a key.
     pub fn key_text(&self) -> String {
         match self {
@@ -108,6 +190,14 @@ impl Data {
             Self::Integer(number) => number.to_string(),
             Self::Bool(value) => value.to_string(),
             _ => "?".into(),
+        }
+    }
+
+    fn sorted(self) -> Self {
+        match self {
+            Self::Map(section) => Self::Map(section.sorted()),
+            Self::List(items) => Self::List(items.into_iter().map(Self::sorted).collect()),
+            scalar => scalar,
         }
     }
 

@@ -48,13 +48,7 @@ fn retype<T: serde::de::DeserializeOwned>(value: &impl Serialize) -> Outcome<T> 
     let text = Writer::new()
         .to_string(value)
         .map_err(|error| Finding::error(code::INVALID_VALUE, Path::root(), error.to_string()))?;
-    let unplaced = |findings: Findings| {
-        let unplace = |mut finding: Finding| {
-            (finding.span, finding.position) = (None, None);
-            finding
-        };
-        findings.into_iter().map(unplace).collect()
-    };
+    let unplaced = |findings: Findings| findings.map(Finding::unplaced);
     let document = Document::yaml(&text, Dialect::CloudInit).map_err(unplaced)?;
     document.read(UnknownKeys::Ignore).finish().map_err(unplaced)
 }

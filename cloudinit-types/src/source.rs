@@ -25,6 +25,12 @@ impl CloudConfig {
         }
         source.read()
     }
+
+    /// Reads and validates a tree that is no template.
+    #[doc(hidden)]
+    pub fn from_document(document: &Document<'_>) -> Outcome<Self> {
+        Source::plain(document.text())?.read_document(document)
+    }
 }
 
 /// The text of one cloud-config, which may be a Jinja template.
@@ -153,9 +159,7 @@ impl<'a> Source<'a> {
             ));
         }
         let reading = document.read::<CloudConfig>(UnknownKeys::Ignore).check(rules);
-        let config = findings.absorb(
-            reading.finish().map_err(|found| found.into_iter().map(remedy::explain).collect()),
-        );
+        let config = findings.absorb(reading.finish().map_err(|found| found.map(remedy::explain)));
         // How a value is spelt matters little once it is refused.
         let errors = findings.iter().filter(|finding| finding.is_error());
         let refused: HashSet<_> = errors.map(|finding| finding.path.clone()).collect();
@@ -166,10 +170,7 @@ impl<'a> Source<'a> {
             let all = self.about_header.iter().cloned().chain(found);
             findings = bootstrap_document::locate(self.text, all);
         }
-        match config {
-            Some(config) => findings.conclude(config),
-            None => Err(findings),
-        }
+        findings.conclude_some(config)
     }
 
     /// Whether the finding is about a value that holds a Jinja expression.

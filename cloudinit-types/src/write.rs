@@ -19,6 +19,14 @@ pub enum Jinja {
     Live,
 }
 
+impl Jinja {
+    /// Any mapping as the text of a config, as [`CloudConfig::to_yaml_with`] writes one.
+    #[doc(hidden)]
+    pub fn write(self, keys: &impl Serialize) -> Result<String, WriteError> {
+        headed(HEADER, keys, self, 2048)
+    }
+}
+
 impl CloudConfig {
     /// The config as user-data: `#cloud-config`, then YAML that cloud-init reads back unchanged.
     /// Fails only if a key in an `extra` mapping is itself a list or mapping.

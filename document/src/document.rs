@@ -44,6 +44,12 @@ impl<'a> Document<'a> {
         Self::parse_json(text, Some(fields))
     }
 
+    /// Matches the keys of this tree to `fields`, as [`Self::json_for_go`] does while it parses.
+    #[doc(hidden)]
+    pub fn match_keys_as_go(&mut self, fields: &[&'static str]) {
+        json::match_keys(&mut self.root, fields, &mut self.findings);
+    }
+
     fn parse_json(text: &'a str, go_fields: Option<&[&'static str]>) -> Result<Self, Findings> {
         limits::check_size(text.as_bytes())?;
         let (root, findings) =

@@ -97,6 +97,22 @@ impl Finding {
         self
     }
 
+    /// The same finding about an input that has this one's input at `base`.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn under(mut self, base: &Path) -> Self {
+        self.path = base.concat(self.path.segments());
+        self
+    }
+
+    /// The same finding without its span and line, which are in a text that the author never sees.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn unplaced(mut self) -> Self {
+        (self.span, self.position) = (None, None);
+        self
+    }
+
     /// Whether this finding refuses the input.
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error

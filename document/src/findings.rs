@@ -17,6 +17,13 @@ pub struct Accepted<T> {
     pub warnings: Findings,
 }
 
+/// Changes the findings of an outcome, whether it is accepted or not.
+#[doc(hidden)]
+pub fn map_findings<T>(outcome: Outcome<T>, change: impl Fn(Findings) -> Findings) -> Outcome<T> {
+    let Accepted { value, warnings } = outcome.map_err(&change)?;
+    Ok(Accepted { value, warnings: change(warnings) })
+}
+
 impl<T> Accepted<T> {
     /// Changes the value and keeps the warnings.
     pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Accepted<U> {
@@ -74,6 +81,22 @@ impl Findings {
     /// Accepts `value` unless there are errors.
     pub fn conclude<T>(self, value: T) -> Outcome<T> {
         if self.has_errors() { Err(self) } else { Ok(Accepted { value, warnings: self }) }
+    }
+
+    /// Accepts `value`, if there is one and there are no errors.
+    #[doc(hidden)]
+    pub fn conclude_some<T>(self, value: Option<T>) -> Outcome<T> {
+        match value {
+            Some(value) => self.conclude(value),
+            None => Err(self),
+        }
+    }
+
+    /// Changes each finding.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn map(self, change: impl FnMut(Finding) -> Finding) -> Self {
+        self.into_iter().map(change).collect()
     }
 
     /// Takes over the findings of one step, and gives its value if it has one.

@@ -9,11 +9,12 @@ use std::fmt;
 use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 
 pub use self::direct::read_direct;
+pub(crate) use self::go::match_keys;
 use crate::position::without_bom;
 use crate::tree::{self, Usage};
 use crate::{Finding, Findings, Node, Path, Segment, Severity, Span, Value, code};
 
-/// With `go_fields`, keys are settled as Go would for structs with those fields.
+/// With `go_fields`, keys are matched as Go would for structs with those fields.
 pub(crate) fn parse<'a>(
     text: &'a str,
     go_fields: Option<&[&'static str]>,
@@ -33,8 +34,7 @@ pub(crate) fn parse<'a>(
     match builder.deserialize(&mut parser).and_then(|root| parser.end().map(|()| root)) {
         Ok(mut root) => {
             if let Some(fields) = go_fields {
-                let findings = &mut builder.findings;
-                go::Keys { fields, trail: Vec::new(), findings }.settle(&mut root);
+                match_keys(&mut root, fields, &mut builder.findings);
             }
             Ok((root, builder.findings))
         }

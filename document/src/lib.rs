@@ -7,6 +7,7 @@ mod document;
 mod finding;
 mod findings;
 mod form;
+mod from_value;
 #[cfg(feature = "gzip")]
 pub mod gzip;
 mod json;
@@ -19,6 +20,8 @@ mod position;
 mod suggest;
 mod tree;
 mod typed;
+#[doc(hidden)]
+pub mod walk;
 #[cfg(feature = "yaml")]
 pub mod yaml;
 
@@ -26,7 +29,7 @@ pub use case::camel_case;
 pub use checked::InvalidValue;
 pub use document::{Document, text};
 pub use finding::{Details, Finding, Severity};
-pub use findings::{Accepted, Findings, Outcome};
+pub use findings::{Accepted, Findings, Outcome, map_findings};
 pub use form::Form;
 pub use json::read_direct;
 pub use node::{Node, Span, Value};

@@ -20,7 +20,11 @@ pub const FINDINGS: usize = 1_000;
 
 /// Refuses an input of more than [`INPUT_BYTES`].
 pub fn check_size(input: &[u8]) -> Result<(), Finding> {
-    if input.len() <= INPUT_BYTES {
+    check_length(input.len())
+}
+
+pub(crate) fn check_length(bytes: usize) -> Result<(), Finding> {
+    if bytes <= INPUT_BYTES {
         return Ok(());
     }
     Err(exceeded(format!("the input is larger than the limit of {} MiB", INPUT_BYTES >> 20)))

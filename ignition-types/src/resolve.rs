@@ -99,12 +99,7 @@ impl Resolver {
         drop(json);
         // Merging drops the special bits of an older spec, and with them the sign of this slip.
         found.extend(child.iter().flat_map(Config::misread_modes));
-        self.findings.extend(found.into_iter().map(|mut finding| {
-            // Its line and column are in a text that the author does not have at hand.
-            (finding.path, finding.span, finding.position) =
-                (at.concat(finding.path.segments()), None, None);
-            finding
-        }));
+        self.findings.extend(found.map(|finding| finding.under(&at).unplaced()));
         Some(self.resolve(child?, &at, depth + 1))
     }
 

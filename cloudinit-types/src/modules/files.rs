@@ -185,7 +185,7 @@ public_form!(Permissions);
 fn unquoted_mode(node: &Node<'_>) -> Option<Finding> {
     let bootstrap_document::Value::Integer(bits) = node.value else { return None };
     let mode = Permissions::checked(bits.try_into().ok()?).ok()?;
-    let spelling = node.bare.unwrap_or("0");
+    let spelling = node.key_text();
     let is_meant = spelling.starts_with('0')
         || mode::is_usual(mode.bits()) && mode::meant_as_octal(mode.bits()).is_none();
     if is_meant {

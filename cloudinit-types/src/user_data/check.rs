@@ -6,8 +6,9 @@ use bootstrap_document::{Finding, Findings, Path, Severity, Span, code, path};
 
 use super::budget::Budget;
 use super::combine::{self, is_config_template};
+use super::part::clean_name;
 use super::unmarked::unmarked;
-use super::{Opened, Part, PartKind, archive, check_count, check_total, is_past_limit, under};
+use super::{Opened, Part, PartKind, archive, check_count, check_total, is_past_limit};
 use crate::Source;
 use crate::header::{after_first_line, is_template, passes_for_mime};
 use crate::merge::Merged;
@@ -130,10 +131,7 @@ impl Checker {
                 .into(),
                 _ => self.leaf(entry),
             };
-            findings.extend(under(&path![index], found).into_iter().map(|mut finding| {
-                finding.position = None;
-                finding.at(*span)
-            }));
+            findings.extend(found.map(|it| it.under(&path![index]).unplaced().at(*span)));
         }
         bootstrap_document::locate(&String::from_utf8_lossy(&part.body), findings)
     }
@@ -170,13 +168,10 @@ impl Checker {
         }
     }
 
-    /// A script is saved under its name, less the characters that cloud-init does not allow.
     fn script_name(&mut self, kind: PartKind, part: &Part) -> Option<Finding> {
-        let given = part.filename.as_ref().filter(|name| !name.is_empty());
-        let mut saved =
-            given.map_or_else(|| format!("part-{:03}", self.parts), |name| name.replace('/', "_"));
-        saved.retain(|c| c.is_ascii_alphanumeric() || "_-.()".contains(c));
-        let message = if matches!(&*saved, "" | "." | "..") {
+        let saved = Part::saved_name(part.filename.as_deref(), self.parts - 1);
+        let given = part.filename.as_deref().filter(|name| !name.is_empty());
+        let message = if given.is_some_and(|name| matches!(&*clean_name(name), "" | "." | "..")) {
             "cloud-init cannot save a script under this name"
         } else if !self.script_names.insert((kind, saved)) {
             "this script is saved over an earlier one with the same name"

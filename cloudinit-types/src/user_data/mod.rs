@@ -96,19 +96,11 @@ impl UserData {
     /// Puts findings under `parts.N`, unless the part is all that there is.
     fn within(&self, index: usize, findings: Findings) -> Findings {
         if self.multipart || self.parts.len() > 1 {
-            under(&path!["parts", index], findings)
+            findings.map(|finding| finding.under(&path!["parts", index]))
         } else {
             findings
         }
     }
-}
-
-fn under(base: &Path, findings: Findings) -> Findings {
-    let moved = |mut finding: Finding| {
-        finding.path = base.concat(finding.path.segments());
-        finding
-    };
-    findings.into_iter().map(moved).collect()
 }
 
 /// Whether the body alone tells cloud-init all that the part does.

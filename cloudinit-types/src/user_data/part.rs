@@ -49,6 +49,23 @@ impl Part {
         }
     }
 
+    /// Like [`Self::kind`], but for a template the kind of what follows its header.
+    #[doc(hidden)]
+    pub fn rendered_kind(&self) -> Option<PartKind> {
+        match self.kind()? {
+            PartKind::Jinja => PartKind::of_body(self.body.splitn(2, |&it| it == b'\n').nth(1)?),
+            kind => Some(kind),
+        }
+    }
+
+    /// The name under which cloud-init saves the script at `index`: its own, less the characters
+    /// that cloud-init does not allow, or else its number.
+    #[doc(hidden)]
+    pub fn saved_name(filename: Option<&str>, index: usize) -> String {
+        let name = clean_name(filename.unwrap_or_default());
+        if name.is_empty() { format!("part-{:03}", index + 1) } else { name }
+    }
+
     /// The addresses that an include part names, in order. Other parts have none.
     pub fn included_urls(&self) -> Vec<&str> {
         let is_include = matches!(self.kind(), Some(PartKind::Include | PartKind::IncludeOnce));
@@ -69,6 +86,12 @@ impl Part {
             ["Merge-Type", "X-Merge-Type"].into_iter().filter_map(|name| self.headers.get(name));
         values.map(String::as_str).find(|value| !value.is_empty())
     }
+}
+
+pub(super) fn clean_name(name: &str) -> String {
+    let mut name = name.replace('/', "_");
+    name.retain(|c| c.is_ascii_alphanumeric() || "_-.()".contains(c));
+    name
 }
 
 impl fmt::Debug for Part {

@@ -8,11 +8,16 @@ mod reserved;
 use bootstrap_document::{Finding, Findings, Path, code};
 use bootstrap_model::Machine;
 
-use crate::native::{ignition, under};
+use crate::native::{Sections, ignition, under};
 use crate::{Engine, Target};
 
 /// Adds what stands against `machine` on `target`. The other engine's native section is not looked at.
-pub(crate) fn check(machine: &Machine, target: &Target, findings: &mut Findings) {
+pub(crate) fn check(
+    machine: &Machine,
+    sections: &Sections<'_>,
+    target: &Target,
+    findings: &mut Findings,
+) {
     if target.engine == Engine::CloudInit {
         foreign::refuse(machine, findings);
     }
@@ -21,12 +26,8 @@ pub(crate) fn check(machine: &Machine, target: &Target, findings: &mut Findings)
     reserved::check_unit_names(machine, findings);
     if let Some(os) = &target.os {
         places::check(machine, os, findings);
-        // Rendering reports a section that is not valid.
-        let is_ignition = target.engine == Engine::Ignition;
-        if let Some(config) =
-            is_ignition.then(|| ignition::config(machine, &mut Findings::new())).flatten()
-        {
-            findings.extend(under(&ignition::base(), native_places::check(&config, machine, os)));
+        if let Some(config) = &sections.ignition {
+            findings.extend(under(&ignition::base(), native_places::check(config, machine, os)));
         }
     }
 }

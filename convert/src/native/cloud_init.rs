@@ -1,48 +1,27 @@
 //! `native.cloudConfig`, `native.jinjaConfig` and `native.parts`.
 
-use bootstrap_document::yaml::{Dialect, Writer};
-use bootstrap_document::{Document, Finding, Findings, InvalidValue, Path, code, limits, path};
+use std::borrow::Cow;
+
+use bootstrap_document::walk::{Event, walk};
+use bootstrap_document::{
+    Document, Finding, Findings, InvalidValue, Outcome, Path, code, limits, path,
+};
 use bootstrap_model::{self as model, Data, Machine, Native, Section};
 use cloudinit_types::user_data::{Part, PartKind, UserData};
-use cloudinit_types::{CloudConfig, Jinja, Mapping, Source, Value, jinja};
+use cloudinit_types::{CloudConfig, Jinja, Source, jinja};
+use serde::Serialize;
 
-use super::parts::Layout;
-use super::{contradiction, devices, disks, modules, under};
+use super::{Sections, contradiction, devices, disks, modules, under};
 
 /// Our lists are added to those of earlier parts, and no value of theirs is replaced.
-const ADDING: &str = "list(append)+dict(no_replace,recurse_list)+str()";
+const APPENDING_MERGE: &str = "list(append)+dict(no_replace,recurse_list)+str()";
 
 fn unwritable(error: impl ToString) -> InvalidValue {
     InvalidValue::new(error.to_string())
 }
 
-pub(crate) fn to_section(config: &CloudConfig) -> Result<Section, InvalidValue> {
-    let text = Writer::new().to_string(config).map_err(unwritable)?;
-    Ok(Document::yaml(&text, Dialect::CloudInit).map_err(unwritable)?.root().into())
-}
-
-/// A tree as user-data.
-pub(crate) fn to_text(section: Section, jinja: Jinja) -> Result<String, InvalidValue> {
-    let mut config = CloudConfig::default();
-    config.extra = mapping(section);
-    config.to_yaml_with(jinja).map_err(unwritable)
-}
-
-fn mapping(section: Section) -> Mapping {
-    section.0.into_iter().map(|(key, data)| (value(key), value(data))).collect()
-}
-
-fn value(data: Data) -> Value {
-    match data {
-        Data::Null => Value::Null,
-        Data::Bool(value) => value.into(),
-        Data::Integer(number) => number.into(),
-        Data::Float(bits) => f64::from_bits(bits).into(),
-        Data::Text(text) => text.into(),
-        Data::Bytes(bytes) => Value::Bytes(bytes),
-        Data::List(items) => Value::List(items.into_iter().map(value).collect()),
-        Data::Map(section) => mapping(section).into(),
-    }
+fn to_section(config: &CloudConfig) -> Result<Section, InvalidValue> {
+    Section::of(config).map_err(|finding| InvalidValue::new(finding.message.to_string()))
 }
 
 /// Makes all text Jinja source that renders as itself.
@@ -59,17 +38,27 @@ fn escape_all(section: &mut Section) {
     section.0.iter_mut().flat_map(|(key, value)| [key, value]).for_each(escape);
 }
 
-/// Whether Jinja would change any of the text.
-pub(crate) fn has_tags(section: &Section) -> bool {
-    fn has(data: &Data) -> bool {
-        match data {
-            Data::Text(text) => jinja::find_tag(text).is_some(),
-            Data::List(items) => items.iter().any(has),
-            Data::Map(section) => has_tags(section),
-            _ => false,
+/// Whether Jinja would change any text in `value`.
+pub(crate) fn has_tags(value: &impl Serialize) -> bool {
+    let mut has_tag = false;
+    walk(value, &mut |event| {
+        if let Event::Key(text) | Event::Text(text) = event {
+            has_tag = has_tag || jinja::find_tag(text).is_some();
         }
+    });
+    has_tag
+}
+
+/// `text` in single quotes for the shell, after `escape` has changed it. In a template, the tags
+/// stay as they are, since Jinja replaces them before the shell sees the word.
+pub(crate) fn quoted(text: &str, is_template: bool, escape: fn(&str) -> Cow<'_, str>) -> String {
+    let inside = |text| escape(text).replace('\'', r"'\''");
+    let (mut word, mut rest) = ("'".to_owned(), text);
+    while let Some(tag) = jinja::find_tag(rest).filter(|_| is_template) {
+        word.extend([&inside(&rest[..tag.start]), &rest[tag.clone()]]);
+        rest = &rest[tag.end..];
     }
-    section.0.iter().any(|(key, value)| has(key) || has(value))
+    word + &inside(rest) + "'"
 }
 
 /// A hash as it ends up: cloud-init unlocks the password of each user that it does not lock.
@@ -80,7 +69,7 @@ pub(crate) fn unlocked(hash: &str, is_locked: Option<bool>) -> &str {
 }
 
 /// The two sections of keys that are not empty, each with its path.
-fn sections(native: &Native) -> impl Iterator<Item = (Path, &Section, Jinja)> {
+pub(crate) fn sections(native: &Native) -> impl Iterator<Item = (Path, &Section, Jinja)> {
     let both = [
         ("cloudConfig", &native.cloud_config, Jinja::Off),
         ("jinjaConfig", &native.jinja_config, Jinja::Live),
@@ -91,20 +80,23 @@ fn sections(native: &Native) -> impl Iterator<Item = (Path, &Section, Jinja)> {
 
 /// Those sections as configs, as far as they are valid. An importer has given their warnings.
 pub(crate) fn configs(native: &Native, findings: &mut Findings) -> Vec<(Path, CloudConfig, Jinja)> {
-    let read = |(at, section, jinja): (Path, &Section, Jinja)| {
-        let text = to_text(section.clone(), jinja);
-        let text = text.map_err(|error| {
-            Finding::error(code::INVALID_VALUE, Path::root(), error.to_string()).into()
-        });
-        match text.and_then(|text| Source::new(&text)?.read()) {
-            Ok(config) => Some((at, config.value, jinja)),
-            Err(found) => {
-                findings.extend(under(&at, found.into_iter().filter(Finding::is_error)));
-                None
-            }
+    let valid = |(at, section, jinja)| match read(section, jinja) {
+        Ok(config) => Some((at, config.value, jinja)),
+        Err(found) => {
+            findings.extend(under(&at, found.into_iter().filter(Finding::is_error)));
+            None
         }
     };
-    sections(native).filter_map(read).collect()
+    sections(native).filter_map(valid).collect()
+}
+
+fn read(section: &Section, jinja: Jinja) -> Outcome<CloudConfig> {
+    if jinja == Jinja::Off {
+        return CloudConfig::from_document(&Document::of(section)?);
+    }
+    // Jinja works on the whole text, where a block may span several values.
+    let template = jinja.write(section).map_err(unwritable);
+    Source::new(&template.map_err(|it| it.finding(code::INVALID_VALUE, Path::root()))?)?.read()
 }
 
 pub(crate) fn to_model_part(part: &Part) -> Result<model::Part, InvalidValue> {
@@ -150,31 +142,26 @@ pub(crate) fn parts(native: &Native, findings: &mut Findings) -> Vec<Part> {
 pub(crate) fn join(
     rendered: &CloudConfig,
     machine: &Machine,
+    read: &Sections<'_>,
     findings: &mut Findings,
 ) -> Result<Vec<u8>, InvalidValue> {
-    let (native, mut found) = (&machine.native, Findings::new());
-    let configs = configs(native, &mut found);
-    let layout = Layout::of(machine);
-    for (at, config, _) in &configs {
-        modules::check(rendered, &layout, (at, config), findings);
+    let (native, layout) = (&machine.native, &read.layout);
+    for (at, config, _) in &read.configs {
+        modules::check(rendered, layout, (at, config), findings);
         findings.extend(under(at, devices::in_cloud_config(config, machine)));
     }
-    let is_read = !configs.is_empty();
     // A Jinja statement keeps us from reading a section, but not cloud-init.
-    let (logic, faults): (Vec<_>, Vec<_>) =
-        found.into_iter().partition(|it| it.code == code::TEMPLATE_LOGIC);
-    let has_keys = is_read || !logic.is_empty();
-    findings.extend(faults);
+    let is_statement = |finding: &Finding| finding.code == code::TEMPLATE_LOGIC;
+    let has_keys = !read.configs.is_empty() || read.faults.iter().any(is_statement);
+    findings.extend(read.faults.iter().filter(|it| !is_statement(it)).cloned());
     let jinja = if has_keys && !native.jinja_config.is_empty() { Jinja::Live } else { Jinja::Off };
     let text = match has_keys {
-        true => to_text(with_keys(rendered, native, jinja, findings)?, jinja)?,
-        false => rendered.to_yaml().map_err(unwritable)?,
+        true => jinja.write(&with_keys(rendered, native, jinja, findings)?),
+        false => rendered.to_yaml(),
     };
-    if native.parts.is_empty() {
-        return Ok(text.into_bytes());
-    }
+    let text = text.map_err(unwritable)?;
     let has_runcmd = !rendered.runcmd.is_empty() || layout.has_native_runcmd;
-    let (mut parts, place) = layout.parts(machine, has_runcmd, findings);
+    let (mut parts, place) = layout.parts(native, &read.parts, has_runcmd);
     if parts.is_empty() {
         return Ok(text.into_bytes());
     }
@@ -187,7 +174,7 @@ pub(crate) fn join(
         (parts[place].content_type, parts[place].body) = (Some(kind), text.into_bytes());
     } else if has_keys || *rendered != CloudConfig::default() {
         let mut ours = Part::new(kind, text);
-        ours.headers.insert("Merge-Type".into(), ADDING.into());
+        ours.headers.insert("Merge-Type".into(), APPENDING_MERGE.into());
         parts.push(ours);
     }
     let mut user_data = UserData::new(parts);
@@ -242,8 +229,7 @@ fn with_keys(
     }
     if !boot_script.is_empty() {
         // The author's commands come before any file, and their `exit`, `cd` or `umask` must not reach ours.
-        let theirs = joined.0.iter_mut().find(|(key, _)| key.as_str() == Some("bootcmd"));
-        if let Some((_, Data::List(commands))) = theirs {
+        if let Some(Data::List(commands)) = joined.get_mut("bootcmd") {
             commands.insert(0, Data::Text("( :".into()));
             commands.push(Data::Text(")".into()));
         }

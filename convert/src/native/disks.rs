@@ -21,35 +21,35 @@ use self::guard::Guard;
 pub(super) fn protect(config: &mut Section, jinja: Jinja) {
     let disks = Disks::of([&*config]);
     let guarded = |(index, entry)| Some((index, disks.guard(entry)?.apply(entry, jinja)));
-    let changed: Vec<_> = entries(config).filter_map(guarded).collect();
-    let list = config.0.iter_mut().find(|(key, _)| key.as_str() == Some("fs_setup"));
-    if let Some((_, Data::List(list))) = list {
+    let changed: Vec<_> = config.records("fs_setup").filter_map(guarded).collect();
+    if let Some(Data::List(list)) = config.get_mut("fs_setup") {
         changed.into_iter().for_each(|(index, entry)| list[index] = Data::Map(entry));
     }
 }
 
 /// Tells of each entry that [`protect`] changes, and refuses the parts that would need it too.
-pub(crate) fn check(native: &Native, findings: &mut Findings) {
+pub(crate) fn check(native: &Native, parts: &[Part], findings: &mut Findings) {
     let sections = [("cloudConfig", &native.cloud_config), ("jinjaConfig", &native.jinja_config)];
     let disks = Disks::of(sections.map(|(_, section)| section));
     for (key, section) in sections {
-        if is_left_open(section) {
+        if is_decided_by_jinja(section) {
             let message =
                 "Jinja decides what this formats, so it cannot be kept from formatting other data";
             let finding =
                 Finding::error(code::UNSUPPORTED, path!["native", key, "fs_setup"], message);
             findings.push(finding.help("write each entry out, with Jinja only inside its values"));
         }
-        for (index, _) in entries(section).filter(|(_, entry)| disks.guard(entry).is_some()) {
+        for (index, _) in
+            section.records("fs_setup").filter(|(_, entry)| disks.guard(entry).is_some())
+        {
             let at = path!["native", key, "fs_setup", index];
             let message = "cloud-init can format a device that holds other data, so this entry gets a `cmd` that checks first";
             let finding = Finding::warning(code::DIFFERS_FROM_UPSTREAM, at, message);
             findings.push(finding.help("give it `overwrite: true` if any data there may go"));
         }
     }
-    // A part that cannot be decoded is reported when the parts are joined.
-    for (index, part) in super::cloud_init::parts(native, &mut Findings::new()).iter().enumerate() {
-        findings.extend(is_dangerous(part).then(|| refusal(path!["native", "parts", index])));
+    for (index, part) in parts.iter().enumerate() {
+        findings.extend(needs_guard(part).then(|| refusal(path!["native", "parts", index])));
     }
 }
 
@@ -61,41 +61,35 @@ fn refusal(at: Path) -> Finding {
 }
 
 /// Whether the part has an entry that needs a guard, or names `fs_setup` in a way that cannot be read.
-fn is_dangerous(part: &Part) -> bool {
+fn needs_guard(part: &Part) -> bool {
     let mut part = part.clone();
     if gzip::is_gzip(&part.body) {
         let body = gzip::decompress(&part.body, limits::DECOMPRESSED_BYTES).unwrap_or_default();
         (part.body, part.content_type) = (body, None);
     }
-    let is_dangerous = |part: &Part| {
+    let needs_guard = |part: &Part| {
         let text = String::from_utf8_lossy(&part.body);
-        let kind = match part.kind() {
-            Some(PartKind::Jinja) => {
-                text.split_once('\n').and_then(|(_, rest)| PartKind::of_body(rest.as_bytes()))
-            }
-            kind => kind,
-        };
         let is_code = |line: &&str| !line.trim_start().starts_with('#');
         if !text.lines().filter(is_code).any(|line| line.contains("fs_setup")) {
             return false;
         }
-        match kind {
+        match part.rendered_kind() {
             Some(PartKind::CloudConfig) | None => {
                 let Ok(document) = Document::yaml(&text, Dialect::CloudInit) else { return true };
                 let config = Section::from(document.root());
                 let disks = Disks::of([&config]);
-                is_left_open(&config)
-                    || entries(&config).any(|(_, entry)| disks.guard(entry).is_some())
+                is_decided_by_jinja(&config)
+                    || config.records("fs_setup").any(|(_, entry)| disks.guard(entry).is_some())
             }
             Some(kind) => kind == PartKind::CloudConfigPatch,
         }
     };
-    UserData::new([part]).expanded().unwrap_or_default().iter().any(is_dangerous)
+    UserData::new([part]).expanded().unwrap_or_default().iter().any(needs_guard)
 }
 
 /// Whether Jinja stands in place of `fs_setup`, an entry or what an entry formats. YAML takes a bare
 /// `{{ expression }}` for a mapping.
-fn is_left_open(config: &Section) -> bool {
+fn is_decided_by_jinja(config: &Section) -> bool {
     let is_tag = |data: &Data| match data {
         Data::Text(text) => jinja::find_tag(text).is_some(),
         Data::Map(section) => section.0.iter().any(|(key, _)| key.key_text() == "?"),
@@ -103,20 +97,14 @@ fn is_left_open(config: &Section) -> bool {
     };
     let is_open = |entry: &Section| {
         let values = ["device", "filesystem", "cmd"].into_iter().filter_map(|key| entry.get(key));
-        !is_true(entry.get("overwrite")) && values.filter_map(mapping).next().is_some()
+        !is_true(entry.get("overwrite")) && values.filter_map(Data::as_section).next().is_some()
     };
     match config.get("fs_setup") {
         Some(Data::List(list)) => {
-            list.iter().any(|it| is_tag(it) || mapping(it).is_some_and(is_open))
+            list.iter().any(|it| is_tag(it) || it.as_section().is_some_and(is_open))
         }
         other => other.is_some_and(is_tag),
     }
-}
-
-/// The entries of `fs_setup`, with their places.
-fn entries(config: &Section) -> impl Iterator<Item = (usize, &Section)> {
-    let list = if let Some(Data::List(list)) = config.get("fs_setup") { &list[..] } else { &[] };
-    list.iter().enumerate().filter_map(|(index, entry)| Some((index, mapping(entry)?)))
 }
 
 /// What `device_aliases` and `disk_setup` say.
@@ -129,16 +117,10 @@ struct Disks<'c> {
 
 impl<'c> Disks<'c> {
     fn of<const N: usize>(configs: [&'c Section; N]) -> Self {
-        let under = |key| {
-            let sections = configs.into_iter().filter_map(move |config| mapping(config.get(key)?));
-            sections.flat_map(|it| &it.0).filter_map(|(name, value)| Some((name.as_str()?, value)))
-        };
-        let mut disks = Self::default();
-        disks
-            .aliases
-            .extend(under("device_aliases").filter_map(|(name, it)| Some((name, it.as_str()?))));
-        for (name, setup) in under("disk_setup").filter_map(|(name, it)| Some((name, mapping(it)?)))
-        {
+        let under = |key| configs.into_iter().flat_map(move |config| config.section(key).named());
+        let aliases = under("device_aliases").filter_map(|(name, it)| Some((name, it.as_str()?)));
+        let mut disks = Self { aliases: aliases.collect(), ..Self::default() };
+        for (name, setup) in under("disk_setup") {
             let has_layout = match setup.get("layout") {
                 Some(Data::List(shares)) => !shares.is_empty(),
                 layout => is_true(layout),
@@ -159,7 +141,7 @@ impl<'c> Disks<'c> {
 
     /// The guard that an entry of `fs_setup` needs, if any.
     fn guard(&self, entry: &Section) -> Option<Guard> {
-        let name = entry.get("device")?.as_str()?;
+        let name = entry.text("device")?;
         let dotted = name.rsplit_once('.').filter(|(_, number)| number.parse::<u32>().is_ok());
         let device = self.resolve(dotted.map_or(name, |(disk, _)| disk));
         let disks = bootstrap_model::Device::disks_of(device);
@@ -179,10 +161,6 @@ impl<'c> Disks<'c> {
                 || ["/azure/resource", "/azure_resource"].iter().any(|it| device.contains(it)),
         })
     }
-}
-
-fn mapping(data: &Data) -> Option<&Section> {
-    if let Data::Map(section) = data { Some(section) } else { None }
 }
 
 /// Whether the author said yes. Jinja that may yet turn out so does not count.

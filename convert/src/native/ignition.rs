@@ -2,11 +2,11 @@
 
 use std::collections::HashSet;
 
-use bootstrap_document::{Accepted, Document, Finding, Findings, Outcome, Path, code, path};
+use bootstrap_document::{Document, Finding, Findings, Outcome, Path, code, map_findings, path};
 use bootstrap_model::{Data, Machine, Section, is_within};
 use ignition_types::{Config, Storage, Version};
 
-use super::{devices, under};
+use super::{Sections, devices, under};
 use crate::Target;
 
 const MOST_FILESYSTEMS: usize = 256;
@@ -24,32 +24,26 @@ pub(crate) fn check_count(config: &Config) -> Result<(), Finding> {
     Err(Finding::error(code::LIMIT_EXCEEDED, path!["storage", "filesystems"], message))
 }
 
-/// What a config says, but for its version. Fails if its JSON is past the limits on input.
-pub(crate) fn to_section(config: &Config) -> Result<Section, Findings> {
+/// What a config says, but for its version. Fails past the limits on input.
+pub(crate) fn to_section(config: &Config) -> Result<Section, Finding> {
     if *config == Config::new(config.version()) {
         return Ok(Section::default());
     }
-    let json = config.to_json();
-    let document = Document::json(&json).map_err(|found| under(&Path::root(), found))?;
-    let mut section = Section::from(document.root());
-    section.0.retain_mut(|(key, value)| match value {
-        Data::Map(settings) if key.as_str() == Some("ignition") => {
-            settings.0.retain(|(key, _)| key.as_str() != Some("version"));
-            !settings.is_empty()
-        }
-        _ => true,
-    });
+    let mut section = Section::of(config)?;
+    if let Some(Data::Map(settings)) = section.get_mut("ignition") {
+        settings.remove("version");
+    }
+    if section.section("ignition").is_empty() {
+        section.remove("ignition");
+    }
     Ok(section)
 }
 
 /// The config that a tree spells. The findings have paths, but no places.
-pub(crate) fn parse(section: &Section) -> Outcome<Config> {
-    let json = serde_json::to_string(section)
-        .map_err(|error| Finding::error(code::INVALID_VALUE, Path::root(), error.to_string()))?;
-    let unplaced = |findings| under(&Path::root(), findings);
-    let Accepted { value, warnings } = Config::parse(&json).map_err(unplaced)?;
-    check_count(&value)?;
-    Ok(Accepted { value, warnings: unplaced(warnings) })
+pub(crate) fn read(document: Document<'_>) -> Outcome<Config> {
+    let read = map_findings(Config::from_document(document), |it| it.map(Finding::unplaced))?;
+    check_count(&read.value)?;
+    Ok(read)
 }
 
 /// The machine's section as a config, unless it has none or that is not valid.
@@ -62,7 +56,7 @@ pub(crate) fn config(machine: &Machine, findings: &mut Findings) -> Option<Confi
     let version = only("version", Data::Text(Version::LATEST.as_str().into()));
     section.merge(only("ignition", Data::Map(version)));
     let mut found = Findings::new();
-    let config = found.absorb(parse(&section));
+    let config = found.absorb(Document::of(&section).map_err(Findings::from).and_then(read));
     // Ignition would pass over a key that it does not know. An importer has given the other warnings.
     for mut finding in under(&base(), found) {
         if finding.code == code::UNKNOWN_KEY || finding.is_error() {
@@ -77,10 +71,12 @@ pub(crate) fn config(machine: &Machine, findings: &mut Findings) -> Option<Confi
 pub(crate) fn join(
     rendered: Config,
     machine: &Machine,
+    sections: &Sections<'_>,
     target: &Target,
     findings: &mut Findings,
 ) -> Config {
-    let Some(native) = config(machine, findings) else { return rendered };
+    findings.extend(sections.faults.iter().cloned());
+    let Some(native) = sections.ignition.clone() else { return rendered };
     let newest = target.newest_spec();
     let version = rendered.version().max(native.lowest_version());
     if let Some(newest) = newest.filter(|&newest| newest < native.lowest_version()) {

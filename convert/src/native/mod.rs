@@ -11,15 +11,47 @@ pub(crate) mod reserved;
 use std::borrow::Cow;
 
 use bootstrap_document::{Finding, Findings, Path, code};
+use bootstrap_model::Machine;
+use cloudinit_types::user_data::Part;
+use cloudinit_types::{CloudConfig, Jinja};
+use ignition_types::Config;
+
+use self::parts::Layout;
+use crate::Engine;
+
+/// A machine's native sections for one engine, read once for all the steps of a render.
+#[derive(Default)]
+pub(crate) struct Sections<'m> {
+    /// `native.ignition`, unless it is empty or not valid.
+    pub(crate) ignition: Option<Config>,
+    /// `native.cloudConfig` and `native.jinjaConfig`, as far as they are valid, each with its path.
+    pub(crate) configs: Vec<(Path, CloudConfig, Jinja)>,
+    /// `native.parts`, decoded.
+    pub(crate) parts: Vec<Part>,
+    pub(crate) layout: Layout<'m>,
+    /// What is wrong with the sections. Joining them to the output reports it.
+    faults: Findings,
+}
+
+impl<'m> Sections<'m> {
+    /// Reads the sections of `engine`, and leaves those of the other engine empty.
+    pub(crate) fn read(machine: &'m Machine, engine: Engine) -> Self {
+        let mut read = Self::default();
+        match engine {
+            Engine::Ignition => read.ignition = ignition::config(machine, &mut read.faults),
+            Engine::CloudInit => {
+                read.configs = cloud_init::configs(&machine.native, &mut read.faults);
+                read.parts = cloud_init::parts(&machine.native, &mut read.faults);
+                read.layout = Layout::of(machine, &read.parts);
+            }
+        }
+        read
+    }
+}
 
 /// Findings about a text that no one has at hand, as findings about the value at `base`.
 pub(crate) fn under(base: &Path, findings: impl IntoIterator<Item = Finding>) -> Findings {
-    let moved = |mut finding: Finding| {
-        (finding.path, finding.span, finding.position) =
-            (base.concat(finding.path.segments()), None, None);
-        finding
-    };
-    findings.into_iter().map(moved).collect()
+    findings.into_iter().map(|finding| finding.under(base).unplaced()).collect()
 }
 
 pub(crate) fn contradiction(at: Path) -> Finding {

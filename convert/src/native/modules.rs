@@ -1,10 +1,9 @@
 //! A native list of cloud-init's modules replaces the image's, and may lack one that the machine needs.
 
-use bootstrap_document::{Finding, Findings, Path, code, path};
-use bootstrap_model::Data;
+use bootstrap_document::{Finding, Findings, Path, code};
+use bootstrap_model::{Data, Section};
 use cloudinit_types::CloudConfig;
 
-use super::cloud_init::to_section;
 use super::parts::{Layout, Stage};
 
 const INIT: &str = "cloud_init_modules";
@@ -34,7 +33,7 @@ pub(super) fn check(
     if !changes_modules(native) {
         return;
     }
-    let (Ok(keys), Ok(lists)) = (to_section(rendered), to_section(native)) else { return };
+    let (Ok(keys), Ok(lists)) = (Section::of(rendered), Section::of(native)) else { return };
     let by_key = NEEDED.iter().filter(|(key, ..)| keys.get(key).is_some());
     let mut needed: Vec<_> = by_key.map(|&(_, module, list)| (module, list)).collect();
     let defers = rendered.write_files.iter().any(|file| file.defer == Some(true));
@@ -48,18 +47,14 @@ pub(super) fn check(
     }));
     needed.sort_unstable();
     needed.dedup();
-    let listed = [INIT, CONFIG, FINAL].into_iter().filter_map(|list| match lists.get(list)? {
-        Data::List(items) => Some(items),
-        _ => None,
-    });
-    let listed: Vec<_> = listed.flatten().filter_map(name).collect();
+    let listed = [INIT, CONFIG, FINAL].into_iter().flat_map(|list| lists.list(list));
+    let listed: Vec<_> = listed.filter_map(name).collect();
     for (module, list) in needed {
         if lists.get(list).is_some() && listed.iter().all(|name| name != module) {
             let message = format!(
                 "this list replaces the image's, and the rest of the machine needs the module `{module}`"
             );
-            let finding =
-                Finding::error(code::CONTRADICTION, at.concat(path![list].segments()), message);
+            let finding = Finding::error(code::CONTRADICTION, at.clone().join(list), message);
             findings.push(finding.help("add it to the list"));
         }
     }

@@ -2,7 +2,6 @@
 
 use std::collections::{HashMap, HashSet};
 
-use bootstrap_document::Findings;
 use bootstrap_model::{self as model, Command, Machine, Native, OnFailure, Run};
 use cloudinit_types::user_data::{Part, PartKind};
 
@@ -40,23 +39,12 @@ impl Stage {
     }
 }
 
-/// The name under which cloud-init saves the part at `index`.
-pub(crate) fn saved_name(filename: Option<&str>, index: usize) -> String {
-    let mut name = filename.unwrap_or_default().replace('/', "_");
-    name.retain(|c| c.is_ascii_alphanumeric() || "_-.()".contains(c));
-    if name.is_empty() { format!("part-{:03}", index + 1) } else { name }
-}
-
 /// Where cloud-init saves each native script of its last stage, and the script's place in `parts`, in
 /// the order in which they run. `offset` other parts come first.
-pub(crate) fn native_scripts(native: &Native, offset: usize) -> Vec<((Stage, String), usize)> {
-    let parts = super::cloud_init::parts(native, &mut Findings::new());
+pub(crate) fn native_scripts(parts: &[Part], offset: usize) -> Vec<((Stage, String), usize)> {
     let script = |(place, part): (usize, &Part)| {
-        let kind = match part.kind().filter(|_| !part.body.is_empty())? {
-            PartKind::Jinja if !may_be_config(&PartKind::Jinja, part) => PartKind::Script,
-            kind => kind,
-        };
-        Some(((Stage::of(&kind)?, saved_name(part.filename.as_deref(), offset + place)), place))
+        let stage = Stage::of(&part.rendered_kind().filter(|_| !part.body.is_empty())?)?;
+        Some(((stage, Part::saved_name(part.filename.as_deref(), offset + place)), place))
     };
     let mut scripts: Vec<_> = parts.iter().enumerate().filter_map(script).collect();
     scripts.sort();
@@ -83,31 +71,33 @@ pub(crate) struct Layout<'m> {
 }
 
 impl<'m> Layout<'m> {
-    pub(crate) fn of(machine: &'m Machine) -> Self {
+    /// `parts` are the machine's native parts, decoded.
+    pub(crate) fn of(machine: &'m Machine, parts: &[Part]) -> Self {
         let Machine { commands, native, units, .. } = machine;
-        let (has_native_runcmd, natives) = (has_runcmd(native), native_scripts(native, 0));
-        let none = || {
+        let (has_native_runcmd, natives) = (has_runcmd(native), native_scripts(parts, 0));
+        let without_commands = || {
             let scripts = natives.iter().map(|((stage, name), _)| (*stage, name.clone()));
             Self { has_native_runcmd, scripts: scripts.collect(), ..Self::default() }
         };
         if !commands.first().is_some_and(|first| first.plain)
             || units.iter().any(refers_to_commands)
         {
-            return none();
+            return without_commands();
         }
         let placeholders =
             native.parts.iter().enumerate().filter(|(_, part)| part.is_placeholder());
         let places: HashMap<_, _> =
             placeholders.filter_map(|(at, part)| Some((part.command.as_ref()?, at))).collect();
         let mut layout = Self { has_native_runcmd, ..Self::default() };
-        let mut names = Names::default();
+        let mut names = ScriptNames::default();
         for command in commands.iter().take_while(|command| command.plain) {
             if let Some(&place) = places.get(&command.name) {
                 let part = &native.parts[place];
                 let wanted = match part.name.as_deref().filter(|name| !name.is_empty()) {
-                    Some(name) => saved_name(Some(name), place),
+                    Some(name) => Part::saved_name(Some(name), place),
                     // An earlier layer's parts have the numbers below that of its place.
-                    None => saved_name(Some(&command.name), place).max(saved_name(None, place)),
+                    None => Part::saved_name(Some(&command.name), place)
+                        .max(Part::saved_name(None, place)),
                 };
                 let stage = stage_of(command, part);
                 let Some(script) = stage.and_then(|stage| names.next(stage, wanted)) else {
@@ -115,7 +105,7 @@ impl<'m> Layout<'m> {
                 };
                 layout.by_part.insert(place, (Some(command), script.1.clone()));
                 layout.scripts.push(script);
-            } else if fits_runcmd(command) && names.runcmd() {
+            } else if fits_runcmd(command) && names.place_runcmd() {
                 layout.runcmd.push(command);
             } else {
                 break;
@@ -128,12 +118,12 @@ impl<'m> Layout<'m> {
             && !has_native_runcmd
             && layout.scripts.iter().all(|(stage, _)| *stage == Stage::User);
         // `runcmd` cannot be renamed, and native scripts keep their order around it.
-        let has_room = !has_native_runcmd || natives.is_empty() && names.runcmd();
-        if !(is_whole || can_hold) || !has_room {
-            return none();
+        let keeps_order = !has_native_runcmd || natives.is_empty() && names.place_runcmd();
+        if !(is_whole || can_hold) || !keeps_order {
+            return without_commands();
         }
         for ((stage, name), place) in natives.iter().cloned() {
-            let Some(script) = names.next(stage, name) else { return none() };
+            let Some(script) = names.next(stage, name) else { return without_commands() };
             layout.by_part.insert(place, (None, script.1.clone()));
             layout.scripts.push(script);
         }
@@ -150,25 +140,21 @@ impl<'m> Layout<'m> {
     /// The parts, and the place among them that is kept for the machine's own config.
     pub(super) fn parts(
         &self,
-        machine: &Machine,
+        native: &Native,
+        decoded: &[Part],
         has_runcmd: bool,
-        findings: &mut Findings,
     ) -> (Vec<Part>, Option<usize>) {
-        let decoded = super::cloud_init::parts(&machine.native, findings);
         // Any other config is to be added to, so ours has to follow it.
-        let is_config = |part: &Part| {
-            !part.body.is_empty() && part.kind().is_none_or(|kind| may_be_config(&kind, part))
-        };
-        let (mut parts, mut config, has_others) = (Vec::new(), None, decoded.iter().any(is_config));
+        let has_others = decoded.iter().any(may_be_config);
+        let (mut parts, mut config) = (Vec::new(), None);
         let mut taken: HashSet<_> =
             decoded.iter().filter_map(|part| part.filename.clone()).collect();
-        for (place, (mut part, kept)) in decoded.into_iter().zip(&machine.native.parts).enumerate()
-        {
+        for (place, (mut part, kept)) in decoded.iter().cloned().zip(&native.parts).enumerate() {
             if let Some((command, name)) = self.by_part.get(&place) {
                 if let Some(command) = command {
                     part.body = command.script.as_bytes().to_vec();
                 }
-                if saved_name(part.filename.as_deref(), parts.len()) != *name {
+                if Part::saved_name(part.filename.as_deref(), parts.len()) != *name {
                     part.filename = Some(name.clone());
                 }
             } else if kept.is_placeholder() {
@@ -176,7 +162,9 @@ impl<'m> Layout<'m> {
                     continue;
                 }
                 config = Some(parts.len());
-            } else if has_runcmd && saved_name(part.filename.as_deref(), parts.len()) == RUNCMD {
+            } else if has_runcmd
+                && Part::saved_name(part.filename.as_deref(), parts.len()) == RUNCMD
+            {
                 let mut free = (1_usize..).map(|number| format!("{RUNCMD}.{number}"));
                 part.filename = free.find(|name| taken.insert(name.clone()));
             }
@@ -186,27 +174,22 @@ impl<'m> Layout<'m> {
     }
 }
 
-fn may_be_config(kind: &PartKind, part: &Part) -> bool {
-    match kind {
-        PartKind::Jinja => !part
-            .body
-            .split(|&byte| byte == b'\n')
-            .nth(1)
-            .is_some_and(|line| line.starts_with(b"#!")),
-        PartKind::Boothook | PartKind::Other(_) => false,
-        _ => Stage::of(kind).is_none(),
-    }
+/// Whether the part may add to cloud-init's config, as an include or a part of no known kind may.
+fn may_be_config(part: &Part) -> bool {
+    let is_script = part.rendered_kind().is_some_and(|kind| Stage::of(&kind).is_some());
+    let is_other = matches!(part.kind(), Some(PartKind::Boothook | PartKind::Other(_)));
+    !(part.body.is_empty() || is_script || is_other)
 }
 
 /// Gives each script a name that sorts after the last, as those of a later layer may not.
 #[derive(Default)]
-pub(crate) struct Names {
+pub(crate) struct ScriptNames {
     last: Option<(Stage, String)>,
     /// The last name that was left as it is, and how many have been made from it.
     stem: (String, usize),
 }
 
-impl Names {
+impl ScriptNames {
     pub(crate) fn next(&mut self, stage: Stage, wanted: String) -> Option<(Stage, String)> {
         // `runcmd` may be needed for the setup script, and cloud-init would save it over this one.
         let wanted = if wanted == RUNCMD { format!("{RUNCMD}.0") } else { wanted };
@@ -225,8 +208,8 @@ impl Names {
         self.last.clone()
     }
 
-    /// Whether `runcmd` is still to come.
-    pub(crate) fn runcmd(&mut self) -> bool {
+    /// Puts `runcmd` next, unless a script already sorts after it. Tells whether it could.
+    pub(crate) fn place_runcmd(&mut self) -> bool {
         let place = Some((Stage::User, RUNCMD.to_owned()));
         let is_to_come = self.last <= place;
         if is_to_come {

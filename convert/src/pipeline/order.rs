@@ -7,7 +7,7 @@ use bootstrap_model::{self as model, Command, CommandName, Machine};
 use cloudinit_types::user_data::PartKind;
 
 use super::layers::Read;
-use crate::native::parts::{self, Names, RUNCMD, Stage};
+use crate::native::parts::{self, RUNCMD, ScriptNames, Stage};
 use crate::native::{self, reserved};
 
 /// Two cloud-configs each have a `runcmd`, and both must run: a name that an importer made up gets
@@ -35,7 +35,7 @@ pub(super) fn keep_commands_apart(layers: &mut [Read<'_>]) {
 /// Native scripts, such as those with Jinja, run after all of a machine's commands. So the imported
 /// scripts of later layers become native too, under names that sort after them.
 pub(super) fn follow_native_scripts(layers: &mut [Read<'_>], findings: &mut Findings) {
-    let (mut names, mut offset, mut has_native) = (Names::default(), 0, false);
+    let (mut names, mut offset, mut has_native) = (ScriptNames::default(), 0, false);
     // A model file's native sections follow the whole machine, whichever layer has them.
     for Read { layer, text, has_own_names, .. } in layers {
         let machine = &mut layer.machine;
@@ -44,7 +44,8 @@ pub(super) fn follow_native_scripts(layers: &mut [Read<'_>], findings: &mut Find
             let finding = Finding::error(code::CONFLICT, path!["commands", index], message);
             findings.extend(text.locate(vec![finding.help("give that layer last")]));
         }
-        let mut scripts: Vec<_> = parts::native_scripts(&machine.native, offset)
+        let decoded = native::cloud_init::parts(&machine.native, &mut Findings::new());
+        let mut scripts: Vec<_> = parts::native_scripts(&decoded, offset)
             .into_iter()
             .filter(|((stage, _), _)| *stage == Stage::User)
             .map(|((_, name), place)| (name, Some(place)))
@@ -54,7 +55,7 @@ pub(super) fn follow_native_scripts(layers: &mut [Read<'_>], findings: &mut Find
         has_native |= !*has_own_names && !scripts.is_empty() && !has_helpers(machine);
         for (name, place) in scripts.into_iter().filter(|_| has_native) {
             let Some(place) = place else {
-                names.runcmd();
+                names.place_runcmd();
                 continue;
             };
             let given = names.next(Stage::User, name.clone()).map(|(_, given)| given);

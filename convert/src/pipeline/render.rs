@@ -5,6 +5,7 @@ use bootstrap_model::Machine;
 
 use crate::check::check;
 use crate::import::carry;
+use crate::native::Sections;
 use crate::{Target, UserData};
 
 /// Checks `machine` and renders it for `target`.
@@ -41,6 +42,7 @@ fn check_and_render(
     if findings.iter().any(|finding| finding.code == code::LIMIT_EXCEEDED) {
         return Err(findings);
     }
-    check(machine, target, &mut findings);
-    crate::render::for_engine(machine, target, findings)
+    let sections = Sections::read(machine, target.engine);
+    check(machine, &sections, target, &mut findings);
+    crate::render::for_engine(machine, &sections, target, findings)
 }

@@ -8,7 +8,6 @@ mod output;
 mod pointers;
 mod target;
 mod texts;
-mod walk;
 
 use bootstrap_document::{Document, Finding, Path, UnknownKeys, path};
 use bootstrap_model::Machine;
@@ -20,7 +19,6 @@ pub(crate) use self::output::{
     take_file,
 };
 pub(crate) use self::pointers::Pointer;
-pub(crate) use self::walk::passed_limit;
 use crate::{Engine, Target};
 
 /// What comes before the digest, which ends the receipt.

@@ -7,6 +7,7 @@
 use std::borrow::Cow;
 use std::fmt::Write;
 
+use bootstrap_document::walk::{Event, walk};
 use bootstrap_document::{Path, Segment};
 use bootstrap_model::Machine;
 use cloudinit_types::user_data::{Part, PartKind, UserData};
@@ -14,7 +15,6 @@ use cloudinit_types::{CloudConfig, Command, Jinja};
 use ignition_types::{self as ign, Config, Source};
 
 use super::texts::Texts;
-use super::walk::{Event, walk};
 use crate::{Engine, native};
 
 const COMMENT: &str = "\n# firstboot receipt: ";
@@ -200,13 +200,7 @@ pub(crate) fn has_cloud_init_sections(machine: &Machine) -> bool {
 }
 
 pub(crate) fn is_config(part: &Part) -> bool {
-    match part.kind() {
-        Some(PartKind::Jinja) => {
-            let rendered = part.body.splitn(2, |&byte| byte == b'\n').nth(1);
-            rendered.and_then(PartKind::of_body) == Some(PartKind::CloudConfig)
-        }
-        kind => kind == Some(PartKind::CloudConfig),
-    }
+    part.rendered_kind() == Some(PartKind::CloudConfig)
 }
 
 /// The user-data, with what `receipt` gives for it as the last line of our config.

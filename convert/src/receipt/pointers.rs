@@ -13,13 +13,13 @@ use std::fmt::Write;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use bootstrap_document::walk::{Event, walk};
 use bootstrap_document::{Node, Path, Segment, Value, gzip, limits};
 use bootstrap_model::Machine;
 use ignition_types::Source;
 
 use super::output::is_worth_locating;
 use super::texts::{Stretches, Texts};
-use super::walk::{Event, walk};
 
 /// A shorter text that the output does not hold as a whole takes less room as it is.
 const SHORTEST_SEARCHED: usize = 24;

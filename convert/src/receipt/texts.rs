@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::walk::Event;
+use bootstrap_document::walk::Event;
 
 /// So many texts that look alike are compared with the one that is sought, which keeps the time linear.
 const MOST_COMPARISONS: usize = 8;

@@ -21,19 +21,20 @@ use bootstrap_model::Machine;
 
 pub(crate) use self::pack::too_large;
 pub use self::user_data::UserData;
-use crate::native::reserved;
+use crate::native::{Sections, reserved};
 use crate::{Engine, Os, Target, native, receipt};
 
 /// Renders a machine whose rules gave `findings`. The other engine's native section is not looked at.
 pub(crate) fn for_engine(
     machine: &Machine,
+    sections: &Sections<'_>,
     target: &Target,
     mut findings: Findings,
 ) -> Outcome<UserData> {
     let (given, target) = (target, &*ignition::spec::with_known_spec(machine, target));
     let rendered = match target.engine {
-        Engine::Ignition => as_ignition(machine, target, given, &mut findings),
-        Engine::CloudInit => as_cloud_config(machine, target, &mut findings),
+        Engine::Ignition => as_ignition(machine, sections, target, given, &mut findings),
+        Engine::CloudInit => as_cloud_config(machine, sections, target, &mut findings),
     };
     match rendered {
         Ok(user_data) => {
@@ -53,6 +54,7 @@ pub(crate) fn for_engine(
 /// `given` is the target as the caller has it, before the machine has said which spec its image reads.
 fn as_ignition(
     machine: &Machine,
+    sections: &Sections<'_>,
     target: &Target,
     given: &Target,
     findings: &mut Findings,
@@ -65,7 +67,7 @@ fn as_ignition(
         findings.extend(refusals);
         return pack::ignition(rendered, target, findings);
     }
-    let mut config = native::ignition::join(rendered, machine, target, findings);
+    let mut config = native::ignition::join(rendered, machine, sections, target, findings);
     ignition::logins::move_native(&mut config, target, findings);
     // Without a receipt, a rare mode such as 0764 would be read back as a slip for 0500.
     if (is_lowered || !config.misread_modes().is_empty()) && !findings.has_errors() {
@@ -76,12 +78,13 @@ fn as_ignition(
 
 fn as_cloud_config(
     machine: &Machine,
+    sections: &Sections<'_>,
     target: &Target,
     findings: &mut Findings,
 ) -> Result<UserData, InvalidValue> {
-    let config = cloud_init::render(machine, target, findings)?;
+    let config = cloud_init::render(machine, sections, target, findings)?;
     findings.extend(helpers::check_cloud_init(&config, machine));
-    let mut bytes = native::cloud_init::join(&config, machine, findings)?;
+    let mut bytes = native::cloud_init::join(&config, machine, sections, findings)?;
     // What cloud-init has no key for takes a script, so there is no lowering without a helper.
     if reserved::has_helpers(&config) && !findings.has_errors() {
         bytes = receipt::add_to_cloud_init(bytes, &config, machine, &for_receipt(machine, target));

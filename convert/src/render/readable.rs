@@ -1,5 +1,6 @@
 //! Refusing output that would pass the limits on input, so that all of ours can be read again.
 
+use bootstrap_document::walk::passed_limit;
 use bootstrap_document::yaml::Dialect;
 use bootstrap_document::{Document, Finding, Path, code, limits};
 use bootstrap_model::Machine;
@@ -7,7 +8,7 @@ use cloudinit_types::CloudConfig;
 use cloudinit_types::user_data::UserData;
 use ignition_types::Config;
 
-use crate::receipt::{self, passed_limit};
+use crate::receipt;
 
 /// Fewer bytes cannot hold as many entries or values as the limits allow.
 const SURELY_WITHIN: usize = 2 * limits::ITEMS;

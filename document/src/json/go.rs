@@ -6,26 +6,30 @@ use std::collections::hash_map::Entry;
 use super::{Step, path_of};
 use crate::{Finding, Findings, Node, Severity, Value, code};
 
-/// Respells and joins the keys of a tree whose mappings still have every entry.
-pub(super) struct Keys<'a, 'r> {
-    pub(super) fields: &'r [&'static str],
-    pub(super) trail: Vec<Step<'a>>,
-    pub(super) findings: &'r mut Findings,
+/// Gives each key the spelling of its field, and joins the values of a repeated key.
+pub(crate) fn match_keys(root: &mut Node<'_>, fields: &[&'static str], findings: &mut Findings) {
+    Keys { fields, trail: Vec::new(), findings }.visit(root);
+}
+
+struct Keys<'a, 'r> {
+    fields: &'r [&'static str],
+    trail: Vec<Step<'a>>,
+    findings: &'r mut Findings,
 }
 
 impl<'a> Keys<'a, '_> {
-    pub(super) fn settle(&mut self, node: &mut Node<'a>) {
+    fn visit(&mut self, node: &mut Node<'a>) {
         match &mut node.value {
             Value::List(items) => {
                 for (index, item) in items.iter_mut().enumerate() {
-                    self.settle_within(Step::Index(index), item);
+                    self.visit_child(Step::Index(index), item);
                 }
             }
             Value::Map(entries) => {
                 *entries = self.one_for_each_key(std::mem::take(entries));
                 for (key, value) in entries {
                     if let Value::String(name) = &key.value {
-                        self.settle_within(Step::Key(name.clone()), value);
+                        self.visit_child(Step::Key(name.clone()), value);
                     }
                 }
             }
@@ -33,9 +37,9 @@ impl<'a> Keys<'a, '_> {
         }
     }
 
-    fn settle_within(&mut self, step: Step<'a>, node: &mut Node<'a>) {
+    fn visit_child(&mut self, step: Step<'a>, node: &mut Node<'a>) {
         self.trail.push(step);
-        self.settle(node);
+        self.visit(node);
         self.trail.pop();
     }
 
@@ -46,7 +50,11 @@ impl<'a> Keys<'a, '_> {
         let mut places = HashMap::with_capacity(entries.len());
         let mut kept: Vec<(Node<'a>, Node<'a>)> = Vec::with_capacity(entries.len());
         for (mut key, value) in entries {
-            self.respell(&mut key);
+            // A tree that was not parsed from JSON may have a number as a key.
+            if key.as_str().is_none() {
+                key.value = Value::String(key.key_text().into_owned().into());
+            }
+            self.match_case(&mut key);
             let Value::String(name) = &key.value else { continue };
             match places.entry(name.clone()) {
                 Entry::Vacant(place) => {
@@ -63,7 +71,7 @@ impl<'a> Keys<'a, '_> {
         kept
     }
 
-    fn respell(&mut self, key: &mut Node<'a>) {
+    fn match_case(&mut self, key: &mut Node<'a>) {
         let Some(written) = key.as_str() else { return };
         let field = self.fields.iter().find(|field| field.eq_ignore_ascii_case(written));
         if let Some(&field) = field.filter(|&&field| field != written) {

@@ -125,11 +125,7 @@ impl<T> Reading<'_, T> {
         let mut found = Findings::new();
         let value = self.value.take().map(|value| convert(value, &mut found));
         found.into_iter().for_each(|finding| self.report(finding));
-        let findings = self.document.locate(self.findings);
-        match value {
-            Some(value) => findings.conclude(value),
-            None => Err(findings),
-        }
+        self.document.locate(self.findings).conclude_some(value)
     }
 
     /// The whole value, or every finding with its position.

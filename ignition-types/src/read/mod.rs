@@ -36,6 +36,13 @@ impl Config {
         }
     }
 
+    /// [`Self::parse`] for a tree, which may have been changed or built in code.
+    #[doc(hidden)]
+    pub fn from_document(mut document: Document<'_>) -> Outcome<Self> {
+        document.match_keys_as_go(&keys::all());
+        read_tree(document, None)
+    }
+
     /// [`Self::parse`] for bytes, which must be UTF-8.
     pub fn parse_bytes(json: &[u8]) -> Outcome<Self> {
         Self::parse(bootstrap_document::text(json)?)
@@ -64,22 +71,23 @@ fn key_since(key: &str) -> Version {
 
 #[cold]
 fn read_with_positions(json: &str) -> Outcome<Config> {
-    let mut document =
+    let document =
         Document::json_for_go(json, &keys::all()).map_err(|it| explain_syntax(json, it))?;
-    let version = version_of(&document)?;
-    let mut findings = prepare::prepare(document.root_mut(), version);
-    if json.starts_with('\u{feff}') {
+    let about_mark = json.starts_with('\u{feff}').then(|| {
         let message = "Ignition refuses a config that starts with a byte order mark";
         let finding = Finding::error(code::BYTE_ORDER_MARK, Path::root(), message);
-        findings.push(finding.help("save it as UTF-8 without one").at(Span::new(0..0)));
-    }
+        finding.help("save it as UTF-8 without one").at(Span::new(0..0))
+    });
+    read_tree(document, about_mark)
+}
+
+fn read_tree(mut document: Document<'_>, about_text: Option<Finding>) -> Outcome<Config> {
+    let version = version_of(&document)?;
+    let mut findings = prepare::prepare(document.root_mut(), version);
+    findings.extend(about_text);
     let config = findings.absorb(document.read(UnknownKeys::Warn).check(Config::validate).finish());
     let consequences: Vec<_> = findings.iter().filter_map(|it| consequence(it, version)).collect();
-    let findings = document.locate(findings.into_iter().chain(consequences));
-    match config {
-        Some(config) => findings.conclude(config),
-        None => Err(findings),
-    }
+    document.locate(findings.into_iter().chain(consequences)).conclude_some(config)
 }
 
 fn explain_syntax(json: &str, findings: Findings) -> Findings {

@@ -34,7 +34,7 @@ pub(crate) fn check(layers: &[Layer], merged: &Machine, findings: &mut Findings)
     if !left.iter().any(|it| it.wipes) {
         return;
     }
-    let names = Names::of(merged, &left);
+    let names = DeviceLinks::of(merged, &left);
     let left = names.resolve(left);
     let wiped: HashSet<_> = left.iter().filter(|it| it.wipes).map(Claim::key).collect();
     let wiped_as: HashSet<_> = left.iter().filter(|it| it.wipes).map(|it| &it.spelling).collect();
@@ -84,14 +84,14 @@ impl Claim {
 
 /// What the paths under `/dev/disk` for labels and UUIDs lead to, as far as the machine tells.
 #[derive(Default)]
-struct Names {
+struct DeviceLinks {
     /// Another path of the same device.
     devices: HashMap<String, String>,
     /// The disk of a partition whose number is not known.
     disks: HashMap<String, String>,
 }
 
-impl Names {
+impl DeviceLinks {
     fn of(machine: &Machine, claims: &[Claim]) -> Self {
         let mut names = Self::default();
         for disk in &machine.disks {
@@ -99,11 +99,11 @@ impl Names {
                 names.add_partition(&disk.device, number, it.label.as_deref(), it.guid.as_deref());
             }
         }
-        for (_, entry) in entries(storage(machine), "disks") {
-            let Some(disk) = text(entry, "device").and_then(|it| it.parse().ok()) else { continue };
-            for (_, it) in entries(Some(entry), "partitions") {
+        for (_, entry) in machine.native.ignition.section("storage").records("disks") {
+            let Some(disk) = entry.text("device").and_then(|it| it.parse().ok()) else { continue };
+            for (_, it) in entry.records("partitions") {
                 let number = it.get("number").and_then(|number| number.key_text().parse().ok());
-                names.add_partition(&disk, number, text(it, "label"), text(it, "guid"));
+                names.add_partition(&disk, number, it.text("label"), it.text("guid"));
             }
         }
         for claim in claims {
@@ -193,15 +193,15 @@ fn claims(machine: &Machine) -> Vec<Claim> {
         ("filesystems", Work::Formats, "wipeFilesystem"),
         ("luks", Work::Formats, "wipeVolume"),
     ] {
-        for (index, entry) in entries(storage(machine), list) {
-            let device = text(entry, "device").and_then(|it| it.parse().ok());
+        for (index, entry) in machine.native.ignition.section("storage").records(list) {
+            let device = entry.text("device").and_then(|it| it.parse().ok());
             let at = path!["native", "ignition", "storage", list, index];
             claim(
                 device,
                 work,
-                is_true(entry, wipe),
+                is_truthy(entry, wipe),
                 at,
-                [text(entry, "label"), text(entry, "uuid")],
+                [entry.text("label"), entry.text("uuid")],
             );
         }
     }
@@ -211,26 +211,26 @@ fn claims(machine: &Machine) -> Vec<Claim> {
         [("cloudConfig", &native.cloud_config), ("jinjaConfig", &native.jinja_config)]
     {
         let at = |key: &'static str| path!["native", section, key];
-        let aliases = mapping(config.get("device_aliases")).into_iter().flat_map(|it| &it.0);
-        let aliases =
-            aliases.filter_map(|(name, it)| Some((name.as_str()?, it.as_str()?))).collect();
+        let aliases = config.section("device_aliases").named();
+        let aliases = aliases.filter_map(|(name, it)| Some((name, it.as_str()?))).collect();
         let device = |name: Option<&str>, number| cloud_device(name?, number, &aliases);
-        for (name, setup) in mapping(config.get("disk_setup")).into_iter().flat_map(|it| &it.0) {
-            let wipes = mapping(Some(setup))
-                .is_some_and(|it| is_true(it, "overwrite") || text(it, "layout") == Some("remove"));
+        for (name, setup) in &config.section("disk_setup").0 {
+            let wipes = setup.as_section().is_some_and(|it| {
+                is_truthy(it, "overwrite") || it.text("layout") == Some("remove")
+            });
             let at = at("disk_setup").join(name.key_text());
             claim(device(name.as_str(), None), Work::Partitions, wipes, at, unnamed);
         }
-        for (index, setup) in entries(Some(config), "fs_setup") {
+        for (index, setup) in config.records("fs_setup") {
             // `auto` and `any` mean an unknown partition, which counts as the first here.
             let number =
                 setup.get("partition").map(Data::key_text).filter(|it| it != "none" && it != "?");
-            let device = device(text(setup, "device"), number.map(|it| it.parse().unwrap_or(1)));
-            let (wipes, at) = (is_true(setup, "overwrite"), at("fs_setup").join(index));
-            claim(device, Work::Formats, wipes, at, [text(setup, "label"), None]);
+            let device = device(setup.text("device"), number.map(|it| it.parse().unwrap_or(1)));
+            let (wipes, at) = (is_truthy(setup, "overwrite"), at("fs_setup").join(index));
+            claim(device, Work::Formats, wipes, at, [setup.text("label"), None]);
         }
-        for (index, line) in list(config.get("mounts")).iter().enumerate() {
-            let name = list(Some(line)).first().and_then(Data::as_str);
+        for (index, line) in config.list("mounts").iter().enumerate() {
+            let name = line.items().first().and_then(Data::as_str);
             claim(device(name, None), Work::Mounts, false, at("mounts").join(index), unnamed);
         }
     }
@@ -247,32 +247,8 @@ fn cloud_device(name: &str, number: Option<u32>, aliases: &HashMap<&str, &str>) 
     Some(number.filter(|&it| it > 0).map_or_else(|| disk.clone(), |it| disk.partition(it)))
 }
 
-fn storage(machine: &Machine) -> Option<&Section> {
-    mapping(machine.native.ignition.get("storage"))
-}
-
-fn mapping(data: Option<&Data>) -> Option<&Section> {
-    if let Some(Data::Map(section)) = data { Some(section) } else { None }
-}
-
-fn list(data: Option<&Data>) -> &[Data] {
-    if let Some(Data::List(items)) = data { items } else { &[] }
-}
-
-fn entries<'s>(
-    section: Option<&'s Section>,
-    key: &str,
-) -> impl Iterator<Item = (usize, &'s Section)> + use<'s> {
-    let items = list(section.and_then(|section| section.get(key))).iter().enumerate();
-    items.filter_map(|(index, item)| Some((index, mapping(Some(item))?)))
-}
-
-fn text<'s>(section: &'s Section, key: &str) -> Option<&'s str> {
-    section.get(key)?.as_str()
-}
-
 /// Whether Python takes the value for true, as it does `yes` and `1`.
-fn is_true(section: &Section, key: &str) -> bool {
+fn is_truthy(section: &Section, key: &str) -> bool {
     let is_false = |data: &Data| {
         matches!(data, Data::Null | Data::Bool(false) | Data::Integer(0))
             || data.as_str() == Some("")

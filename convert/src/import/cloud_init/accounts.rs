@@ -5,7 +5,6 @@ use std::collections::HashSet;
 use bootstrap_document::path;
 use bootstrap_model::{AccountName, Group, Section, User};
 use cloudinit_types::{self as cloud, CloudConfig, UserEntry};
-use serde::Deserialize;
 
 use super::note_native;
 use crate::import::draft::Draft;
@@ -224,7 +223,7 @@ fn further_keys(item: &cloud::User, with_passwd: bool, entry: &mut Entry) -> Sec
     if keys == cloud::User::default() {
         return Section::default();
     }
-    let keys = Section::deserialize(serde_json::json!(keys)).unwrap_or_default();
+    let keys = Section::of(&keys).unwrap_or_default().sorted();
     let has_tags = entry.is_template && crate::native::cloud_init::has_tags(&keys);
     entry.refuse_if(
         has_tags,

@@ -1,11 +1,11 @@
 //! Changes to a part's text before it is read.
 
 use bootstrap_document::{Finding, Findings, Node, Segment, Severity, Value, code};
+use bootstrap_model::Section;
 use cloudinit_types::user_data::Part;
 
 use super::locate::{Place, Places};
 use super::role::{Role, source};
-use crate::native;
 use crate::template::skip::Skips;
 
 /// Leaves out the part, or what is named inside it. A path without `parts.N` holds for every config.
@@ -95,7 +95,7 @@ fn rewrite(part: &mut Part, place: &mut Place, change: impl FnOnce(&mut Node<'_>
         let mut document = source.document().ok()?;
         change(document.root_mut()).then_some(())?;
         keep_spellings(document.root_mut());
-        native::cloud_init::to_text(document.root().into(), source.jinja()).ok()
+        source.jinja().write(&Section::from(document.root())).ok()
     });
     if let Some(text) = changed {
         let written = part.clone();

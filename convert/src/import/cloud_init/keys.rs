@@ -1,11 +1,10 @@
 //! The top-level keys that have no counterpart, and what to do instead of each.
 
 use bootstrap_document::path;
-use bootstrap_model::Data;
+use bootstrap_model::{Data, Section};
 use cloudinit_types::CloudConfig;
 
 use crate::import::draft::Draft;
-use crate::native;
 
 /// Keys that are converted or refused elsewhere, or that say nothing of the machine.
 #[rustfmt::skip]
@@ -70,7 +69,7 @@ pub(super) fn refuse_others(config: &CloudConfig, draft: &mut Draft<'_>) {
     if draft.is_import() || others(config).next().is_none() {
         return;
     }
-    let written = native::cloud_init::to_section(config).unwrap_or_default();
+    let written = Section::of(config).unwrap_or_default();
     let is_idle = |key: &str| {
         IDLE.iter().any(|&(name, idle)| name == key && written.get(key) == Some(&Data::Bool(idle)))
     };

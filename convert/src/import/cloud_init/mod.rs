@@ -13,7 +13,7 @@ mod storage;
 mod system;
 
 use bootstrap_document::{Finding, Findings, InvalidValue, Origins, Path, code, path};
-use bootstrap_model::{self as model, CommandName, Machine, Native};
+use bootstrap_model::{self as model, CommandName, Machine, Native, Section};
 use cloudinit_types::user_data::{Part, PartKind, UserData};
 use cloudinit_types::{CloudConfig, Jinja};
 
@@ -68,16 +68,19 @@ fn to_machine(
             _ if command.is_some() => placeholder(part, command),
             _ => native::cloud_init::to_model_part(part),
         };
-        let kept = kept.map(|kept| {
-            let parts = &mut draft.machine.native.parts;
-            draft.origins.add(path!["native", "parts", parts.len()], path!["parts", index]);
-            parts.push(kept);
-        });
-        report(kept, path!["parts", index], &mut draft.findings);
+        let (at, kept_parts) = (path!["parts", index], &mut draft.machine.native.parts);
+        match kept {
+            Ok(kept) => {
+                draft.origins.add(path!["native", "parts", kept_parts.len()], at);
+                kept_parts.push(kept);
+            }
+            Err(error) => {
+                draft.findings.push(Finding::error(code::INVALID_VALUE, at, error.to_string()));
+            }
+        }
     }
     if !is_opaque && rest != CloudConfig::default() {
-        let kept = keep_keys(&rest, jinja, &mut draft.machine.native);
-        report(kept, Path::root(), &mut draft.findings);
+        draft.findings.extend(keep_keys(&rest, jinja, &mut draft.machine.native).err());
         note_native(Path::root(), Path::root(), &mut draft);
     }
     (draft.machine, draft.origins, draft.findings)
@@ -94,17 +97,11 @@ fn placeholder(part: &Part, command: Option<&CommandName>) -> Result<model::Part
     Ok(kept)
 }
 
-fn keep_keys(keys: &CloudConfig, jinja: Jinja, kept: &mut Native) -> Result<(), InvalidValue> {
-    let section = native::cloud_init::to_section(keys)?;
+fn keep_keys(keys: &CloudConfig, jinja: Jinja, kept: &mut Native) -> Result<(), Finding> {
+    let section = Section::of(keys)?;
     let is_template = jinja == Jinja::Live && native::cloud_init::has_tags(&section);
     *if is_template { &mut kept.jinja_config } else { &mut kept.cloud_config } = section;
     Ok(())
-}
-
-fn report(result: Result<(), InvalidValue>, at: Path, findings: &mut Findings) {
-    findings.extend(
-        result.err().map(|error| Finding::error(code::INVALID_VALUE, at, error.to_string())),
-    );
 }
 
 /// Notes where something in the native keys came from, whichever section they end up in.

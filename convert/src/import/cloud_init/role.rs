@@ -46,7 +46,7 @@ impl Role {
                     "render each machine by itself",
                 );
             }
-            Some(PartKind::Jinja) => match PartKind::of_body(rendered(&part.body)) {
+            Some(PartKind::Jinja) => match part.rendered_kind() {
                 Some(PartKind::CloudConfig) if needs_the_machine(part) => {
                     let why = "only cloud-init can render Jinja that decides a config's shape";
                     return Self::Opaque(why, "use the variables of a model file");
@@ -76,11 +76,6 @@ impl Role {
             Some(_) => Self::Opaque("only cloud-init can handle this kind of part", ""),
         }
     }
-}
-
-/// What follows a template's header.
-pub(super) fn rendered(template: &[u8]) -> &[u8] {
-    template.iter().position(|&byte| byte == b'\n').map_or(&[], |end| &template[end + 1..])
 }
 
 /// The text of a part whose role is [`Role::Config`].

@@ -8,9 +8,10 @@ use cloudinit_types::user_data::{Part, PartKind};
 use cloudinit_types::{self as cloud, CloudConfig};
 
 use super::needs::Needs;
-use super::role::{Role, Stage, rendered};
+use super::role::{Role, Stage};
 use crate::import::draft::Draft;
 use crate::import::entry::Entry;
+use crate::native::cloud_init::quoted;
 use crate::native::{parts, reserved};
 
 /// cloud-init's last stage follows this, and so a script may count on the image's services.
@@ -78,7 +79,8 @@ impl Scripts {
     ) {
         let mut entry = draft.entry(path!["parts", index]);
         entry.is_template = part.kind() == Some(PartKind::Jinja);
-        let body = if entry.is_template { rendered(&part.body) } else { &part.body };
+        let header = part.body.split_inclusive(|&byte| byte == b'\n').next();
+        let body = &part.body[header.filter(|_| entry.is_template).map_or(0, <[u8]>::len)..];
         let text = str::from_utf8(body)
             .map_err(|_| InvalidValue::new("only a script that is UTF-8 text can be converted"));
         let mut text = entry.check("", text).unwrap_or_default();
@@ -94,7 +96,7 @@ impl Scripts {
         let mut references = References::new();
         let script = entry.filled("", &text, &mut references);
 
-        let name = parts::saved_name(part.filename.as_deref(), index);
+        let name = Part::saved_name(part.filename.as_deref(), index);
         let command = command(&name, script, stage, references, &mut entry);
         // Boothooks run as they are met.
         self.add(
@@ -168,15 +170,7 @@ fn shell_line(command: &cloud::Command, is_template: bool) -> String {
         cloud::Command::Shell(line) => return line.clone(),
         cloud::Command::Args(words) => words,
     };
-    let quote = |word: &String| {
-        let (mut quoted, mut rest) = (String::from("'"), word.as_str());
-        // A quote inside a Jinja tag is gone by the time that cloud-init quotes the word.
-        while let Some(tag) = cloud::jinja::find_tag(rest).filter(|_| is_template) {
-            quoted.extend([&rest[..tag.start].replace('\'', r"'\''"), &rest[tag.clone()]]);
-            rest = &rest[tag.end..];
-        }
-        quoted + &rest.replace('\'', r"'\''") + "'"
-    };
+    let quote = |word: &String| quoted(word, is_template, |text| text.into());
     words.iter().map(quote).collect::<Vec<_>>().join(" ")
 }
 

@@ -63,13 +63,10 @@ fn refuse_jinja(config: &CloudConfig, draft: &mut Draft<'_>) -> bool {
     const KEYS: [&str; 5] =
         ["device_aliases", "disk_setup", "fs_setup", "mount_default_fields", "mounts"];
     let mut has_tags = false;
-    for entry in native::cloud_init::to_section(config).unwrap_or_default().0 {
-        let Some(key) = KEYS.into_iter().find(|&key| entry.0.as_str() == Some(key)) else {
-            continue;
-        };
-        if native::cloud_init::has_tags(&Section(vec![entry])) {
+    for (key, value) in Section::of(config).unwrap_or_default().named() {
+        if KEYS.contains(&key) && native::cloud_init::has_tags(value) {
             draft.only_native(
-                path![key],
+                path![key.to_owned()],
                 "only cloud-init can fill in Jinja here",
                 "write the value itself",
             );

@@ -35,7 +35,7 @@ pub(crate) fn to_machine(
     };
     match native::ignition::to_section(&rest) {
         Ok(section) => draft.machine.native.ignition = section,
-        Err(findings) => draft.findings.extend(findings),
+        Err(finding) => draft.findings.push(finding),
     }
     draft.machine.native.ignition_spec = spec;
     draft.origins.add(path!["native", "ignition"], Path::root());

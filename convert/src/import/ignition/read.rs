@@ -1,7 +1,6 @@
 //! From an Ignition config's text to its machine, and from findings back to the text.
 
 use bootstrap_document::{Document, Finding, Findings, Outcome, Segment, path};
-use bootstrap_model::Section;
 use ignition_types::Config;
 
 use crate::import::butane::modes;
@@ -115,7 +114,7 @@ pub(crate) fn without_skipped(
 ) -> Outcome<Config> {
     let mut document = Document::json(json)?;
     *skipped = skips.apply(document.root_mut());
-    native::ignition::parse(&Section::from(document.root()))
+    native::ignition::read(document)
 }
 
 /// Gives a field of the model the name that it has in Ignition.

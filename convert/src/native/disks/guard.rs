@@ -4,7 +4,9 @@
 //! very device, whatever its alias, and nothing is formatted if the check itself cannot run.
 
 use bootstrap_model::{Data, Section};
-use cloudinit_types::{Jinja, jinja};
+use cloudinit_types::Jinja;
+
+use crate::native::cloud_init::quoted;
 
 const START: &str = r#"d='%(device)s'
 has() { [ "$(blkid -p -o value -s "$1" "$d")" = "$2" ]; }
@@ -39,7 +41,7 @@ impl Guard {
         let mut guarded = entry.clone();
         guarded.0.retain(|(key, _)| !key.as_str().is_some_and(is_moved));
         let command = self.check(entry, jinja) + &own.unwrap_or_else(|| mkfs(entry, jinja));
-        guarded.0.push((Data::Text("cmd".into()), Data::Text(command)));
+        guarded.insert("cmd", Data::Text(command));
         guarded
     }
 
@@ -102,13 +104,7 @@ fn word(text: &str, jinja: Jinja) -> String {
     if !text.is_empty() && text.bytes().all(is_safe) {
         return text.into();
     }
-    let escape = |text: &str| text.replace('%', "%%").replace('\'', r"'\''");
-    let (mut quoted, mut rest) = ("'".to_owned(), text);
-    while let Some(tag) = jinja::find_tag(rest).filter(|_| jinja == Jinja::Live) {
-        quoted.extend([&escape(&rest[..tag.start]), &rest[tag.clone()]]);
-        rest = &rest[tag.end..];
-    }
-    quoted + &escape(rest) + "'"
+    quoted(text, jinja == Jinja::Live, |text| text.replace('%', "%%").into())
 }
 
 /// The value under `key` as text, unless it is empty.

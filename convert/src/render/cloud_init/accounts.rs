@@ -3,10 +3,11 @@
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
-use bootstrap_document::{Finding, Findings, InvalidValue, Path, code, path};
+use bootstrap_document::{
+    Document, Finding, Findings, InvalidValue, Path, UnknownKeys, code, path,
+};
 use bootstrap_model::{Content, Machine, Method, Owner, Section, User};
 use cloudinit_types::{self as cloud, CloudConfig, UserEntry};
-use serde::Deserialize;
 
 use super::Scripts;
 use crate::render::plan::Plan;
@@ -273,19 +274,13 @@ fn with_further_keys(entry: cloud::User, user: &User) -> Result<cloud::User, Fin
     if user.cloud_config.is_empty() {
         return Ok(entry);
     }
-    let invalid = |_| {
-        Finding::error(
-            code::INVALID_VALUE,
-            Path::root(),
-            "cloud-init does not take these as the keys of a user",
-        )
-    };
-    let mut keys =
-        Section::deserialize(serde_json::to_value(entry).map_err(invalid)?).map_err(invalid)?;
+    let mut keys = Section::of(&entry)?;
     if let Some(conflict) = keys.merge(user.cloud_config.clone()).into_iter().next() {
         return Err(crate::native::contradiction(conflict));
     }
-    cloud::User::deserialize(serde_json::to_value(keys).map_err(invalid)?).map_err(invalid)
+    let read = Document::of(&keys.sorted())?.read(UnknownKeys::Ignore).finish();
+    let message = "cloud-init does not take these as the keys of a user";
+    read.map(|it| it.value).map_err(|_| Finding::error(code::INVALID_VALUE, Path::root(), message))
 }
 
 fn overrule_image(user: &User, script: &mut Script) {

@@ -213,7 +213,8 @@ fn lone_command(machine: &Machine) -> Option<&Command> {
     let [command] = machine.commands.as_slice() else { return None };
     let Native { cloud_config, jinja_config, .. } = &machine.native;
     // Native scripts may run before `runcmd`, and a native list of modules may repeat it at every boot.
-    let is_free = native_scripts(&machine.native, 0).is_empty()
+    let parts = crate::native::cloud_init::parts(&machine.native, &mut Findings::new());
+    let is_free = native_scripts(&parts, 0).is_empty()
         && [cloud_config, jinja_config].iter().all(|it| it.get("cloud_final_modules").is_none());
     (fits_runcmd(command) && is_free).then_some(command)
 }

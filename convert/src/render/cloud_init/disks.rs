@@ -5,7 +5,6 @@ use bootstrap_document::{Finding, Findings, InvalidValue, code, path};
 use cloudinit_types::CloudConfig;
 
 use super::Scripts;
-use crate::native;
 use crate::render::plan::Plan;
 use crate::render::plan::mounts::{self, Mounted};
 use crate::render::script::{Helper, Script, disks};
@@ -24,7 +23,6 @@ pub(super) fn add(
     findings: &mut Findings,
 ) -> Result<Vec<String>, InvalidValue> {
     let machine = plan.machine;
-    native::disks::check(&machine.native, findings);
     for (index, disk) in machine.disks.iter().enumerate() {
         for (place, _) in disk.partitions.iter().enumerate().filter(|(_, it)| it.resize) {
             let at = path!["disks", index, "partitions", place, "resize"];

@@ -21,8 +21,9 @@ use self::services::Services;
 use super::plan::{Plan, ntp};
 use super::script::{Helper, SETUP, Script};
 use crate::Target;
-use crate::native::parts::{Layout, Stage};
+use crate::native::parts::Stage;
 use crate::native::reserved::EARLY_MARK;
+use crate::native::{self, Sections};
 
 /// The two scripts.
 #[derive(Default)]
@@ -35,14 +36,16 @@ struct Scripts {
 
 pub(super) fn render(
     machine: &Machine,
+    sections: &Sections<'_>,
     target: &Target,
     findings: &mut Findings,
 ) -> Result<CloudConfig, InvalidValue> {
     let machine = &*machine.with_methods();
     let mut plan = Plan::new(machine, target, findings)?;
     let (mut config, mut scripts) = (CloudConfig::default(), Scripts::default());
-    let layout = Layout::of(machine);
+    let layout = &sections.layout;
 
+    native::disks::check(&machine.native, &sections.parts, findings);
     let mounts = disks::add(&mut plan, &mut config, &mut scripts, findings)?;
     let written = accounts::add(&mut plan, &mut config, &mut scripts, findings)?;
     if !machine.ntp.servers.is_empty() && target.os.as_ref().is_none_or(|os| os.has_ntp_module) {
@@ -55,7 +58,7 @@ pub(super) fn render(
     settings::add(&mut plan, &mut config, &mut scripts, findings)?;
 
     let mut services = Services::of(&plan);
-    let commands = Commands::plan(&mut plan, &layout, &mut services, mounts, findings)?;
+    let commands = Commands::plan(&mut plan, layout, &mut services, mounts, findings)?;
     // Before anything makes the directory by which an earlier instance is known.
     commands.hold_earlier_instance(&plan, &mut scripts);
     plan.values.save_instance_data(&mut scripts.early);

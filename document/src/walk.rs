@@ -2,12 +2,15 @@
 
 use std::fmt;
 
-use bootstrap_document::limits;
 use serde::Serialize;
 use serde::ser::{self, Impossible};
 
+use crate::limits;
+
+/// One step of a walk. It has no `Debug`, since any text may be a secret.
 #[derive(Clone, Copy)]
-pub(super) enum Event<'a> {
+#[expect(missing_debug_implementations)]
+pub enum Event<'a> {
     /// The start of a mapping, whose keys and values then alternate.
     Map,
     List,
@@ -26,12 +29,12 @@ pub(super) enum Event<'a> {
 
 /// Hands each event of `value` to `sink`, in the order in which a writer would write them. Fails
 /// on a tuple struct, and on a variant with several fields: neither the model nor an engine's types have one.
-pub(super) fn walk(value: &impl Serialize, sink: &mut impl FnMut(Event<'_>)) -> Option<()> {
+pub fn walk(value: &impl Serialize, sink: &mut impl FnMut(Event<'_>)) -> Option<()> {
     value.serialize(&mut Walker { sink, is_key: false }).ok()
 }
 
 /// The limit on input that the text of `value` would pass, if any.
-pub(crate) fn passed_limit(value: &impl Serialize) -> Option<String> {
+pub fn passed_limit(value: &impl Serialize) -> Option<String> {
     let (mut values, mut most_items, mut open) = (0, 0, Vec::<(bool, usize)>::new());
     walk(value, &mut |event| match event {
         Event::OtherKey => {}
