@@ -1,5 +1,6 @@
 //! What a finding tells someone who has made a usual mistake.
 
+mod codes;
 mod modes;
 mod one_run;
 
