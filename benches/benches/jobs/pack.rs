@@ -6,7 +6,7 @@ use criterion::{BenchmarkId, Criterion};
 
 const FEATURES: [(&str, &str); 3] = [
     ("metadata", include_str!("../../../convert/tests/convert/boot/machines/metadata.yaml")),
-    ("settings", include_str!("../../../convert/tests/convert/boot/machines/settings.yaml")),
+    ("settings", include_str!("../../workloads/settings.yaml")),
     ("disks", include_str!("../../../convert/tests/convert/boot/machines/disks.yaml")),
 ];
 

@@ -87,6 +87,13 @@ impl Snapshot {
         self.state["boots"][boot - 1].as_object().expect("such a boot")
     }
 
+    /// The machine as it was after its first boot, for a comparison with one that booted only once.
+    pub fn first_boot(&self) -> Snapshot {
+        let mut state = self.state.clone();
+        state["boots"].as_array_mut().expect("a list of boots").truncate(1);
+        Snapshot { engine: self.engine, file: scratch(state.to_string().as_bytes()), state }
+    }
+
     /// Whether an unprovisioned machine has the fact, and this one does not.
     pub fn is_gone(&self, boot: usize, name: &str) -> bool {
         self.state["boots"][boot - 1].get(name).is_some_and(Value::is_null)

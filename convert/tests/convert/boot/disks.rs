@@ -1,32 +1,24 @@
 //! Mounts on the rig, and disks in a virtual machine. A boot there takes a minute, so each has many disks.
 
-use std::fs;
-use std::process::Command;
-
 use bootstrap_convert::cloud_init::{self as cloud, CloudConfig};
 use bootstrap_convert::ignition::Config;
-use bootstrap_convert::model::Machine;
 use bootstrap_convert::{Engine, Input, Os, ReadOptions, Target};
 use serde_json::json;
 
 use super::Booted;
-use crate::{for_debian, machine};
+use super::vm::{Disks, expect_shared};
+use crate::machine;
 
-/// Shell functions that fill an image. Each filesystem holds the file `kept`.
-const FILLERS: &str = r#"
-mkdir content && echo precious >content/kept
-empty() { :; }
-used() { mkfs.ext4 -q -L used -d content "$1"; }
-table() { echo 'label: gpt' | sfdisk -q "$1"; }
-partition() { printf 'label: gpt\nstart=1MiB,size=16MiB,name=old\n' | sfdisk -q "$1"; }
-parted() { partition "$1"; mkfs.ext4 -qF -E offset=1048576 -d content "$1" 16M; }
-inside() { partition "$1"; dd if=inner of="$1" bs=1M seek=1 conv=notrunc status=none; rm inner; }
-swap() { truncate -s 16M inner; mkswap -q inner; inside "$1"; }
-nested() { truncate -s 16M inner; echo start=1MiB | sfdisk -q inner; mkfs.ext4 -qF -E offset=1048576 -d content inner 8M; inside "$1"; }
-luks() { printf 'LUKS\272\276\0\1' | dd of="$1" conv=notrunc status=none; }
-"#;
+/// The disks that `machines/disks.yaml` finds.
+pub(super) const DISKS: [(&str, &str); 5] = [
+    ("empty", "empty"),
+    ("dos", "empty"),
+    ("used", "used"),
+    ("wiped", "used"),
+    ("parted", "parted"),
+];
 
-const PROBE: &str = r#"
+pub(super) const PROBE: &str = r#"
 systemctl --failed --plain --no-legend
 for disk in empty wiped dos; do echo $disk $(partx -gro NR,SIZE,NAME /dev/disk/by-id/virtio-$disk); done
 for path in my-data new used old bound; do echo $path $(findmnt -no LABEL /srv/$path) $(ls /srv/$path); done
@@ -34,52 +26,6 @@ findmnt -no OPTIONS /srv/my-data | grep -o noatime
 swapon --noheadings --show=TYPE | sort
 cat /srv/my-data/seed /srv/new/seed /srv/used/kept /srv/old/kept /srv/used/command
 "#;
-
-/// Scratch disks, each `/dev/disk/by-id/virtio-NAME` in the virtual machine.
-struct Disks {
-    folder: tempfile::TempDir,
-    names: Vec<&'static str>,
-}
-
-impl Disks {
-    /// Each disk has a name, and one of the [`FILLERS`].
-    fn new(disks: &[(&'static str, &str)]) -> Self {
-        let folder = tempfile::tempdir().unwrap();
-        let make = |(name, filler): &(_, _)| {
-            format!(
-                "truncate -s 64M {name}.img; {filler} {name}.img; cp {name}.img {name}.before\n"
-            )
-        };
-        let script = FILLERS.to_owned() + &String::from_iter(disks.iter().map(make));
-        let status = Command::new("sh").args(["-ec", &script]).current_dir(&folder).status();
-        assert!(status.unwrap().success());
-        Self { folder, names: disks.iter().map(|(name, _)| *name).collect() }
-    }
-
-    /// What `probe` prints after each boot.
-    fn boot(&self, user_data: &[u8], engine: Engine, boots: usize, probe: &str) -> String {
-        fs::write(self.folder.path().join("input"), user_data).unwrap();
-        fs::write(self.folder.path().join("probe"), probe).unwrap();
-        let done = Command::new(testkit::repository("tests/rig/vm"))
-            .args([&engine.to_string().to_lowercase(), "input", &boots.to_string(), "probe"])
-            .args(self.names.iter().map(|name| format!("{name}.img")))
-            .current_dir(&self.folder)
-            .output()
-            .unwrap();
-        assert!(done.status.success(), "{}", String::from_utf8_lossy(&done.stderr));
-        String::from_utf8(done.stdout).unwrap()
-    }
-
-    /// The disks of which any byte has changed.
-    fn changed(&self) -> Vec<&str> {
-        let read = |name, end| fs::read(self.folder.path().join(format!("{name}.{end}"))).unwrap();
-        self.names
-            .iter()
-            .copied()
-            .filter(|name| read(*name, "img") != read(*name, "before"))
-            .collect()
-    }
-}
 
 /// The user-data for an input of any format, in which `@` stands for the start of a disk's path.
 fn rendered(input: &str, engine: Engine) -> Vec<u8> {
@@ -116,20 +62,10 @@ files: [{path: /srv/a/seed, content: seed}]";
 #[test]
 #[ignore = "needs the rig and qemu"]
 fn an_empty_disk_is_prepared_and_a_used_one_keeps_its_data() {
-    let machine = Machine::from_yaml(include_str!("machines/disks.yaml")).unwrap().value;
     let expected = "empty 1 20M data 2 42M swap\nwiped 1 30M\ndos 1 15M 2 48M\n\
         my-data data bound lost+found seed\nnew new lost+found seed\nused used command kept lost+found\n\
         old kept lost+found\nbound data\nnoatime\nfile\npartition\nseed\nseed\nprecious\nprecious\ncommand\n";
-    let disks = [
-        ("empty", "empty"),
-        ("dos", "empty"),
-        ("used", "used"),
-        ("wiped", "used"),
-        ("parted", "parted"),
-    ];
-    let reports = [Engine::Ignition, Engine::CloudInit]
-        .map(|engine| Disks::new(&disks).boot(&for_debian(&machine, engine), engine, 2, PROBE));
-    assert_eq!(reports, [expected.repeat(2), expected.repeat(2)]);
+    expect_shared("disks", expected);
 }
 
 /// Each engine boots what was written for the other. A script stops at its first failure, so the

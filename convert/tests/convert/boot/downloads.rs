@@ -4,11 +4,11 @@ use std::fs;
 
 use bootstrap_convert::Engine;
 use bootstrap_convert::model::{Command, File};
-use serde_json::json;
+use serde_json::{Value, json};
 use testkit::rig;
 
 use super::{Booted, expect};
-use crate::{for_debian, machine};
+use crate::{ENGINES, for_debian, machine};
 
 fn served() -> String {
     testkit::repository("convert/tests/convert/boot/served").display().to_string()
@@ -84,4 +84,33 @@ fn the_downloader_gives_up_at_once_on_what_cannot_succeed() {
     let booted = rig::boot(rig::Engine::CloudInit, &user_data, 1, &[("RIG_SERVE", &served())]);
     let report: String = table.iter().map(|(_, line)| format!("{line}\n")).collect();
     expect(&booted, 1, "file:/srv/report", &json!({"text": report}));
+}
+
+#[test]
+#[ignore = "needs the rig"]
+fn content_without_its_hash_is_not_written() {
+    let hash = "0".repeat(64);
+    let machine = machine(&format!(
+        "files: [{{path: /opt/tool, source: {{url: 'http://127.0.0.1:8080/plain', hash: sha256-{hash}}}}}]\n\
+         commands: [{{name: later, script: touch /srv/later}}]"
+    ));
+    let folder = super::settings::served();
+    let [ignition, cloud_init] = ENGINES.map(|(engine, on_rig)| {
+        rig::boot(
+            on_rig,
+            &for_debian(&machine, engine),
+            1,
+            &[("RIG_SERVE", folder.path().to_str().unwrap())],
+        )
+    });
+    assert!(ignition.errors().concat().contains("hash verification failed"), "{ignition:?}");
+    assert_ne!(cloud_init.errors(), [""; 0]);
+    expect(
+        &cloud_init,
+        1,
+        "file:/var/lib/firstboot/downloads/opt/tool",
+        &json!({"text": "remote\n"}),
+    );
+    expect(&cloud_init, 1, "file:/opt/tool", &Value::Null);
+    expect(&cloud_init, 1, "file:/srv/later", &Value::Null);
 }

@@ -10,6 +10,7 @@ mod first_boot;
 mod generated;
 mod import;
 mod interference;
+mod kernel;
 mod kubeadm;
 mod layers;
 mod metadata;
@@ -19,6 +20,7 @@ mod own_files;
 mod settings;
 mod text;
 mod units;
+mod vm;
 
 use bootstrap_convert::model::Machine;
 use bootstrap_convert::{Os, Platform, Target, render};

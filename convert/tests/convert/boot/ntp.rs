@@ -1,20 +1,11 @@
+//! Time daemons other than the running chrony that `settings.rs` checks.
+
 use serde_json::json;
 
 use super::Booted;
 
 const SERVERS: &str =
     "firstboot: v1\nntp: {servers: [time.example.net, 192.0.2.1, time.example.net]}";
-
-#[test]
-#[ignore = "needs the rig"]
-fn servers_take_the_place_of_the_pool() {
-    let booted = Booted::twice(SERVERS, &[]);
-    booted.assert_same(&[]);
-    booted.expect(
-        "system:ntp",
-        json!({"sources": ["server 192.0.2.1 iburst", "server time.example.net iburst"]}),
-    );
-}
 
 #[test]
 #[ignore = "needs the rig"]

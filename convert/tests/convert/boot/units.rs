@@ -1,6 +1,9 @@
+use bootstrap_convert::Engine;
 use serde_json::{Value, json};
+use testkit::rig;
 
-use super::Booted;
+use super::{Booted, expect};
+use crate::{for_debian, machine};
 
 /// Services that write what `VALUE` was when they last ran.
 const IMAGE: &str = r#"
@@ -52,4 +55,27 @@ fn a_unit_that_ignition_would_not_parse_still_arrives() {
     let booted = Booted::twice(&model, &[]);
     booted.assert_same(&[]);
     booted.expect_texts("/var/lib/long", [&format!("{value}\n"); 2]);
+}
+
+#[test]
+#[ignore = "needs the rig"]
+fn the_units_of_a_package_end_up_as_the_machine_says() {
+    let machine = machine(&format!(
+        "packages: {{install: [{{name: demo, version: '1'}}]}}
+defaultUser: {{sshAuthorizedKeys: [{}]}}
+units: [{{name: idle.service, enabled: true}}, {{name: eager.service, enabled: false}}, {{name: barred.service, masked: true}}]",
+        crate::KEY
+    ));
+    let image = include_str!("package.sh");
+    let booted = rig::boot(
+        rig::Engine::CloudInit,
+        &for_debian(&machine, Engine::CloudInit),
+        1,
+        &[("RIG_IMAGE", image)],
+    );
+    assert_eq!(booted.errors(), [""; 0]);
+    expect(&booted, 1, "unit:idle.service", &json!({"enabled": "enabled", "active": "active"}));
+    expect(&booted, 1, "unit:eager.service", &json!({"enabled": "disabled", "active": null}));
+    expect(&booted, 1, "unit:barred.service", &json!({"enabled": "masked", "active": null}));
+    expect(&booted, 1, "user:debian", &json!({"keys": [crate::KEY]}));
 }

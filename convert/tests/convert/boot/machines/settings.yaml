@@ -1,7 +1,11 @@
+# The settings that become only files. Their tests share one pair of boots.
+# Each `hunter2` is a secret that must not stay on the disk.
 firstboot: v1
 hostname: node1.example.net
 timezone: Asia/Kathmandu
 sshPasswordLogin: false
+ntp:
+  servers: [time.example.net, 192.0.2.1, time.example.net]
 caCertificates:
   - |
     -----BEGIN CERTIFICATE-----
@@ -17,6 +21,7 @@ caCertificates:
     -----END CERTIFICATE-----
 users:
   - name: app
+    sudo: ["ALL=(root) NOPASSWD: /usr/bin/id"]
 files:
   - path: /opt/tool
     mode: "4750"
@@ -29,6 +34,7 @@ files:
     source:
       url: http://127.0.0.1:8080/packed
       gzip: true
+      headers: {X-Token: hunter2b}
       hash: sha512-80a8e3eecd1696ff06b40d4fde8954706118e62de60ceb86d504a516385407ca9bc1e122b49539f801ba267f98eb3d158485bcc710d07f2f0e53586de6828db2
   - path: /etc/issue.net
     append: true
@@ -38,10 +44,26 @@ files:
     content: FULL SHORT
   - path: /etc/text
     content: "ü % \" {{ a }}\n"
+  - {path: /run/token, content: hunter2a}
 commands:
+  - name: first-look
+    environment: {TOKEN: hunter2c}
+    script: |
+      : hunter2d
+      cat /run/unpacked >/srv/unpacked
   - name: look
+    run: everyBoot
     script: |
       mkdir -p /run/sshd
-      { date +%z; /usr/sbin/sshd -T | grep ^passwordauth; cat /run/unpacked; } >/srv/seen
-      tail -n 1 /etc/issue.net >>/srv/seen
-      openssl verify /usr/local/share/ca-certificates/*.crt | cut -d: -f2 >>/srv/seen
+      cd /srv
+      date +%z >timezone
+      /usr/sbin/sshd -T | grep ^passwordauth >sshd
+      openssl verify /usr/local/share/ca-certificates/*.crt | cut -d: -f2 >certificates
+      runuser -u app -- sudo -n id -un >sudo
+      tail -n 1 /etc/issue.net >appended
+  # Searches every file that is newer than the image for a secret, or for the digest that ends a receipt.
+  - name: search
+    run: everyBoot
+    script: |
+      { find / /tmp -xdev -type f -cnewer /usr/lib/systemd/system/rig-probe.service; find /run -maxdepth 1 -name token; } |
+        xargs -d '\n' grep -lasE 'hunter2[a-d]|digest(%22%3A%22|":")[0-9a-f]{8}(%22|")' | sort -u >/srv/found
