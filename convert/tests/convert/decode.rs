@@ -82,9 +82,17 @@ pub(crate) fn from_ignition(user_data: &[u8]) -> Files {
     run_setup(files)
 }
 
-pub(crate) fn from_cloud_config(user_data: &[u8]) -> Files {
+/// A cloud-config, or Ignition's JSON, as plain values.
+pub(crate) fn tree(user_data: &[u8]) -> Value {
+    if user_data.starts_with(b"{") {
+        return serde_json::from_slice(user_data).unwrap();
+    }
     let document = Document::yaml(str::from_utf8(user_data).unwrap(), Dialect::CloudInit).unwrap();
-    let config: Value = document.read(UnknownKeys::Refuse).finish().unwrap().value;
+    document.read(UnknownKeys::Refuse).finish().unwrap().value
+}
+
+pub(crate) fn from_cloud_config(user_data: &[u8]) -> Files {
+    let config = tree(user_data);
     let mut files = Files::new();
     run(config["bootcmd"][0].as_str().unwrap_or_default(), &mut files);
     for entry in config["write_files"].as_array().into_iter().flatten() {
@@ -114,7 +122,7 @@ fn run_setup(mut files: Files) -> Files {
 
 /// Carries out the lines of a script that change a regular file.
 fn run(script: &str, files: &mut Files) {
-    for line in lines_of_words(script) {
+    for line in lines_of_words(&without_functions(script)) {
         match line.iter().map(String::as_str).collect::<Vec<_>>()[..] {
             ["printf", "%s", data, ref rest @ .., path] => {
                 let file = files.entry(path.into()).or_default();
@@ -134,6 +142,17 @@ fn run(script: &str, files: &mut Files) {
             _ => {}
         }
     }
+}
+
+/// A function's body does nothing by itself, and its nested quotes are beyond [`lines_of_words`].
+fn without_functions(script: &str) -> String {
+    let mut is_inside = false;
+    let is_outside = |line: &&str| {
+        let is_part = is_inside || line.ends_with("() {\n");
+        is_inside = is_part && *line != "}\n";
+        !is_part
+    };
+    script.split_inclusive('\n').filter(is_outside).collect()
 }
 
 /// What the shell would expand does not come out as it was written.

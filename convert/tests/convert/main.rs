@@ -19,6 +19,8 @@ mod properties;
 mod refusals;
 mod review;
 mod robustness;
+mod round_trip;
+mod snapshots;
 mod stages;
 mod stored;
 mod substitution;

@@ -1,4 +1,4 @@
-//! Changed user-data replaces a fleet's nodes, so every change to the bytes shows up here.
+//! The form and the size of the output. `snapshots` has its bytes.
 
 use bootstrap_convert::ignition::Version;
 use bootstrap_convert::model::Machine;
@@ -13,17 +13,6 @@ fn text(machine: &Machine, target: &Target) -> String {
 
 fn json(machine: &Machine, target: &Target) -> Value {
     serde_json::from_str(&text(machine, target)).unwrap()
-}
-
-#[test]
-fn the_example() {
-    let example = Machine::from_yaml(
-        &std::fs::read_to_string(testkit::repository("examples/web.yaml")).unwrap(),
-    )
-    .unwrap()
-    .value;
-    insta::assert_snapshot!("cloud_config", text(&example, &Target::for_os(Os::UBUNTU)));
-    insta::assert_snapshot!("ignition", text(&example, &Target::for_os(Os::FEDORA_COREOS)));
 }
 
 #[test]

@@ -9,7 +9,7 @@ mod kops;
 mod meaning;
 mod nothing_lost;
 mod own;
-mod receipt;
+pub(crate) mod receipt;
 mod same_engine;
 mod skip;
 mod validation;

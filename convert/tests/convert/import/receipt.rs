@@ -8,19 +8,18 @@ use bootstrap_convert::{
     Engine, Findings, Input, Os, Pack, Platform, ReadOptions, Source, Target, diff, document,
     render, validate,
 };
-use serde_json::json;
-use testkit::{repository, rig};
+use testkit::repository;
 
 use super::meaning::{cloud_config, of_ignition};
 use super::own::{SAMPLE, round_trip, sample_for};
 use super::{convert, convert_with, on_aws, read};
-use crate::{for_debian, machine};
+use crate::machine;
 
 const COMMENT: &str = "# firstboot receipt: ";
 const URL_START: &str = "data:;receipt=";
 const SYSTEMS: [Os; 2] = [Os::FLATCAR, Os::UBUNTU];
 
-pub(super) fn has_receipt(output: &[u8]) -> bool {
+pub(crate) fn has_receipt(output: &[u8]) -> bool {
     let text = String::from_utf8_lossy(output);
     text.contains(COMMENT) || text.contains(URL_START)
 }
@@ -386,24 +385,6 @@ fn a_jinja_header_that_is_not_first_is_refused() {
             );
         }
     }
-}
-
-#[test]
-#[ignore = "needs the rig"]
-fn a_boot_leaves_nothing_of_a_receipt_on_the_disk() {
-    // The secret is too short for a pointer, and the script that writes it removes itself.
-    let machine = machine(
-        "files: [{path: /run/token, content: hunter2x}]
-commands:
-  - name: search
-    script: grep -rlaE 'hunter2[x]|digest(%22%3A%22|\":\")[0-9a-f]{8}(%22|\")' /etc /home /root /tmp /var >/run/found || true; cp /run/found /etc/found",
-    );
-    let user_data = for_debian(&machine, Engine::Ignition);
-    assert!(receipt(str::from_utf8(&user_data).unwrap()).1.contains("hunter2x"));
-    let booted = rig::boot(rig::Engine::Ignition, &user_data, 1, &[("RIG_RECORD", "/run/token")]);
-    assert_eq!(booted.errors(), [""; 0]);
-    assert_eq!(booted.fact(1, "file:/run/token")["text"], json!("hunter2x"));
-    assert_eq!(booted.fact(1, "file:/etc/found")["text"], json!(""));
 }
 
 #[test]

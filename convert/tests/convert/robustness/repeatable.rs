@@ -11,17 +11,20 @@ use crate::kubeadm::options;
 
 const CHILD: &str = "FIRSTBOOT_PRINT_DIGEST";
 
-/// A line for each output of the project's own inputs, or for its refusal.
-fn digests(folder: &str) -> Vec<String> {
-    let mut paths: Vec<_> =
-        testkit::repository(folder).read_dir().unwrap().map(|it| it.unwrap().path()).collect();
+/// A digest of each output for `tests/cases`, or of its refusal.
+fn digests_of_cases() -> Vec<String> {
+    let mut paths: Vec<_> = testkit::repository("tests/cases")
+        .read_dir()
+        .unwrap()
+        .map(|it| it.unwrap().path())
+        .collect();
     paths.retain(|it| {
         ["yaml", "bu", "ign", "mime"].iter().any(|end| it.extension() == Some(end.as_ref()))
     });
     paths.sort();
     let options =
         ReadOptions::new().kubeadm(options(bootstrap_convert::kubeadm::Role::None, "v1.34.0"));
-    let mut lines = Vec::new();
+    let mut digests = Vec::new();
     for path in paths {
         let bytes = std::fs::read(&path).unwrap();
         let input = Input::read(&bytes, &options);
@@ -29,15 +32,14 @@ fn digests(folder: &str) -> Vec<String> {
             let target = target.platform(Platform::AWS).pack(Pack::Always);
             let output = input.as_ref().map_err(Clone::clone).and_then(|it| it.render(&target));
             let bytes = output.map_or_else(|it| it.to_string().into(), |it| it.value.into_bytes());
-            let name = path.file_name().unwrap().display();
-            lines.push(format!("{} {name} for {}", &sha256(&bytes)[..16], target.engine));
+            digests.push(sha256(&bytes));
         }
     }
-    lines
+    digests
 }
 
 fn digest_of_all() -> String {
-    let mut all = digests("tests/cases").concat();
+    let mut all = digests_of_cases().concat();
     for machine in generate::sample(generate::any_machine(), 40) {
         all += &machine.to_yaml();
         for target in targets() {
@@ -62,11 +64,4 @@ fn every_thread_and_process_gives_the_same_bytes_and_findings() {
     for thread in [(); 2].map(|()| std::thread::spawn(digest_of_all)) {
         assert_eq!(thread.join().unwrap(), digest);
     }
-}
-
-/// Changed user-data replaces a fleet's nodes. `output.rs` has two outputs in full.
-#[test]
-fn packed_output_is_as_it_was() {
-    let folders = ["convert/tests/convert/boot/machines", "examples"];
-    insta::assert_snapshot!(folders.map(digests).concat().join("\n"));
 }
