@@ -20,8 +20,9 @@ const CA_STORES: [[&str; 2]; 3] = [
 const TRUST_INSTEAD: &str = "to trust a certificate, list it in `ca_certs.trusted` of a cloud-config, or in `caCertificates` of a model file";
 
 pub(crate) fn check(machine: &Machine, os: &Os, findings: &mut Findings) {
+    let nodes = nodes(&machine.directories, &machine.files, &machine.links);
     let mut linked = Vec::new();
-    for (list, index, path) in nodes(machine) {
+    for (list, index, path) in nodes.clone() {
         let at = || path![list, index, "path"];
         let real = real_path(path, os);
         if is_read_only(real.as_deref().unwrap_or(path), os) {
@@ -40,7 +41,7 @@ pub(crate) fn check(machine: &Machine, os: &Os, findings: &mut Findings) {
         }
     }
     if !linked.is_empty() {
-        let direct: HashSet<_> = nodes(machine).map(|(.., path)| path).collect();
+        let direct: HashSet<_> = nodes.map(|(.., path)| path).collect();
         for (real, list, index) in linked.iter().filter(|(real, ..)| direct.contains(real.as_str()))
         {
             let message = format!("on {} this is `{real}`, which has an entry too", os.name);

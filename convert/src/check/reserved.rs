@@ -12,7 +12,7 @@ fn reserved(at: Path, what: String) -> Finding {
 }
 
 pub(super) fn check_paths(machine: &Machine, findings: &mut Findings) {
-    for (list, index, path) in nodes(machine) {
+    for (list, index, path) in nodes(&machine.directories, &machine.files, &machine.links) {
         if paths::is_within(path, STATE) {
             findings.push(reserved(path![list, index, "path"], format!("`{STATE}` is")));
         } else if paths::is_kernel(path) {

@@ -8,11 +8,13 @@ use bootstrap_model::{Content, File, Group, Link, Machine, Metadata, Piece, Refe
 
 use crate::import::carry;
 use crate::render::cloud_init::uses_runcmd;
+use crate::render::features::lower;
+use crate::render::features::ntp::unit_of;
+use crate::render::features::timezone::{LOCALTIME, ZONES};
 use crate::render::ignition::disks::{is_native, is_native_disk};
-use crate::render::ignition::settings::{LOCALTIME, ZONES};
+use crate::render::plan::Entries;
 use crate::render::plan::accounts::{Accounts, may_be_default};
-use crate::render::plan::ntp::unit_of;
-use crate::render::plan::values::Values;
+use crate::render::plan::metadata::Variables;
 use crate::{Engine, Target, native};
 
 /// Like [`Machine::canonical`], and without the differences that `target` does not have. Its user-data
@@ -71,7 +73,7 @@ fn accounts(machine: &mut Machine, target: &Target) {
         machine.groups.iter_mut().for_each(|group| group.existing = false);
     }
     let mut findings = Findings::new();
-    let Accounts { groups, users } = Accounts::of(machine, target, &mut findings);
+    let Accounts { groups, users } = Accounts::of(Entries::of(machine), target, &mut findings);
     if findings.has_errors() {
         return;
     }
@@ -111,7 +113,7 @@ fn time(machine: &mut Machine, target: &Target) -> Result<(), InvalidValue> {
 
 /// In a canonical machine, where texts are decompressed and no placeholder overlaps other text.
 fn provider_id(machine: &mut Machine, target: &Target) {
-    let is_told = Values::of(&Machine::new(), target, &mut Findings::new())
+    let is_told = Variables::of(&Machine::new(), target, &mut Findings::new())
         .key(Metadata::ProviderId)
         .is_some();
     let made = target.platform.as_ref().and_then(|it| it.provider_id).filter(|_| !is_told);
@@ -161,7 +163,8 @@ fn replace<T: TryFrom<String>>(value: &mut T, text: Option<String>) {
 fn for_ignition(machine: &mut Machine) {
     machine.packages.update.take_if(|on| !*on);
     machine.packages.upgrade.take_if(|on| !*on);
-    let early: Vec<_> = machine.filesystems.iter().map(|it| is_native(it, machine)).collect();
+    let early: Vec<_> =
+        machine.filesystems.iter().map(|it| is_native(it, Entries::of(machine))).collect();
     machine.filesystems.iter_mut().zip(early).for_each(|(it, early)| it.early = early);
     machine.disks.iter_mut().for_each(|disk| disk.early = is_native_disk(disk));
 }
@@ -186,7 +189,9 @@ fn for_cloud_init(machine: &mut Machine, target: &Target) {
             (user.system, user.create_home) = (user.system && !gets_home, Some(gets_home));
         }
     }
-    if uses_runcmd(machine, target) {
+    if machine.commands.len() == 1
+        && lower(machine, target, &mut Findings::new()).is_ok_and(|plan| uses_runcmd(&plan))
+    {
         for command in &mut machine.commands {
             replace(&mut command.name, Some("runcmd".into()));
             command.after.clear();

@@ -3,8 +3,7 @@
 use bootstrap_document::{Finding, Findings, Outcome};
 use bootstrap_model::Layer;
 
-use super::{Verdict, model, order};
-use super::{patched, receipt};
+use super::{Verdict, model, order, patched, receipt};
 use crate::import::origins::{Locator, Origins};
 use crate::import::{Context, Format, Imported};
 use crate::template::skip::Skips;

@@ -3,7 +3,7 @@
 use bootstrap_model::{Machine, Method};
 
 use crate::Engine;
-use crate::render::settings::is_read_early;
+use crate::render::catch_up::is_read_early;
 use crate::target::paths::shapes_accounts;
 
 /// The effects of a method on an image that has nothing in the file's way.

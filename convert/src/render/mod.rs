@@ -1,16 +1,17 @@
 //! A machine to user-data.
 //!
-//! [`plan`] reduces what neither engine has, such as commands, to files and units. Each renderer
-//! then uses its engine's own features where they are exact, and a [`script`] where they are not.
+//! [`features`] lower the machine to a [`plan`]. Each of the two back ends emits that with its engine's
+//! own means where they are exact, and with a [`script`] where they are not.
 
+pub(crate) mod catch_up;
 pub(crate) mod cloud_init;
-pub(crate) mod helpers;
+pub(crate) mod features;
+mod helpers;
 pub(crate) mod ignition;
 mod pack;
 pub(crate) mod plan;
 mod readable;
-pub(crate) mod script;
-pub(crate) mod settings;
+mod script;
 mod user_data;
 
 use std::borrow::Cow;
@@ -20,9 +21,10 @@ use bootstrap_document::{Finding, Findings, InvalidValue, Outcome, Path, code};
 use bootstrap_model::Machine;
 
 pub(crate) use self::pack::too_large;
+use self::plan::Plan;
 pub use self::user_data::UserData;
-use crate::native::{Sections, reserved};
-use crate::{Engine, Os, Target, native, receipt};
+use crate::native::{self, Sections, reserved};
+use crate::{Engine, Target, receipt};
 
 /// Renders a machine whose rules gave `findings`. The other engine's native section is not looked at.
 pub(crate) fn for_engine(
@@ -32,10 +34,13 @@ pub(crate) fn for_engine(
     mut findings: Findings,
 ) -> Outcome<UserData> {
     let (given, target) = (target, &*ignition::spec::with_known_spec(machine, target));
-    let rendered = match target.engine {
-        Engine::Ignition => as_ignition(machine, sections, target, given, &mut findings),
-        Engine::CloudInit => as_cloud_config(machine, sections, target, &mut findings),
-    };
+    let with_methods = machine.with_methods();
+    let rendered = features::lower(&with_methods, target, &mut findings).and_then(|plan| {
+        match target.engine {
+            Engine::Ignition => as_ignition(plan, machine, sections, given, &mut findings),
+            Engine::CloudInit => as_cloud_config(plan, machine, sections, &mut findings),
+        }
+    });
     match rendered {
         Ok(user_data) => {
             findings.extend(pack::check_size(&user_data, machine, target));
@@ -53,13 +58,13 @@ pub(crate) fn for_engine(
 
 /// `given` is the target as the caller has it, before the machine has said which spec its image reads.
 fn as_ignition(
+    mut plan: Plan<'_>,
     machine: &Machine,
     sections: &Sections<'_>,
-    target: &Target,
     given: &Target,
     findings: &mut Findings,
 ) -> Result<UserData, InvalidValue> {
-    let rendered = ignition::render(machine, target, findings)?;
+    let (rendered, target) = (ignition::emit(&mut plan, findings)?, plan.target);
     let is_lowered = helpers::is_lowered(&rendered, machine);
     let refusals = helpers::check_ignition(&rendered, machine);
     // Joining would report each helper once more, as a duplicate.
@@ -71,23 +76,23 @@ fn as_ignition(
     ignition::logins::move_native(&mut config, target, findings);
     // Without a receipt, a rare mode such as 0764 would be read back as a slip for 0500.
     if (is_lowered || !config.misread_modes().is_empty()) && !findings.has_errors() {
-        receipt::add_to_ignition(&mut config, machine, &for_receipt(machine, given));
+        receipt::add_to_ignition(&mut config, machine, &for_receipt(&plan, given));
     }
     pack::ignition(config, target, findings)
 }
 
 fn as_cloud_config(
+    mut plan: Plan<'_>,
     machine: &Machine,
     sections: &Sections<'_>,
-    target: &Target,
     findings: &mut Findings,
 ) -> Result<UserData, InvalidValue> {
-    let config = cloud_init::render(machine, sections, target, findings)?;
+    let (config, target) = (cloud_init::emit(&mut plan, sections, findings)?, plan.target);
     findings.extend(helpers::check_cloud_init(&config, machine));
     let mut bytes = native::cloud_init::join(&config, machine, sections, findings)?;
     // What cloud-init has no key for takes a script, so there is no lowering without a helper.
     if reserved::has_helpers(&config) && !findings.has_errors() {
-        bytes = receipt::add_to_cloud_init(bytes, &config, machine, &for_receipt(machine, target));
+        bytes = receipt::add_to_cloud_init(bytes, &config, machine, &for_receipt(&plan, target));
     }
     findings.extend(readable::check_cloud_init(&bytes, &config, machine));
     pack::cloud_init(bytes, target, findings)
@@ -95,14 +100,8 @@ fn as_cloud_config(
 
 /// The target without its platform, unless the output may depend on that. Otherwise the
 /// receipt alone would make the bytes differ from platform to platform.
-fn for_receipt<'t>(machine: &Machine, target: &'t Target) -> Cow<'t, Target> {
-    let Some(platform) = &target.platform else { return Cow::Borrowed(target) };
-    let differs = |os: &Os| {
-        os.default_users_on(Some(platform)) != os.default_users
-            || machine.ntp != Default::default()
-                && os.time_daemons_on(Some(platform)) != os.time_daemons
-    };
-    match machine.has_references() || target.systems().any(differs) {
+fn for_receipt<'t>(plan: &Plan<'_>, target: &'t Target) -> Cow<'t, Target> {
+    match plan.depends_on_platform || target.platform.is_none() {
         true => Cow::Borrowed(target),
         false => Cow::Owned(Target { platform: None, ..target.clone() }),
     }
@@ -114,6 +113,14 @@ fn unrenderable(error: &InvalidValue) -> Finding {
         Path::root(),
         format!("a value does not fit the output: {error}"),
     )
+}
+
+fn unsupported(
+    at: Path,
+    message: impl Into<Cow<'static, str>>,
+    help: impl Into<Cow<'static, str>>,
+) -> Finding {
+    Finding::error(code::UNSUPPORTED, at, message).help(help)
 }
 
 /// The refusal of something that differs from system to system, when none is named.

@@ -10,7 +10,7 @@ use cloudinit_types::CloudConfig;
 use cloudinit_types::user_data::{self, Part, PartKind};
 use ignition_types::{Compression, Config, Source, Version};
 
-use super::plan::certificates::certificates;
+use super::features::certificates;
 use super::{UserData, readable};
 use crate::{Engine, Pack, Target, receipt};
 
@@ -195,7 +195,11 @@ fn largest(machine: &Machine, is_packed: bool) -> Vec<String> {
             user.ssh_authorized_keys.iter().map(SshKey::line).collect::<String>().as_bytes(),
         );
     }
-    add("the list", "caCertificates", certificates(machine).concat().as_bytes());
+    add(
+        "the list",
+        "caCertificates",
+        certificates::each(&machine.ca_certificates).concat().as_bytes(),
+    );
     items.sort_by_key(|(weight, _)| Reverse(*weight));
     items.into_iter().take(3).map(|(_, item)| item).collect()
 }

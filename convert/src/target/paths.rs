@@ -1,10 +1,14 @@
 //! The parts of the file system that an engine cannot simply write to.
 
-use bootstrap_model::Machine;
 pub(crate) use bootstrap_model::is_within;
 pub(crate) use bootstrap_model::zone::{is_kernel, is_volatile, shapes_accounts};
+use bootstrap_model::{Directory, File, Link};
 
 use super::Os;
+
+/// A boot is the first if this file is missing.
+pub(crate) const MACHINE_ID: &str = "/etc/machine-id";
+pub(crate) const HOSTNAME: &str = "/etc/hostname";
 
 /// Directories with the setgid bit, in which a new file would not have root's group.
 const SETGID: [&str; 3] = ["/var/local", "/var/mail", "/var/log/journal"];
@@ -43,13 +47,13 @@ pub(crate) fn real_path(path: &str, os: &Os) -> Option<String> {
 }
 
 /// The path of each directory, file and link, with its list and its place there.
-pub(crate) fn nodes(machine: &Machine) -> impl Iterator<Item = (&'static str, usize, &str)> {
-    let directories = machine
-        .directories
-        .iter()
-        .enumerate()
-        .map(|(at, it)| ("directories", at, it.path.as_str()));
-    let files = machine.files.iter().enumerate().map(|(at, it)| ("files", at, it.path.as_str()));
-    let links = machine.links.iter().enumerate().map(|(at, it)| ("links", at, it.path.as_str()));
+pub(crate) fn nodes<'m>(
+    directories: &'m [Directory],
+    files: &'m [File],
+    links: &'m [Link],
+) -> impl Iterator<Item = (&'static str, usize, &'m str)> + Clone {
+    let directories = (0..).zip(directories).map(|(at, it)| ("directories", at, it.path.as_str()));
+    let files = (0..).zip(files).map(|(at, it)| ("files", at, it.path.as_str()));
+    let links = (0..).zip(links).map(|(at, it)| ("links", at, it.path.as_str()));
     directories.chain(files).chain(links)
 }

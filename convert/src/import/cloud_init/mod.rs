@@ -22,8 +22,7 @@ pub(crate) use self::read::{Parsed, import_parts};
 use self::role::Role;
 use self::scripts::Scripts;
 use super::draft::Draft;
-use crate::native;
-use crate::native::reserved;
+use crate::native::{self, reserved};
 
 /// The machine of these parts, of which the configs merge into `config`. Paths in the input are
 /// `parts.N` for a part, and start with a key for the config.

@@ -6,15 +6,15 @@ use std::collections::{HashMap, HashSet};
 use bootstrap_document::{
     Document, Finding, Findings, InvalidValue, Path, UnknownKeys, code, path,
 };
-use bootstrap_model::{Content, Machine, Method, Owner, Section, User};
-use cloudinit_types::{self as cloud, CloudConfig, UserEntry};
+use bootstrap_model::{Content, Method, Owner, Section, SshKey, User};
+use cloudinit_types::{self as cloud, UserEntry};
 
 use super::Scripts;
-use crate::render::plan::Plan;
 use crate::render::plan::accounts::{
     EXPIRED, add_sudoers, group_names, is_plain, is_service, key_lines,
     leaves_groups_to_cloud_init, may_be_default, needs_sudoers_quotes,
 };
+use crate::render::plan::{Entries, Plan, distinct};
 use crate::render::script::accounts::{add_group, change, change_user, create, options, remove};
 use crate::render::script::{FileWork, Helper, Script};
 use crate::target::paths;
@@ -25,7 +25,6 @@ const FIRST_UID: u32 = 1000;
 /// Tells the paths of the files that it has had written.
 pub(super) fn add(
     plan: &mut Plan<'_>,
-    config: &mut CloudConfig,
     scripts: &mut Scripts,
     findings: &mut Findings,
 ) -> Result<HashSet<String>, InvalidValue> {
@@ -52,7 +51,7 @@ pub(super) fn add(
         true => write_shaping_files(plan, &mut scripts.early)?,
         false => HashSet::new(),
     };
-    add_groups(plan, config, &mut scripts.early);
+    add_groups(plan, &mut scripts.early);
     let present = || plan.accounts.users.iter().filter(|user| !user.absent);
     let untouched = present().filter(|user| {
         !is_plain(user) && user.password_field().is_none() && !has_password_key(user)
@@ -91,7 +90,7 @@ pub(super) fn add(
         }
         if user.absent && is_overruled(user) {
             // The module that prints each user's keys runs after our script, and would miss this one.
-            config.no_ssh_fingerprints = Some(true);
+            plan.cloud_config.no_ssh_fingerprints = Some(true);
         }
     }
     let places: HashMap<_, _> =
@@ -128,9 +127,11 @@ pub(super) fn add(
     }
     add_sudoers(plan, needs_own_sudoers, findings)?;
     if !keeps_default || !entries.is_empty() {
-        config.users =
+        plan.cloud_config.users =
             Some(keeps_default.then_some(UserEntry::Default).into_iter().chain(entries).collect());
     }
+    let keys = plan.machine.default_user.ssh_authorized_keys.iter();
+    plan.cloud_config.ssh_authorized_keys = distinct(keys.map(SshKey::line));
     Ok(written)
 }
 
@@ -148,15 +149,16 @@ fn write_shaping_files(
     });
     let mut work = FileWork::default();
     files.clone().for_each(|file| work.write_whole(file));
-    work.add_to(early, &plan.values)?;
+    work.add_to(early, &plan.variables)?;
     Ok(files.map(|file| file.path.to_string()).collect())
 }
 
 /// By script, unless they are all plain: `groups:` takes no number, and warns of a group that exists.
-fn add_groups(plan: &Plan<'_>, config: &mut CloudConfig, early: &mut Script) {
+fn add_groups(plan: &mut Plan<'_>, early: &mut Script) {
     if leaves_groups_to_cloud_init(plan.machine, plan.target) {
         let declared = plan.machine.groups.iter();
-        config.groups = declared.map(|group| cloud::Group::new(group.name.as_str())).collect();
+        plan.cloud_config.groups =
+            declared.map(|group| cloud::Group::new(group.name.as_str())).collect();
     } else {
         plan.accounts.groups.iter().for_each(|group| add_group(group, early));
     }
@@ -177,7 +179,7 @@ fn default_in_its_group(plan: &Plan<'_>) -> Option<cloud::User> {
 }
 
 /// The warning for a group of the default user's name, if cloud-config asked for it.
-fn mended_default_group(machine: &Machine, name: &str) -> Option<Finding> {
+fn mended_default_group(machine: Entries<'_>, name: &str) -> Option<Finding> {
     let declared = machine.groups.iter().position(|it| it.plain && it.name.as_str() == name);
     let names_it =
         |user: &User| user.primary_group.iter().chain(&user.groups).any(|it| it.as_str() == name);

@@ -1,15 +1,14 @@
 //! Who runs each command: cloud-init itself those that came from its user-data, and systemd the rest.
 
 use bootstrap_document::{Finding, Findings, InvalidValue, code, path};
-use bootstrap_model::{Command, File, Machine, Native, Unit};
+use bootstrap_model::{Command, File, Native, Unit};
 use cloudinit_types::{CloudConfig, Permissions, WriteFile};
 
 use super::Scripts;
 use super::services::Services;
-use crate::Target;
 use crate::native::parts::{Layout, Stage, fits_runcmd, native_scripts};
 use crate::native::reserved::PER_BOOT;
-use crate::render::plan::{Plan, commands};
+use crate::render::plan::{Entries, Origin, Plan, Planned, commands};
 use crate::render::script::{Helper, Script};
 
 /// cloud-init runs the scripts of a directory in the order of their names, and leaves no `!` or `~`
@@ -30,8 +29,8 @@ pub(super) struct Commands<'m> {
 
 impl<'m> Commands<'m> {
     /// Adds the units of those that need them.
-    pub(super) fn plan(
-        plan: &mut Plan<'m>,
+    pub(super) fn plan<'p: 'm>(
+        plan: &mut Plan<'p>,
         layout: &'m Layout<'m>,
         units: &mut Services,
         mut earlier: Vec<String>,
@@ -40,7 +39,7 @@ impl<'m> Commands<'m> {
         let machine = plan.machine;
         let lone = lone_command(machine).filter(|_| layout.commands == 0 && units.is_idle());
         let count = layout.commands + usize::from(lone.is_some());
-        let awaited = units.latecomers().into_iter().filter(|_| count > 0).map(String::from);
+        let awaited = units.late_units().into_iter().filter(|_| count > 0).map(String::from);
         let commands = Self {
             layout,
             runcmd: layout.runcmd.iter().copied().chain(lone).collect(),
@@ -64,7 +63,7 @@ impl<'m> Commands<'m> {
         let order = commands::Order {
             first: count,
             earlier: &earlier,
-            latecomers: &units.latecomers(),
+            late_units: &units.late_units(),
             ..Default::default()
         };
         commands::add(plan, &order, findings)?;
@@ -72,7 +71,8 @@ impl<'m> Commands<'m> {
         // cloud-init runs it at every boot, which makes `cloud-init status` wait for the commands.
         let mut waiter = Script::default();
         waiter.call(Helper::WAIT_FOR_COMMANDS, [commands::TARGET]);
-        plan.add_private(File::new(waiter_path(), waiter.finish("#!/bin/sh\n", ""))?.mode(0o755)?);
+        let waiter = File::new(waiter_path(), waiter.finish("#!/bin/sh\n", ""))?.mode(0o755)?;
+        plan.files.push(Planned::new(Origin::Field("commands"), waiter));
         Ok(commands)
     }
 
@@ -201,19 +201,19 @@ fn can_be_held(unit: &Unit) -> bool {
 }
 
 /// Whether the machine's only command goes into `runcmd`, which has no name.
-pub(crate) fn uses_runcmd(machine: &Machine, target: &Target) -> bool {
-    let is_idle = |plan: Plan<'_>| Services::of(&plan).is_idle();
+pub(crate) fn uses_runcmd(plan: &Plan<'_>) -> bool {
+    let machine = plan.machine;
     lone_command(machine).is_some()
         && machine.mounts.len() + machine.swap.len() == 0
-        && Plan::new(machine, target, &mut Findings::new()).is_ok_and(is_idle)
+        && Services::of(plan).is_idle()
 }
 
 /// The machine's only command, if it asks for just what `runcmd` does.
-fn lone_command(machine: &Machine) -> Option<&Command> {
-    let [command] = machine.commands.as_slice() else { return None };
-    let Native { cloud_config, jinja_config, .. } = &machine.native;
+fn lone_command(machine: Entries<'_>) -> Option<&Command> {
+    let [command] = machine.commands else { return None };
+    let Native { cloud_config, jinja_config, .. } = machine.native;
     // Native scripts may run before `runcmd`, and a native list of modules may repeat it at every boot.
-    let parts = crate::native::cloud_init::parts(&machine.native, &mut Findings::new());
+    let parts = crate::native::cloud_init::parts(machine.native, &mut Findings::new());
     let is_free = native_scripts(&parts, 0).is_empty()
         && [cloud_config, jinja_config].iter().all(|it| it.get("cloud_final_modules").is_none());
     (fits_runcmd(command) && is_free).then_some(command)

@@ -2,7 +2,6 @@
 //! format a device that holds data whatever `overwrite` says.
 
 use bootstrap_document::{Finding, Findings, InvalidValue, code, path};
-use cloudinit_types::CloudConfig;
 
 use super::Scripts;
 use crate::render::plan::Plan;
@@ -18,7 +17,6 @@ const READY: &str = "/var/lib/cloud/instance/firstboot-disks";
 /// Gives the names of the mount and swap units.
 pub(super) fn add(
     plan: &mut Plan<'_>,
-    config: &mut CloudConfig,
     Scripts { early, late }: &mut Scripts,
     findings: &mut Findings,
 ) -> Result<Vec<String>, InvalidValue> {
@@ -46,11 +44,11 @@ pub(super) fn add(
             findings
                 .push(finding.help("mount a directory inside it, such as `/var/lib/containerd`"));
         }
-        if paths::is_within(path, "/mnt") && config.mounts.is_empty() {
+        if paths::is_within(path, "/mnt") && plan.cloud_config.mounts.is_empty() {
             // Or cloud-init would mount the platform's scratch disk over this one.
             let mut scratch = cloudinit_types::Mount::default();
             scratch.device = "ephemeral0".into();
-            config.mounts.push(scratch);
+            plan.cloud_config.mounts.push(scratch);
         }
         let binds_file =
             machine.files.iter().any(|file| file.path.as_str() == mounted.mount.device.as_str());

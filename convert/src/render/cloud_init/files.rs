@@ -3,16 +3,16 @@
 use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 
-use bootstrap_document::{Finding, Findings, InvalidValue, code, limits, path};
-use bootstrap_model::{Account, Content, Data, Directory, File, Link, Machine, Method, Owner};
+use bootstrap_document::{Finding, Findings, InvalidValue, code, limits};
+use bootstrap_model::{Account, Content, Data, Directory, File, Link, Method, Owner};
 use cloudinit_types::{CloudConfig, Encoding, Permissions, WriteFile};
 
 use super::Scripts;
-use crate::render::plan::Plan;
 use crate::render::plan::accounts::{Accounts, may_be_default};
+use crate::render::plan::{Entries, Plan, Planned};
 use crate::render::script::{FileWork, is_private};
-use crate::render::settings::HOSTNAME;
-use crate::target::paths;
+use crate::render::unsupported;
+use crate::target::paths::{self, HOSTNAME};
 
 const HOST_KEYS: &str = "/etc/ssh/ssh_host_";
 
@@ -47,13 +47,11 @@ pub(super) fn add(
 
     let is_host_key =
         |file: &File| file.path.starts_with(HOST_KEYS) && file.method != Method::Deferred;
-    let host_key = plan.files.iter().position(|file| is_host_key(file));
-    let is_settled =
+    let host_key = plan.files.iter().find(|file| is_host_key(file));
+    let keeps_keys =
         plan.machine.native.cloud_config.get("ssh_deletekeys") == Some(&Data::Bool(false));
-    if let Some(index) =
-        host_key.filter(|&index| !is_settled || !plan.files[index].method.is_plain())
-    {
-        writer.mended(index, "path", "cloud-init would delete this host key; it is kept");
+    if let Some(file) = host_key.filter(|file| !keeps_keys || !file.method.is_plain()) {
+        writer.mended(file, "path", "cloud-init would delete this host key; it is kept");
         // cloud-init removes the image's host keys after it has written ours, so we do that before.
         config.ssh_deletekeys = Some(false);
         scripts.early.text(&format!("rm -f {HOST_KEYS}*key*\n"));
@@ -61,19 +59,19 @@ pub(super) fn add(
     plan.machine.directories.iter().for_each(|directory| writer.directory(directory));
     config.write_files.reserve(plan.files.len() + unit_paths.len() + 1);
     let is_due = |file: &File| written.is_empty() || !written.contains(file.path.as_str());
-    for (index, file) in plan.files.iter().enumerate().filter(|(_, file)| is_due(file)) {
-        config.write_files.extend(writer.file(index, file)?);
+    for file in plan.files.iter().filter(|file| is_due(file)) {
+        config.write_files.extend(writer.file(file)?);
     }
     for (path, text) in &unit_paths {
-        writer.early.vacate(path, Method::ReplaceFile);
+        writer.early.remove_existing(path, Method::ReplaceFile);
         config.write_files.push(WriteFile::text(path, *text));
     }
     plan.machine.links.iter().for_each(|link| writer.link(link));
-    writer.early.add_to(&mut scripts.early, &plan.values)?;
+    writer.early.add_to(&mut scripts.early, &plan.variables)?;
     if writer.late.gives_owners() && plan.files.iter().any(|it| declares_accounts(it)) {
         scripts.late.text("systemd-sysusers || true\n");
     }
-    writer.late.add_to(&mut scripts.late, &plan.values)?;
+    writer.late.add_to(&mut scripts.late, &plan.variables)?;
 
     if plan
         .files
@@ -95,7 +93,7 @@ fn declares_accounts(file: &File) -> bool {
 
 /// The listed directories, and those above each entry that is not written in cloud-init's way.
 fn root_directories<'p>(plan: &'p Plan<'_>) -> HashSet<&'p str> {
-    let Machine { directories, files, links, .. } = plan.machine;
+    let Entries { directories, files, links, .. } = plan.machine;
     let files = files.iter().filter(|file| !file.method.is_plain()).map(|file| &file.path);
     let paths =
         files.chain(links.iter().map(|it| &it.path)).chain(directories.iter().map(|it| &it.path));
@@ -180,10 +178,15 @@ impl<'p> Writer<'p> {
     }
 
     /// The entry for a file, unless a script writes it.
-    fn file(&mut self, index: usize, file: &'p File) -> Result<Option<WriteFile>, InvalidValue> {
+    fn file(&mut self, file: &'p Planned<'p, File>) -> Result<Option<WriteFile>, InvalidValue> {
         let (path, owner) = (file.path.as_str(), file.owner.as_ref());
         // cloud-init's own download checks no hash, and its Jinja does not keep a value text.
         if matches!(file.content, Content::Remote(_)) || !file.metadata.is_empty() {
+            if matches!(&file.content, Content::Remote(remote) if !remote.url.is_http()) {
+                let at = file.origin.path().join("source").join("url");
+                let help = "use `https`, with a signed URL if the object is private";
+                self.findings.push(unsupported(at, "only Ignition fetches this kind of URL", help));
+            }
             self.late.fetch(file);
             self.late.write_whole(file);
             return Ok(None);
@@ -194,7 +197,7 @@ impl<'p> Writer<'p> {
                 Some(parent) if self.must_wait(parent) => {}
                 parent => {
                     parent.into_iter().for_each(|parent| self.early.make_path(parent));
-                    return self.plain(index, file).map(Some);
+                    return self.plain(file).map(Some);
                 }
             }
         }
@@ -216,7 +219,7 @@ impl<'p> Writer<'p> {
             return Ok(None);
         }
         let mut entry = with_content(file)?;
-        self.early.vacate(path, file.method);
+        self.early.remove_existing(path, file.method);
         entry.defer = must_wait.then_some(true);
         if is_private {
             self.early.make_private(path);
@@ -254,14 +257,14 @@ impl<'p> Writer<'p> {
     }
 
     /// The entry as its author wrote it, but for what cloud-init would get wrong.
-    fn plain(&mut self, index: usize, file: &'p File) -> Result<WriteFile, InvalidValue> {
+    fn plain(&mut self, file: &'p Planned<'p, File>) -> Result<WriteFile, InvalidValue> {
         let mut entry = with_content(file)?;
         entry.owner = file.owner.as_ref().map(ToString::to_string);
         entry.append = file.append.then_some(true);
         entry.defer = (file.method == Method::Deferred).then_some(true);
         if let Some(field) = self.needs_accounts(file).filter(|_| entry.defer.is_none()) {
             self.mended(
-                index,
+                file,
                 field,
                 "cloud-init would write this before it has made the account; the file is deferred",
             );
@@ -273,7 +276,7 @@ impl<'p> Writer<'p> {
         entry.owner.take_if(|owner| file.append && owner == "root:root");
         if needs_script {
             self.mended(
-                index,
+                file,
                 "mode",
                 "cloud-init would lose a part of this mode; a script sets it",
             );
@@ -312,13 +315,10 @@ impl<'p> Writer<'p> {
     }
 
     /// Warns that a file which came from cloud-config does not get what cloud-init alone would do.
-    fn mended(&mut self, index: usize, field: &'static str, message: &'static str) {
-        if self.plan.files[index].method.is_plain() {
-            self.findings.push(Finding::warning(
-                code::DIFFERS_FROM_UPSTREAM,
-                path!["files", index, field],
-                message,
-            ));
+    fn mended(&mut self, file: &Planned<'_, File>, field: &'static str, message: &'static str) {
+        if file.method.is_plain() {
+            let at = file.origin.path().join(field);
+            self.findings.push(Finding::warning(code::DIFFERS_FROM_UPSTREAM, at, message));
         }
     }
 }

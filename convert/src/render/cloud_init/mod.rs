@@ -1,4 +1,4 @@
-//! A machine as cloud-config.
+//! A plan as cloud-config.
 //!
 //! cloud-init writes files, then creates users, and much later writes deferred files and runs
 //! `runcmd`. One script runs before all of that and one after it, to make up the difference.
@@ -9,18 +9,18 @@ mod disks;
 mod files;
 pub(crate) mod kops;
 mod services;
-mod settings;
+mod stages;
+
+use std::mem;
 
 use bootstrap_document::{Findings, InvalidValue};
-use bootstrap_model::Machine;
 use cloudinit_types::{self as cloud, CloudConfig};
 
 use self::commands::Commands;
 pub(crate) use self::commands::uses_runcmd;
 use self::services::Services;
-use super::plan::{Plan, ntp};
+use super::plan::Plan;
 use super::script::{Helper, SETUP, Script};
-use crate::Target;
 use crate::native::parts::Stage;
 use crate::native::reserved::EARLY_MARK;
 use crate::native::{self, Sections};
@@ -34,37 +34,27 @@ struct Scripts {
     late: Script,
 }
 
-pub(super) fn render(
-    machine: &Machine,
-    sections: &Sections<'_>,
-    target: &Target,
+pub(super) fn emit<'l, 'm: 'l>(
+    plan: &mut Plan<'m>,
+    sections: &'l Sections<'l>,
     findings: &mut Findings,
 ) -> Result<CloudConfig, InvalidValue> {
-    let machine = &*machine.with_methods();
-    let mut plan = Plan::new(machine, target, findings)?;
-    let (mut config, mut scripts) = (CloudConfig::default(), Scripts::default());
-    let layout = &sections.layout;
-
-    native::disks::check(&machine.native, &sections.parts, findings);
-    let mounts = disks::add(&mut plan, &mut config, &mut scripts, findings)?;
-    let written = accounts::add(&mut plan, &mut config, &mut scripts, findings)?;
-    if !machine.ntp.servers.is_empty() && target.os.as_ref().is_none_or(|os| os.has_ntp_module) {
-        ntp::check_free(&plan, findings);
-        config.ntp = Some(Box::new(ntp_module(machine)));
-    } else {
-        ntp::add(&mut plan, findings)?;
-    }
-
-    settings::add(&mut plan, &mut config, &mut scripts, findings)?;
-
-    let mut services = Services::of(&plan);
-    let commands = Commands::plan(&mut plan, layout, &mut services, mounts, findings)?;
+    let (mut scripts, layout) = (Scripts::default(), &sections.layout);
+    stages::protect(plan, findings);
+    native::disks::check(plan.machine.native, &sections.parts, findings);
+    let mounts = disks::add(plan, &mut scripts, findings)?;
+    let written = accounts::add(plan, &mut scripts, findings)?;
+    scripts.late.append(mem::take(&mut plan.setup));
+    plan.sort();
+    let mut services = Services::of(plan);
+    let commands = Commands::plan(plan, layout, &mut services, mounts, findings)?;
     // Before anything makes the directory by which an earlier instance is known.
-    commands.hold_earlier_instance(&plan, &mut scripts);
-    plan.values.save_instance_data(&mut scripts.early);
-    files::add(&plan, &written, &mut scripts, &mut config, findings)?;
+    commands.hold_earlier_instance(plan, &mut scripts);
+    plan.variables.save_instance_data(&mut scripts.early);
+    let mut config = mem::take(&mut plan.cloud_config);
+    files::add(plan, &written, &mut scripts, &mut config, findings)?;
     commands.before_services(&mut scripts.late);
-    services.add_to(&plan, &mut scripts, findings);
+    services.add_to(plan, &mut scripts, findings);
     commands.after_services(&mut scripts.late);
 
     let mut checks = Vec::new();
@@ -91,11 +81,4 @@ pub(super) fn render(
     }
     commands.start(&checks, has_setup, &mut config)?;
     Ok(config)
-}
-
-fn ntp_module(machine: &Machine) -> cloud::Ntp {
-    let mut module = cloud::Ntp::default();
-    module.enabled = Some(true);
-    module.servers = ntp::servers(&machine.ntp);
-    module
 }

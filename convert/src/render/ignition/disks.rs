@@ -2,12 +2,12 @@
 //! partitions, without being told to wipe. Wherever it could, a service does the work instead.
 
 use bootstrap_document::{Finding, Findings, InvalidValue, Path, code, path};
-use bootstrap_model::{Device, Disk, File, Filesystem, Format, Machine, Mount, Size, Table};
+use bootstrap_model::{Device, Disk, Filesystem, Format, Mount, Size, Table};
 use ignition_types::{self as ign, Config};
 
 use crate::native::reserved::STATE;
-use crate::render::plan::Plan;
 use crate::render::plan::mounts::{self, Mounted, is_on};
+use crate::render::plan::{Entries, Origin, Plan};
 use crate::render::script::{Helper, Script, disks};
 use crate::target::paths;
 
@@ -79,8 +79,8 @@ pub(super) fn add<'m>(
     }
     result.has_service = !script.is_empty();
     if result.has_service {
-        plan.add_private(File::new(SCRIPT, script.finish_as_retried())?.mode(0o400)?);
-        plan.add_enabled(UNIT, service(&checks))?;
+        plan.add_script(Origin::Field("disks"), SCRIPT, script.finish_as_retried())?;
+        plan.add_enabled(Origin::Field("disks"), UNIT, service(&checks))?;
     }
     let waits = |mount: Option<&Mount>| {
         mount.is_none_or(|it| it.device.is_block() && !native.contains(&it))
@@ -138,7 +138,7 @@ pub(crate) fn is_native_disk(disk: &Disk) -> bool {
     (disk.wipe || is_early(disk)) && disk.table == Table::Gpt && in_mib
 }
 
-pub(crate) fn is_native(filesystem: &Filesystem, machine: &Machine) -> bool {
+pub(crate) fn is_native(filesystem: &Filesystem, machine: Entries<'_>) -> bool {
     let Filesystem { device, early, wipe, .. } = filesystem;
     let is_partition = is_partition(device);
     let mut disks =

@@ -3,10 +3,11 @@
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
 use bootstrap_document::{Finding, Findings, code, path};
-use bootstrap_model::{Content, Machine};
+use bootstrap_model::Content;
 use ignition_types::{Config, HeaderName, HttpHeader, Resource, Scheme, Source};
 
-use crate::render::plan::overrides::is_for;
+use crate::render::plan::Entries;
+use crate::render::plan::replacement::is_for;
 use crate::{Engine, Target, native};
 
 const MOVED: &str =
@@ -53,7 +54,7 @@ pub(crate) fn move_native(config: &mut Config, target: &Target, findings: &mut F
 }
 
 /// Tells of each file that was written for Ignition, and that [`move_to_headers`] changes.
-pub(super) fn report(machine: &Machine, findings: &mut Findings) {
+pub(super) fn report(machine: Entries<'_>, findings: &mut Findings) {
     for (index, file) in machine.files.iter().enumerate() {
         if let Content::Remote(remote) = &file.content
             && is_for(Engine::Ignition, file.method)

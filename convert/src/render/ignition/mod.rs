@@ -1,73 +1,62 @@
-//! A machine as an Ignition config.
+//! A plan as an Ignition config.
 
 mod accounts;
 pub(crate) mod disks;
-mod filled;
-mod in_doubt;
+mod first_boot;
+mod image_dependent;
 pub(super) mod logins;
-pub(crate) mod settings;
+mod metadata_files;
 pub(super) mod spec;
 mod storage;
 mod units;
 
+use std::mem;
+
 use bootstrap_document::{Findings, InvalidValue};
-use bootstrap_model::{File, Machine};
 use ignition_types::{Config, Version};
 
 use self::storage::Storage;
 use super::plan::accounts::add_sudoers;
-use super::plan::overrides::first_boot;
-use super::plan::{Plan, commands, ntp};
-use super::script::{SETUP, Script};
-use crate::Target;
+use super::plan::{Origin, Plan, commands};
+use super::script::{SETUP, SETUP_UNIT, Script};
 
-const SETUP_UNIT: &str = "firstboot-setup.service";
+pub(super) fn emit(plan: &mut Plan<'_>, findings: &mut Findings) -> Result<Config, InvalidValue> {
+    let mut config = mem::replace(&mut plan.ignition, Config::new(Version::V3_0));
+    let (machine, mut setup) = (plan.machine, Script::default());
 
-pub(super) fn render(
-    machine: &Machine,
-    target: &Target,
-    findings: &mut Findings,
-) -> Result<Config, InvalidValue> {
-    let machine = &*machine.with_methods();
-    let mut plan = Plan::new(machine, target, findings)?;
-    let mut config = Config::new(target.spec.unwrap_or(Version::V3_0));
-
-    let mut setup = Script::default();
-    accounts::translate_keys(&mut plan, findings);
+    accounts::translate_keys(plan, findings);
     let scripted;
-    (config.passwd, scripted) = accounts::passwd(&plan, &mut setup, findings);
-    let disks = disks::add(&mut plan, &mut config, &mut setup, findings)?;
+    (config.passwd, scripted) = accounts::passwd(plan, &mut setup, findings);
+    add_sudoers(plan, |_| true, findings)?;
+    let disks = disks::add(plan, &mut config, &mut setup, findings)?;
     let later_owners = commands::give_scripts(machine, &scripted.names, &mut setup);
-    let storage = Storage::of(&plan, config.version(), disks.late, scripted);
-    let (leftovers, to_fill) = storage.leftovers();
-    leftovers.add_to(&mut setup, &plan.values)?;
-    settings::add(&mut plan, &mut config, &mut setup, findings)?;
+    let storage = Storage::of(plan, config.version(), disks.late, scripted);
+    let (at_setup, with_metadata) = storage.work_at_boot(plan);
+    at_setup.add_to(&mut setup, &plan.variables)?;
+    setup.append(mem::take(&mut plan.setup));
+
     let mut required = Vec::from_iter(disks.has_service.then_some(disks::UNIT));
     if !setup.is_empty() || !disks.before_setup.is_empty() {
-        plan.add_private(File::new(SETUP, setup.finish_as_guard())?.mode(0o400)?);
-        plan.add_enabled(SETUP_UNIT, setup_unit(&disks.before_setup))?;
+        plan.add_script(Origin::Setup, SETUP, setup.finish_as_guard())?;
+        plan.add_enabled(Origin::Setup, SETUP_UNIT, setup_unit(&disks.before_setup))?;
         required.push(SETUP_UNIT);
     }
-    if filled::add(&mut plan, to_fill)? {
-        required.push(filled::UNIT);
+    if metadata_files::add(plan, with_metadata)? {
+        required.push(metadata_files::UNIT);
     }
-
-    add_sudoers(&mut plan, |_| true, findings)?;
-    ntp::add(&mut plan, findings)?;
-    commands::add(
-        &mut plan,
-        &commands::Order { setup: &required, earlier: &disks.units, ..Default::default() },
-        findings,
-    )?;
+    plan.sort();
+    let order = commands::Order { setup: &required, earlier: &disks.units, ..Default::default() };
+    commands::add(plan, &order, findings)?;
     for file in plan.files.iter_mut().filter(|file| later_owners.contains(file.path.as_str())) {
         file.to_mut().owner = None;
     }
-    storage.add(&plan, &mut config, findings)?;
-    units::add(&plan, &mut config)?;
+
+    storage.add(plan, &mut config, findings)?;
+    units::add(plan, &mut config)?;
     first_boot::check(&config, machine, findings);
     logins::report(machine, findings);
     logins::move_to_headers(&mut config);
-    spec::settle(&mut config, machine, target, findings);
+    spec::choose(&mut config, plan, findings);
     Ok(config)
 }
 

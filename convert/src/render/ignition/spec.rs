@@ -6,23 +6,19 @@ use bootstrap_document::{Finding, Findings, Path, code, path};
 use bootstrap_model::{Machine, Mode};
 use ignition_types::{Config, Version};
 
+use crate::render::plan::Plan;
 use crate::{Engine, Target};
 
 /// Gives `config` the spec that was asked for, or else the lowest that suffices, and refuses what
 /// the target would not read.
-pub(super) fn settle(
-    config: &mut Config,
-    machine: &Machine,
-    target: &Target,
-    findings: &mut Findings,
-) {
-    let lowest = config.lowest_version();
+pub(super) fn choose(config: &mut Config, plan: &Plan<'_>, findings: &mut Findings) {
+    let (target, lowest) = (plan.target, config.lowest_version());
     let newest = target.newest_spec();
     config.ignition.version = target.spec.unwrap_or(lowest).max(lowest);
     let Some(newest) = newest.filter(|&newest| newest < lowest) else { return };
     let refused = config.clone().retarget(newest).err().unwrap_or_default();
     for finding in refused.iter().filter(|finding| finding.severity == crate::Severity::Error) {
-        let at = origin(&finding.path.to_string(), config, machine).unwrap_or_else(Path::root);
+        let at = origin(&finding.path.to_string(), config, plan).unwrap_or_else(Path::root);
         let help = format!(
             "the target reads spec {}; if the image reads a newer one, say so with `--spec`",
             newest.as_str()
@@ -32,11 +28,11 @@ pub(super) fn settle(
 }
 
 /// The part of the machine that a path in the config came from.
-fn origin(path: &str, config: &Config, machine: &Machine) -> Option<Path> {
+fn origin(path: &str, config: &Config, plan: &Plan<'_>) -> Option<Path> {
+    let machine = plan.machine;
     let steps: Vec<_> = path.split('.').collect();
     let index = steps.get(2).and_then(|step| step.parse::<usize>().ok()).unwrap_or_default();
     Some(match steps[..] {
-        ["kernelArguments", ..] => path!["kernelArguments"],
         ["passwd", "users", ..] => {
             let name = &config.passwd.users.get(index)?.name;
             path!["users", machine.users.iter().position(|it| it.name.as_str() == name)?, "absent"]
@@ -44,7 +40,7 @@ fn origin(path: &str, config: &Config, machine: &Machine) -> Option<Path> {
         ["storage", "files", ..] => {
             let path = config.storage.files.get(index)?.path.as_str();
             let path = path.strip_prefix(crate::render::script::DOWNLOADS).unwrap_or(path);
-            path!["files", machine.files.iter().position(|it| it.path.as_str() == path)?, "source"]
+            plan.files.iter().find(|it| it.path.as_str() == path)?.origin.path().join("source")
         }
         ["storage", "disks", ..] => {
             let device = config.storage.disks.get(index)?.device.as_str();
@@ -58,7 +54,7 @@ fn origin(path: &str, config: &Config, machine: &Machine) -> Option<Path> {
                 "options"
             ]
         }
-        _ => return None,
+        _ => plan.ignition_origins.iter().find(|(key, _)| Some(key) == steps.first())?.1.path(),
     })
 }
 

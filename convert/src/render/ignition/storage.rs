@@ -3,13 +3,13 @@
 use std::collections::HashSet;
 
 use bootstrap_document::{Finding, Findings, InvalidValue, Path, code, limits, path};
-use bootstrap_model::{Account, Content, File, Link, Machine, Method, Mode, Mount, Owner, Remote};
+use bootstrap_model::{Account, Content, File, Link, Method, Mode, Mount, Owner, Remote};
 use ignition_types::{self as ign, Config, Resource, Source, Version};
 
 use super::accounts::Scripted;
-use super::in_doubt;
-use crate::render::plan::Plan;
+use super::image_dependent;
 use crate::render::plan::mounts::is_on;
+use crate::render::plan::{Entries, Plan};
 use crate::render::script::{DOWNLOADS, FileWork};
 use crate::target::paths;
 use crate::{Os, Pack};
@@ -23,7 +23,7 @@ fn loses_bits(mode: Option<Mode>, spec: Version) -> bool {
 
 /// Who writes each of the machine's paths.
 pub(super) struct Storage<'m> {
-    machine: &'m Machine,
+    machine: Entries<'m>,
     os: Option<&'m Os>,
     spec: Version,
     /// The mounts that are not there while Ignition runs.
@@ -56,7 +56,7 @@ impl<'m> Storage<'m> {
         let files = machine.files.iter().map(|it| (&it.path, &it.owner));
         let nodes =
             directories.chain(files).chain(machine.links.iter().map(|it| (&it.path, &it.owner)));
-        let mut scripted = in_doubt::files(machine, plan.target);
+        let mut scripted = image_dependent::files(machine, plan.target);
         scripted.extend(
             nodes
                 .filter(|(_, owner)| owner.as_ref().is_some_and(is_scripted))
@@ -85,9 +85,9 @@ impl<'m> Storage<'m> {
 
     /// What has to wait for the boot: places that are not mounted yet, and special mode bits; and
     /// then what has to wait for the instance's metadata.
-    pub(super) fn leftovers(&self) -> (FileWork<'m>, FileWork<'m>) {
+    pub(super) fn work_at_boot<'p>(&self, plan: &'p Plan<'m>) -> (FileWork<'p>, FileWork<'m>) {
         let (mut work, mut to_fill) = (FileWork::default(), FileWork::default());
-        for directory in &self.machine.directories {
+        for directory in self.machine.directories {
             let must_wait = self.must_wait(&directory.path);
             if must_wait {
                 work.make_directory(directory);
@@ -98,25 +98,24 @@ impl<'m> Storage<'m> {
             }
         }
         // The first file in a new directory decides whose that is.
-        let files = |is_deferred: bool| {
-            self.machine
-                .files
-                .iter()
-                .filter(move |file| (file.method == Method::Deferred) == is_deferred)
-        };
-        for file in files(false).chain(files(true)) {
-            if !file.metadata.is_empty() {
-                to_fill.write_whole(file);
-            } else if self.must_wait(&file.path) {
+        let mut files: Vec<&File> = plan.files.iter().map(|file| &**file).collect();
+        files.sort_by_key(|file| file.method == Method::Deferred);
+        let mut filled: Vec<_> =
+            self.machine.files.iter().filter(|it| !it.metadata.is_empty()).collect();
+        filled.sort_by_key(|file| file.method == Method::Deferred);
+        filled.into_iter().for_each(|file| to_fill.write_whole(file));
+        for file in files.into_iter().filter(|file| file.metadata.is_empty()) {
+            if self.must_wait(&file.path) {
                 work.write_whole(file);
             } else if loses_bits(file.mode, self.spec) {
                 work.set_file_mode(&file.path, file.mode);
             }
         }
         for link in self.machine.links.iter().filter(|link| self.link_must_wait(link)) {
-            let work = if self.is_filled(link) { &mut to_fill } else { &mut work };
-            work.link(link);
-            work.set_owner(&link.path, link.owner.as_ref());
+            match self.is_filled(link) {
+                true => to_fill.link_with_owner(link),
+                false => work.link_with_owner(link),
+            }
         }
         (work, to_fill)
     }
@@ -155,8 +154,7 @@ impl<'m> Storage<'m> {
                 || (!setgid.is_empty() && paths::ancestors(path).any(|it| setgid.contains(it)))
         };
         config.storage.files.reserve(plan.files.len());
-        for (index, file) in plan.files.iter().enumerate().filter(|(_, it)| it.metadata.is_empty())
-        {
+        for file in plan.files.iter().filter(|file| file.metadata.is_empty()) {
             if self.must_wait(&file.path) {
                 if let Content::Remote(_) = file.content {
                     let staged = File::new([DOWNLOADS, &file.path].concat(), file.content.clone())?;
@@ -169,12 +167,8 @@ impl<'m> Storage<'m> {
             let mut entry = file_entry(file, plan)?;
             entry.mode = mode(file.mode)?;
             if file.method == Method::Create && !file.append {
-                entry.overwrite = overwrites_stock_file(
-                    &file.path,
-                    plan,
-                    path!["files", index, "path"],
-                    findings,
-                );
+                let at = file.origin.path().join("path");
+                entry.overwrite = overwrites_stock_file(&file.path, plan, at, findings);
             }
             if !file.append && entry.group.is_empty() && inherits_group(&file.path) {
                 entry.group = ign::Owner::with_id(0);

@@ -4,15 +4,15 @@ use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
 use bootstrap_document::{Finding, Findings, InvalidValue, Path, code, path};
-use bootstrap_model::{AccountName, File, Group, Machine, SshKey, User};
+use bootstrap_model::{AccountName, File, Group, SshKey, User};
 
-use super::{Plan, distinct};
+use super::{Entries, Origin, Plan, Planned, distinct};
 use crate::render::needs_os;
 use crate::{Engine, Target};
 
 /// The day after the epoch; day 0 means "never" to some programs.
 pub(crate) const EXPIRED: &str = "1970-01-02";
-pub(crate) const SUDOERS: &str = "/etc/sudoers.d/90-firstboot-users";
+const SUDOERS: &str = "/etc/sudoers.d/90-firstboot-users";
 
 pub(crate) struct Accounts<'m> {
     /// The groups to create: those declared, and then those that users name.
@@ -21,7 +21,7 @@ pub(crate) struct Accounts<'m> {
 }
 
 impl<'m> Accounts<'m> {
-    pub(crate) fn of(machine: &'m Machine, target: &Target, findings: &mut Findings) -> Self {
+    pub(crate) fn of(machine: Entries<'m>, target: &Target, findings: &mut Findings) -> Self {
         let by_name: HashMap<_, _> = machine.users.iter().map(|user| (&user.name, user)).collect();
         let mut seen = HashSet::new();
         let mut groups = Vec::new();
@@ -72,7 +72,7 @@ impl<'m> Accounts<'m> {
             .map(|user| {
                 named_so_far.extend(user.primary_group.iter().chain(&user.groups));
                 let groups = if is_lazy { &named_so_far } else { &seen };
-                settled(user, groups.contains(&user.name), target)
+                for_target(user, groups.contains(&user.name), target)
             })
             .collect();
         if target.engine == Engine::Ignition {
@@ -95,7 +95,7 @@ pub(crate) fn is_plain(user: &User) -> bool {
 
 /// Whether no script has to do with groups. cloud-init then makes one that is not declared along with
 /// its first member.
-pub(crate) fn leaves_groups_to_cloud_init(machine: &Machine, target: &Target) -> bool {
+pub(crate) fn leaves_groups_to_cloud_init(machine: Entries<'_>, target: &Target) -> bool {
     let is_bare =
         |group: &Group| group.plain && group.gid.is_none() && !group.system && !group.existing;
     target.engine == Engine::CloudInit
@@ -176,7 +176,8 @@ fn clash_with_image(
     })
 }
 
-fn settled<'m>(user: &'m User, group_exists: bool, target: &Target) -> Cow<'m, User> {
+/// The user with what the image and the other accounts make necessary.
+fn for_target<'m>(user: &'m User, group_exists: bool, target: &Target) -> Cow<'m, User> {
     let mut user = Cow::Borrowed(user);
     // A service's account may have no home. Unless told so, Ignition stops and cloud-init makes one.
     let is_left_to_cloud_init = user.plain && target.engine == Engine::CloudInit;
@@ -208,7 +209,7 @@ pub(crate) fn may_be_default(name: &str, target: &Target) -> bool {
 
 /// Under Ignition the default user is an account like any other, known by its name.
 fn add_default_keys(
-    machine: &Machine,
+    machine: Entries<'_>,
     target: &Target,
     users: &mut Vec<Cow<'_, User>>,
     findings: &mut Findings,
@@ -269,8 +270,9 @@ pub(crate) fn add_sudoers(
         let quote = if needs_sudoers_quotes(&user.name) { "\"" } else { "" };
         rules.extend(user.sudo.iter().flat_map(|rule| [quote, &user.name, quote, " ", rule, "\n"]));
     }
-    if !rules.is_empty() {
-        plan.add_for("sudo", File::new(SUDOERS, rules)?.mode(0o440)?, findings);
+    if !rules.is_empty() && plan.check_free("sudo", SUDOERS, findings) {
+        let file = File::new(SUDOERS, rules)?.mode(0o440)?;
+        plan.files.push(Planned::new(Origin::Field("users"), file));
     }
     Ok(())
 }

@@ -1,14 +1,13 @@
 //! Commands as scripts and systemd units, which are the same under both engines.
 
-use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
 use bootstrap_document::{Finding, Findings, InvalidValue, code, path};
-use bootstrap_model::{AccountName, Command, File, Machine, OnFailure, Run, Unit};
+use bootstrap_model::{AccountName, Command, File, OnFailure, Run, Unit};
 
+use super::metadata::{NeededMetadata, Variables};
 use super::reboot::Rebooting;
-use super::values::{Needs, Values};
-use super::{Plan, distinct};
+use super::{Entries, Origin, Plan, Planned, distinct};
 use crate::native::reserved::STATE;
 use crate::render::script::{Helper, Script, Word};
 use crate::target::systemd::CLOUD_INIT_END;
@@ -34,7 +33,7 @@ pub(crate) struct Order<'a> {
     /// Further units to wait for, such as mounts that the boot itself does not wait for.
     pub(crate) earlier: &'a [String],
     /// Units that `multi-user.target` would wait for, had they been there when the boot began.
-    pub(crate) latecomers: &'a [&'a str],
+    pub(crate) late_units: &'a [&'a str],
 }
 
 pub(crate) fn add(
@@ -51,33 +50,35 @@ pub(crate) fn add(
     // The machine may have drop-ins for these units.
     let mentioned: HashMap<_, _> =
         plan.machine.units.iter().enumerate().map(|(at, unit)| (unit.name.as_str(), at)).collect();
-    let mut add_unit = |name: &str, contents: String, enabled| -> Result<(), InvalidValue> {
-        let mut unit = Unit::new(name)?.contents(contents)?;
-        unit.enabled = enabled;
-        match mentioned.get(name) {
-            Some(&at) => {
-                unit.dropins = plan.units[at].dropins.clone();
-                plan.units[at] = Cow::Owned(unit);
+    let mut add_unit =
+        |origin, name: &str, contents: String, enabled| -> Result<(), InvalidValue> {
+            let mut unit = Unit::new(name)?.contents(contents)?;
+            unit.enabled = enabled;
+            match mentioned.get(name) {
+                Some(&at) => {
+                    unit.dropins = plan.units[at].dropins.clone();
+                    *plan.units[at].to_mut() = unit;
+                }
+                None => plan.units.push(Planned::new(origin, unit)),
             }
-            None => plan.units.push(Cow::Owned(unit)),
-        }
-        Ok(())
-    };
+            Ok(())
+        };
     let machine = plan.machine;
     let restarts = |name: &str| {
         mentioned.get(name).is_some_and(|&at| machine.units[at].setting("Restart").next().is_some())
     };
     let rebooting = Rebooting::among(plan.machine);
-    let (mut previous, mut required, mut latecomers) = (None, None, order.latecomers);
-    for (command, name) in commands.iter().zip(&names) {
-        let (needs, own_files) = files_of(command, &plan.values)?;
-        plan.files.extend(own_files.into_iter().map(Cow::Owned));
-        let (unit, service) = plan.values.wiring(&needs);
+    let (mut previous, mut required, mut late_units) = (None, None, order.late_units);
+    for (index, (command, name)) in (order.first..).zip(commands.iter().zip(&names)) {
+        let origin = Origin::Entry("commands", index);
+        let (needs, own_files) = files_of(command, &plan.variables)?;
+        plan.files.extend(own_files.into_iter().map(|file| Planned::new(origin, file)));
+        let (unit, service) = plan.variables.wiring(&needs);
         // Each command follows the one before, so only the first to need them waits for these.
         let follows_boot = command.after.iter().any(|unit| unit.as_str() == "multi-user.target");
-        let latecomers = if follows_boot { std::mem::take(&mut latecomers) } else { &[] };
+        let late_units = if follows_boot { std::mem::take(&mut late_units) } else { &[] };
         let earlier = order.earlier.iter().map(String::as_str).take_while(|_| previous.is_none());
-        let awaited = earlier.chain(latecomers.iter().copied());
+        let awaited = earlier.chain(late_units.iter().copied());
         let mut text = unit_section(
             command,
             previous,
@@ -88,13 +89,13 @@ pub(crate) fn add(
         // Whoever knows a unit by name expects `systemctl is-enabled` to say yes.
         let enabled = command.unit.is_some().then_some(true);
         text.extend(enabled.iter().flat_map(|_| ["\n[Install]\nWantedBy=", TARGET, "\n"]));
-        add_unit(name, text, enabled)?;
+        add_unit(origin, name, text, enabled)?;
         previous = Some(name);
         if command.on_failure == OnFailure::Stop {
             required = previous;
         }
     }
-    add_unit(TARGET, target(&names), Some(true))
+    add_unit(Origin::Field("commands"), TARGET, target(&names), Some(true))
 }
 
 fn unit_name(command: &Command) -> String {
@@ -103,7 +104,7 @@ fn unit_name(command: &Command) -> String {
 }
 
 /// Tells whether a name is that of a unit that is made for the commands.
-pub(crate) fn own_names(machine: &Machine) -> impl Fn(&str) -> bool {
+pub(crate) fn own_names(machine: Entries<'_>) -> impl Fn(&str) -> bool {
     let named: HashSet<_> = machine.commands.iter().filter_map(|it| it.unit.as_deref()).collect();
     move |name| name == TARGET || name.starts_with(UNIT_PREFIX) || named.contains(name)
 }
@@ -139,7 +140,7 @@ pub(crate) fn file_of(command: &Command, part: &str) -> String {
 /// Has `setup` give each script to its command's user, if that is among the accounts that `setup` makes.
 /// Tells the paths, which stay root's until then.
 pub(crate) fn give_scripts(
-    machine: &Machine,
+    machine: Entries<'_>,
     accounts: &HashSet<AccountName>,
     setup: &mut Script,
 ) -> HashSet<String> {
@@ -154,12 +155,16 @@ pub(crate) fn give_scripts(
 }
 
 /// The script and environment of a command or, if they have placeholders, the script that writes them.
-fn files_of(command: &Command, values: &Values<'_>) -> Result<(Needs, Vec<File>), InvalidValue> {
+fn files_of(
+    command: &Command,
+    variables: &Variables<'_>,
+) -> Result<(NeededMetadata, Vec<File>), InvalidValue> {
     let private = |part, text: String| File::new(file_of(command, part), text)?.mode(0o400);
-    let mut needs = Needs::default();
+    let mut needs = NeededMetadata::default();
     let mut environment = Vec::new();
     for (name, value) in &command.environment {
-        let words = values.resolve(value, &command.metadata, &mut needs).into_iter().map(escaped);
+        let words =
+            variables.resolve(value, &command.metadata, &mut needs).into_iter().map(escaped);
         environment.push(Word::Text(format!("{name}=\"").into()));
         environment.extend(words.chain([Word::Text("\"\n".into())]));
     }
@@ -172,28 +177,22 @@ fn files_of(command: &Command, values: &Values<'_>) -> Result<(Needs, Vec<File>)
         }
         return Ok((needs, files));
     }
-    let script = values.resolve(&command.script, &command.metadata, &mut needs);
-    let variables = |words: &[Word<'_>]| {
-        distinct(
-            words
-                .iter()
-                .filter_map(Word::variable)
-                .map(String::from)
-                .collect::<Vec<_>>()
-                .into_iter(),
-        )
+    let script = variables.resolve(&command.script, &command.metadata, &mut needs);
+    let names = |words: &[Word<'_>]| {
+        let all = words.iter().filter_map(Word::variable).map(String::from);
+        distinct(Vec::from_iter(all).into_iter())
     };
     let mut fill = Script::default();
     if command.environment.contains_key("PATH") {
         fill.text("PATH=/usr/sbin:/usr/bin\n");
     }
-    values.check(&needs, &mut fill);
-    fill.call(Helper::NEED_PLAIN, variables(&script));
+    variables.check(&needs, &mut fill);
+    fill.call(Helper::NEED_PLAIN, names(&script));
     let owner = command.user.as_deref().unwrap_or("root");
     fill.print(&script)
         .run(" | install -m 0400 -o", [owner, "/dev/stdin", &file_of(command, "script")]);
     if !environment.is_empty() {
-        fill.call(Helper::ESCAPE, variables(&environment));
+        fill.call(Helper::ESCAPE, names(&environment));
         fill.print(&environment)
             .run(" | install -m 0400 /dev/stdin", [file_of(command, "environment")]);
     }

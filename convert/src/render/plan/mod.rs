@@ -1,141 +1,156 @@
-//! A machine reduced to accounts, files and units, in the same way for both engines.
+//! A machine reduced to accounts, files, units, disks and commands, which is all that a back end knows.
 
 pub(crate) mod accounts;
-pub(super) mod certificates;
-pub(crate) mod commands;
-pub(crate) mod mounts;
-pub(crate) mod ntp;
-pub(super) mod overrides;
+pub(super) mod commands;
+mod entries;
+pub(crate) mod metadata;
+pub(super) mod mounts;
 mod reboot;
-pub(crate) mod references;
-pub(crate) mod values;
+pub(super) mod replacement;
 
-use std::borrow::Cow;
 use std::collections::HashSet;
 
 use bootstrap_document::{Finding, Findings, InvalidValue, code, path};
-use bootstrap_model::{Dropin, File, Machine, Method, Unit};
+use bootstrap_model::{File, Machine, Unit};
+use cloudinit_types::CloudConfig;
+use ignition_types::{Config, Version};
 
 use self::accounts::Accounts;
-use self::overrides::sshd::Sshd;
-use self::values::Values;
-use crate::Target;
+pub(crate) use self::entries::{Entries, Origin, Planned};
+use self::metadata::Variables;
+use super::script::Script;
 use crate::target::paths;
-use crate::target::paths::nodes;
-use crate::target::systemd::CLOUD_INIT_END;
+use crate::{Engine, Os, Target};
 
-/// The drop-in that unties a unit from the end of cloud-init.
-pub(crate) const ORDER_DROPIN: &str = "firstboot-order.conf";
+/// The drop-in by which we change the order of a unit.
+pub(super) const ORDER_DROPIN: &str = "firstboot-order.conf";
+
 pub(crate) struct Plan<'m> {
-    pub(super) machine: &'m Machine,
+    pub(super) machine: Entries<'m>,
     pub(super) target: &'m Target,
     pub(super) accounts: Accounts<'m>,
-    pub(super) values: Values<'m>,
-    pub(super) sshd: Sshd,
-    /// The machine's files, in their places, and then our own.
-    pub(super) files: Vec<Cow<'m, File>>,
+    pub(super) variables: Variables<'m>,
+    /// The machine's files in their order, and then those that were added for it.
+    pub(super) files: Vec<Planned<'m, File>>,
     /// Likewise its units.
-    pub(super) units: Vec<Cow<'m, Unit>>,
+    pub(super) units: Vec<Planned<'m, Unit>>,
+    /// Shell that runs once in the first boot, before the machine's units and commands.
+    pub(super) setup: Script,
+    /// cloud-init's own keys. The back end adds to them.
+    pub(super) cloud_config: CloudConfig,
+    /// The units that cloud-init may start because of those keys.
+    pub(super) started_by_cloud_init: Vec<&'static str>,
+    /// Ignition's own keys, likewise.
+    pub(super) ignition: Config,
+    /// The top-level keys among those that an older spec lacks, each with its origin.
+    pub(super) ignition_origins: Vec<(&'static str, Origin)>,
+    /// Whether the plan may be another on another platform.
+    pub(super) depends_on_platform: bool,
 }
 
 impl<'m> Plan<'m> {
-    pub(super) fn new(
-        machine: &'m Machine,
-        target: &'m Target,
-        findings: &mut Findings,
-    ) -> Result<Self, InvalidValue> {
-        let mut plan = Self {
-            machine,
+    /// The machine's own entries, without any feature.
+    pub(super) fn new(machine: &'m Machine, target: &'m Target, findings: &mut Findings) -> Self {
+        let platform = target.platform.as_ref();
+        let has_other_user = |os: &Os| os.default_users_on(platform) != os.default_users;
+        Self {
+            machine: Entries::of(machine),
             target,
-            accounts: Accounts::of(machine, target, findings),
-            values: Values::of(machine, target, findings),
-            sshd: Sshd::default(),
-            files: machine.files.iter().map(Cow::Borrowed).collect(),
-            units: machine.units.iter().map(untied_from_cloud_init).collect::<Result<_, _>>()?,
-        };
-        overrides::resolve(&mut plan, findings);
-        references::resolve_units(&mut plan, findings)?;
-        Ok(plan)
-    }
-
-    /// The method of one of [`Self::files`]. Only the machine's own are borrowed.
-    #[expect(clippy::ptr_arg)]
-    pub(super) fn method_of(&self, file: &Cow<'_, File>) -> Method {
-        match file {
-            Cow::Borrowed(file) => self.machine.method_of(file),
-            Cow::Owned(file) => file.method,
+            accounts: Accounts::of(Entries::of(machine), target, findings),
+            variables: Variables::of(machine, target, findings),
+            files: Planned::all("files", &machine.files),
+            units: Planned::all("units", &machine.units),
+            setup: Script::default(),
+            cloud_config: CloudConfig::default(),
+            started_by_cloud_init: Vec::new(),
+            ignition: Config::new(target.spec.unwrap_or(Version::V3_0)),
+            ignition_origins: Vec::new(),
+            depends_on_platform: machine.has_references() || target.systems().any(has_other_user),
         }
     }
 
-    /// Adds a file under [`STATE`], where the machine can have none.
-    pub(super) fn add_private(&mut self, file: File) {
-        self.files.push(Cow::Owned(file));
+    /// Whether the target is cloud-init, and its system is not known to lack a module.
+    pub(super) fn has_module(&self, has_it: fn(&Os) -> bool) -> bool {
+        self.target.engine == Engine::CloudInit && self.target.os.as_ref().is_none_or(has_it)
     }
 
-    /// Adds the file that carries out the machine's `setting`, unless the machine has its own there.
-    pub(super) fn add_for(&mut self, setting: &str, file: File, findings: &mut Findings) {
-        if self.check_free(setting, &file.path, findings) {
-            self.files.push(Cow::Owned(file));
+    /// Adds the file that carries out the machine's `field`, unless the machine has its own there.
+    pub(super) fn add_file(&mut self, field: &'static str, file: File, findings: &mut Findings) {
+        if self.check_free(field, &file.path, findings) {
+            self.files.push(Planned::new(Origin::Field(field), file));
         }
     }
 
-    /// Whether the machine leaves `wanted` to its `setting`. If not, that is reported.
-    pub(super) fn check_free(&self, setting: &str, wanted: &str, findings: &mut Findings) -> bool {
+    /// Adds a script that only root can read, at a path that is reserved for us.
+    pub(super) fn add_script(
+        &mut self,
+        origin: Origin,
+        path: &str,
+        text: String,
+    ) -> Result<(), InvalidValue> {
+        self.files.push(Planned::new(origin, File::new(path, text)?.mode(0o400)?));
+        Ok(())
+    }
+
+    /// Whether the machine leaves `wanted` to its `field`. If not, that is reported.
+    pub(super) fn check_free(&self, field: &str, wanted: &str, findings: &mut Findings) -> bool {
         let is_in_the_way = |(list, _, path): &(_, _, &str)| match *list {
             "directories" => *path == wanted,
             _ => paths::is_within(wanted, path),
         };
-        let Some((list, index, _)) = nodes(self.machine).find(is_in_the_way) else { return true };
-        let message = format!("`{wanted}` is also written for `{setting}`");
-        findings.push(
-            Finding::error(code::DUPLICATE, path![list, index, "path"], message)
-                .help("keep one of the two"),
-        );
+        let Some((list, index, _)) = self.machine.nodes().find(is_in_the_way) else { return true };
+        let message = format!("`{wanted}` is also written for `{field}`");
+        let finding = Finding::error(code::DUPLICATE, path![list, index, "path"], message);
+        findings.push(finding.help("keep one of the two"));
         false
     }
 
     /// Adds a unit of our own that starts at boot.
-    pub(super) fn add_enabled(&mut self, name: &str, contents: String) -> Result<(), InvalidValue> {
-        let unit = self.unit_mut(name)?;
+    pub(super) fn add_enabled(
+        &mut self,
+        origin: Origin,
+        name: &str,
+        contents: String,
+    ) -> Result<(), InvalidValue> {
+        let unit = self.unit_mut(origin, name)?;
         (unit.contents, unit.enabled) = (Some(contents.try_into()?), Some(true));
         Ok(())
     }
 
-    /// The unit called `name`, added if the machine does not mention it.
-    pub(super) fn unit_mut(&mut self, name: &str) -> Result<&mut Unit, InvalidValue> {
-        let index = self
-            .units
-            .iter()
-            .position(|unit| unit.name.as_str() == name)
-            .unwrap_or(self.units.len());
-        if index == self.units.len() {
-            self.units.push(Cow::Owned(Unit::new(name)?));
+    /// The unit called `name`, which is added for `origin` if the plan lacks it.
+    pub(super) fn unit_mut(
+        &mut self,
+        origin: Origin,
+        name: &str,
+    ) -> Result<&mut Unit, InvalidValue> {
+        let place = self.units.iter().position(|unit| unit.name.as_str() == name);
+        let place = place.unwrap_or(self.units.len());
+        if place == self.units.len() {
+            self.units.push(Planned::new(origin, Unit::new(name)?));
         }
-        Ok(self.units[index].to_mut())
+        Ok(self.units[place].to_mut())
+    }
+
+    /// Puts the files and units in the order in which they are written. No engine minds that order,
+    /// but it is fixed, since other bytes replace a fleet's nodes.
+    pub(super) fn sort(&mut self) {
+        let is_ignition = self.target.engine == Engine::Ignition;
+        let rank = |origin: Origin| match (origin.field(), is_ignition) {
+            ("files" | "units", _) => 0,
+            ("disks" | "mounts" | "swap", _) => 1,
+            ("users", false) => 2,
+            ("", _) => 4,
+            ("users", true) => 5,
+            ("ntp", true) => 6,
+            _ => 3,
+        };
+        self.files.sort_by_key(|file| rank(file.origin));
+        self.units.sort_by_key(|unit| rank(unit.origin));
     }
 }
 
 /// The items in order, without repeats.
-pub(super) fn distinct(items: impl ExactSizeIterator<Item = String>) -> Vec<String> {
+pub(crate) fn distinct(items: impl ExactSizeIterator<Item = String>) -> Vec<String> {
     let (is_alone, mut seen) = (items.len() < 2, HashSet::new());
     items.filter(|item| is_alone || seen.insert(item.clone())).collect()
-}
-
-/// Adds a drop-in to a unit that ties itself to the end of cloud-init.
-fn untied_from_cloud_init(unit: &Unit) -> Result<Cow<'_, Unit>, InvalidValue> {
-    let names = |key, others: &[&str]| unit.setting(key).any(|other| others.contains(&other));
-    let mut dropin = String::new();
-    // Under Ignition nothing would start it.
-    if names("WantedBy", &CLOUD_INIT_END) && !names("WantedBy", &["multi-user.target"]) {
-        dropin += "[Install]\nWantedBy=multi-user.target\n";
-    }
-    // cloud-init ends after `multi-user.target`, which waits for the units that it wants unless they
-    // say that they follow it. systemd would drop a job at the second boot.
-    if names("After", &CLOUD_INIT_END) && !names("After", &["multi-user.target"]) {
-        dropin += "[Unit]\nAfter=multi-user.target\n";
-    }
-    if dropin.is_empty() {
-        return Ok(Cow::Borrowed(unit));
-    }
-    Ok(Cow::Owned(unit.clone().dropin(Dropin::new(ORDER_DROPIN, dropin)?)))
 }

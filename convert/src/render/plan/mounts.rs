@@ -1,11 +1,11 @@
 //! Mounts and swap as systemd units, which are the same under both engines.
 
-use bootstrap_document::{Finding, Findings, InvalidValue, Path, code, path};
-use bootstrap_model::{File, Filesystem, Mount, MountOption, Swap};
+use bootstrap_document::{Finding, Findings, InvalidValue, code, path};
+use bootstrap_model::{Filesystem, Mount, MountOption, Swap};
 
-use super::Plan;
+use super::{Origin, Plan};
 use crate::render::script::{Helper, Script};
-use crate::target::paths::{self, nodes, real_path};
+use crate::target::paths::{self, real_path};
 use crate::target::systemd::escape_path;
 
 const NETWORK_TYPES: [&str; 9] =
@@ -32,8 +32,10 @@ impl<'m> Mounted<'m> {
             .map(|(index, mount)| Self {
                 index,
                 mount,
-                filesystem: mount.filesystem(&plan.machine.filesystems),
-                has_content: nodes(plan.machine)
+                filesystem: mount.filesystem(plan.machine.filesystems),
+                has_content: plan
+                    .machine
+                    .nodes()
                     .any(|(.., path)| is_on(path, mount, plan.target.os.as_ref())),
             })
             .collect();
@@ -118,7 +120,7 @@ pub(crate) fn add<'a>(
                     .help("leave it out"),
             );
         }
-        let filesystem = mount.filesystem(&machine.filesystems);
+        let filesystem = mount.filesystem(machine.filesystems);
         let check = filesystem.map(|_| check_unit(mount));
         let unit = StorageUnit {
             name: unit_name(mount),
@@ -132,7 +134,7 @@ pub(crate) fn add<'a>(
             options: &mount.options,
             target: if is_network(mount) { "remote-fs.target" } else { "local-fs.target" },
         };
-        started.extend(unit.add(plan, path!["mounts", index, "path"], findings)?);
+        started.extend(unit.add(plan, Origin::Entry("mounts", index), "path", findings)?);
     }
     for (index, swap) in machine.swap.iter().enumerate() {
         let maker = match swap.size_mib {
@@ -146,7 +148,7 @@ pub(crate) fn add<'a>(
             options: &swap.options,
             target: "swap.target",
         };
-        started.extend(unit.add(plan, path!["swap", index, "device"], findings)?);
+        started.extend(unit.add(plan, Origin::Entry("swap", index), "device", findings)?);
     }
     Ok(started)
 }
@@ -160,11 +162,12 @@ struct StorageUnit<'m> {
 }
 
 impl StorageUnit<'_> {
-    /// Gives its name if the boot starts it.
+    /// Gives its name if the boot starts it. `key` is the field of the entry that the name comes from.
     fn add(
         self,
         plan: &mut Plan<'_>,
-        at: Path,
+        origin: Origin,
+        key: &'static str,
         findings: &mut Findings,
     ) -> Result<Option<String>, InvalidValue> {
         let Self { name, required, mut section, options, target } = self;
@@ -178,10 +181,13 @@ impl StorageUnit<'_> {
             needs.collect::<String>(),
             section.replace('%', "%%")
         );
-        let unit = plan.unit_mut(&name)?;
+        let unit = plan.unit_mut(origin, &name)?;
         if unit.contents.is_some() || unit.masked == Some(true) {
             let message = format!("this becomes `{name}`, which `units` has too");
-            findings.push(Finding::error(code::DUPLICATE, at, message).help("keep one of the two"));
+            findings.push(
+                Finding::error(code::DUPLICATE, origin.path().join(key), message)
+                    .help("keep one of the two"),
+            );
         }
         unit.contents = Some(contents.try_into()?);
         unit.enabled = unit.enabled.or((!has(options, "noauto")).then_some(true));
@@ -202,7 +208,8 @@ fn add_swap_file(
     );
     let mut script = Script::default();
     script.call(Helper::MAKE_SWAP_FILE, [swap.device.as_str(), &size.to_string()]);
-    plan.add_private(File::new(path.as_str(), script.finish("#!/bin/sh\n", ""))?.mode(0o400)?);
+    let origin = Origin::Entry("swap", index);
+    plan.add_script(origin, &path, script.finish("#!/bin/sh\n", ""))?;
     let file = swap.device.replace('%', "%%");
     // Swap comes before `local-fs.target`, and so before any ordinary service.
     let contents = format!(
@@ -210,6 +217,6 @@ fn add_swap_file(
          RequiresMountsFor={file} {path}\nAfter=systemd-remount-fs.service\n\n\
          [Service]\nType=oneshot\nExecStart=/bin/sh {path}\n"
     );
-    plan.unit_mut(&name)?.contents = Some(contents.try_into()?);
+    plan.unit_mut(origin, &name)?.contents = Some(contents.try_into()?);
     Ok(name)
 }

@@ -3,7 +3,9 @@
 
 use std::collections::HashSet;
 
-use bootstrap_model::{Command, Content, Machine};
+use bootstrap_model::{Command, Content};
+
+use super::Entries;
 
 const REBOOTS: [&str; 7] =
     ["reboot", "--reboot", "shutdown", "poweroff", "halt", "kexec", "soft-reboot"];
@@ -17,7 +19,7 @@ const REACH: usize = 3;
 pub(super) struct Rebooting<'m>(HashSet<&'m str>);
 
 impl<'m> Rebooting<'m> {
-    pub(super) fn among(machine: &'m Machine) -> Self {
+    pub(super) fn among(machine: Entries<'m>) -> Self {
         let files = machine.files.iter().filter(|file| match &file.content {
             Content::Text(text) => {
                 (text.starts_with("#!") || file.path.ends_with(".sh"))

@@ -10,7 +10,7 @@ use bootstrap_model::{Content, Directory, File, Link, Method, Mode, Owner, Remot
 use super::download::download;
 use super::{Helper, Script};
 use crate::native::reserved::is_own_path;
-use crate::render::plan::values::{Needs, Values};
+use crate::render::plan::metadata::{NeededMetadata, Variables};
 use crate::target::paths;
 
 /// Where remote content waits, under its own path, for a script to put it in place.
@@ -20,7 +20,7 @@ pub(crate) const DOWNLOADS: &str = "/var/lib/firstboot/downloads";
 #[derive(Default)]
 pub(crate) struct FileWork<'p> {
     fetched: Vec<(&'p str, &'p Remote)>,
-    vacated: Vec<&'p str>,
+    replaced: Vec<&'p str>,
     unlinked: Vec<&'p str>,
     parents: BTreeSet<&'p str>,
     directories: Vec<&'p Directory>,
@@ -34,10 +34,10 @@ pub(crate) struct FileWork<'p> {
 
 impl<'p> FileWork<'p> {
     /// Removes a symbolic link at `path` and, if the method replaces anything, a directory.
-    pub(crate) fn vacate(&mut self, path: &'p str, method: Method) {
+    pub(crate) fn remove_existing(&mut self, path: &'p str, method: Method) {
         match method {
             _ if is_own_path(path) => {}
-            Method::Replace | Method::Overwrite => self.vacated.push(path),
+            Method::Replace | Method::Overwrite => self.replaced.push(path),
             _ => self.unlinked.push(path),
         }
     }
@@ -89,7 +89,7 @@ impl<'p> FileWork<'p> {
                 self.make_parent(&file.path);
             }
             if !file.append {
-                self.vacate(&file.path, file.method);
+                self.remove_existing(&file.path, file.method);
             }
         }
         self.files.push(file);
@@ -98,8 +98,13 @@ impl<'p> FileWork<'p> {
     /// Creates the link, without its owner.
     pub(crate) fn link(&mut self, link: &'p Link) {
         self.make_parent(&link.path);
-        self.vacate(&link.path, link.method);
+        self.remove_existing(&link.path, link.method);
         self.links.push(link);
+    }
+
+    pub(crate) fn link_with_owner(&mut self, link: &'p Link) {
+        self.link(link);
+        self.set_owner(&link.path, link.owner.as_ref());
     }
 
     pub(crate) fn gives_owners(&self) -> bool {
@@ -123,14 +128,14 @@ impl<'p> FileWork<'p> {
     pub(crate) fn add_to(
         mut self,
         script: &mut Script,
-        values: &Values<'_>,
-    ) -> Result<Needs, InvalidValue> {
+        variables: &Variables<'_>,
+    ) -> Result<NeededMetadata, InvalidValue> {
         // Nothing is touched until every value and every download is there.
-        let mut needs = Needs::default();
+        let mut needs = NeededMetadata::default();
         for file in self.files.iter().filter(|file| !file.metadata.is_empty()) {
-            values.resolve(&text_of(file)?, &file.metadata, &mut needs);
+            variables.resolve(&text_of(file)?, &file.metadata, &mut needs);
         }
-        values.check(&needs, script);
+        variables.check(&needs, script);
         if !self.fetched.is_empty() {
             script.run("install -d -m 0700", [DOWNLOADS]);
         }
@@ -141,7 +146,7 @@ impl<'p> FileWork<'p> {
         let through_links = self.files.iter().filter(|file| file.append && file.method.is_plain());
         let through_links: HashSet<_> = through_links.map(|file| file.path.as_str()).collect();
 
-        script.call(Helper::VACATE, self.vacated);
+        script.call(Helper::VACATE, self.replaced);
         script.call(Helper::REMOVE_LINKS, self.unlinked);
         let directories = self.directories.iter().map(|directory| directory.path.as_str());
         let appended = self
@@ -171,7 +176,7 @@ impl<'p> FileWork<'p> {
             } else if file.metadata.is_empty() {
                 print(script, &file.content.bytes(limits::DECOMPRESSED_BYTES)?);
             } else {
-                script.print(&values.resolve(&text_of(file)?, &file.metadata, &mut needs));
+                script.print(&variables.resolve(&text_of(file)?, &file.metadata, &mut needs));
             }
             if paths::is_kernel(&file.path) {
                 script.run(" >", [file.path.as_str()]);

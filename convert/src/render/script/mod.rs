@@ -111,9 +111,7 @@ impl Script {
     /// Adds the name of a helper, which the script then defines.
     pub(super) fn helper(&mut self, helper: Helper) -> &mut Self {
         for Helper { name, source, .. } in helper.needs.iter().chain([&helper]) {
-            if let Err(place) = self.helpers.binary_search_by_key(name, |(name, _)| name) {
-                self.helpers.insert(place, (name, source));
-            }
+            self.define(name, source);
         }
         self.text(helper.name)
     }
@@ -127,6 +125,18 @@ impl Script {
         let mut arguments = arguments.into_iter().peekable();
         if arguments.peek().is_some() {
             self.helper(helper).run("", arguments);
+        }
+    }
+
+    /// Adds all that another script has.
+    pub(super) fn append(&mut self, other: Self) {
+        other.helpers.into_iter().for_each(|(name, source)| self.define(name, source));
+        self.body += &other.body;
+    }
+
+    fn define(&mut self, name: &'static str, source: &'static str) {
+        if let Err(place) = self.helpers.binary_search_by_key(&name, |(name, _)| name) {
+            self.helpers.insert(place, (name, source));
         }
     }
 
@@ -163,3 +173,5 @@ impl Script {
 
 /// The script that completes an engine's work, before any command runs.
 pub(crate) const SETUP: &str = "/var/lib/firstboot/setup.sh";
+/// The service that runs it under Ignition.
+pub(crate) const SETUP_UNIT: &str = "firstboot-setup.service";

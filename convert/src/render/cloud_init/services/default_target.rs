@@ -6,8 +6,8 @@ use bootstrap_document::{Finding, Findings, code, path};
 use bootstrap_model::Unit;
 
 use super::files;
+use crate::render::catch_up::{DEFAULT_TARGET, Role, UnitFile, unit_in};
 use crate::render::plan::Plan;
-use crate::render::settings::{DEFAULT_TARGET, Role, UnitFile, unit_in};
 
 /// systemd's targets that stop short of `multi-user.target`.
 #[rustfmt::skip]
@@ -48,7 +48,7 @@ fn may_reach_multi_user(plan: &Plan<'_>) -> bool {
         // The text of a remote file is empty here.
         own.extend(unit.contents.iter().filter(|it| !it.is_empty()).map(|_| unit.name.as_str()));
     }
-    for link in &plan.machine.links {
+    for link in plan.machine.links {
         let Some(UnitFile { name, role }) = UnitFile::at(&link.path) else { continue };
         if role == Role::Contents {
             own.insert(name);

@@ -6,8 +6,8 @@ use bootstrap_document::{Finding, Findings, code, path};
 use bootstrap_model::Unit;
 
 use super::names;
+use crate::render::catch_up::{Role, UnitFile, template_of};
 use crate::render::plan::Plan;
-use crate::render::settings::{Role, UnitFile, template_of};
 
 pub(super) fn check(plan: &Plan<'_>, findings: &mut Findings) {
     let is_disabled = |unit: &Unit| unit.enabled == Some(false) && unit.masked != Some(true);

@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use bootstrap_document::{Finding, Findings, code, path};
 
 use super::names;
+use crate::render::catch_up::{UnitFile, is_preset, known_text};
 use crate::render::plan::Plan;
 use crate::render::script::{Helper, Script};
-use crate::render::settings::{UnitFile, is_preset, known_text};
 
 /// Adds the lines that enable what the machine's presets name, and tells whether there are any.
 pub(super) fn add(plan: &Plan<'_>, script: &mut Script, findings: &mut Findings) -> bool {
@@ -17,7 +17,7 @@ pub(super) fn add(plan: &Plan<'_>, script: &mut Script, findings: &mut Findings)
     }
     let files = machine.files.iter().enumerate();
     let presets: Vec<_> =
-        files.filter(|(_, it)| is_preset(&it.path) && !machine.method_of(it).is_plain()).collect();
+        files.filter(|(_, it)| is_preset(&it.path) && !it.method.is_plain()).collect();
     if presets.is_empty() {
         return false;
     }

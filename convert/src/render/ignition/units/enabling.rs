@@ -8,9 +8,9 @@ use std::collections::{BTreeMap, HashSet};
 use bootstrap_document::InvalidValue;
 use bootstrap_model::{File, Unit};
 
+use crate::render::catch_up::{UnitFile, aliased_by, template_of};
 use crate::render::plan::Plan;
 use crate::render::script::{Helper, Script};
-use crate::render::settings::{UnitFile, aliased_by, template_of};
 
 const INSTANCES_UNIT: &str = "firstboot-instances.target";
 const DISABLE_UNIT: &str = "firstboot-disable.service";

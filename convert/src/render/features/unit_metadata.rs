@@ -4,14 +4,14 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use bootstrap_document::{Finding, Findings, InvalidValue, Path, code, path};
-use bootstrap_model::{File, Piece, References, Text};
+use bootstrap_model::{Piece, References, Text};
 
-use super::Plan;
-use super::values::{HOSTNAMES, Needs, Values};
+use crate::render::plan::metadata::{HOSTNAMES, NeededMetadata, Variables};
+use crate::render::plan::{Origin, Plan};
 use crate::render::script::{Helper, Script, Word};
 
-pub(crate) const HOSTNAME_SCRIPT: &str = "/var/lib/firstboot/hostname.sh";
-pub(crate) const HOSTNAME_FILE: &str = "/run/firstboot/hostname";
+const HOSTNAME_SCRIPT: &str = "/var/lib/firstboot/hostname.sh";
+const HOSTNAME_FILE: &str = "/run/firstboot/hostname";
 /// The settings that expand variables, and that run only after our check has passed.
 const COMMAND_KEYS: [&str; 5] =
     ["ExecStartPre", "ExecStart", "ExecStartPost", "ExecReload", "ExecStop"];
@@ -23,11 +23,8 @@ const LONGEST_SETTING: usize = 1 << 20;
 /// An empty setting clears those before it.
 const RESETS: [&str; 2] = ["ExecStartPre=", "EnvironmentFile="];
 
-pub(super) fn resolve_units(
-    plan: &mut Plan<'_>,
-    findings: &mut Findings,
-) -> Result<(), InvalidValue> {
-    if plan.values.are_unused() {
+pub(super) fn lower(plan: &mut Plan<'_>, findings: &mut Findings) -> Result<(), InvalidValue> {
+    if plan.variables.are_unused() {
         return Ok(());
     }
     let mut uses_hostnames = false;
@@ -40,9 +37,10 @@ pub(super) fn resolve_units(
             if let Some(name) = last_reset.filter(|_| last_reset > dropin) {
                 findings.push(cleared(at.clone(), name));
             }
-            let mut needs = Needs::default();
+            let mut needs = NeededMetadata::default();
             let mut in_code = BTreeSet::new();
-            let resolved = with_variables(text, references, &plan.values, &mut needs, &mut in_code);
+            let resolved =
+                with_variables(text, references, &plan.variables, &mut needs, &mut in_code);
             uses_hostnames |= needs.hostnames;
             let resolved =
                 resolved.filter(|_| unit.name.ends_with(".service")).unwrap_or_else(|| {
@@ -52,7 +50,7 @@ pub(super) fn resolve_units(
             if resolved.replace("\\\n", " ").lines().any(|line| line.len() >= LONGEST_SETTING) {
                 findings.push(too_long(at));
             }
-            Text::new(wired(resolved, &plan.values, &needs, &in_code))
+            Text::new(wired(resolved, &plan.variables, &needs, &in_code))
         };
         if let Some(contents) = unit.contents.as_ref().filter(|_| !unit.metadata.is_empty()) {
             let text = resolve(contents, &unit.metadata, None, path!["units", index, "contents"])?;
@@ -68,12 +66,10 @@ pub(super) fn resolve_units(
     }
     if uses_hostnames {
         let (mut script, needs) =
-            (Script::default(), Needs { hostnames: true, ..Needs::default() });
-        plan.values.check(&needs, &mut script);
+            (Script::default(), NeededMetadata { hostnames: true, ..NeededMetadata::default() });
+        plan.variables.check(&needs, &mut script);
         script.call(Helper::SAVE, [HOSTNAME_FILE].into_iter().chain(HOSTNAMES));
-        plan.add_private(
-            File::new(HOSTNAME_SCRIPT, script.finish("#!/bin/sh\n", ""))?.mode(0o400)?,
-        );
+        plan.add_script(Origin::Field("units"), HOSTNAME_SCRIPT, script.finish("#!/bin/sh\n", ""))?;
     }
     Ok(())
 }
@@ -105,15 +101,15 @@ fn misplaced(at: Path) -> Finding {
 fn with_variables(
     text: &str,
     references: &References,
-    values: &Values<'_>,
-    needs: &mut Needs,
+    variables: &Variables<'_>,
+    needs: &mut NeededMetadata,
     in_code: &mut BTreeSet<String>,
 ) -> Option<String> {
     let mut resolved = String::with_capacity(text.len() + 256);
     // The key of the setting that the last line left open.
     let mut continued = None;
     // The lines of that setting so far, and its variables.
-    let (mut setting, mut variables) = (String::new(), BTreeSet::new());
+    let (mut setting, mut names) = (String::new(), BTreeSet::new());
     for line in text.split_inclusive('\n') {
         if line.trim_start().starts_with(['#', ';']) {
             resolved += line;
@@ -127,8 +123,8 @@ fn with_variables(
         {
             return None;
         }
-        for word in values.resolve(line, references, needs) {
-            variables.extend(word.variable().map(String::from));
+        for word in variables.resolve(line, references, needs) {
+            names.extend(word.variable().map(String::from));
             let dollars = resolved.len() - resolved.trim_end_matches('$').len();
             resolved += &match word {
                 Word::Text(text) => text,
@@ -141,12 +137,12 @@ fn with_variables(
         setting += line;
         if continued.is_none() {
             if runs_shell_code(&std::mem::take(&mut setting)) {
-                in_code.extend(variables.iter().cloned());
+                in_code.extend(names.iter().cloned());
             }
-            variables.clear();
+            names.clear();
         }
     }
-    in_code.extend(runs_shell_code(&setting).then_some(variables).into_iter().flatten());
+    in_code.extend(runs_shell_code(&setting).then_some(names).into_iter().flatten());
     Some(resolved)
 }
 
@@ -180,11 +176,11 @@ fn command_arguments(line: &str) -> (bool, usize) {
 /// Adds the dependency, the environment file, and first commands that fail if a value is missing or unfit.
 fn wired(
     mut text: String,
-    values: &Values<'_>,
-    needs: &Needs,
+    variables: &Variables<'_>,
+    needs: &NeededMetadata,
     in_code: &BTreeSet<String>,
 ) -> String {
-    let (unit, mut files) = values.wiring(needs);
+    let (unit, mut files) = variables.wiring(needs);
     let mut commands = String::new();
     if !needs.required.is_empty() {
         let checks: String =

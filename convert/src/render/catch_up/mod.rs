@@ -8,16 +8,16 @@ mod unit_files;
 use std::collections::BTreeSet;
 
 use bootstrap_document::limits;
-use bootstrap_model::{File, Machine};
+use bootstrap_model::File;
 
 pub(super) use self::aliases::{aliased_by, is_like_debian};
 pub(super) use self::readers::Arrival;
 pub(super) use self::starts::{DEFAULT_TARGET, Starts};
 pub(super) use self::unit_files::{Role, UnitFile, template_of, unit_in};
 use super::script::{Helper, Script};
+use crate::render::plan::Entries;
 use crate::target::paths;
 
-pub(crate) const HOSTNAME: &str = "/etc/hostname";
 /// Holds a file for each user whose own systemd starts at boot.
 const LINGER: &str = "/var/lib/systemd/linger/";
 
@@ -114,7 +114,7 @@ pub(super) fn lingering<'p>(paths: impl Iterator<Item = &'p str>) -> impl Iterat
 
 /// The paths of the links that lead straight to one of `files`.
 pub(super) fn links_to<'m>(
-    machine: &'m Machine,
+    machine: Entries<'m>,
     files: &BTreeSet<&str>,
 ) -> impl Iterator<Item = &'m str> {
     let links = machine.links.iter().filter(|link| files.contains(link.target.as_str()));

@@ -2,11 +2,10 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use bootstrap_model::{Machine, Unit, UnitName};
+use bootstrap_model::{Unit, UnitName};
 
-use crate::render::plan::commands;
-use crate::render::settings::{UnitFile, template_of, unit_in};
-use crate::target::paths::nodes;
+use crate::render::catch_up::{UnitFile, template_of, unit_in};
+use crate::render::plan::{Entries, commands};
 
 /// What the names of the units that fetch the metadata start with, or that they need.
 const FOR_METADATA: [&str; 4] = ["afterburn", "coreos-metadata", "dbus.", "dbus-broker."];
@@ -39,11 +38,11 @@ pub(super) struct Readers {
 }
 
 impl Readers {
-    pub(super) fn of(machine: &Machine, filled: &BTreeSet<&str>) -> Self {
+    pub(super) fn of(machine: Entries<'_>, filled: &BTreeSet<&str>) -> Self {
         let from_files: Vec<_> = machine.files.iter().filter_map(unit_in).collect();
         let units: Vec<_> =
             machine.units.iter().filter(|it| it.masked != Some(true)).chain(&from_files).collect();
-        let linked = nodes(machine).filter_map(|(.., path)| Some(UnitFile::at(path)?.name));
+        let linked = machine.nodes().filter_map(|(.., path)| Some(UnitFile::at(path)?.name));
         let mut names: BTreeSet<_> =
             linked.chain(units.iter().map(|unit| unit.name.as_str())).map(String::from).collect();
         let mut templates = BTreeSet::new();

@@ -7,16 +7,16 @@ use bootstrap_model::{Machine, Metadata, Piece, References};
 
 use crate::render::needs_os;
 use crate::render::script::{Helper, Script, Word};
-use crate::render::settings::HOSTNAME;
+use crate::target::paths::HOSTNAME;
 use crate::{Afterburn, Engine, Platform, Target};
 
 /// Under cloud-init, the facts of this instance, in a form that both systemd and a shell read.
 pub(crate) const INSTANCE_DATA: &str = "/var/lib/firstboot/metadata";
 pub(crate) const AFTER_NETWORK: &str = "Wants=network-online.target\nAfter=network-online.target\n";
 /// The host name, where it has to be worked out, and its first label.
-pub(super) const HOSTNAMES: [&str; 2] = ["FIRSTBOOT_HOSTNAME", "FIRSTBOOT_SHORT_HOSTNAME"];
+pub(crate) const HOSTNAMES: [&str; 2] = ["FIRSTBOOT_HOSTNAME", "FIRSTBOOT_SHORT_HOSTNAME"];
 
-pub(crate) struct Values<'m> {
+pub(crate) struct Variables<'m> {
     target: &'m Target,
     /// Every fact that the machine refers to.
     used: BTreeSet<Metadata>,
@@ -31,23 +31,24 @@ pub(crate) fn is_named(machine: &Machine) -> bool {
 
 /// What one unit or script needs.
 #[derive(Default)]
-pub(crate) struct Needs {
+pub(crate) struct NeededMetadata {
     /// Variables that the platform's metadata has to fill.
-    pub(super) required: BTreeSet<String>,
+    pub(crate) required: BTreeSet<String>,
     /// Whether it uses one of [`HOSTNAMES`].
-    pub(super) hostnames: bool,
+    pub(crate) hostnames: bool,
 }
 
-impl<'m> Values<'m> {
+impl<'m> Variables<'m> {
     /// Refuses each reference that the target has no value for.
     pub(crate) fn of(machine: &'m Machine, target: &'m Target, findings: &mut Findings) -> Self {
-        let mut values = Self { target, used: BTreeSet::new(), is_named: is_named(machine) };
+        let mut variables = Self { target, used: BTreeSet::new(), is_named: is_named(machine) };
         let mut check = |references: &References, at: &dyn Fn() -> Path| {
             for (placeholder, &fact) in references {
-                values.used.insert(fact);
-                if values.words(fact).is_none() {
+                variables.used.insert(fact);
+                if variables.words(fact).is_none() {
                     findings.push(
-                        values.refusal(fact, at().join("metadata").join(placeholder.to_string())),
+                        variables
+                            .refusal(fact, at().join("metadata").join(placeholder.to_string())),
                     );
                 }
             }
@@ -64,10 +65,10 @@ impl<'m> Values<'m> {
         for (index, command) in machine.commands.iter().enumerate() {
             check(&command.metadata, &|| path!["commands", index]);
         }
-        values
+        variables
     }
 
-    pub(super) fn are_unused(&self) -> bool {
+    pub(crate) fn are_unused(&self) -> bool {
         self.used.is_empty()
     }
 
@@ -161,7 +162,7 @@ impl<'m> Values<'m> {
         &self,
         text: &'t str,
         references: &References,
-        needs: &mut Needs,
+        needs: &mut NeededMetadata,
     ) -> Vec<Word<'t>> {
         let (mut words, mut spelt) = (Vec::new(), BTreeMap::new());
         for piece in Piece::split(text, references) {
@@ -188,7 +189,7 @@ impl<'m> Values<'m> {
     }
 
     /// The lines of `[Unit]` and of `[Service]` that bring a service what it needs.
-    pub(crate) fn wiring(&self, needs: &Needs) -> (String, String) {
+    pub(crate) fn wiring(&self, needs: &NeededMetadata) -> (String, String) {
         let is_own_name = needs.hostnames && self.variable(Metadata::Hostname).is_none();
         // Until then the name may be one that DHCP is about to change.
         let mut unit = String::from(match is_own_name && !self.is_named {
@@ -204,7 +205,7 @@ impl<'m> Values<'m> {
     }
 
     /// Adds the lines that stop a script unless it has every value.
-    pub(crate) fn check(&self, needs: &Needs, script: &mut Script) {
+    pub(crate) fn check(&self, needs: &NeededMetadata, script: &mut Script) {
         if self.target.engine == Engine::CloudInit && !needs.required.is_empty() {
             script.run(".", [INSTANCE_DATA]);
         }

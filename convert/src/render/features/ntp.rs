@@ -1,67 +1,69 @@
-//! NTP as the files and units of the system's time daemons.
+//! NTP, as cloud-init's module or as the files and units of the system's time daemons.
 
 use std::collections::BTreeSet;
 
 use bootstrap_document::{Finding, Findings, InvalidValue, code, path};
 use bootstrap_model::{File, Ntp};
 
-use super::{Plan, distinct};
 use crate::render::needs_os;
+use crate::render::plan::{Origin, Plan, distinct};
 use crate::{Os, TimeDaemon};
 
 const CHRONY_SETTINGS: &str = "driftfile /var/lib/chrony/drift\nmakestep 1.0 3\nrtcsync\n";
 const NTPD_SETTINGS: &str = "restrict default nomodify nopeer noquery notrap limited kod\nrestrict 127.0.0.1\nrestrict ::1\n";
 
-pub(crate) fn add(plan: &mut Plan<'_>, findings: &mut Findings) -> Result<(), InvalidValue> {
-    let ntp = &plan.machine.ntp;
-    let is_off = ntp.enabled == Some(false);
+pub(super) fn lower(
+    ntp: &Ntp,
+    plan: &mut Plan<'_>,
+    findings: &mut Findings,
+) -> Result<(), InvalidValue> {
+    let (target, is_off) = (plan.target, ntp.enabled == Some(false));
+    let daemons_of = |os: &Os| os.time_daemons_on(target.platform.as_ref());
+    plan.depends_on_platform |=
+        *ntp != Ntp::default() && target.systems().any(|os| daemons_of(os) != os.time_daemons);
     if !is_off && ntp.servers.is_empty() {
         return Ok(());
     }
-    let Some(os) = &plan.target.os else {
+    // cloud-init's schema refuses a repeat.
+    let servers = distinct(ntp.servers.iter().map(ToString::to_string));
+    if !servers.is_empty() && plan.has_module(|os| os.has_ntp_module) {
+        use_module(servers, plan, findings);
+        return Ok(());
+    }
+    let Some(os) = &target.os else {
         findings.push(needs_os(path!["ntp"], "the time daemon"));
         return Ok(());
     };
-    let servers = servers(ntp);
-    for &daemon in os.time_daemons_on(plan.target.platform.as_ref()) {
+    for &daemon in daemons_of(os) {
         if is_off {
             mask(plan, unit_of(daemon), findings)?;
         } else {
-            plan.add_for("ntp", configuration(daemon, &servers)?, findings);
+            plan.add_file("ntp", configuration(daemon, &servers)?, findings);
         }
     }
     Ok(())
 }
 
-/// cloud-init's module replaces the daemon's configuration, so the machine may not write it too.
-pub(crate) fn check_free(plan: &Plan<'_>, findings: &mut Findings) {
+fn use_module(servers: Vec<String>, plan: &mut Plan<'_>, findings: &mut Findings) {
+    // The module replaces chrony's configuration, so the machine may not write it too.
     let daemons = plan.target.systems().flat_map(|os| os.time_daemons);
-    let configs: BTreeSet<_> = daemons
-        .filter_map(|daemon| match daemon {
-            TimeDaemon::Chrony { config, .. } => Some(config),
-            _ => None,
-        })
-        .collect();
-    for config in configs {
+    let configs = daemons.filter_map(|daemon| match daemon {
+        TimeDaemon::Chrony { config, .. } => Some(config),
+        _ => None,
+    });
+    for config in BTreeSet::from_iter(configs) {
         plan.check_free("ntp", config, findings);
     }
-}
-
-/// Whether cloud-init's module gets the servers, and may start the unit called `name` for them.
-pub(crate) fn is_started_by_module(plan: &Plan<'_>, name: &str) -> bool {
-    !plan.machine.ntp.servers.is_empty()
-        && plan.target.os.as_ref().is_none_or(|os| os.has_ntp_module)
-        && Os::ALL.iter().flat_map(|os| os.time_daemons).any(|&daemon| unit_of(daemon) == name)
-}
-
-/// Without repeats, which cloud-init's schema refuses.
-pub(crate) fn servers(ntp: &Ntp) -> Vec<String> {
-    distinct(ntp.servers.iter().map(ToString::to_string))
+    let mut module = cloudinit_types::Ntp::default();
+    (module.enabled, module.servers) = (Some(true), servers);
+    plan.cloud_config.ntp = Some(Box::new(module));
+    let known = Os::ALL.iter().flat_map(|os| os.time_daemons);
+    plan.started_by_cloud_init.extend(known.copied().map(unit_of));
 }
 
 /// A mask, because some systems start their daemon whether or not it is enabled.
 fn mask(plan: &mut Plan<'_>, name: &str, findings: &mut Findings) -> Result<(), InvalidValue> {
-    let unit = plan.unit_mut(name)?;
+    let unit = plan.unit_mut(Origin::Field("ntp"), name)?;
     if unit.contents.is_some() || unit.enabled == Some(true) || unit.masked == Some(false) {
         let message = format!("this masks `{name}`, which `units` sets up");
         findings.push(
@@ -82,7 +84,7 @@ pub(crate) fn unit_of(daemon: TimeDaemon) -> &'static str {
     }
 }
 
-pub(crate) fn configuration(daemon: TimeDaemon, servers: &[String]) -> Result<File, InvalidValue> {
+fn configuration(daemon: TimeDaemon, servers: &[String]) -> Result<File, InvalidValue> {
     let lines: String =
         servers.iter().flat_map(|server| ["server ", server, " iburst\n"]).collect();
     match daemon {

@@ -5,13 +5,13 @@ mod readers;
 use std::collections::BTreeSet;
 
 use bootstrap_document::InvalidValue;
-use bootstrap_model::{Dropin, File};
+use bootstrap_model::Dropin;
 
 use self::readers::Readers;
-use crate::render::plan::{Plan, commands};
+use crate::render::catch_up::{self, Arrival, Settings, Starts};
+use crate::render::plan::{Origin, Plan, commands};
 use crate::render::script::{FileWork, Helper, Script};
-use crate::render::settings::{self, Arrival, HOSTNAME, Settings, Starts};
-use crate::target::paths::nodes;
+use crate::target::paths::HOSTNAME;
 
 pub(super) const UNIT: &str = "firstboot-metadata.service";
 const SCRIPT: &str = "/var/lib/firstboot/metadata.sh";
@@ -24,22 +24,22 @@ pub(super) fn add(plan: &mut Plan<'_>, work: FileWork<'_>) -> Result<bool, Inval
         return Ok(false);
     }
     let mut script = Script::default();
-    let needs = work.add_to(&mut script, &plan.values)?;
+    let needs = work.add_to(&mut script, &plan.variables)?;
     let readers = Readers::of(plan.machine, &filled);
     catch_up(plan, &filled, &readers, &mut script);
-    plan.add_private(File::new(SCRIPT, script.finish_as_retried())?.mode(0o400)?);
+    plan.add_script(Origin::Setup, SCRIPT, script.finish_as_retried())?;
 
     for unit in plan.units.iter_mut().filter(|it| readers.templates.contains(it.name.as_str())) {
         unit.to_mut().dropins.push(Dropin::new(DROPIN, format!("[Unit]\nAfter={UNIT}\n"))?);
     }
-    let (unit, service) = plan.values.wiring(&needs);
+    let (unit, service) = plan.variables.wiring(&needs);
     let before: String = readers.waiting.iter().flat_map(|name| ["Before=", name, "\n"]).collect();
     let contents = format!(
         "[Unit]\nDescription=firstboot files with metadata\nConditionPathExists={SCRIPT}\n{unit}{before}\n\
          [Service]\nType=oneshot\nRemainAfterExit=yes\n{service}ExecStart=/bin/sh {SCRIPT}\n\n\
          [Install]\nWantedBy=multi-user.target\n"
     );
-    plan.add_enabled(UNIT, contents)?;
+    plan.add_enabled(Origin::Setup, UNIT, contents)?;
     Ok(true)
 }
 
@@ -47,7 +47,7 @@ pub(super) fn add(plan: &mut Plan<'_>, work: FileWork<'_>) -> Result<bool, Inval
 fn catch_up(plan: &Plan<'_>, filled: &BTreeSet<&str>, readers: &Readers, script: &mut Script) {
     let machine = plan.machine;
     let (mut settings, mut starts) = (Settings::default(), Starts::default());
-    for path in filled.iter().copied().chain(settings::links_to(machine, filled)) {
+    for path in filled.iter().copied().chain(catch_up::links_to(machine, filled)) {
         settings.note(path, Arrival::Last);
         starts.note(path, Arrival::Last);
     }
@@ -63,7 +63,7 @@ fn catch_up(plan: &Plan<'_>, filled: &BTreeSet<&str>, readers: &Readers, script:
         script.run("hostname --file", [HOSTNAME]);
     }
     settings.add_to(script);
-    script.call(Helper::RESTART_USERS, settings::lingering(nodes(machine).map(|(.., path)| path)));
+    script.call(Helper::RESTART_USERS, catch_up::lingering(machine.nodes().map(|(.., path)| path)));
     if starts.is_empty() {
         return;
     }
@@ -74,7 +74,7 @@ fn catch_up(plan: &Plan<'_>, filled: &BTreeSet<&str>, readers: &Readers, script:
     script.call(
         Helper::ENABLE_UNITS,
         names.filter(|name| {
-            is_new(name) || settings::template_of(name).is_some_and(|it| is_new(&it))
+            is_new(name) || catch_up::template_of(name).is_some_and(|it| is_new(&it))
         }),
     );
     starts.add_to(script, None);

@@ -3,53 +3,21 @@
 
 use std::collections::HashMap;
 
-use bootstrap_document::{Finding, Findings, InvalidValue, code};
-use bootstrap_model::{Dropin, Machine};
+use bootstrap_document::{Finding, Findings, code};
 use ignition_types::Config;
 
-use super::{Replacement, is_for};
 use crate::Engine;
 use crate::native::reserved::is_own_unit;
-use crate::render::plan::{ORDER_DROPIN, Plan};
-use crate::render::script::{FileWork, Script};
+use crate::render::plan::Entries;
+use crate::render::plan::replacement::{Replacement, is_for};
+use crate::target::paths::MACHINE_ID;
 
-/// A boot is the first if this file is missing.
-const MACHINE_ID: &str = "/etc/machine-id";
 const PRESET: &str = "20-ignition.preset";
 /// Each unit is held against at most this many patterns. Any further one is taken to match.
 const MAX_PATTERNS: usize = 100;
 
-/// Leaves the machine's ID to the setup script, whose unit is `setup_unit`. As under cloud-init, it
-/// is then written during a first boot. A file without an ID asks for a new one, as no file does.
-pub(crate) fn put_off_machine_id(
-    plan: &mut Plan<'_>,
-    setup: &mut Script,
-    setup_unit: &str,
-) -> Result<(), InvalidValue> {
-    let Some(Replacement { index: Some(index), text: Some(text), method, .. }) =
-        Replacement::find(plan.machine, MACHINE_ID)
-    else {
-        return Ok(());
-    };
-    let file = &plan.machine.files[index];
-    if is_for(Engine::Ignition, method) || !file.metadata.is_empty() {
-        return Ok(());
-    }
-    plan.files.remove(index);
-    if ["", "uninitialized"].contains(&text.trim()) {
-        return Ok(());
-    }
-    // Until systemd commits the ID that it has made up, that one is mounted over the file.
-    let order = Dropin::new(ORDER_DROPIN, "[Unit]\nBefore=systemd-machine-id-commit.service\n")?;
-    plan.unit_mut(setup_unit)?.dropins.push(order);
-    setup.text(&format!("! mountpoint -q {MACHINE_ID} || umount {MACHINE_ID}\n"));
-    let mut work = FileWork::default();
-    work.write_whole(file);
-    work.add_to(setup, &plan.values).map(drop)
-}
-
 /// Refuses what would keep systemd from enabling and disabling the units of `config`.
-pub(crate) fn check(config: &Config, machine: &Machine, findings: &mut Findings) {
+pub(crate) fn check(config: &Config, machine: Entries<'_>, findings: &mut Findings) {
     let units = config.systemd.units.iter().filter_map(|it| Some((it.name.as_str(), it.enabled?)));
     // A file that was written for Ignition may do as it likes with its author's units.
     let concerns = |file: &Replacement, unit: &str| {
@@ -96,7 +64,7 @@ pub(crate) fn check(config: &Config, machine: &Machine, findings: &mut Findings)
 }
 
 /// The machine's presets that systemd reads before Ignition's, in that order.
-fn early_presets(machine: &Machine) -> Vec<Replacement> {
+fn early_presets(machine: Entries<'_>) -> Vec<Replacement> {
     let names = machine.files.iter().enumerate().filter_map(|(index, file)| {
         let name = file
             .path

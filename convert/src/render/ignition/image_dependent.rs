@@ -5,10 +5,11 @@
 
 use std::collections::HashSet;
 
-use bootstrap_model::{Machine, Method};
+use bootstrap_model::Method;
 
 use crate::Target;
-use crate::render::settings::is_read_early;
+use crate::render::catch_up::is_read_early;
+use crate::render::plan::Entries;
 use crate::target::paths;
 
 #[rustfmt::skip]
@@ -33,7 +34,7 @@ const FILES: [&str; 6] = [
 ];
 
 /// The paths of the files and links that the setup script has to write.
-pub(super) fn files<'m>(machine: &'m Machine, target: &Target) -> HashSet<&'m str> {
+pub(super) fn files<'m>(machine: Entries<'m>, target: &Target) -> HashSet<&'m str> {
     let with = |method| machine.files.iter().filter(move |file| file.method == method);
     let listed: HashSet<_> = machine
         .directories

@@ -3,8 +3,8 @@
 use bootstrap_document::{Finding, Findings, Path, code, path};
 use bootstrap_model::{File, Method, Unit};
 
-use super::text_of;
 use crate::render::plan::Plan;
+use crate::render::plan::replacement::text_of;
 
 const DISABLED: &str = "/etc/cloud/cloud-init.disabled";
 const UNITS: [&str; 8] = [
@@ -18,20 +18,18 @@ const UNITS: [&str; 8] = [
     "cloud-init.target",
 ];
 
-pub(super) fn resolve(plan: &mut Plan<'_>, findings: &mut Findings) {
+/// Defers the files that can wait for cloud-init's last stage, and refuses the rest.
+pub(super) fn protect(plan: &mut Plan<'_>, findings: &mut Findings) {
     let machine = plan.machine;
     let is_unit = |path: &str| {
         let name = path.strip_prefix(Unit::DIRECTORY).and_then(|rest| rest.strip_prefix('/'));
         name.is_some_and(|name| UNITS.contains(&name))
     };
-    for (index, file) in machine.files.iter().enumerate() {
-        if machine.method_of(file).is_plain() {
-            continue;
-        }
+    for file in plan.files.iter_mut().filter(|file| !file.method.is_plain()) {
         if is_unit(&file.path) {
-            findings.push(refusal(path!["files", index]));
+            findings.push(refusal(file.origin.path()));
         } else if changes_later_stages(file) {
-            plan.files[index].to_mut().method = Method::Deferred;
+            file.to_mut().method = Method::Deferred;
         }
     }
     for (index, link) in machine.links.iter().enumerate() {

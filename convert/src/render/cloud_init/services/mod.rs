@@ -4,7 +4,6 @@ mod default_target;
 mod links;
 mod presets;
 
-use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap};
 
 use bootstrap_document::Findings;
@@ -12,9 +11,9 @@ use bootstrap_model::{Content, File, Unit, UnitName};
 
 use super::Scripts;
 use crate::Os;
-use crate::render::plan::{Plan, commands, ntp};
+use crate::render::catch_up::{self, Arrival, Role, Settings, Starts, UnitFile, template_of};
+use crate::render::plan::{Plan, Planned, commands};
 use crate::render::script::Helper;
-use crate::render::settings::{self, Arrival, Role, Settings, Starts, UnitFile, template_of};
 use crate::target::systemd::CLOUD_INIT_END;
 
 /// Ubuntu starts sshd from a socket, whose addresses a generator takes from sshd's configuration.
@@ -40,18 +39,22 @@ pub(super) struct Services {
     moves_ssh_socket: bool,
     /// Whether there are settings for every service, which no restart of a few would apply.
     reloads_early: bool,
+    /// Whether cloud-init installs or upgrades packages.
+    changes_packages: bool,
 }
 
 /// The files that cloud-init is not left to write in its own way.
 fn files<'p>(plan: &'p Plan<'_>) -> impl Iterator<Item = &'p File> {
-    plan.files.iter().filter(|file| !plan.method_of(file).is_plain()).map(|file| &**file)
+    plan.files.iter().filter(|file| !file.method.is_plain()).map(|file| &**file)
 }
 
 impl Services {
     pub(super) fn of(plan: &Plan<'_>) -> Self {
-        let mut services = Self::default();
+        let keys = &plan.cloud_config;
+        let changes_packages = !keys.packages.is_empty() || keys.package_upgrade == Some(true);
+        let mut services = Self { changes_packages, ..Self::default() };
         services.note_nodes(plan);
-        let from_files: Vec<_> = files(plan).filter_map(settings::unit_in).collect();
+        let from_files: Vec<_> = files(plan).filter_map(catch_up::unit_in).collect();
         let units = || plan.units.iter().map(|unit| &**unit).chain(&from_files);
         let is_own = commands::own_names(plan.machine);
         units().for_each(|unit| services.note_unit(unit, &is_own));
@@ -83,16 +86,16 @@ impl Services {
             self.note_path(&file.path, arrival, is_empty && !file.append);
             self.moves_ssh_socket |= moves_ssh_socket(file, plan);
         }
-        for link in &plan.machine.links {
+        for link in plan.machine.links {
             let arrival = if link.hard { Arrival::AfterLogin } else { first_arrival(plan) };
             self.note_path(&link.path, arrival, link.target.as_str() == "/dev/null");
         }
-        for path in settings::links_to(plan.machine, &last) {
+        for path in catch_up::links_to(plan.machine, &last) {
             self.settings.note(path, Arrival::Last);
         }
         // A drop-in that needs a late file would fail every service, cloud-init's own included.
         let is_for_all = |file: &File| {
-            settings::is_for_manager(&file.path)
+            catch_up::is_for_manager(&file.path)
                 || (last.is_empty() && file.path.contains("/systemd/system/service.d/"))
         };
         self.reloads_early = files(plan)
@@ -102,7 +105,7 @@ impl Services {
     fn note_path(&mut self, path: &str, arrival: Arrival, is_mask: bool) {
         self.settings.note(path, arrival);
         self.starts.note(path, arrival);
-        if settings::is_preset(path) {
+        if catch_up::is_preset(path) {
             self.starts.reload();
         }
         let is_in_a_home = path.starts_with("/home/") || path.contains("/.config/");
@@ -146,7 +149,7 @@ impl Services {
             changed.insert(later.into());
         }
         let is_end = |other: &str| {
-            ["multi-user.target", "graphical.target", settings::DEFAULT_TARGET].contains(&other)
+            ["multi-user.target", "graphical.target", catch_up::DEFAULT_TARGET].contains(&other)
                 || CLOUD_INIT_END.contains(&other)
                 || is_own(other)
         };
@@ -177,7 +180,7 @@ impl Services {
     }
 
     /// The units that `multi-user.target` would have waited for.
-    pub(super) fn latecomers(&self) -> Vec<&str> {
+    pub(super) fn late_units(&self) -> Vec<&str> {
         let units = self.starts.candidates.difference(&self.followers).map(String::as_str);
         let is_or_follows_template = |name: &str| {
             template_of(name).is_some_and(|it| it == name || self.followers.contains(&it))
@@ -186,7 +189,7 @@ impl Services {
     }
 
     /// Adds the units that were made for the commands.
-    pub(super) fn add_own(&mut self, units: &[Cow<'_, Unit>]) {
+    pub(super) fn add_own(&mut self, units: &[Planned<'_, Unit>]) {
         self.starts.candidates.extend(units.iter().map(|unit| unit.name.as_str().to_owned()));
     }
 
@@ -202,7 +205,7 @@ impl Services {
         self.settings.add_to(late);
         let links = plan.machine.links.iter().map(|link| link.path.as_str());
         let users: Vec<_> =
-            settings::lingering(files(plan).map(|file| file.path.as_str()).chain(links)).collect();
+            catch_up::lingering(files(plan).map(|file| file.path.as_str()).chain(links)).collect();
         if self.has_late_files {
             late.call(Helper::RESTART_USERS, users);
         }
@@ -224,30 +227,29 @@ impl Services {
 
     /// Disables and masks units as early as possible, and again if cloud-init starts them after that.
     fn add_stops(&self, plan: &Plan<'_>, Scripts { early, late }: &mut Scripts) {
-        let packages = &plan.machine.packages;
         // A package enables and starts its units. It leaves a mask alone.
-        let has_packages = !packages.install.is_empty() || packages.upgrade == Some(true);
-        // The `ntp` module starts its daemon, and fails at a mask.
-        let is_for_ntp = |unit: &Unit| ntp::is_started_by_module(plan, &unit.name);
+        let has_packages = self.changes_packages;
+        // A module of cloud-init fails if the unit that it starts is masked.
+        let is_for_module = |unit: &Unit| plan.started_by_cloud_init.contains(&unit.name.as_str());
         let is_masked = |unit: &Unit| unit.masked == Some(true);
         // As under Ignition a masked unit keeps its links, which then start nothing.
         let is_disabled = |unit: &Unit| unit.enabled == Some(false) && !is_masked(unit);
         // The mask of an alias would leave its unit running.
         let os = plan.target.os.as_ref().unwrap_or(&Os::DEBIAN);
-        let aliased = || names(plan, is_masked).filter_map(|name| settings::aliased_by(name, os));
+        let aliased = || names(plan, is_masked).filter_map(|name| catch_up::aliased_by(name, os));
 
         early.call(Helper::DISABLE_UNITS, names(plan, is_disabled));
         early.call(Helper::DISABLE_UNITS, aliased());
-        early.call(Helper::MASK_UNITS, names(plan, |unit| is_masked(unit) && !is_for_ntp(unit)));
+        early.call(Helper::MASK_UNITS, names(plan, |unit| is_masked(unit) && !is_for_module(unit)));
         for name in &self.masked {
             early.text("systemctl stop --no-block --").word(name).text(" || true\n");
         }
         let is_started_again =
-            |unit: &Unit| is_disabled(unit) && (has_packages || is_for_ntp(unit));
+            |unit: &Unit| is_disabled(unit) && (has_packages || is_for_module(unit));
         late.call(Helper::DISABLE_UNITS, names(plan, is_started_again));
-        let has_ntp = !plan.machine.ntp.servers.is_empty();
-        late.call(Helper::DISABLE_UNITS, aliased().filter(|_| has_packages || has_ntp));
-        late.call(Helper::MASK_UNITS, names(plan, |unit| is_masked(unit) && is_for_ntp(unit)));
+        let has_module = !plan.started_by_cloud_init.is_empty();
+        late.call(Helper::DISABLE_UNITS, aliased().filter(|_| has_packages || has_module));
+        late.call(Helper::MASK_UNITS, names(plan, |unit| is_masked(unit) && is_for_module(unit)));
     }
 }
 
@@ -261,7 +263,7 @@ fn names<'p>(
 /// When `write_files` runs. Only Debian and Ubuntu order it before `sysinit.target`.
 fn first_arrival(plan: &Plan<'_>) -> Arrival {
     match &plan.target.os {
-        Some(os) if settings::is_like_debian(os) => Arrival::BeforeServices,
+        Some(os) if catch_up::is_like_debian(os) => Arrival::BeforeServices,
         _ => Arrival::BeforeLogin,
     }
 }
@@ -269,7 +271,7 @@ fn first_arrival(plan: &Plan<'_>) -> Arrival {
 fn arrival_of(file: &File, plan: &Plan<'_>) -> Arrival {
     // It is deferred, or gets its owner late.
     let is_owned = file.owner.as_ref().is_some_and(|owner| !owner.is_root());
-    let has_packages = !plan.machine.packages.install.is_empty();
+    let has_packages = !plan.cloud_config.packages.is_empty();
     match (&file.content, is_owned) {
         (Content::Remote(_), _) => Arrival::Last,
         _ if !file.metadata.is_empty() || (is_owned && has_packages) => Arrival::Last,
@@ -285,5 +287,5 @@ fn moves_ssh_socket(file: &File, plan: &Plan<'_>) -> bool {
     };
     file.path.starts_with("/etc/ssh/sshd_config")
         && plan.target.os.as_ref().is_none_or(|os| os.name == Os::UBUNTU.name)
-        && settings::known_text(file).is_none_or(|text| text.lines().any(is_address))
+        && catch_up::known_text(file).is_none_or(|text| text.lines().any(is_address))
 }
