@@ -16,8 +16,17 @@ pub(crate) const EARLY_MARK: &str = "/var/lib/cloud/instance/firstboot";
 
 /// Whether we may give `name` to a unit of ours. Other names with our prefix are free for authors.
 pub(crate) fn is_own_unit(name: &str) -> bool {
-    const STEMS: [&str; 8] =
-        ["disable", "disks", "gate", "instances", "metadata", "reload", "scripts", "setup"];
+    const STEMS: [&str; 9] = [
+        "disable",
+        "disks",
+        "gate",
+        "instances",
+        "metadata",
+        "reload",
+        "scripts",
+        "settings",
+        "setup",
+    ];
     name.strip_prefix(OWN_PREFIX).is_some_and(|rest| {
         rest.starts_with("command-")
             || rest.starts_with("swap-")

@@ -88,7 +88,7 @@ fn as_cloud_config(
     findings: &mut Findings,
 ) -> Result<UserData, InvalidValue> {
     let (config, target) = (cloud_init::emit(&mut plan, sections, findings)?, plan.target);
-    findings.extend(helpers::check_cloud_init(&config, machine));
+    findings.extend(helpers::check_cloud_init(&config, machine, &sections.parts));
     let mut bytes = native::cloud_init::join(&config, machine, sections, findings)?;
     // What cloud-init has no key for takes a script, so there is no lowering without a helper.
     if reserved::has_helpers(&config) && !findings.has_errors() {
@@ -115,6 +115,7 @@ fn unrenderable(error: &InvalidValue) -> Finding {
     )
 }
 
+/// The refusal of something that the target cannot do.
 fn unsupported(
     at: Path,
     message: impl Into<Cow<'static, str>>,

@@ -1,19 +1,20 @@
 //! Files that the system reads during its boot, and that count later only if it is told.
 
 mod aliases;
+mod presets;
 mod readers;
 mod starts;
 mod unit_files;
 
 use std::collections::BTreeSet;
 
-use bootstrap_document::limits;
-use bootstrap_model::File;
-
 pub(super) use self::aliases::{aliased_by, is_like_debian};
+pub(super) use self::presets::{IGNITIONS_PRESET, is_preset, preset_rules};
 pub(super) use self::readers::Arrival;
 pub(super) use self::starts::{DEFAULT_TARGET, Starts};
-pub(super) use self::unit_files::{Role, UnitFile, template_of, unit_in};
+pub(super) use self::unit_files::{
+    Role, UnitFile, default_instances, template_of, unit_in, written_units,
+};
 use super::script::{Helper, Script};
 use crate::render::plan::Entries;
 use crate::target::paths;
@@ -90,21 +91,14 @@ fn below_root(path: &str) -> Option<&str> {
     SETTINGS_ROOTS.iter().find_map(|root| path.strip_prefix(root))
 }
 
+/// Whether `path` lies in a directory of settings, such as `sysctl.d`, and has the `ending` that counts there.
+pub(super) fn is_read_from(path: &str, directory: &str, ending: &str) -> bool {
+    path.ends_with(ending) && below_root(path).and_then(paths::parent) == Some(directory)
+}
+
 /// Whether the file at `path` is among systemd's own settings.
 pub(super) fn is_for_manager(path: &str) -> bool {
     is_among(place_of(path), MANAGER)
-}
-
-/// Whether the file at `path` tells the first boot which units to enable.
-pub(super) fn is_preset(path: &str) -> bool {
-    path.ends_with(".preset")
-        && below_root(path).and_then(paths::parent) == Some("systemd/system-preset")
-}
-
-/// The text of a file, if that is known before the boot.
-pub(super) fn known_text(file: &File) -> Option<String> {
-    let bytes = file.content.bytes(limits::DECOMPRESSED_BYTES).ok()?;
-    Some(String::from_utf8_lossy(&bytes).into_owned())
 }
 
 /// The users whose own systemd starts at boot.

@@ -1,8 +1,11 @@
 //! Units that come as files or links.
 
+use std::collections::HashSet;
+
 use bootstrap_model::{Dropin, File, Unit};
 
-use super::{below_root, is_among, known_text, place_of};
+use super::{below_root, is_among, place_of};
+use crate::render::plan::{Plan, lossy_text};
 
 /// Where Podman's generator finds the system's containers.
 pub(super) const QUADLETS: [&str; 2] = ["containers/systemd", "/usr/share/containers/systemd"];
@@ -38,7 +41,7 @@ impl<'p> UnitFile<'p> {
 
 /// The unit that a file is or adds to, with as much of its text as is known before the boot.
 pub(crate) fn unit_in(file: &File) -> Option<Unit> {
-    let text = || known_text(file).unwrap_or_default();
+    let text = || lossy_text(file).unwrap_or_default();
     let Some(UnitFile { name, role }) = UnitFile::at(&file.path) else {
         return quadlet(&file.path, text);
     };
@@ -73,4 +76,16 @@ fn quadlet(path: &str, text: impl Fn() -> String) -> Option<Unit> {
 pub(crate) fn template_of(name: &str) -> Option<String> {
     let ((stem, _), (_, kind)) = name.split_once('@').zip(name.rsplit_once('.'))?;
     Some(format!("{stem}@.{kind}"))
+}
+
+/// The instances that enabling a template enables.
+pub(crate) fn default_instances(unit: &Unit) -> impl Iterator<Item = String> {
+    unit.setting("DefaultInstance").map(|name| unit.name.replacen("@.", &format!("@{name}."), 1))
+}
+
+/// The names of the units that the plan has a text or a file for.
+pub(crate) fn written_units<'p>(plan: &'p Plan<'_>) -> HashSet<&'p str> {
+    let in_files = plan.files.iter().filter_map(|file| Some(UnitFile::at(&file.path)?.name));
+    let with_text = plan.units.iter().filter(|unit| unit.contents.is_some());
+    with_text.map(|unit| unit.name.as_str()).chain(in_files).collect()
 }

@@ -17,6 +17,7 @@ use crate::render::plan::accounts::{
 use crate::render::plan::{Entries, Plan, distinct};
 use crate::render::script::accounts::{add_group, change, change_user, create, options, remove};
 use crate::render::script::{FileWork, Helper, Script};
+use crate::render::unsupported;
 use crate::target::paths;
 
 /// Where the numbers of ordinary users start.
@@ -31,10 +32,7 @@ pub(super) fn add(
     if let Some(index) = plan.machine.users.iter().position(|user| user.name.as_str() == "default")
     {
         let message = "to cloud-init, `default` stands for the image's own user";
-        findings.push(
-            Finding::error(code::UNSUPPORTED, path!["users", index, "name"], message)
-                .help("choose another name"),
-        );
+        findings.push(unsupported(path!["users", index, "name"], message, "choose another name"));
     }
     let target = plan.target;
     let keeps_default = plan.machine.default_user.keep != Some(false);

@@ -1,12 +1,13 @@
 //! Disks, by script and before any file. cloud-init's own modules come after `write_files`, and
 //! format a device that holds data whatever `overwrite` says.
 
-use bootstrap_document::{Finding, Findings, InvalidValue, code, path};
+use bootstrap_document::{Findings, InvalidValue, path};
 
 use super::Scripts;
 use crate::render::plan::Plan;
 use crate::render::plan::mounts::{self, Mounted};
 use crate::render::script::{Helper, Script, disks};
+use crate::render::unsupported;
 use crate::target::paths;
 
 /// What a running system cannot have a mount put over.
@@ -24,13 +25,11 @@ pub(super) fn add(
     for (index, disk) in machine.disks.iter().enumerate() {
         for (place, _) in disk.partitions.iter().enumerate().filter(|(_, it)| it.resize) {
             let at = path!["disks", index, "partitions", place, "resize"];
-            let finding = Finding::error(
-                code::UNSUPPORTED,
+            findings.push(unsupported(
                 at,
                 "a partition is resized only before the system starts, by Ignition",
-            );
-            findings
-                .push(finding.help("leave it out; cloud-init grows the root partition by itself"));
+                "leave it out; cloud-init grows the root partition by itself",
+            ));
         }
         disks::partition(early, disk);
     }
@@ -39,10 +38,11 @@ pub(super) fn add(
         let path = &mounted.mount.path;
         if IN_USE.iter().any(|used| paths::is_within(used, path)) {
             let message = format!("cloud-init runs on a system that is using `{path}` already");
-            let finding =
-                Finding::error(code::UNSUPPORTED, path!["mounts", mounted.index, "path"], message);
-            findings
-                .push(finding.help("mount a directory inside it, such as `/var/lib/containerd`"));
+            findings.push(unsupported(
+                path!["mounts", mounted.index, "path"],
+                message,
+                "mount a directory inside it, such as `/var/lib/containerd`",
+            ));
         }
         if paths::is_within(path, "/mnt") && plan.cloud_config.mounts.is_empty() {
             // Or cloud-init would mount the platform's scratch disk over this one.

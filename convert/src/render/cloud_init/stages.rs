@@ -1,10 +1,10 @@
 //! What would stop cloud-init before it has set the machine up.
 
-use bootstrap_document::{Finding, Findings, Path, code, path};
+use bootstrap_document::{Finding, Findings, Path, path};
 use bootstrap_model::{File, Method, Unit};
 
-use crate::render::plan::Plan;
-use crate::render::plan::replacement::text_of;
+use crate::render::plan::{Plan, lossy_text};
+use crate::render::unsupported;
 
 const DISABLED: &str = "/etc/cloud/cloud-init.disabled";
 const UNITS: [&str; 8] = [
@@ -47,16 +47,15 @@ pub(super) fn protect(plan: &mut Plan<'_>, findings: &mut Findings) {
 
 /// Each stage of cloud-init reads these anew. A deferred file is written once the last has begun.
 fn changes_later_stages(file: &File) -> bool {
-    let lists_modules = || text_of(file).is_some_and(|text| text.contains("_modules"));
+    let lists_modules = || lossy_text(file).is_ok_and(|text| text.contains("_modules"));
     [DISABLED, "/etc/cloud/cloud.cfg"].contains(&file.path.as_str())
         || file.path.starts_with("/etc/cloud/cloud.cfg.d/") && lists_modules()
 }
 
 fn refusal(at: Path) -> Finding {
-    Finding::error(
-        code::UNSUPPORTED,
+    unsupported(
         at,
         "this would stop cloud-init before it has set the machine up",
+        format!("to keep it from running at later boots, write an empty file `{DISABLED}`"),
     )
-    .help(format!("to keep it from running at later boots, write an empty file `{DISABLED}`"))
 }

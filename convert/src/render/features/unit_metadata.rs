@@ -3,12 +3,13 @@
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 
-use bootstrap_document::{Finding, Findings, InvalidValue, Path, code, path};
+use bootstrap_document::{Finding, Findings, InvalidValue, Path, path};
 use bootstrap_model::{Piece, References, Text};
 
 use crate::render::plan::metadata::{HOSTNAMES, NeededMetadata, Variables};
 use crate::render::plan::{Origin, Plan};
 use crate::render::script::{Helper, Script, Word};
+use crate::render::unsupported;
 
 const HOSTNAME_SCRIPT: &str = "/var/lib/firstboot/hostname.sh";
 const HOSTNAME_FILE: &str = "/run/firstboot/hostname";
@@ -78,22 +79,27 @@ fn cleared(at: Path, dropin: &str) -> Finding {
     let message = format!(
         "the drop-in `{dropin}` clears `EnvironmentFile` or `ExecStartPre`, which bring and check the values"
     );
-    Finding::error(code::UNSUPPORTED, at, message)
-        .help("move the line with the placeholder into that drop-in, or into a later one")
+    unsupported(
+        at,
+        message,
+        "move the line with the placeholder into that drop-in, or into a later one",
+    )
 }
 
 fn too_long(at: Path) -> Finding {
     let message =
         "with variables for its placeholders, a line is longer than the 1 MiB that systemd reads";
-    Finding::error(code::UNSUPPORTED, at, message)
-        .help("move the text into a file that the unit reads")
+    unsupported(at, message, "move the text into a file that the unit reads")
 }
 
 fn misplaced(at: Path) -> Finding {
     let message = "systemd fills a placeholder only among the arguments of a service's `ExecStart`, \
         `ExecStartPre`, `ExecStartPost`, `ExecReload` or `ExecStop`";
-    Finding::error(code::UNSUPPORTED, at, message)
-        .help("move it there, or into a file that the unit reads, such as its `EnvironmentFile`")
+    unsupported(
+        at,
+        message,
+        "move it there, or into a file that the unit reads, such as its `EnvironmentFile`",
+    )
 }
 
 /// `text` with `${VARIABLE}` for each placeholder, unless one is where systemd would not expand that.

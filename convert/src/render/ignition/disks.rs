@@ -9,6 +9,7 @@ use crate::native::reserved::STATE;
 use crate::render::plan::mounts::{self, Mounted, is_on};
 use crate::render::plan::{Entries, Origin, Plan};
 use crate::render::script::{Helper, Script, disks};
+use crate::render::unsupported;
 use crate::target::paths;
 
 pub(super) const UNIT: &str = "firstboot-disks.service";
@@ -100,7 +101,7 @@ fn check_partitions(entry: &ign::Disk, index: usize) -> Option<Finding> {
 }
 
 fn beyond_ignition(at: Path, message: &'static str) -> Finding {
-    Finding::error(code::UNSUPPORTED, at, message).help("change that, or leave `early` out")
+    unsupported(at, message, "change that, or leave `early` out")
 }
 
 /// Refuses a mount that comes too late for what Ignition has to write on it.
@@ -119,10 +120,7 @@ fn check_late(mounted: &Mounted<'_>, plan: &Plan<'_>, findings: &mut Findings) {
             "`{path}` is on this mount, so Ignition itself has to prepare it, and it might overwrite data"
         );
         let help = "list it in `filesystems`, and give that entry and its disk `wipe: true`, or `early: true` to rely on Ignition's own checks";
-        findings.push(
-            Finding::error(code::UNSUPPORTED, path!["mounts", mounted.index, "path"], message)
-                .help(help),
-        );
+        findings.push(unsupported(path!["mounts", mounted.index, "path"], message, help));
     }
 }
 

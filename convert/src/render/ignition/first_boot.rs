@@ -8,11 +8,11 @@ use ignition_types::Config;
 
 use crate::Engine;
 use crate::native::reserved::is_own_unit;
+use crate::render::catch_up::{IGNITIONS_PRESET, preset_rules};
 use crate::render::plan::Entries;
 use crate::render::plan::replacement::{Replacement, is_for};
 use crate::target::paths::MACHINE_ID;
 
-const PRESET: &str = "20-ignition.preset";
 /// Each unit is held against at most this many patterns. Any further one is taken to match.
 const MAX_PATTERNS: usize = 100;
 
@@ -71,7 +71,7 @@ fn early_presets(machine: Entries<'_>) -> Vec<Replacement> {
             .strip_suffix(".preset")
             .and(file.path.rsplit_once("/systemd/system-preset/"))?
             .1;
-        (name <= PRESET).then_some((name, index))
+        (name <= IGNITIONS_PRESET).then_some((name, index))
     });
     let mut names = Vec::from_iter(names);
     names.sort_unstable();
@@ -91,16 +91,10 @@ impl<'p> Rules<'p> {
     fn of(presets: &'p [Replacement]) -> Self {
         let lines = presets.iter().flat_map(|file| {
             // A file that is downloaded may say anything.
-            file.text.as_deref().unwrap_or("ignore *").lines().map(move |line| (line, file))
+            preset_rules(file.text.as_deref().unwrap_or("ignore *")).map(move |rule| (rule, file))
         });
         let mut rules = Self::default();
-        for (place, (line, file)) in lines.enumerate() {
-            let mut words = line.split_whitespace();
-            let (Some(verb @ ("enable" | "disable" | "ignore")), Some(name)) =
-                (words.next(), words.next())
-            else {
-                continue;
-            };
+        for (place, ((verb, name), file)) in lines.enumerate() {
             if !name.contains(['*', '?', '[']) {
                 rules.names.entry(name).or_insert((place, verb, file));
             } else if rules.patterns.len() < MAX_PATTERNS {

@@ -32,6 +32,8 @@ const FILES: [&str; 6] = [
     "/etc/machine-id",
     "/etc/motd",
 ];
+/// A link on many systems. It runs after the setup script, though systemd looks for it before.
+const RC_LOCAL: &str = "/etc/rc.local";
 
 /// The paths of the files and links that the setup script has to write.
 pub(super) fn files<'m>(machine: Entries<'m>, target: &Target) -> HashSet<&'m str> {
@@ -45,8 +47,8 @@ pub(super) fn files<'m>(machine: Entries<'m>, target: &Target) -> HashSet<&'m st
     let (mut doubtful, mut owned_parents) = (HashSet::new(), HashSet::new());
     for file in with(Method::Plain).chain(with(Method::Deferred)) {
         let path = file.path.as_str();
-        // Ignition stops rather than append through a link, as this is on many systems. It runs after the script.
-        let may_be_link = file.append && path == "/etc/rc.local";
+        // Ignition stops rather than append through a link.
+        let may_be_link = file.append && path == RC_LOCAL;
         // These have to be there before the script runs.
         if is_read_early(path) && !may_be_link || paths::shapes_accounts(path) {
             continue;

@@ -8,6 +8,7 @@ use ignition_types::{Config, HeaderName, HttpHeader, Resource, Scheme, Source};
 
 use crate::render::plan::Entries;
 use crate::render::plan::replacement::is_for;
+use crate::render::unsupported;
 use crate::{Engine, Target, native};
 
 const MOVED: &str =
@@ -43,12 +44,11 @@ pub(crate) fn move_native(config: &mut Config, target: &Target, findings: &mut F
     config.ignition.version = config.ignition.version.max(config.lowest_version());
     let at = native::ignition::base();
     findings.push(match target.spec.is_some_and(|spec| spec < config.version()) {
-        true => Finding::error(
-            code::UNSUPPORTED,
+        true => unsupported(
             at,
             "Ignition would log the login in a URL, and spec 3.0 has no header for it",
-        )
-        .help("write spec 3.1 or later"),
+            "write spec 3.1 or later",
+        ),
         false => Finding::warning(code::DIFFERS_FROM_UPSTREAM, at, MOVED),
     });
 }

@@ -2,11 +2,12 @@
 
 use std::borrow::Cow;
 
-use bootstrap_document::{Finding, Findings, Path, code, path};
+use bootstrap_document::{Findings, Path, path};
 use bootstrap_model::{Machine, Mode};
 use ignition_types::{Config, Version};
 
 use crate::render::plan::Plan;
+use crate::render::unsupported;
 use crate::{Engine, Target};
 
 /// Gives `config` the spec that was asked for, or else the lowest that suffices, and refuses what
@@ -23,7 +24,7 @@ pub(super) fn choose(config: &mut Config, plan: &Plan<'_>, findings: &mut Findin
             "the target reads spec {}; if the image reads a newer one, say so with `--spec`",
             newest.as_str()
         );
-        findings.push(Finding::error(code::UNSUPPORTED, at, finding.message.clone()).help(help));
+        findings.push(unsupported(at, finding.message.clone(), help));
     }
 }
 

@@ -7,7 +7,7 @@ use bootstrap_document::{Finding, Findings, InvalidValue, Path, code, path};
 use bootstrap_model::{AccountName, File, Group, SshKey, User};
 
 use super::{Entries, Origin, Plan, Planned, distinct};
-use crate::render::needs_os;
+use crate::render::{needs_os, unsupported};
 use crate::{Engine, Target};
 
 /// The day after the epoch; day 0 means "never" to some programs.
@@ -41,10 +41,11 @@ impl<'m> Accounts<'m> {
                     "the image has `{}` already, and its files belong to its number",
                     group.name
                 );
-                findings.push(
-                    Finding::error(code::UNSUPPORTED, path!["groups", index, "gid"], message)
-                        .help("leave `gid` out"),
-                );
+                findings.push(unsupported(
+                    path!["groups", index, "gid"],
+                    message,
+                    "leave `gid` out",
+                ));
             }
         }
         for (index, user) in machine.users.iter().enumerate() {
@@ -122,7 +123,7 @@ fn is_in_image(
             os.name
         );
         let help = format!("use a group of your own, or one of {}", os.groups.join(", "));
-        findings.push(Finding::error(code::UNSUPPORTED, at(), message).help(help));
+        findings.push(unsupported(at(), message, help));
     }
     let everywhere = target.systems().all(has_it);
     if target.engine == Engine::Ignition && !everywhere && target.systems().any(has_it) {
@@ -159,10 +160,7 @@ fn clash_with_image(
         let message = format!(
             "`{name}` has no home of its own in the image, so Ignition cannot write its keys"
         );
-        return Some(
-            Finding::error(code::UNSUPPORTED, at("sshAuthorizedKeys"), message)
-                .help("give them to a new user"),
-        );
+        return Some(unsupported(at("sshAuthorizedKeys"), message, "give them to a new user"));
     }
     // Joining that group unasked could grant its privileges.
     let has_only_group = target.systems().all(|os| {
@@ -171,8 +169,7 @@ fn clash_with_image(
     (has_only_group && user.primary_group.is_none() && !user.absent).then(|| {
         let message =
             format!("the image has a group `{name}`, so this user cannot get one of its own");
-        Finding::error(code::UNSUPPORTED, at("name"), message)
-            .help("give it a `primaryGroup`, or another name")
+        unsupported(at("name"), message, "give it a `primaryGroup`, or another name")
     })
 }
 
@@ -231,10 +228,7 @@ fn add_default_keys(
         named.filter(|it| !users.iter().any(|user| user.absent && user.name == it.name))
     else {
         let message = format!("under Ignition this {} has no default user", os.name);
-        return findings.push(
-            Finding::error(code::UNSUPPORTED, at(), message)
-                .help("give the keys to one of `users`"),
-        );
+        return findings.push(unsupported(at(), message, "give the keys to one of `users`"));
     };
     let index = users.iter().position(|user| user.name == default.name).unwrap_or_else(|| {
         users.push(Cow::Owned(default));

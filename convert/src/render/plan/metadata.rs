@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use bootstrap_document::{Finding, Findings, Path, code, path};
 use bootstrap_model::{Machine, Metadata, Piece, References};
 
-use crate::render::needs_os;
 use crate::render::script::{Helper, Script, Word};
+use crate::render::{needs_os, unsupported};
 use crate::target::paths::HOSTNAME;
 use crate::{Afterburn, Engine, Platform, Target};
 
@@ -91,7 +91,7 @@ impl<'m> Variables<'m> {
             "on {}, a machine that boots with {engine} is not told its `{fact}`",
             platform.name
         );
-        Finding::error(code::UNSUPPORTED, at, message).help(format!("it has {}", known.join(", ")))
+        unsupported(at, message, format!("it has {}", known.join(", ")))
     }
 
     fn platform(&self) -> &Platform {

@@ -10,7 +10,7 @@ pub(super) mod replacement;
 
 use std::collections::HashSet;
 
-use bootstrap_document::{Finding, Findings, InvalidValue, code, path};
+use bootstrap_document::{Finding, Findings, InvalidValue, code, limits, path};
 use bootstrap_model::{File, Machine, Unit};
 use cloudinit_types::CloudConfig;
 use ignition_types::{Config, Version};
@@ -30,10 +30,12 @@ pub(crate) struct Plan<'m> {
     pub(super) target: &'m Target,
     pub(super) accounts: Accounts<'m>,
     pub(super) variables: Variables<'m>,
-    /// The machine's files in their order, and then those that were added for it.
-    pub(super) files: Vec<Planned<'m, File>>,
-    /// Likewise its units.
+    /// The machine's units in their order, and then those that were added for it.
     pub(super) units: Vec<Planned<'m, Unit>>,
+    /// Likewise its files.
+    pub(super) files: Vec<Planned<'m, File>>,
+    /// The paths of the files among them that have to take effect before any ordinary service starts.
+    pub(super) early_files: Vec<&'static str>,
     /// Shell that runs once in the first boot, before the machine's units and commands.
     pub(super) setup: Script,
     /// cloud-init's own keys. The back end adds to them.
@@ -60,6 +62,7 @@ impl<'m> Plan<'m> {
             variables: Variables::of(machine, target, findings),
             files: Planned::all("files", &machine.files),
             units: Planned::all("units", &machine.units),
+            early_files: Vec::new(),
             setup: Script::default(),
             cloud_config: CloudConfig::default(),
             started_by_cloud_init: Vec::new(),
@@ -153,4 +156,9 @@ impl<'m> Plan<'m> {
 pub(crate) fn distinct(items: impl ExactSizeIterator<Item = String>) -> Vec<String> {
     let (is_alone, mut seen) = (items.len() < 2, HashSet::new());
     items.filter(|item| is_alone || seen.insert(item.clone())).collect()
+}
+
+/// The text of a file, unless it is downloaded.
+pub(crate) fn lossy_text(file: &File) -> Result<String, InvalidValue> {
+    Ok(String::from_utf8_lossy(&file.content.bytes(limits::DECOMPRESSED_BYTES)?).into_owned())
 }

@@ -5,6 +5,7 @@ use bootstrap_model::{Filesystem, Mount, MountOption, Swap};
 
 use super::{Origin, Plan};
 use crate::render::script::{Helper, Script};
+use crate::render::unsupported;
 use crate::target::paths::{self, real_path};
 use crate::target::systemd::escape_path;
 
@@ -107,18 +108,17 @@ pub(crate) fn add<'a>(
     let machine = plan.machine;
     for mounted in Mounted::all(plan).iter().filter(|it| it.has_content && is_network(it.mount)) {
         let message = "the machine's files are written before this is mounted over the network, and would be hidden";
-        let finding =
-            Finding::error(code::UNSUPPORTED, path!["mounts", mounted.index, "path"], message);
-        findings.push(finding.help("write them in a command"));
+        findings.push(unsupported(
+            path!["mounts", mounted.index, "path"],
+            message,
+            "write them in a command",
+        ));
     }
     let mut started = Vec::new();
     for (index, mount) in machine.mounts.iter().enumerate() {
         if let Some(option) = FSTAB_ONLY.iter().find(|option| has(&mount.options, option)) {
             let message = format!("`{option}` works only in fstab, and this becomes a mount unit");
-            findings.push(
-                Finding::error(code::UNSUPPORTED, path!["mounts", index, "options"], message)
-                    .help("leave it out"),
-            );
+            findings.push(unsupported(path!["mounts", index, "options"], message, "leave it out"));
         }
         let filesystem = mount.filesystem(machine.filesystems);
         let check = filesystem.map(|_| check_unit(mount));

@@ -70,7 +70,8 @@ impl Replacement {
     }
 }
 
-pub(crate) fn text_of(file: &File) -> Option<String> {
+/// Unless it is downloaded or is not UTF-8, since it could then not be amended without loss.
+fn text_of(file: &File) -> Option<String> {
     String::from_utf8(file.content.bytes(limits::DECOMPRESSED_BYTES).ok()?.into_owned()).ok()
 }
 

@@ -10,6 +10,7 @@ use bootstrap_model::{Content, Directory, File, Link, Method, Mode, Owner, Remot
 use super::download::download;
 use super::{Helper, Script};
 use crate::native::reserved::is_own_path;
+use crate::render::plan::lossy_text;
 use crate::render::plan::metadata::{NeededMetadata, Variables};
 use crate::target::paths;
 
@@ -133,7 +134,7 @@ impl<'p> FileWork<'p> {
         // Nothing is touched until every value and every download is there.
         let mut needs = NeededMetadata::default();
         for file in self.files.iter().filter(|file| !file.metadata.is_empty()) {
-            variables.resolve(&text_of(file)?, &file.metadata, &mut needs);
+            variables.resolve(&lossy_text(file)?, &file.metadata, &mut needs);
         }
         variables.check(&needs, script);
         if !self.fetched.is_empty() {
@@ -176,7 +177,7 @@ impl<'p> FileWork<'p> {
             } else if file.metadata.is_empty() {
                 print(script, &file.content.bytes(limits::DECOMPRESSED_BYTES)?);
             } else {
-                script.print(&variables.resolve(&text_of(file)?, &file.metadata, &mut needs));
+                script.print(&variables.resolve(&lossy_text(file)?, &file.metadata, &mut needs));
             }
             if paths::is_kernel(&file.path) {
                 script.run(" >", [file.path.as_str()]);
@@ -226,10 +227,6 @@ fn addition_id(file: &File) -> String {
     let hash = bytes
         .fold(0x811c_9dc5, |hash: u32, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
     format!("{hash:08x}")
-}
-
-fn text_of(file: &File) -> Result<String, InvalidValue> {
-    Ok(String::from_utf8_lossy(&file.content.bytes(limits::DECOMPRESSED_BYTES)?).into_owned())
 }
 
 /// Starts a command that prints `bytes`. `printf` is built into the shell, so no process shows them.

@@ -2,12 +2,13 @@
 
 use std::collections::{HashMap, HashSet};
 
-use bootstrap_document::{Finding, Findings, code, path};
+use bootstrap_document::{Findings, path};
 use bootstrap_model::Unit;
 
 use super::files;
 use crate::render::catch_up::{DEFAULT_TARGET, Role, UnitFile, unit_in};
 use crate::render::plan::Plan;
+use crate::render::unsupported;
 
 /// systemd's targets that stop short of `multi-user.target`.
 #[rustfmt::skip]
@@ -30,10 +31,11 @@ pub(super) fn check(plan: &Plan<'_>, findings: &mut Findings) {
     };
     if !may_reach_multi_user(plan) {
         let message = "cloud-init's boot reaches `multi-user.target`, which this default target does not pull in";
-        findings.push(
-            Finding::error(code::UNSUPPORTED, path![list, index], message)
-                .help("give the target `Requires=multi-user.target`"),
-        );
+        findings.push(unsupported(
+            path![list, index],
+            message,
+            "give the target `Requires=multi-user.target`",
+        ));
     }
 }
 

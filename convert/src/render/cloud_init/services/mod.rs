@@ -12,18 +12,18 @@ use bootstrap_model::{Content, File, Unit, UnitName};
 use super::Scripts;
 use crate::Os;
 use crate::render::catch_up::{self, Arrival, Role, Settings, Starts, UnitFile, template_of};
-use crate::render::plan::{Plan, Planned, commands};
-use crate::render::script::Helper;
+use crate::render::plan::{Plan, Planned, commands, lossy_text};
+use crate::render::script::{Helper, Script};
 use crate::target::systemd::CLOUD_INIT_END;
 
 /// Ubuntu starts sshd from a socket, whose addresses a generator takes from sshd's configuration.
 const MOVE_SSH_SOCKET: &str = "[ ! -e /usr/lib/systemd/system-generators/sshd-socket-generator ] ||\n\
     { systemctl daemon-reload && systemctl try-restart ssh.socket; } || true\n";
 
-/// Has systemd read its settings between `write_files` and the image's services. cloud-init's stage
-/// has its second name from 24.3 on.
-const RELOAD_EARLY: &str = "systemd-run --no-block -q -u firstboot-reload -p Type=oneshot -p DefaultDependencies=no \
-    -p Before=sysinit.target -p After=cloud-init.service -p After=cloud-init-network.service systemctl daemon-reload || true\n";
+/// The options of `systemd-run` for a command between `write_files` and the image's services.
+/// cloud-init's stage has its second name from 24.3 on.
+const BEFORE_SERVICES: &str = "-p Type=oneshot -p DefaultDependencies=no \
+    -p Before=sysinit.target -p After=cloud-init.service -p After=cloud-init-network.service";
 
 /// What the first boot has to do about the machine's units, whether they came as units or as files.
 #[derive(Default)]
@@ -123,15 +123,13 @@ impl Services {
         }
         let Starts { candidates, changed, .. } = &mut self.starts;
         candidates.insert(unit.name.as_str().to_owned());
-        let instances = unit
-            .setting("DefaultInstance")
-            .map(|it| unit.name.replacen("@.", &format!("@{it}."), 1));
         // A unit that the image has started has pulled in what it wanted then.
         let pulled = ["Wants", "Requires", "BindsTo", "Upholds"]
             .into_iter()
             .flat_map(|key| unit.setting(key))
             .filter(|_| unit.contents.is_none() || unit.name.ends_with(".target"));
-        let others = instances.chain(unit.setting("Also").chain(pulled).map(String::from));
+        let others = catch_up::default_instances(unit)
+            .chain(unit.setting("Also").chain(pulled).map(String::from));
         candidates.extend(others.filter(|name| UnitName::new(name.as_str()).is_ok()));
         if unit.contents.is_some() || !unit.dropins.is_empty() {
             changed.insert(unit.name.as_str().to_owned());
@@ -196,8 +194,11 @@ impl Services {
     pub(super) fn add_to(self, plan: &Plan<'_>, scripts: &mut Scripts, findings: &mut Findings) {
         self.add_stops(plan, scripts);
         if self.reloads_early {
-            scripts.early.text(RELOAD_EARLY);
+            scripts.early.text(&format!(
+                "systemd-run --no-block -q -u firstboot-reload {BEFORE_SERVICES} systemctl daemon-reload || true\n"
+            ));
         }
+        apply_early_files(plan, &mut scripts.early);
         let late = &mut scripts.late;
         if self.moves_ssh_socket {
             late.text(MOVE_SSH_SOCKET);
@@ -253,6 +254,20 @@ impl Services {
     }
 }
 
+/// Where cloud-init runs after `sysinit.target`, the services that wait for the network still come later.
+fn apply_early_files(plan: &Plan<'_>, early: &mut Script) {
+    let (mut settings, mut commands) = (Settings::default(), Script::default());
+    plan.early_files.iter().for_each(|path| settings.note(path, Arrival::BeforeServices));
+    settings.add_to(&mut commands);
+    if !commands.is_empty() {
+        early.text("systemd-run --no-block -q -u firstboot-settings ").text(BEFORE_SERVICES);
+        early
+            .text(" -p Before=network-online.target sh -c")
+            .word(&commands.into_body())
+            .text(" || true\n");
+    }
+}
+
 fn names<'p>(
     plan: &'p Plan<'_>,
     is_chosen: impl Fn(&Unit) -> bool,
@@ -287,5 +302,5 @@ fn moves_ssh_socket(file: &File, plan: &Plan<'_>) -> bool {
     };
     file.path.starts_with("/etc/ssh/sshd_config")
         && plan.target.os.as_ref().is_none_or(|os| os.name == Os::UBUNTU.name)
-        && catch_up::known_text(file).is_none_or(|text| text.lines().any(is_address))
+        && lossy_text(file).ok().is_none_or(|text| text.lines().any(is_address))
 }

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use bootstrap_document::{Finding, Findings, code, path};
+use bootstrap_document::{Finding, Findings, path};
 
 use super::names;
-use crate::render::catch_up::{UnitFile, is_preset, known_text};
-use crate::render::plan::Plan;
+use crate::render::catch_up::{IGNITIONS_PRESET, is_preset, preset_rules, written_units};
+use crate::render::plan::{Plan, lossy_text};
 use crate::render::script::{Helper, Script};
+use crate::render::unsupported;
 
 /// Adds the lines that enable what the machine's presets name, and tells whether there are any.
 pub(super) fn add(plan: &Plan<'_>, script: &mut Script, findings: &mut Findings) -> bool {
@@ -23,21 +24,20 @@ pub(super) fn add(plan: &Plan<'_>, script: &mut Script, findings: &mut Findings)
     }
     let enabled: BTreeSet<_> = names(plan, |unit| unit.enabled == Some(true)).collect();
     let disabled: BTreeSet<_> = names(plan, |unit| unit.enabled == Some(false)).collect();
-    let in_files = machine.files.iter().filter_map(|file| Some(UnitFile::at(&file.path)?.name));
-    let own: BTreeSet<_> = names(plan, |unit| unit.contents.is_some()).chain(in_files).collect();
+    let own = written_units(plan);
 
     let mut patterns = BTreeSet::new();
     for (index, file) in presets {
-        let Some(text) = known_text(file).filter(|_| file.metadata.is_empty()) else {
+        let Some(text) = lossy_text(file).ok().filter(|_| file.metadata.is_empty()) else {
             findings.push(refusal(path!["files", index], UNKNOWN.into()));
             continue;
         };
         let mut problem = None;
-        for (enables, pattern) in text.lines().filter_map(rule) {
+        let outranks_ignition = file.path.rsplit('/').next() < Some(IGNITIONS_PRESET);
+        for (verb, pattern) in preset_rules(&text).filter(|(verb, _)| *verb != "ignore") {
+            let enables = verb == "enable";
             let opposite = if enables { &disabled } else { &enabled };
-            if let Some(unit) =
-                first_match(pattern, opposite).filter(|_| outranks_ignition(&file.path))
-            {
+            if let Some(unit) = first_match(pattern, opposite).filter(|_| outranks_ignition) {
                 problem.get_or_insert_with(|| {
                     format!("this preset may overrule `enabled` of `{unit}`")
                 });
@@ -60,22 +60,7 @@ const UNKNOWN: &str = "cloud-init can apply a preset only if its text is given h
 const DISABLES: &str = "a preset cannot disable the image's units under cloud-init, which writes it after they are enabled";
 
 fn refusal(at: bootstrap_document::Path, message: String) -> Finding {
-    Finding::error(code::UNSUPPORTED, at, message).help("set `enabled` on each unit instead")
-}
-
-/// Whether the rules of the preset at `path` win over those that Ignition writes for `enabled`.
-fn outranks_ignition(path: &str) -> bool {
-    path.rsplit('/').next() < Some("20-ignition.preset")
-}
-
-/// Whether a line enables or disables, and the pattern of the units that it is about.
-fn rule(line: &str) -> Option<(bool, &str)> {
-    let mut words = line.split_whitespace();
-    match words.next()? {
-        "enable" => Some((true, words.next()?)),
-        "disable" => Some((false, words.next()?)),
-        _ => None,
-    }
+    unsupported(at, message, "set `enabled` on each unit instead")
 }
 
 /// The first of `names` that the pattern may match, judged by what precedes its first wildcard.

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use bootstrap_model::{Unit, UnitName};
 
-use crate::render::catch_up::{UnitFile, template_of, unit_in};
+use crate::render::catch_up::{UnitFile, default_instances, template_of, unit_in};
 use crate::render::plan::{Entries, commands};
 
 /// What the names of the units that fetch the metadata start with, or that they need.
@@ -16,17 +16,8 @@ const BEFORE_NETWORK: [&str; 13] = [
     "systemd-", "wicked",
 ];
 /// The settings by which a unit starts another.
-const STARTS: [&str; 9] = [
-    "Unit",
-    "Service",
-    "Wants",
-    "Requires",
-    "BindsTo",
-    "Upholds",
-    "OnFailure",
-    "OnSuccess",
-    "Also",
-];
+#[rustfmt::skip]
+const STARTS: [&str; 9] = ["Unit", "Service", "Wants", "Requires", "BindsTo", "Upholds", "OnFailure", "OnSuccess", "Also"];
 
 pub(super) struct Readers {
     /// Those that can wait for the files.
@@ -77,10 +68,8 @@ impl Readers {
 
 /// The units that `unit` starts, with specifiers such as `%i` where their names are made at boot.
 fn started_by(unit: &Unit) -> impl Iterator<Item = String> {
-    let instances =
-        unit.setting("DefaultInstance").map(|it| unit.name.replacen("@.", &format!("@{it}."), 1));
     let named = STARTS.into_iter().flat_map(|key| unit.setting(key)).map(String::from);
-    named.chain(instances).chain(triggered_by(unit))
+    named.chain(default_instances(unit)).chain(triggered_by(unit))
 }
 
 /// The service of a timer, path or socket.

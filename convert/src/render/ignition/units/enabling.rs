@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, HashSet};
 use bootstrap_document::InvalidValue;
 use bootstrap_model::{File, Unit};
 
-use crate::render::catch_up::{UnitFile, aliased_by, template_of};
+use crate::render::catch_up::{aliased_by, template_of, written_units};
 use crate::render::plan::Plan;
 use crate::render::script::{Helper, Script};
 
@@ -44,9 +44,7 @@ impl<'p> Enabling<'p> {
             enabling.units.push(Unit::new(INSTANCES_UNIT)?.contents(text)?.enabled(true));
         }
 
-        let in_files = plan.files.iter().filter_map(|file| Some(UnitFile::at(&file.path)?.name));
-        let with_text = plan.units.iter().filter(|it| it.contents.is_some());
-        let own: HashSet<_> = with_text.map(|it| it.name.as_str()).chain(in_files).collect();
+        let own = written_units(plan);
         let aliased = |name: &str| aliased_by(name, plan.target.os.as_ref()?);
         let escapes = |name: &&str| match template_of(name) {
             Some(template) => !own.contains(template.as_str()),
