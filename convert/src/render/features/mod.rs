@@ -15,7 +15,7 @@ mod unit_metadata;
 mod unit_order;
 
 use bootstrap_document::{Findings, InvalidValue};
-use bootstrap_model::Machine;
+use bootstrap_model::{Machine, Parts};
 
 use super::plan::Plan;
 use crate::Target;
@@ -26,7 +26,8 @@ pub(crate) fn lower<'m>(
     target: &'m Target,
     findings: &mut Findings,
 ) -> Result<Plan<'m>, InvalidValue> {
-    let Machine {
+    // Without `..`, so that a field which nothing lowers does not compile.
+    let Parts {
         hostname,
         timezone,
         ca_certificates,
@@ -34,8 +35,21 @@ pub(crate) fn lower<'m>(
         kernel_arguments,
         packages,
         ntp,
-        ..
-    } = machine;
+        // The back ends know these, as `Entries`.
+        disks: _,
+        filesystems: _,
+        mounts: _,
+        swap: _,
+        groups: _,
+        users: _,
+        default_user: _,
+        directories: _,
+        files: _,
+        links: _,
+        units: _,
+        commands: _,
+        native: _,
+    } = machine.parts();
     let mut plan = Plan::new(machine, target, findings);
     unit_order::lower(&mut plan)?;
     unit_metadata::lower(&mut plan, findings)?;
