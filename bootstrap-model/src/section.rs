@@ -56,6 +56,12 @@ impl Section {
         Ok(Document::of(value).map_err(Finding::unplaced)?.root().into())
     }
 
+    /// A mapping of one key.
+    #[doc(hidden)]
+    pub fn with(key: &str, value: Data) -> Self {
+        Self(vec![(Data::Text(key.into()), value)])
+    }
+
     /// The same entries in the order of their keys, at every depth.
     #[doc(hidden)]
     #[must_use]

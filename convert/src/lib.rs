@@ -17,12 +17,14 @@ pub use bootstrap_document::{
 };
 pub use {bootstrap_model as model, cloudinit_types as cloud_init, ignition_types as ignition};
 
-pub use self::import::{Format, LocalEntry, LocalFiles};
+pub use self::import::{LocalEntry, LocalFiles};
 #[cfg(feature = "kubernetes")]
 pub use self::pipeline::kubeadm;
 #[cfg(feature = "schemars")]
 pub use self::pipeline::model_schema;
-pub use self::pipeline::{Input, ReadOptions, canonical_for, kops, render, validate, variables};
+pub use self::pipeline::{
+    Format, Input, ReadOptions, canonical_for, kops, render, validate, variables,
+};
 pub use self::render::UserData;
 #[cfg(feature = "diff")]
 pub use self::review::{Change, ChangeKind, Diff, diff};

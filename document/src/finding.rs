@@ -113,6 +113,22 @@ impl Finding {
         self
     }
 
+    /// The same finding about the value at `path`.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_path(mut self, path: Path) -> Self {
+        self.path = path;
+        self
+    }
+
+    /// The same finding as an error or as a warning.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_severity(mut self, severity: Severity) -> Self {
+        self.severity = severity;
+        self
+    }
+
     /// Whether this finding refuses the input.
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error

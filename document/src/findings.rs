@@ -45,6 +45,12 @@ impl Findings {
         Self::default()
     }
 
+    /// The findings of an outcome, whether it is accepted or not.
+    #[doc(hidden)]
+    pub fn of<T>(outcome: Outcome<T>) -> Self {
+        outcome.map_or_else(|errors| errors, |accepted| accepted.warnings)
+    }
+
     /// Adds a finding.
     pub fn push(&mut self, finding: Finding) {
         let alike = self.count(finding.severity);

@@ -101,6 +101,12 @@ impl<'a> Node<'a> {
         self.entries().iter().find(|(name, _)| name.key_text() == key).map(|(_, value)| value)
     }
 
+    /// The value under `key` in a mapping, to change.
+    pub fn get_mut(&mut self, key: &str) -> Option<&mut Node<'a>> {
+        let Value::Map(entries) = &mut self.value else { return None };
+        entries.iter_mut().find(|(name, _)| name.key_text() == key).map(|(_, value)| value)
+    }
+
     /// The value one step down.
     pub fn child(&self, segment: &Segment) -> Option<&Node<'a>> {
         match segment {

@@ -1,14 +1,13 @@
 //! Whether a machine can work on a target, as far as that shows without rendering it.
 
-mod foreign;
-mod native_places;
+mod coreos;
 mod places;
 mod reserved;
 
 use bootstrap_document::{Finding, Findings, Path, code};
 use bootstrap_model::Machine;
 
-use crate::native::{Sections, ignition, under};
+use crate::native::Sections;
 use crate::{Engine, Target};
 
 /// Adds what stands against `machine` on `target`. The other engine's native section is not looked at.
@@ -19,7 +18,7 @@ pub(crate) fn check(
     findings: &mut Findings,
 ) {
     if target.engine == Engine::CloudInit {
-        foreign::refuse(machine, findings);
+        coreos::refuse(machine, findings);
     }
     check_engine(target, findings);
     reserved::check_paths(machine, findings);
@@ -27,18 +26,15 @@ pub(crate) fn check(
     if let Some(os) = &target.os {
         places::check(machine, os, findings);
         if let Some(config) = &sections.ignition {
-            findings.extend(under(&ignition::base(), native_places::check(config, machine, os)));
+            places::check_native(config, machine, os, findings);
         }
     }
 }
 
 fn check_engine(target: &Target, findings: &mut Findings) {
     if let Some(os) = target.os.as_ref().filter(|os| !os.has_engine(target.engine)) {
-        let finding = Finding::error(
-            code::WRONG_ENGINE,
-            Path::root(),
-            format!("{} has no {}", os.name, target.engine),
-        );
+        let message = format!("{} has no {}", os.name, target.engine);
+        let finding = Finding::error(code::WRONG_ENGINE, Path::root(), message);
         findings.push(finding.help("leave out `--to`, and the system decides"));
     }
 }

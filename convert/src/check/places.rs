@@ -3,9 +3,11 @@
 use std::collections::HashSet;
 
 use bootstrap_document::{Finding, Findings, Path, code, path};
-use bootstrap_model::Machine;
+use bootstrap_model::{AbsolutePath, Machine};
+use ignition_types::Config;
 
 use crate::Os;
+use crate::native::ignition;
 use crate::target::paths::{self, nodes, real_path};
 
 const PROGRAMS: [&str; 6] =
@@ -19,13 +21,50 @@ const CA_STORES: [[&str; 2]; 3] = [
 ];
 const TRUST_INSTEAD: &str = "to trust a certificate, list it in `ca_certs.trusted` of a cloud-config, or in `caCertificates` of a model file";
 
-pub(crate) fn check(machine: &Machine, os: &Os, findings: &mut Findings) {
+pub(super) fn check(machine: &Machine, os: &Os, findings: &mut Findings) {
     let nodes = nodes(&machine.directories, &machine.files, &machine.links);
+    check_nodes(&Path::root(), nodes, os, findings);
+    for (index, user) in machine.users.iter().enumerate().filter(|(_, user)| user.gets_home()) {
+        if let Some(home) = user.home_dir.as_ref().filter(|home| is_read_only(home, os)) {
+            findings.push(read_only(home, os, path!["users", index, "homeDir"]));
+        }
+    }
+    for (index, mount) in machine.mounts.iter().enumerate() {
+        findings.extend(check_mounted(&mount.path, os, path!["mounts", index, "path"]));
+    }
+    for (index, swap) in machine.swap.iter().enumerate().filter(|(_, it)| it.size_mib.is_some()) {
+        findings.extend(check_mounted(&swap.device, os, path!["swap", index, "device"]));
+    }
+}
+
+/// Applies the same rules to `native.ignition`.
+pub(super) fn check_native(native: &Config, machine: &Machine, os: &Os, findings: &mut Findings) {
+    let (base, storage) = (ignition::base().join("storage"), &native.storage);
+    let is_valid = |path: &&str| AbsolutePath::new(*path).is_ok();
+    let is_on_root = |path| is_valid(&path) && !ignition::is_on_the_images_partition(path, storage);
+    let on_root = ignition::nodes(storage).filter(|(.., path)| is_on_root(path));
+    check_nodes(&base, on_root, os, findings);
+    // Without a mount unit, a filesystem is mounted only while Ignition writes to it.
+    let units = machine.units.iter().filter(|unit| unit.name.ends_with(".mount"));
+    let mounted: HashSet<_> = units.flat_map(|it| it.setting("Where")).filter(is_valid).collect();
+    for (index, filesystem) in storage.filesystems.iter().enumerate() {
+        let at = base.clone().join("filesystems").join(index).join("path");
+        let path = filesystem.path.as_deref().filter(|path| mounted.contains(path));
+        findings.extend(path.and_then(|path| check_mounted(path, os, at)));
+    }
+}
+
+/// `nodes` gives the path of each directory, file and link, with its list under `base` and its index.
+fn check_nodes<'p>(
+    base: &Path,
+    nodes: impl Iterator<Item = (&'static str, usize, &'p str)> + Clone,
+    os: &Os,
+    findings: &mut Findings,
+) {
     let mut linked = Vec::new();
     for (list, index, path) in nodes.clone() {
-        let at = || path![list, index, "path"];
-        let real = real_path(path, os);
-        if is_read_only(real.as_deref().unwrap_or(path), os) {
+        let at = || base.clone().join(list).join(index).join("path");
+        if is_read_only(path, os) {
             findings.push(read_only(path, os, at()));
             continue;
         }
@@ -33,53 +72,35 @@ pub(crate) fn check(machine: &Machine, os: &Os, findings: &mut Findings) {
             let message = format!("{} takes no certificates from this directory", os.name);
             findings.push(Finding::warning(code::NO_EFFECT, at(), message).help(TRUST_INSTEAD));
         }
-        if let Some(real) = real {
+        if let Some(real) = real_path(path, os) {
             if os.links.iter().any(|(link, _)| *link == path) {
                 findings.push(behind_link(path, &real, os, at()));
             }
-            linked.push((real, list, index));
+            linked.push((real, at()));
         }
     }
     if !linked.is_empty() {
         let direct: HashSet<_> = nodes.map(|(.., path)| path).collect();
-        for (real, list, index) in linked.iter().filter(|(real, ..)| direct.contains(real.as_str()))
-        {
+        for (real, at) in linked.into_iter().filter(|(real, _)| direct.contains(real.as_str())) {
             let message = format!("on {} this is `{real}`, which has an entry too", os.name);
-            findings.push(
-                Finding::error(code::DUPLICATE, path![*list, *index, "path"], message)
-                    .help("give each path one entry"),
-            );
-        }
-    }
-    for (index, user) in machine.users.iter().enumerate().filter(|(_, user)| user.gets_home()) {
-        let Some(home) = &user.home_dir else { continue };
-        if is_read_only(real_path(home, os).as_deref().unwrap_or(home), os) {
-            findings.push(read_only(home, os, path!["users", index, "homeDir"]));
-        }
-    }
-    // systemd wants a mount or swap unit named after the real path.
-    let mounts = machine
-        .mounts
-        .iter()
-        .enumerate()
-        .map(|(at, it)| (path!["mounts", at, "path"], it.path.as_str()));
-    let swap = machine.swap.iter().enumerate().filter(|(_, it)| it.size_mib.is_some());
-    for (at, path) in
-        mounts.chain(swap.map(|(at, it)| (path!["swap", at, "device"], it.device.as_str())))
-    {
-        match real_path(path, os) {
-            Some(real) if !is_read_only(&real, os) => {
-                findings.push(behind_link(path, &real, os, at))
-            }
-            real if is_read_only(real.as_deref().unwrap_or(path), os) => {
-                findings.push(read_only(path, os, at))
-            }
-            _ => {}
+            let finding = Finding::error(code::DUPLICATE, at, message);
+            findings.push(finding.help("give each path one entry"));
         }
     }
 }
 
+/// systemd wants a mount or swap unit to be named after the real path.
+fn check_mounted(path: &str, os: &Os, at: Path) -> Option<Finding> {
+    if is_read_only(path, os) {
+        return Some(read_only(path, os, at));
+    }
+    real_path(path, os).map(|real| behind_link(path, &real, os, at))
+}
+
+/// Whether the system cannot write to where `path` leads.
 fn is_read_only(path: &str, os: &Os) -> bool {
+    let real = real_path(path, os);
+    let path = real.as_deref().unwrap_or(path);
     os.read_only.iter().any(|place| *place == "/" || paths::is_within(path, place))
         && !os.writable.iter().any(|place| paths::is_within(path, place))
         && !paths::is_volatile(path)
@@ -112,10 +133,6 @@ fn is_in_foreign_store(path: &str, os: &Os) -> bool {
 }
 
 fn behind_link(path: &str, real: &str, os: &Os, at: Path) -> Finding {
-    Finding::error(
-        code::UNSUPPORTED,
-        at,
-        format!("on {}, `{path}` is reached through a symbolic link", os.name),
-    )
-    .help(format!("use `{real}`"))
+    let message = format!("on {}, `{path}` is reached through a symbolic link", os.name);
+    Finding::error(code::UNSUPPORTED, at, message).help(format!("use `{real}`"))
 }

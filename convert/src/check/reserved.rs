@@ -7,14 +7,14 @@ use crate::native::reserved::{STATE, is_own_unit};
 use crate::target::paths::{self, nodes};
 
 fn reserved(at: Path, what: String) -> Finding {
-    Finding::error(code::RESERVED, at, format!("{what} kept for firstboot's own use"))
+    Finding::error(code::RESERVED, at, format!("{what} is kept for firstboot's own use"))
         .help("choose another")
 }
 
 pub(super) fn check_paths(machine: &Machine, findings: &mut Findings) {
     for (list, index, path) in nodes(&machine.directories, &machine.files, &machine.links) {
         if paths::is_within(path, STATE) {
-            findings.push(reserved(path![list, index, "path"], format!("`{STATE}` is")));
+            findings.push(reserved(path![list, index, "path"], format!("`{STATE}`")));
         } else if paths::is_kernel(path) {
             let is_setting = list == "files"
                 && machine.files[index].mode.is_none()
@@ -29,13 +29,10 @@ pub(super) fn check_paths(machine: &Machine, findings: &mut Findings) {
 
 pub(super) fn check_unit_names(machine: &Machine, findings: &mut Findings) {
     for (index, unit) in machine.units.iter().enumerate() {
-        if is_own_unit(&unit.name)
-            && (unit.contents.is_some() || unit.enabled.is_some() || unit.masked.is_some())
-        {
-            findings.push(reserved(
-                path!["units", index, "name"],
-                format!("the name `{}` is", unit.name),
-            ));
+        let is_set = unit.contents.is_some() || unit.enabled.is_some() || unit.masked.is_some();
+        if is_set && is_own_unit(&unit.name) {
+            let what = format!("the name `{}`", unit.name);
+            findings.push(reserved(path!["units", index, "name"], what));
         }
     }
 }

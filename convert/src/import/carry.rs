@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use bootstrap_document::{Findings, Origins};
+use bootstrap_document::{Findings, Origins, Path};
 use bootstrap_model::Machine;
 
 use super::draft::Draft;
@@ -16,33 +16,22 @@ pub(crate) fn carry(
     target: &Target,
     findings: &mut Findings,
 ) -> Option<(Machine, Origins)> {
-    let kept = &machine.native;
-    let draft = match target.engine {
-        Engine::CloudInit => {
-            let config = native::ignition::config(machine, findings)?;
-            let mut draft = Draft::carrying(machine.clone(), target);
-            draft.base = native::ignition::base();
-            ignition::convert(&config, &[], &mut draft);
-            draft
-        }
-        Engine::Ignition
-            if kept.cloud_config.is_empty()
-                && kept.jinja_config.is_empty()
-                && kept.parts.is_empty() =>
-        {
-            return None;
-        }
-        Engine::Ignition => {
-            let mut draft = Draft::carrying(machine.clone(), target);
-            cloud_init::carry(kept, &mut draft);
-            draft
-        }
-    };
+    let mut draft;
+    if target.engine == Engine::CloudInit {
+        let config = native::ignition::config(machine, findings)?;
+        draft = Draft::carrying(machine.clone(), native::ignition::base());
+        ignition::convert(&config, &[], &mut draft);
+    } else if native::cloud_init::has_sections(machine) {
+        draft = Draft::carrying(machine.clone(), Path::root());
+        cloud_init::carry(&machine.native, &mut draft);
+    } else {
+        return None;
+    }
     findings.extend(draft.findings);
-    // What the rules said of the machine before has been heard.
-    let heard: HashSet<_> =
+    // The caller has reported what the rules say of the machine as it was given.
+    let reported: HashSet<_> =
         machine.validate().iter().map(|it| (it.code, it.path.clone())).collect();
     let found = draft.machine.validate().into_iter();
-    findings.extend(found.filter(|it| !heard.contains(&(it.code, draft.origins.of(&it.path)))));
+    findings.extend(found.filter(|it| !reported.contains(&(it.code, draft.origins.of(&it.path)))));
     Some((draft.machine, draft.origins))
 }

@@ -10,8 +10,8 @@ use std::collections::HashSet;
 use bootstrap_document::{Finding, Findings, Origins, Path, Severity, code, path};
 use bootstrap_model::Machine;
 
-use super::entry::{Entry, unsupported};
-use crate::Target;
+use super::entry::Entry;
+use crate::native::{contradiction, unsupported};
 
 /// Setting aside what broke a rule seldom breaks another, and each round takes linear time.
 const ROUNDS: usize = 3;
@@ -19,14 +19,14 @@ const ROUNDS: usize = 3;
 const ENTRY_DEPTH: usize = 3;
 
 #[derive(Default)]
-pub(super) struct Draft<'t> {
+pub(super) struct Draft {
     pub(super) machine: Machine,
     /// From paths in the machine to paths in the config.
     pub(super) origins: Origins,
     /// About the config.
     pub(super) findings: Findings,
-    /// The other engine's target. There is none on import.
-    pub(super) target: Option<&'t Target>,
+    /// Whether a native section is being converted for the other engine, rather than imported.
+    is_carrying: bool,
     /// Where the config that is being converted lies.
     pub(super) base: Path,
     /// Whether its text is Jinja source.
@@ -35,7 +35,7 @@ pub(super) struct Draft<'t> {
     set_aside: HashSet<Path>,
 }
 
-impl<'t> Draft<'t> {
+impl Draft {
     /// Imports with `convert`. What its engine takes but the model's rules do not goes native too.
     pub(super) fn import<Rest>(convert: impl Fn(&mut Self) -> Rest) -> (Self, Rest) {
         let (mut set_aside, mut round) = (HashSet::new(), 1);
@@ -58,13 +58,13 @@ impl<'t> Draft<'t> {
         }
     }
 
-    /// A draft that adds to `machine` what is carried over to `target`.
-    pub(super) fn carrying(machine: Machine, target: &'t Target) -> Self {
-        Self { machine, target: Some(target), ..Self::default() }
+    /// A draft that adds to `machine` what the native section at `base` can give the other engine.
+    pub(super) fn carrying(machine: Machine, base: Path) -> Self {
+        Self { machine, base, is_carrying: true, ..Self::default() }
     }
 
     pub(super) fn is_import(&self) -> bool {
-        self.target.is_none()
+        !self.is_carrying
     }
 
     pub(super) fn entry(&self, at: Path) -> Entry {
@@ -78,13 +78,18 @@ impl<'t> Draft<'t> {
         if self.base.segments().is_empty() { path } else { self.base.concat(path.segments()) }
     }
 
+    /// Notes that the value at `in_machine` came from `in_config`.
+    pub(super) fn note_origin(&mut self, in_machine: Path, in_config: Path) {
+        self.origins.add(in_machine, self.at(in_config));
+    }
+
     /// Whether the entry goes into the machine.
     pub(super) fn takes(&self, entry: &Entry) -> bool {
         entry.faults.is_empty() && !(self.is_import() && entry.is_inexact)
     }
 
-    /// Like [`Self::takes`], and reports on the entry.
-    pub(super) fn settle(&mut self, entry: Entry) -> bool {
+    /// Reports the entry's findings, and tells whether the machine [takes](Self::takes) it.
+    pub(super) fn accept(&mut self, entry: Entry) -> bool {
         let is_taken = self.takes(&entry);
         if is_taken {
             self.findings.extend(entry.warnings);
@@ -98,20 +103,12 @@ impl<'t> Draft<'t> {
 
     /// A value that the model refuses is passed on to its engine, but is most likely a mistake.
     pub(super) fn keep_native(&mut self, entry: Entry) {
-        for mut finding in entry.faults.into_iter().filter(|it| it.code == code::INVALID_VALUE) {
-            finding.severity = Severity::Warning;
-            self.findings.push(finding.help("only its own engine gets this, as it is"));
-        }
+        let invalid = entry.faults.into_iter().filter(|it| it.code == code::INVALID_VALUE);
+        let help = "only its own engine gets this, as it is";
+        self.findings.extend(invalid.map(|it| it.with_severity(Severity::Warning).help(help)));
     }
 
-    /// Like [`Self::settle`], but an entry of which the other engine refuses only some keys is taken
-    /// too. Nothing is rendered then, and what the target says of its other keys is heard in this run.
-    fn settle_or_keep(&mut self, entry: Entry) -> bool {
-        let is_kept = !self.is_import() && entry.faults.iter().all(|fault| fault.path != entry.at);
-        self.settle(entry) || is_kept
-    }
-
-    /// Settles an entry, and if it is taken adds `value` to the machine's list called `name`.
+    /// Like [`Self::accept`], and adds the entry's `value` to the machine's list called `name`.
     pub(super) fn add<T>(
         &mut self,
         entry: Entry,
@@ -120,8 +117,10 @@ impl<'t> Draft<'t> {
         list: fn(&mut Machine) -> &mut Vec<T>,
     ) -> bool {
         let at = entry.at.clone();
-        let is_taken =
-            if value.is_some() { self.settle_or_keep(entry) } else { self.settle(entry) };
+        // If the other engine refuses only some keys, nothing is rendered anyway. The value is added all
+        // the same, so that this run also reports what the target says of its other keys.
+        let is_partly_refused = self.is_carrying && entry.faults.iter().all(|it| it.path != at);
+        let is_taken = self.accept(entry) || is_partly_refused && value.is_some();
         if let Some(value) = value.filter(|_| is_taken) {
             let list = list(&mut self.machine);
             self.origins.add(path![name, list.len()], at);
@@ -130,7 +129,7 @@ impl<'t> Draft<'t> {
         is_taken
     }
 
-    /// Likewise for a field that holds one value.
+    /// Like [`Self::add`], for a field that holds one value.
     pub(super) fn set<T: PartialEq>(
         &mut self,
         mut entry: Entry,
@@ -140,9 +139,9 @@ impl<'t> Draft<'t> {
     ) -> bool {
         let (at, earlier) = (entry.at.clone(), field(&mut self.machine));
         if earlier.is_some() && value.is_some() && *earlier != value {
-            entry.fault(crate::native::contradiction(at.clone()));
+            entry.fault(contradiction(at.clone()));
         }
-        let is_taken = self.settle(entry);
+        let is_taken = self.accept(entry);
         if is_taken && value.is_some() {
             *field(&mut self.machine) = value;
             self.origins.add(path![name], at);
@@ -150,14 +149,9 @@ impl<'t> Draft<'t> {
         is_taken
     }
 
-    /// Refuses what is at `at`, unless this is an import.
-    pub(super) fn only_native(
-        &mut self,
-        at: Path,
-        why: impl Into<Cow<'static, str>>,
-        advice: &str,
-    ) {
-        if !self.is_import() {
+    /// Refuses what is at `at` for the other engine. On import it stays native without a word.
+    pub(super) fn refuse(&mut self, at: Path, why: impl Into<Cow<'static, str>>, advice: &str) {
+        if self.is_carrying {
             self.findings.push(unsupported(self.at(at), why, advice));
         }
     }

@@ -5,12 +5,18 @@ use std::str::FromStr;
 
 use bootstrap_document::{Finding, InvalidValue, Path, code};
 use bootstrap_model::{References, SshKey};
-use cloudinit_types::jinja::{escape, find_tag};
+use cloudinit_types::jinja::escape;
+use serde::Serialize;
 
 use super::jinja;
-pub(super) use crate::native::unsupported;
+use crate::native::cloud_init::has_tags;
+use crate::native::{reserved, unsupported};
 
 const MOST_PLACEHOLDERS: usize = 64;
+
+/// A value of the model that checks its text.
+pub(super) trait Checked: FromStr<Err = InvalidValue> {}
+impl<T: FromStr<Err = InvalidValue>> Checked for T {}
 
 /// One file, user or setting of a config, and what stands against its conversion.
 #[derive(Default)]
@@ -18,7 +24,9 @@ pub(super) struct Entry {
     pub(super) at: Path,
     /// Whether its text is Jinja source.
     pub(super) is_template: bool,
+    /// Whether it has to stay native on import, though the other engine can take it.
     pub(super) is_inexact: bool,
+    /// Why the model cannot hold it. On import it stays native, and the other engine refuses it.
     pub(super) faults: Vec<Finding>,
     pub(super) warnings: Vec<Finding>,
 }
@@ -29,7 +37,7 @@ impl Entry {
         if key.is_empty() { self.at.clone() } else { self.at.clone().join(key) }
     }
 
-    /// Notes that the model's words would mean something else to the entry's own engine.
+    /// Keeps the entry native on import, because its own engine would treat the converted one differently.
     pub(super) fn inexact_if(&mut self, holds: bool) {
         self.is_inexact |= holds;
     }
@@ -50,6 +58,7 @@ impl Entry {
         self.faults.push(finding);
     }
 
+    /// Refuses `key` for the other engine, if the condition `holds`.
     pub(super) fn refuse_if(
         &mut self,
         holds: bool,
@@ -62,43 +71,49 @@ impl Entry {
         }
     }
 
+    /// Refuses `key` for Ignition, if the entry is a template and `value` has a Jinja tag.
+    pub(super) fn refuse_jinja(&mut self, key: &'static str, value: &impl Serialize) -> bool {
+        let has_tags = self.is_template && has_tags(value);
+        let why = "only cloud-init can fill in Jinja here";
+        self.refuse_if(has_tags, key, why, "write the value itself");
+        has_tags
+    }
+
+    /// Refuses the entry for the other engine, if it is one of our helpers.
+    pub(super) fn refuse_if_helper(&mut self, is_helper: bool) -> bool {
+        self.faults.extend(is_helper.then(|| reserved::refusal(self.at.clone())));
+        is_helper
+    }
+
     /// Warns, if the entry is taken, that the output is not quite what its own engine would do.
     pub(super) fn differs(&mut self, key: &'static str, how: &'static str) {
         self.warnings.push(Finding::warning(code::DIFFERS_FROM_UPSTREAM, self.path(key), how));
     }
 
+    /// The value of `key`, or else a fault that says why it is not valid.
     pub(super) fn check<T>(
         &mut self,
         key: &'static str,
         value: Result<T, InvalidValue>,
     ) -> Option<T> {
-        let refusal = |error: InvalidValue| {
-            Finding::error(code::INVALID_VALUE, self.path(key), error.to_string())
-        };
-        value.map_err(refusal).map_err(|finding| self.fault(finding)).ok()
+        value.map_err(|error| self.refuse_value(self.path(key), &error)).ok()
+    }
+
+    fn refuse_value(&mut self, at: Path, error: &InvalidValue) {
+        self.fault(Finding::error(code::INVALID_VALUE, at, error.to_string()));
     }
 
     /// The value that `text` spells.
-    pub(super) fn parse<T>(&mut self, key: &'static str, text: &str) -> Option<T>
-    where
-        T: FromStr<Err = InvalidValue>,
-    {
-        let text = self.literal(key, text)?;
-        self.check(key, text.parse())
+    pub(super) fn parse<T: Checked>(&mut self, key: &'static str, text: &str) -> Option<T> {
+        if self.refuse_jinja(key, &text) { None } else { self.check(key, text.parse()) }
     }
 
-    /// Likewise, where empty text says nothing.
-    pub(super) fn given<T>(&mut self, key: &'static str, text: Option<&str>) -> Option<T>
-    where
-        T: FromStr<Err = InvalidValue>,
-    {
+    /// Like [`Self::parse`], where empty text counts as absent.
+    pub(super) fn given<T: Checked>(&mut self, key: &'static str, text: Option<&str>) -> Option<T> {
         self.parse(key, text.filter(|text| !text.is_empty())?)
     }
 
-    pub(super) fn each<T>(&mut self, key: &'static str, texts: &[String]) -> Vec<T>
-    where
-        T: FromStr<Err = InvalidValue>,
-    {
+    pub(super) fn each<T: Checked>(&mut self, key: &'static str, texts: &[String]) -> Vec<T> {
         texts.iter().filter_map(|text| self.parse(key, text)).collect()
     }
 
@@ -116,23 +131,22 @@ impl Entry {
     pub(super) fn ssh_keys(&mut self, key: &'static str, texts: &[String]) -> Vec<SshKey> {
         let mut keys = Vec::with_capacity(texts.len());
         for (index, text) in texts.iter().enumerate() {
-            let Some(text) = self.literal(key, text) else { continue };
+            if self.refuse_jinja(key, text) {
+                continue;
+            }
             let lines = text.lines().map(str::trim);
             for line in lines.filter(|line| !line.is_empty() && !line.starts_with('#')) {
                 match SshKey::new(line) {
                     Ok(key) => keys.push(key),
-                    Err(error) => {
-                        let at = self.path(key).join(index);
-                        self.fault(Finding::error(code::INVALID_VALUE, at, error.to_string()));
-                    }
+                    Err(error) => self.refuse_value(self.path(key).join(index), &error),
                 }
             }
         }
         keys
     }
 
-    /// The text without Jinja's escapes. Its metadata expressions stay, and are added to `references`.
-    pub(super) fn filled(
+    /// The text without Jinja's escapes. Its metadata references stay, and are added to `references`.
+    pub(super) fn with_references(
         &mut self,
         key: &'static str,
         text: &str,
@@ -152,26 +166,12 @@ impl Entry {
         }
         let plain = text.replace(&*brace, "{");
         // Each search reads the whole text, and the model refuses more placeholders than these anyway.
-        let is_ambiguous = tags
-            .references
-            .keys()
-            .take(MOST_PLACEHOLDERS)
-            .any(|tag| plain.matches(&**tag).count() != text.matches(&**tag).count());
+        let mut placeholders = tags.references.keys().take(MOST_PLACEHOLDERS);
+        let is_ambiguous =
+            placeholders.any(|tag| plain.matches(&**tag).count() != text.matches(&**tag).count());
         let why = "one expression is both filled in and kept as text here";
         self.refuse_if(is_ambiguous, key, why, "spell the two differently");
         references.extend(tags.references);
         plain
-    }
-
-    /// The text, unless Jinja has a say in it.
-    pub(super) fn literal<'x>(&mut self, key: &'static str, text: &'x str) -> Option<&'x str> {
-        let has_tag = self.is_template && find_tag(text).is_some();
-        self.refuse_if(
-            has_tag,
-            key,
-            "only cloud-init can fill in Jinja here",
-            "write the value itself",
-        );
-        (!has_tag).then_some(text)
     }
 }

@@ -1,4 +1,4 @@
-//! cloud-init's usual Jinja expressions for instance metadata, as the model's typed references.
+//! cloud-init's usual Jinja expressions for instance metadata, as the model's metadata references.
 
 use bootstrap_document::{Finding, Path, code};
 use bootstrap_model::{Metadata, Placeholder, References};
@@ -29,19 +29,19 @@ const FIRST_LABEL: [&str; 4] =
 /// The Jinja of one text.
 #[derive(Default)]
 pub(crate) struct Tags<'t> {
-    /// The tags that stand for a typed fact. Each is its own placeholder, so the text stays as it is.
+    /// The tags that are metadata references. Each is its own placeholder, so the text stays as it is.
     pub(crate) references: References,
     /// Every other expression, statement or comment, with its braces.
     pub(super) others: Vec<&'t str>,
 }
 
-/// Sorts the tags in `text`.
+/// Tells the metadata references in `text` from its other tags.
 pub(crate) fn tags(text: &str) -> Tags<'_> {
     let (mut tags, mut rest) = (Tags::default(), text);
     while let Some(place) = find_tag(rest) {
         let tag = &rest[place.clone()];
         match meaning(tag).zip(Placeholder::new(tag).ok()) {
-            Some((fact, placeholder)) => drop(tags.references.insert(placeholder, fact)),
+            Some((metadata, placeholder)) => drop(tags.references.insert(placeholder, metadata)),
             None => tags.others.push(tag),
         }
         rest = &rest[place.end..];
@@ -49,6 +49,7 @@ pub(crate) fn tags(text: &str) -> Tags<'_> {
     tags
 }
 
+/// The metadata that a tag refers to, if the model has it.
 fn meaning(tag: &str) -> Option<Metadata> {
     let words = tag.strip_prefix("{{")?.strip_suffix("}}")?.split_ascii_whitespace();
     let expression = words.collect::<String>().replace('"', "'");
@@ -57,7 +58,7 @@ fn meaning(tag: &str) -> Option<Metadata> {
     // The `v1` keys are at the top level too.
     let is_key = |name: &str| name == key || name.strip_prefix("v1.") == Some(&key);
     match KEYS.iter().find(|(name, _)| is_key(name))?.1 {
-        fact if cut.is_none() => Some(fact),
+        metadata if cut.is_none() => Some(metadata),
         Metadata::Hostname | Metadata::ShortHostname => Some(Metadata::ShortHostname),
         _ => None,
     }
@@ -104,7 +105,7 @@ mod tests {
 
     #[test]
     fn the_usual_expressions_have_a_meaning_however_they_are_spelt() {
-        for (tag, fact) in [
+        for (tag, metadata) in [
             ("{{ ds.meta_data.local_hostname }}", Metadata::Hostname),
             ("{{ds['meta_data'][\"local-hostname\"]}}", Metadata::Hostname),
             ("{{ ds.meta_data.local_hostname.split(\".\")[0] }}", Metadata::ShortHostname),
@@ -116,7 +117,7 @@ mod tests {
         ] {
             let text = format!("a {tag} b {tag}");
             let found = tags(&text);
-            assert_eq!(found.references, References::from([(tag.parse().unwrap(), fact)]));
+            assert_eq!(found.references, References::from([(tag.parse().unwrap(), metadata)]));
             assert!(found.others.is_empty());
         }
     }

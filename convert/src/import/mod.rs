@@ -5,25 +5,21 @@
 
 pub(crate) mod butane;
 mod carry;
-pub(crate) mod cloud_disks;
 pub(crate) mod cloud_init;
 mod draft;
 mod entry;
-pub(crate) mod format;
 pub(crate) mod ignition;
 pub(crate) mod jinja;
-pub(crate) mod local;
-pub(crate) mod origins;
+mod locator;
 
 use std::sync::Arc;
 
 use bootstrap_document::{Findings, Origins, Outcome};
 use bootstrap_model::Machine;
 
+pub use self::butane::{LocalEntry, LocalFiles};
 pub(crate) use self::carry::carry;
-pub use self::format::Format;
-pub use self::local::{LocalEntry, LocalFiles};
-use self::origins::Locator;
+pub(crate) use self::locator::Locator;
 use crate::template::skip::Skips;
 
 /// What an importer is told besides its bytes.
@@ -41,7 +37,7 @@ pub(crate) struct Imported<'a> {
     pub(crate) machine: Machine,
     /// From paths in the machine to paths in the input.
     pub(crate) origins: Origins,
-    /// From paths in the input to lines. A [`Document`] converts to one.
+    /// From paths in the input to lines.
     pub(crate) locator: Locator<'a>,
 }
 
@@ -52,10 +48,20 @@ impl<'a> Imported<'a> {
         found: Findings,
         locator: Locator<'a>,
     ) -> Outcome<Self> {
-        let Some((machine, origins, more)) = converted else {
-            return Err(locator.locate(found.into_iter().collect()));
-        };
-        let findings = locator.locate(found.into_iter().chain(more).collect());
-        findings.conclude(Self { machine, origins, locator })
+        let Some((machine, origins, more)) = converted else { return Err(locator.locate(found)) };
+        locator.locate(found.into_iter().chain(more)).conclude(Self { machine, origins, locator })
     }
+}
+
+/// A path without `.`, `..` or a `/` at either end, unless it climbs above its start.
+pub(crate) fn normalize_path(path: &str) -> Option<String> {
+    let mut names = Vec::new();
+    for name in path.split('/') {
+        match name {
+            "" | "." => {}
+            ".." => drop(names.pop()?),
+            _ => names.push(name),
+        }
+    }
+    Some(names.join("/"))
 }

@@ -68,6 +68,12 @@ pub(crate) fn unlocked(hash: &str, is_locked: Option<bool>) -> &str {
         .unwrap_or(hash)
 }
 
+/// Whether the machine has any of cloud-init's three sections.
+pub(crate) fn has_sections(machine: &Machine) -> bool {
+    let native = &machine.native;
+    !(native.cloud_config.is_empty() && native.jinja_config.is_empty() && native.parts.is_empty())
+}
+
 /// The two sections of keys that are not empty, each with its path.
 pub(crate) fn sections(native: &Native) -> impl Iterator<Item = (Path, &Section, Jinja)> {
     let both = [
@@ -121,11 +127,8 @@ pub(crate) fn parts(native: &Native, findings: &mut Findings) -> Vec<Part> {
         room = budget.saturating_sub(part.body.len());
         part.content_type = kept.kind.as_deref().map(PartKind::from_mime_type);
         part.filename.clone_from(&kept.name);
-        part.headers = kept
-            .headers
-            .iter()
-            .map(|(name, value)| (name.to_string(), value.as_str().into()))
-            .collect();
+        let headers = kept.headers.iter();
+        part.headers = headers.map(|(name, it)| (name.to_string(), it.as_str().into())).collect();
         Ok(part)
     };
     let decoded = native.parts.iter().enumerate().map(|(index, kept)| {
@@ -188,15 +191,20 @@ fn faults_of(parts: &[Part]) -> Findings {
     let mut alone = UserData::new(parts.to_vec());
     alone.multipart = true;
     // The place of the machine's own config is still empty.
-    let empty = alone
-        .parts
-        .iter_mut()
-        .filter(|part| part.body.is_empty() && part.kind() == Some(PartKind::CloudConfig));
-    empty.for_each(|part| part.body = b"{}".into());
-    let found = alone.to_bytes().map_or_else(|found| found, |it| cloudinit_types::validate(&it));
-    under(&path!["native"], found.into_iter().filter(Finding::is_error))
+    for part in alone.parts.iter_mut().filter(|part| part.body.is_empty()) {
+        if part.kind() == Some(PartKind::CloudConfig) {
+            part.body = b"{}".into();
+        }
+    }
+    under(&path!["native"], validate(&alone).into_iter().filter(Finding::is_error))
 }
 
+/// cloud-init's verdict on the bytes of `user_data`. Some of its faults lie in the MIME itself.
+pub(crate) fn validate(user_data: &UserData) -> Findings {
+    user_data.to_bytes().map_or_else(|errors| errors, |bytes| cloudinit_types::validate(&bytes))
+}
+
+/// The rendered config and the native keys as one mapping.
 fn with_keys(
     rendered: &CloudConfig,
     native: &Native,

@@ -19,11 +19,9 @@ pub(super) fn in_ignition(native: &Config, machine: &Machine) -> Findings {
             claim("disks", index, &disk.device);
         }
     }
-    storage
-        .filesystems
-        .iter()
-        .enumerate()
-        .for_each(|(at, it)| claim("filesystems", at, &it.device));
+    for (index, filesystem) in storage.filesystems.iter().enumerate() {
+        claim("filesystems", index, &filesystem.device);
+    }
     for (index, raid) in storage.raid.iter().enumerate() {
         raid.devices.iter().for_each(|device| claim("raid", index, device));
     }
@@ -31,17 +29,13 @@ pub(super) fn in_ignition(native: &Config, machine: &Machine) -> Findings {
         claim("luks", index, &luks.device);
     }
     for (index, filesystem) in storage.filesystems.iter().enumerate() {
-        // Ignition mounts it only while it writes the files, so a mount of the same filesystem is its due.
+        // Ignition mounts `path` only while it writes files, so the machine may mount the same filesystem there.
         let names = [("label", &filesystem.label), ("uuid", &filesystem.uuid)];
-        let is_it = |device: &str| {
-            device == &*filesystem.device
-                || names.iter().any(|(by, name)| {
-                    name.as_ref().is_some_and(|name| device == format!("/dev/disk/by-{by}/{name}"))
-                })
-        };
+        let links = names.map(|(by, name)| Some(format!("/dev/disk/by-{by}/{}", name.as_ref()?)));
+        let is_same = |it: &str| it == &*filesystem.device || links.contains(&Some(it.into()));
         let mut mounts =
             machine.mounts.iter().filter(|it| filesystem.path.as_deref() == Some(it.path.as_str()));
-        if let Some(mount) = mounts.find(|it| !is_it(&it.device.path())) {
+        if let Some(mount) = mounts.find(|it| !is_same(&it.device.path())) {
             findings.push(duplicate(path!["storage", "filesystems", index], &mount.path));
         }
     }

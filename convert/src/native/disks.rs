@@ -17,11 +17,11 @@ use cloudinit_types::{Jinja, jinja};
 
 use self::guard::Guard;
 
-/// `config` is the whole cloud-config that is about to be written. [`check`] gives the findings.
+/// Adds the guards to the whole cloud-config that is about to be written. [`check`] gives the findings.
 pub(super) fn protect(config: &mut Section, jinja: Jinja) {
     let disks = Disks::of([&*config]);
-    let guarded = |(index, entry)| Some((index, disks.guard(entry)?.apply(entry, jinja)));
-    let changed: Vec<_> = config.records("fs_setup").filter_map(guarded).collect();
+    let apply = |(index, entry, guard): (_, _, Guard)| (index, guard.apply(entry, jinja));
+    let changed: Vec<_> = disks.guarded(config).map(apply).collect();
     if let Some(Data::List(list)) = config.get_mut("fs_setup") {
         changed.into_iter().for_each(|(index, entry)| list[index] = Data::Map(entry));
     }
@@ -29,22 +29,19 @@ pub(super) fn protect(config: &mut Section, jinja: Jinja) {
 
 /// Tells of each entry that [`protect`] changes, and refuses the parts that would need it too.
 pub(crate) fn check(native: &Native, parts: &[Part], findings: &mut Findings) {
-    let sections = [("cloudConfig", &native.cloud_config), ("jinjaConfig", &native.jinja_config)];
-    let disks = Disks::of(sections.map(|(_, section)| section));
-    for (key, section) in sections {
+    let disks = Disks::of([&native.cloud_config, &native.jinja_config]);
+    for (base, section, _) in super::cloud_init::sections(native) {
+        let at = base.join("fs_setup");
         if is_decided_by_jinja(section) {
             let message =
                 "Jinja decides what this formats, so it cannot be kept from formatting other data";
-            let finding =
-                Finding::error(code::UNSUPPORTED, path!["native", key, "fs_setup"], message);
+            let finding = Finding::error(code::UNSUPPORTED, at.clone(), message);
             findings.push(finding.help("write each entry out, with Jinja only inside its values"));
         }
-        for (index, _) in
-            section.records("fs_setup").filter(|(_, entry)| disks.guard(entry).is_some())
-        {
-            let at = path!["native", key, "fs_setup", index];
+        for (index, ..) in disks.guarded(section) {
             let message = "cloud-init can format a device that holds other data, so this entry gets a `cmd` that checks first";
-            let finding = Finding::warning(code::DIFFERS_FROM_UPSTREAM, at, message);
+            let finding =
+                Finding::warning(code::DIFFERS_FROM_UPSTREAM, at.clone().join(index), message);
             findings.push(finding.help("give it `overwrite: true` if any data there may go"));
         }
     }
@@ -77,9 +74,8 @@ fn needs_guard(part: &Part) -> bool {
             Some(PartKind::CloudConfig) | None => {
                 let Ok(document) = Document::yaml(&text, Dialect::CloudInit) else { return true };
                 let config = Section::from(document.root());
-                let disks = Disks::of([&config]);
-                is_decided_by_jinja(&config)
-                    || config.records("fs_setup").any(|(_, entry)| disks.guard(entry).is_some())
+                let is_guarded = Disks::of([&config]).guarded(&config).next().is_some();
+                is_guarded || is_decided_by_jinja(&config)
             }
             Some(kind) => kind == PartKind::CloudConfigPatch,
         }
@@ -132,15 +128,16 @@ impl<'c> Disks<'c> {
         disks
     }
 
-    fn resolve<'n>(&self, name: &'n str) -> &'n str
-    where
-        'c: 'n,
-    {
+    fn resolve(&self, name: &'c str) -> &'c str {
         self.aliases.get(name).copied().unwrap_or(name)
     }
 
-    /// The guard that an entry of `fs_setup` needs, if any.
-    fn guard(&self, entry: &Section) -> Option<Guard> {
+    /// Each entry of `fs_setup` that needs a guard, with its index and that guard.
+    fn guarded(&self, config: &'c Section) -> impl Iterator<Item = (usize, &'c Section, Guard)> {
+        config.records("fs_setup").filter_map(|(at, entry)| Some((at, entry, self.guard(entry)?)))
+    }
+
+    fn guard(&self, entry: &'c Section) -> Option<Guard> {
         let name = entry.text("device")?;
         let dotted = name.rsplit_once('.').filter(|(_, number)| number.parse::<u32>().is_ok());
         let device = self.resolve(dotted.map_or(name, |(disk, _)| disk));

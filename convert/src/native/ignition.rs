@@ -4,10 +4,10 @@ use std::collections::HashSet;
 
 use bootstrap_document::{Document, Finding, Findings, Outcome, Path, code, map_findings, path};
 use bootstrap_model::{Data, Machine, Section, is_within};
-use ignition_types::{Config, Storage, Version};
+use ignition_types::{Config, Filesystem, Storage, Version};
 
 use super::{Sections, devices, under};
-use crate::Target;
+use crate::{Severity, Target};
 
 const MOST_FILESYSTEMS: usize = 256;
 
@@ -15,7 +15,7 @@ pub(crate) fn base() -> Path {
     path!["native", "ignition"]
 }
 
-/// The model's limit, since each path is compared with each filesystem.
+/// Refuses more filesystems than the model allows, since each path is compared with each of them.
 pub(crate) fn check_count(config: &Config) -> Result<(), Finding> {
     if config.storage.filesystems.len() <= MOST_FILESYSTEMS {
         return Ok(());
@@ -51,19 +51,14 @@ pub(crate) fn config(machine: &Machine, findings: &mut Findings) -> Option<Confi
     if machine.native.ignition.is_empty() {
         return None;
     }
-    let only = |key: &str, value| Section(vec![(Data::Text(key.into()), value)]);
     let mut section = machine.native.ignition.clone();
-    let version = only("version", Data::Text(Version::LATEST.as_str().into()));
-    section.merge(only("ignition", Data::Map(version)));
+    let version = Section::with("version", Data::Text(Version::LATEST.as_str().into()));
+    section.merge(Section::with("ignition", Data::Map(version)));
     let mut found = Findings::new();
     let config = found.absorb(Document::of(&section).map_err(Findings::from).and_then(read));
     // Ignition would pass over a key that it does not know. An importer has given the other warnings.
-    for mut finding in under(&base(), found) {
-        if finding.code == code::UNKNOWN_KEY || finding.is_error() {
-            finding.severity = crate::Severity::Error;
-            findings.push(finding);
-        }
-    }
+    let faults = found.into_iter().filter(|it| it.code == code::UNKNOWN_KEY || it.is_error());
+    findings.extend(under(&base(), faults.map(|it| it.with_severity(Severity::Error))));
     config
 }
 
@@ -99,17 +94,14 @@ pub(crate) fn join(
     joined
 }
 
-/// A merge lets the child win without a word.
+/// Refuses what both configs write, since Ignition's merge would silently let the native one win.
 fn refuse_overlap(rendered: &Config, native: &Config, findings: &mut Findings) {
     if native.ignition.config.replace.source.is_some()
         && *rendered != Config::new(rendered.version())
     {
-        let at = base().concat(path!["ignition", "config", "replace"].segments());
-        let finding = Finding::error(
-            code::CONTRADICTION,
-            at,
-            "Ignition would ignore the rest of the machine",
-        );
+        let at = path!["native", "ignition", "ignition", "config", "replace"];
+        let message = "Ignition would ignore the rest of the machine";
+        let finding = Finding::error(code::CONTRADICTION, at, message);
         findings.push(finding.help("put that config under `merge`"));
     }
     let taken: HashSet<_> = written(rendered).map(|(_, _, name)| name).collect();
@@ -124,26 +116,29 @@ fn refuse_overlap(rendered: &Config, native: &Config, findings: &mut Findings) {
 
 /// Each path and unit that a config writes, with its list and its place there.
 fn written(config: &Config) -> impl Iterator<Item = ([&'static str; 2], usize, &str)> {
-    let storage = &config.storage;
-    let files =
-        storage.files.iter().enumerate().map(|(at, it)| (["storage", "files"], at, &*it.path));
-    let links =
-        storage.links.iter().enumerate().map(|(at, it)| (["storage", "links"], at, &*it.path));
-    let directories = storage
-        .directories
-        .iter()
-        .enumerate()
-        .map(|(at, it)| (["storage", "directories"], at, &*it.path));
+    let nodes = nodes(&config.storage).map(|(list, at, path)| (["storage", list], at, path));
     let units = config.systemd.units.iter().enumerate().filter(|(_, unit)| unit.contents.is_some());
-    files
-        .chain(links)
-        .chain(directories)
-        .chain(units.map(|(at, it)| (["systemd", "units"], at, &*it.name)))
+    nodes.chain(units.map(|(at, it)| (["systemd", "units"], at, &*it.name)))
+}
+
+/// The path of each directory, file and link, with its list and its place there.
+pub(crate) fn nodes(
+    storage: &Storage,
+) -> impl Iterator<Item = (&'static str, usize, &str)> + Clone {
+    let Storage { directories, files, links, .. } = storage;
+    let directories = (0..).zip(directories).map(|(at, it)| ("directories", at, &*it.path));
+    let files = (0..).zip(files).map(|(at, it)| ("files", at, &*it.path));
+    directories.chain(files).chain((0..).zip(links).map(|(at, it)| ("links", at, &*it.path)))
 }
 
 /// Whether `path` lies in a part of the image that the config mounts in order to write there.
 pub(crate) fn is_on_the_images_partition(path: &str, storage: &Storage) -> bool {
-    let mut mounted = storage.filesystems.iter().filter_map(|it| it.path.as_deref());
     ["/boot", "/usr", "/sysroot"].iter().any(|place| is_within(path, place))
-        && mounted.any(|mount| !mount.is_empty() && is_within(path, mount))
+        && is_on_any(path, &storage.filesystems)
+}
+
+/// Whether `path` lies on one of these filesystems while Ignition has them mounted.
+pub(crate) fn is_on_any<'f>(path: &str, all: impl IntoIterator<Item = &'f Filesystem>) -> bool {
+    let mut mount_points = all.into_iter().filter_map(|filesystem| filesystem.path.as_deref());
+    mount_points.any(|mount_point| !mount_point.is_empty() && is_within(path, mount_point))
 }

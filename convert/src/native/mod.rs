@@ -54,6 +54,7 @@ pub(crate) fn under(base: &Path, findings: impl IntoIterator<Item = Finding>) ->
     findings.into_iter().map(|finding| finding.under(base).unplaced()).collect()
 }
 
+/// The refusal of a native setting that the model has too, with another value.
 pub(crate) fn contradiction(at: Path) -> Finding {
     Finding::error(code::CONTRADICTION, at, "the rest of the machine sets this differently")
         .help("keep one of the two")

@@ -58,11 +58,11 @@ pub(crate) fn has_runcmd(native: &Native) -> bool {
 /// The first commands of a machine, as far as cloud-init would run them in their order and as they ask.
 #[derive(Default)]
 pub(crate) struct Layout<'m> {
-    /// How many they are.
+    /// How many commands cloud-init runs itself.
     pub(crate) commands: usize,
-    /// Those that go into `runcmd`.
+    /// The commands that go into `runcmd`.
     pub(crate) runcmd: Vec<&'m Command>,
-    /// Where cloud-init saves the others and then the native scripts, in the order in which it runs them.
+    /// Where cloud-init saves the other commands and then the native scripts, in the order in which it runs them.
     pub(crate) scripts: Vec<(Stage, String)>,
     /// Whether the native keys add to `runcmd`.
     pub(crate) has_native_runcmd: bool,
@@ -220,24 +220,19 @@ impl ScriptNames {
 }
 
 fn refers_to_commands(unit: &model::Unit) -> bool {
-    let texts = unit.contents.iter().chain(unit.dropins.iter().map(|dropin| &dropin.contents));
-    texts
-        .map(|text| text.as_str())
-        .chain([unit.name.as_str()])
-        .any(|text| text.contains("firstboot-command"))
+    let mut texts = unit.contents.iter().chain(unit.dropins.iter().map(|dropin| &dropin.contents));
+    unit.name.contains("firstboot-command") || texts.any(|text| text.contains("firstboot-command"))
 }
 
 /// Whether the command asks for no more than cloud-init gives a script.
 fn needs_no_service(command: &Command, run: Run) -> bool {
+    const REACHED: [&str; 2] = ["multi-user.target", "network-online.target"];
     (command.run, command.on_failure) == (run, OnFailure::Continue)
         && command.unit.is_none()
         && command.metadata.is_empty()
         && command.user.is_none()
         && command.environment.is_empty()
-        && command
-            .after
-            .iter()
-            .all(|unit| matches!(unit.as_str(), "multi-user.target" | "network-online.target"))
+        && command.after.iter().all(|unit| REACHED.contains(&unit.as_str()))
 }
 
 pub(crate) fn fits_runcmd(command: &Command) -> bool {

@@ -1,16 +1,18 @@
 //! The machine of one or more inputs, and the way back from its findings to their text.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fmt;
 use std::sync::Arc;
 
-use bootstrap_document::{Accepted, Finding, Findings, Outcome, Path, Segment};
+use bootstrap_document::{
+    Accepted, Finding, Findings, Origins, Outcome, Path, Segment, code, map_findings,
+};
 use bootstrap_model::{Machine, Merged};
 
+use super::format::{Detected, detect_all};
 use super::layers::{self, Read, Text};
 use super::{Verdict, render_checked};
-use crate::import::origins::Origins;
 use crate::{ReadOptions, Source, Target, UserData};
 
 /// A machine that was read from text. What a target refuses in it points at the line that the author wrote.
@@ -41,10 +43,8 @@ impl<'a> Input<'a> {
     ///
     /// Every fault, each with its line and column.
     pub fn read(bytes: &'a [u8], options: &ReadOptions) -> Result<Self, Findings> {
-        Self::read_layers(
-            &[Source { name: options.name.clone(), bytes, patches: Vec::new() }],
-            options,
-        )
+        let source = Source { name: options.name.clone(), bytes, patches: Vec::new() };
+        Self::read_layers(&[source], options)
     }
 
     /// Reads inputs of any formats as [layers](bootstrap_model::Layer), merges them in this order,
@@ -67,7 +67,41 @@ impl<'a> Input<'a> {
     ///
     /// Every fault, each with its file, line and column.
     pub fn read_layers(sources: &[Source<'a>], options: &ReadOptions) -> Result<Self, Findings> {
-        Self::merge(layers::read(sources, options)?)
+        Self::read_as(sources, &detect_all(sources, options), options)
+    }
+
+    /// Like [`Self::read_layers`], for a caller that will render for `target`.
+    ///
+    /// ```
+    /// use bootstrap_convert::{Input, Os, ReadOptions, Source, Target};
+    ///
+    /// let source = Source::new("node.yaml", "firstboot: v1\nhostnme: a\nfiles: [{path: /usr/a}]\n");
+    /// let target = Target::for_os(Os::FLATCAR);
+    /// let errors = Input::read_for(&[source], &ReadOptions::new(), &target).unwrap_err();
+    /// assert_eq!([errors[0].code, errors[1].code], ["unknown-key", "read-only"]);
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Those of reading. If there is one input, and it can be read without the values at fault, also
+    /// what `target` refuses in the rest.
+    pub fn read_for(
+        sources: &[Source<'a>],
+        options: &ReadOptions,
+        target: &Target,
+    ) -> Result<Self, Findings> {
+        let formats = detect_all(sources, options);
+        Self::read_as(sources, &formats, options)
+            .map_err(|errors| with_refusals(errors, sources, &formats, options, target))
+    }
+
+    /// Like [`Self::read_layers`], for inputs whose formats have been detected.
+    pub(super) fn read_as(
+        sources: &[Source<'a>],
+        formats: &[Detected],
+        options: &ReadOptions,
+    ) -> Result<Self, Findings> {
+        Self::merge(layers::read(sources, formats, options)?)
     }
 
     pub(super) fn merge(read: Accepted<Vec<Read<'a>>>) -> Result<Self, Findings> {
@@ -115,12 +149,8 @@ impl<'a> Input<'a> {
     ///
     /// Everything that the target cannot do, each with its line and column.
     pub fn render(&self, target: &Target) -> Outcome<UserData> {
-        match render_checked(self.machine(), &self.completed(target), Findings::new()) {
-            Ok(Accepted { value, warnings }) => {
-                Ok(Accepted { value, warnings: self.locate(warnings) })
-            }
-            Err(findings) => Err(self.locate(findings)),
-        }
+        let rendered = render_checked(self.machine(), &self.completed(target), Findings::new());
+        map_findings(rendered, |findings| self.locate(findings))
     }
 
     /// If there are manifests: their machine before any other layer, and the paths of the files that
@@ -151,24 +181,48 @@ impl<'a> Input<'a> {
         let traced = about_text.into_iter().map(|finding| self.origins.trace(finding));
         let mut located: Vec<_> =
             self.warnings.iter().cloned().chain(locate(&self.texts, traced)).collect();
-        drop_overtaken(&mut located);
-        let mut files = BTreeMap::new();
-        located
-            .iter()
-            .enumerate()
-            .for_each(|(at, it)| _ = files.entry(it.file.clone()).or_insert(at));
-        located
-            .sort_by_key(|it| (it.position.is_none(), files.get(&it.file).copied(), it.position));
+        drop_repeated_warnings(&mut located);
+        // Files keep the order in which findings first name them.
+        let files: HashMap<_, _> =
+            (located.iter().enumerate().rev()).map(|(at, it)| (it.file.clone(), at)).collect();
+        located.sort_by_key(|it| (it.position.is_none(), files[&it.file], it.position));
         about_target.into_iter().chain(located).collect()
     }
 }
 
+/// Adds to the errors of a lone input what `target` refuses in the input without the values at fault.
+pub(super) fn with_refusals(
+    found: Findings,
+    sources: &[Source<'_>],
+    formats: &[Detected],
+    options: &ReadOptions,
+    target: &Target,
+) -> Findings {
+    /// Leaving out the value that one of these points at does not make the input readable.
+    const FATAL: [&str; 3] = [code::SYNTAX, code::LIMIT_EXCEEDED, code::TOO_MANY_FINDINGS];
+    let errors = || found.iter().filter(|finding| finding.is_error());
+    let is_fatal = |error: &Finding| error.path == Path::root() || FATAL.contains(&error.code);
+    // A path to skip holds for every layer, and would take sound values out of the others.
+    if sources.len() != 1 || errors().any(is_fatal) {
+        return found;
+    }
+    let mut options = options.clone();
+    options.skip.extend(errors().map(|error| error.path.to_string()));
+    let rest = Input::read_as(sources, formats, &options).ok();
+    let refusals = rest.and_then(|input| input.render(target).err()).into_iter().flatten();
+    // A value that has lost a part may be refused for that alone.
+    let holds_error = |at: &Path| errors().any(|it| it.path.segments().starts_with(at.segments()));
+    let new = refusals.filter(|refusal| refusal.is_error() && !holds_error(&refusal.path));
+    found.iter().cloned().chain(new).collect()
+}
+
 /// Drops each warning that an error of the same kind and place repeats.
-fn drop_overtaken(findings: &mut Vec<Finding>) {
+fn drop_repeated_warnings(findings: &mut Vec<Finding>) {
     let errors: HashSet<_> = findings.iter().filter(|it| it.is_error()).map(identity).collect();
     findings.retain(|it| errors.is_empty() || it.is_error() || !errors.contains(&identity(it)));
 }
 
+/// What makes two findings the same: their file, path and code.
 pub(super) fn identity(finding: &Finding) -> (Option<Arc<str>>, Path, &'static str) {
     (finding.file.clone(), finding.path.clone(), finding.code)
 }
@@ -187,12 +241,12 @@ pub(crate) fn completed(target: &Target, earlier: &Target) -> Target {
 fn locate(texts: &[Text<'_>], findings: impl IntoIterator<Item = Finding>) -> Findings {
     let mut findings: Vec<_> = findings.into_iter().collect();
     // Locating sorts, so each other place carries its finding's number as its message.
-    let others = findings.iter_mut().enumerate().filter_map(|(number, finding)| {
-        finding.other.take().map(|mut other| {
-            other.message = number.to_string().into();
-            other
-        })
-    });
+    let numbered = |(number, finding): (usize, &mut Finding)| {
+        let mut other = finding.other.take()?;
+        other.message = number.to_string().into();
+        Some(other)
+    };
+    let others = findings.iter_mut().enumerate().filter_map(numbered);
     for mut other in locate_by_layer(texts, others.collect()) {
         let number = std::mem::take(&mut other.message).parse::<usize>();
         if let Some(finding) = number.ok().and_then(|number| findings.get_mut(number)) {
@@ -213,11 +267,8 @@ fn locate_by_layer(texts: &[Text<'_>], findings: Vec<Finding>) -> Findings {
             _ => nowhere.push(finding),
         }
     }
-    by_layer
-        .into_iter()
-        .flat_map(|(layer, found)| texts[layer].locate(found))
-        .chain(nowhere)
-        .collect()
+    let located = by_layer.into_iter().flat_map(|(layer, found)| texts[layer].locate(found));
+    located.chain(nowhere).collect()
 }
 
 impl fmt::Debug for Input<'_> {

@@ -56,13 +56,8 @@ impl AdditionalUserData {
 
 impl fmt::Debug for AdditionalUserData {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "AdditionalUserData({:?}, {:?}, {} bytes)",
-            self.name,
-            self.kind,
-            self.content.len()
-        )
+        let Self { name, kind, content } = self;
+        write!(f, "AdditionalUserData({name:?}, {kind:?}, {} bytes)", content.len())
     }
 }
 
@@ -80,26 +75,19 @@ pub fn user_data(
 ) -> Outcome<UserData> {
     // Without further parts, kops writes the bare script.
     let is_bare = additional.is_empty() && target.engine == Engine::CloudInit;
-    let script = nodeup.map(|script| {
-        let mut part = Part::new(PartKind::Script, script).named(NODEUP);
+    let script = nodeup.map(|script| (path!["nodeup"], [NODEUP, "text/x-shellscript", script]));
+    let others = (0_usize..).zip(additional).map(|(index, it)| {
+        (path!["additionalUserData", index], [it.name.as_str(), &it.kind, &it.content])
+    });
+    let (places, given): (Vec<_>, Vec<_>) = script.into_iter().chain(others).unzip();
+    let (mut parts, mut origins) = (Vec::new(), Vec::new());
+    for (at, [name, kind, content]) in places.into_iter().zip(given.iter().copied()) {
+        let mut part = Part::new(PartKind::from_mime_type(kind), content).named(name);
         if is_bare {
             (part.content_type, part.filename) = (None, None);
         }
-        (path!["nodeup"], part)
-    });
-    let others =
-        additional.iter().enumerate().map(|(index, AdditionalUserData { name, kind, content })| {
-            (
-                path!["additionalUserData", index],
-                Part::new(PartKind::from_mime_type(kind), content.as_str()).named(name),
-            )
-        });
-    let (mut parts, mut origins) = (Vec::new(), Vec::new());
-    for (at, part) in script.into_iter().chain(others) {
-        let expanded = user_data::UserData::new([part])
-            .expanded()
-            .map_err(|it| crate::native::under(&at, it))?;
-        parts.extend(expanded);
+        let expanded = user_data::UserData::new([part]).expanded();
+        parts.extend(expanded.map_err(|errors| crate::native::under(&at, errors))?);
         origins.resize(parts.len(), at);
     }
     let in_kops = |mut finding: Finding| {
@@ -111,24 +99,17 @@ pub fn user_data(
     };
     let Accepted { value: imported, mut warnings } =
         import_parts(parts, Places::new(&[], None, false), &Skips::default())
-            .map_err(|found| found.into_iter().map(in_kops).collect::<Findings>())?;
+            .map_err(|errors| errors.map(in_kops))?;
     let mut found = Findings::new();
     let rendered = found.absorb(render_checked(&imported.machine, target, Findings::new()));
     let (about_target, about_parts): (Vec<_>, Vec<_>) =
         found.into_iter().partition(|it| it.path.segments().is_empty());
-    warnings.extend(
-        imported
-            .locator
-            .locate(about_parts.into_iter().map(|it| imported.origins.trace(it)).collect()),
-    );
+    warnings.extend(imported.locator.locate_from(&imported.origins, about_parts));
     let all: Findings = about_target.into_iter().chain(warnings.into_iter().map(in_kops)).collect();
     let Some(rendered) = rendered else { return Err(all) };
     let is_mended = all.iter().any(|finding| finding.code == code::DIFFERS_FROM_UPSTREAM);
     if is_bare || is_mended || target.engine != Engine::CloudInit {
         return all.conclude(rendered);
     }
-    let script = nodeup.map(|script| [NODEUP, "text/x-shellscript", script]);
-    let others = additional.iter().map(|it| [it.name.as_str(), &it.kind, &it.content]);
-    let parts: Vec<_> = script.into_iter().chain(others).collect();
-    all.conclude(multipart(&parts, target).unwrap_or(rendered))
+    all.conclude(multipart(&given, target).unwrap_or(rendered))
 }

@@ -1,11 +1,11 @@
 //! Inputs to layers, each with the way back to its own text.
 
-use bootstrap_document::{Finding, Findings, Outcome};
+use bootstrap_document::{Finding, Findings, Origins, Outcome};
 use bootstrap_model::Layer;
 
+use super::format::{Detected, Format};
 use super::{Verdict, model, order, patched, receipt};
-use crate::import::origins::{Locator, Origins};
-use crate::import::{Context, Format, Imported};
+use crate::import::{Context, Imported, Locator};
 use crate::template::skip::Skips;
 use crate::template::variables::Names;
 use crate::{ReadOptions, Source};
@@ -37,8 +37,7 @@ impl<'a> Text<'a> {
 
     /// Turns findings about the layer into findings about the text.
     pub(crate) fn locate(&self, findings: Vec<Finding>) -> Findings {
-        let traced = findings.into_iter().map(|finding| self.origins.trace(finding));
-        self.source.claim(self.locator.locate(traced.collect()))
+        self.source.claim(self.locator.locate_from(&self.origins, findings))
     }
 }
 
@@ -58,10 +57,14 @@ impl<'a> Read<'a> {
     }
 }
 
-/// The layers in their order.
-pub(super) fn read<'a>(sources: &[Source<'a>], options: &ReadOptions) -> Outcome<Vec<Read<'a>>> {
+/// The layers in their order. `formats` has the format of each source.
+pub(super) fn read<'a>(
+    sources: &[Source<'a>],
+    formats: &[Detected],
+    options: &ReadOptions,
+) -> Outcome<Vec<Read<'a>>> {
     let (mut names, skips) = (Names::new(options.values.as_ref()), Skips::new(&options.skip));
-    let (mut layers, mut findings) = read_each(sources, options, &mut names, &skips);
+    let (mut layers, mut findings) = read_each(sources, formats, options, &mut names, &skips);
     names.report_unknown(&mut findings);
     if layers.len() > 1 {
         order::follow_native_scripts(&mut layers, &mut findings);
@@ -76,11 +79,11 @@ pub(super) fn read<'a>(sources: &[Source<'a>], options: &ReadOptions) -> Outcome
 /// The layers that could be read. `names` and `skips` note which values and paths were used.
 pub(super) fn read_each<'a>(
     sources: &[Source<'a>],
+    formats: &[Detected],
     options: &ReadOptions,
     names: &mut Names<'_>,
     skips: &Skips<'_>,
 ) -> (Vec<Read<'a>>, Findings) {
-    let formats: Vec<_> = sources.iter().map(|it| format_of(it, sources.len(), options)).collect();
     let is_manifest =
         |place: usize| cfg!(feature = "kubernetes") && formats[place] == Ok(Format::Kubernetes);
     let (manifests, others): (Vec<_>, Vec<_>) =
@@ -109,15 +112,4 @@ pub(super) fn read_each<'a>(
     outcomes.sort_by_key(|(place, _)| *place);
     let mut findings = Findings::new();
     (outcomes.into_iter().filter_map(|(_, it)| findings.absorb(it)).collect(), findings)
-}
-
-pub(crate) fn format_of(
-    source: &Source<'_>,
-    count: usize,
-    options: &ReadOptions,
-) -> Result<Format, Findings> {
-    match options.format {
-        Some(format) if count == 1 => Ok(format),
-        given => Format::detect(source.bytes).or_else(|unknown| given.ok_or(unknown)),
-    }
 }

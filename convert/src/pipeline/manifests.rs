@@ -3,10 +3,10 @@
 
 use bootstrap_document::{Document, Finding, Findings, Node, Outcome, Path, Span, Value, code};
 
+use super::format::wrapped;
 use super::layers::Read;
 use crate::cluster_api::{self, Manifest};
 use crate::import::Imported;
-use crate::import::format::wrapped;
 use crate::template::skip::Skips;
 use crate::template::variables::Names;
 use crate::template::{patch, substitution};

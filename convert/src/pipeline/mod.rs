@@ -1,6 +1,7 @@
 //! The only place that joins the stages: inputs to layers, layers to a machine, and that to user-data.
 
 mod canonical;
+mod format;
 mod input;
 pub mod kops;
 #[cfg(feature = "kubernetes")]
@@ -14,7 +15,6 @@ mod options;
 mod order;
 #[cfg(feature = "diff")]
 mod pair;
-mod past_errors;
 mod patched;
 mod receipt;
 mod render;
@@ -23,10 +23,11 @@ mod variables;
 
 pub use self::canonical::canonical_for;
 pub(crate) use self::canonical::carried;
+pub use self::format::Format;
+pub(crate) use self::format::format_of;
 pub use self::input::Input;
 #[cfg(feature = "diff")]
 pub(crate) use self::input::completed;
-pub(crate) use self::layers::format_of;
 #[cfg(feature = "diff")]
 pub(crate) use self::methods::MethodEffects;
 #[cfg(feature = "schemars")]

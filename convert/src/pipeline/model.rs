@@ -1,12 +1,14 @@
 //! Model files, the one format that can be a template and say how it joins earlier layers.
 
 use bootstrap_document::yaml::Dialect;
-use bootstrap_document::{Document, Findings, Outcome, Path};
+use bootstrap_document::{Document, Findings, Origins, Outcome, Path};
 use bootstrap_model::{Layer, Machine};
 
 use super::layers::{Read, Text};
 use crate::Source;
-use crate::import::origins::{Locator, Origins};
+use crate::import::Locator;
+#[cfg(feature = "templates")]
+use crate::template::model_file::{fill_all, undeclared};
 use crate::template::skip::Skips;
 use crate::template::variables::Names;
 use crate::template::{json_or_yaml, patch};
@@ -31,26 +33,16 @@ pub(super) fn read<'a>(
     let documents = sources.iter().map(|(_, source)| parse(source, names)).collect::<Vec<_>>();
     names.is_partial |= documents.iter().any(Result::is_err);
     #[cfg(feature = "templates")]
-    let warnings: Vec<_> = (documents.iter())
-        .map(|document| {
-            document.as_ref().map(crate::template::model_file::undeclared).unwrap_or_default()
-        })
-        .collect();
+    let (warnings, documents): (Vec<_>, _) = (
+        documents.iter().map(|it| it.as_ref().map(undeclared).unwrap_or_default()).collect(),
+        fill_all(sources.iter().map(|(_, source)| *source).zip(documents), names),
+    );
     #[cfg(not(feature = "templates"))]
     let warnings = vec![Findings::new(); documents.len()];
-    #[cfg(feature = "templates")]
-    let documents = crate::template::model_file::fill_all(
-        sources.iter().map(|(_, source)| *source).zip(documents),
-        names,
-    );
     let read = sources.iter().zip(documents).zip(warnings);
     let read = read.map(|((&(place, source), document), mut findings)| {
         let read = findings.absorb(document.and_then(|it| layer(source, it, is_alone, skips)));
-        let outcome = match read {
-            Some(read) => findings.conclude(read),
-            None => Err(findings),
-        };
-        (place, source.claim_all(outcome))
+        (place, source.claim_all(findings.conclude_some(read)))
     });
     read.collect()
 }

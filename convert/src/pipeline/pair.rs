@@ -2,8 +2,7 @@
 
 use bootstrap_document::{Findings, Outcome};
 
-use super::{format_of, layers};
-use crate::import::Format;
+use super::{Format, format_of, layers};
 use crate::template::skip::Skips;
 use crate::template::variables::Names;
 use crate::{Input, ReadOptions, Source};
@@ -23,8 +22,8 @@ pub(crate) fn read_pair<'a>(
     let sides = sources.map(|source| {
         let format = format_of(source, 2, options).inspect_err(|_| names.is_partial = true);
         let format = format.map_err(|unknown| source.claim(unknown))?;
-        let (sources, options) = (std::slice::from_ref(source), options.clone().format(format));
-        let (layers, findings) = layers::read_each(sources, &options, &mut names, &skips);
+        let (sources, formats) = (std::slice::from_ref(source), [Ok(format)]);
+        let (layers, findings) = layers::read_each(sources, &formats, options, &mut names, &skips);
         Ok(Side { input: Input::merge(findings.conclude(layers)?)?, format })
     });
     let (sides, mut findings): (_, Findings) = match sides {

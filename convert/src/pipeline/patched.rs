@@ -9,8 +9,8 @@ use bootstrap_document::{
 };
 use serde::de::IgnoredAny;
 
-use super::{Verdict, receipt};
-use crate::import::{Context, Format, Imported};
+use super::{Format, Verdict, receipt};
+use crate::import::{Context, Imported};
 use crate::template::json_or_yaml;
 use crate::template::variables::Names;
 use crate::{ReadOptions, Source};

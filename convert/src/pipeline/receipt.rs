@@ -2,14 +2,15 @@
 
 use std::collections::HashMap;
 
-use bootstrap_document::{Finding, Findings, Node, Origins, Outcome, Path, Segment, Value, code};
+use bootstrap_document::{
+    Finding, Findings, Node, Origins, Outcome, Path, Segment, code, map_findings,
+};
 use bootstrap_model::Machine;
 use cloudinit_types::user_data::{Part, UserData};
 use ignition_types::Config;
 
-use super::render_checked;
-use crate::import::origins::Locator;
-use crate::import::{Context, Format, Imported, butane, cloud_init, ignition};
+use super::{Format, render_checked};
+use crate::import::{Context, Imported, Locator, butane, cloud_init, ignition};
 use crate::receipt::{self, Output, Pointer, Receipt};
 use crate::template::skip::{Skipped, Skips};
 use crate::{Engine, Pack, ReadOptions, Target};
@@ -43,48 +44,43 @@ pub(crate) fn import<'a>(
     options: &ReadOptions,
     context: Context<'_>,
 ) -> Outcome<(Imported<'a>, Option<Verdict>)> {
-    let without_receipt = |outcome: Outcome<_>| Ok(outcome?.map(|imported| (imported, None)));
-    match format {
+    let mut checker = Checker { options, skips: context.skips, verdict: None, custom: Vec::new() };
+    let imported = match format {
         Format::CloudInit => {
             let parsed = cloud_init::Parsed::new(bytes)?;
             let parts = &parsed.user_data.parts;
-            let Some((ours, json)) = comment(parts) else {
-                return without_receipt(parsed.import(context));
-            };
-            let mut checked =
-                Checked::new(json, Output::of_parts(parts, ours), options, context.skips);
-            let outcome = match checked.reading.take() {
+            let check = |(ours, json)| checker.check(json, Output::of_parts(parts, ours));
+            match comment(parts).and_then(check) {
                 Some(reading) => reading.into_imported(Findings::new(), parsed.locator(context)),
                 None => parsed.import(context),
-            };
-            checked.report(outcome)
+            }
         }
         Format::Ignition => {
             let parsed = ignition::Parsed::new(bytes)?;
-            let (Some(config), Some((_, json))) = (&parsed.config, &parsed.receipt) else {
-                return without_receipt(parsed.import(context));
+            let check = |(config, (_, json)): (_, &(_, String))| {
+                checker.check(json, Output::of_ignition(config))
             };
-            let mut checked =
-                Checked::new(json, Output::of_ignition(config), options, context.skips);
-            let outcome = match checked.reading.take() {
+            match parsed.config.as_ref().zip(parsed.receipt.as_ref()).and_then(check) {
                 Some(reading) => reading.into_imported(parsed.found.clone(), parsed.locator()),
                 None => parsed.import(context),
-            };
-            checked.report(outcome)
+            }
         }
-        Format::Butane => without_receipt(butane::import(bytes, context)),
+        Format::Butane => butane::import(bytes, context),
         _ => {
             let message = format!("{format} needs the `kubernetes` feature");
             Err(Finding::error(code::UNSUPPORTED_FORMAT, Path::root(), message).into())
         }
-    }
+    };
+    let imported = map_findings(imported, |found| checker.warnings().chain(found).collect())?;
+    Ok(imported.map(|imported| (imported, checker.verdict)))
 }
 
-/// A receipt that has been held against its input.
-struct Checked {
-    verdict: Verdict,
-    /// Of a valid one.
-    reading: Option<Reading>,
+/// Holds a receipt against its input, and keeps the verdict.
+struct Checker<'c> {
+    options: &'c ReadOptions,
+    skips: &'c Skips<'c>,
+    verdict: Option<Verdict>,
+    /// The facts in which the target of a valid or stale receipt differs from the known ones.
     custom: Vec<String>,
 }
 
@@ -97,70 +93,42 @@ struct Reading {
     findings: Findings,
 }
 
-impl Checked {
-    fn new(
-        json: &str,
-        output: Option<Output<'_>>,
-        options: &ReadOptions,
-        skips: &Skips<'_>,
-    ) -> Self {
-        let invalid =
-            |hint| Self { verdict: Verdict::Invalid(hint), reading: None, custom: Vec::new() };
-        let Some(output) = output.filter(|_| !options.ignores_receipts) else {
-            return invalid(None);
-        };
-        let Some(mut receipt) = Receipt::read(json, &output) else { return invalid(None) };
-        let (target, custom) = (receipt.target.clone(), std::mem::take(&mut receipt.custom));
-        let hint = custom.is_empty().then(|| target.clone());
-        let Ok(machine) = receipt.machine() else { return invalid(hint) };
-        let likeness = with_rendered(&machine, &target, |again| match output.is_like(again) {
-            true => Some(Likeness::Whole),
-            false => (receipt.is_intact
-                && output.without_helpers().is_like(&again.without_helpers()))
-            .then_some(Likeness::ButForHelpers),
-        });
-        match likeness {
-            Some(Likeness::Whole) => {
-                let reading = Reading::new(receipt, machine, skips, &options.skip);
-                Self { verdict: Verdict::Valid(target), reading: Some(reading), custom }
-            }
-            Some(Likeness::ButForHelpers) => {
-                // The paths to skip are used up by the reading that counts.
-                let skips = Skips::new(&options.skip);
-                let reading = Reading::new(receipt, machine, &skips, &options.skip);
-                Self {
-                    verdict: Verdict::Stale(target, reading.machine.into()),
-                    reading: None,
-                    custom,
-                }
-            }
-            None => invalid(hint),
+impl Checker<'_> {
+    /// The machine of the receipt in `json`, if that machine renders as `output`.
+    fn check(&mut self, json: &str, output: Option<Output<'_>>) -> Option<Reading> {
+        self.verdict = Some(Verdict::Invalid(None));
+        let output = output.filter(|_| !self.options.ignores_receipts)?;
+        let mut receipt = Receipt::read(json, &output)?;
+        let (target, paths) = (receipt.target.clone(), &self.options.skip);
+        self.verdict = Some(Verdict::Invalid(receipt.custom.is_empty().then(|| target.clone())));
+        let machine = receipt.machine().ok()?;
+        let is_stale = with_rendered(&machine, &target, |again| {
+            let is_stale = !output.is_like(again);
+            let is_rest_alike = || output.without_helpers().is_like(&again.without_helpers());
+            (!is_stale || receipt.is_intact && is_rest_alike()).then_some(is_stale)
+        })?;
+        self.custom = std::mem::take(&mut receipt.custom);
+        if is_stale {
+            // The input is then read like any other, and only that reading may mark a skip as used.
+            let reading = Reading::new(receipt, machine, &Skips::new(paths), paths);
+            self.verdict = Some(Verdict::Stale(target, reading.machine.into()));
+            return None;
         }
+        self.verdict = Some(Verdict::Valid(target));
+        Some(Reading::new(receipt, machine, self.skips, paths))
     }
 
-    /// Adds to what reading the input gave the doubts about its receipt, and the verdict.
-    fn report(self, outcome: Outcome<Imported<'_>>) -> Outcome<(Imported<'_>, Option<Verdict>)> {
-        let said = self.findings();
-        let mut accepted =
-            outcome.map_err(|errors| said.iter().cloned().chain(errors).collect::<Findings>())?;
-        accepted.warnings = said.into_iter().chain(accepted.warnings).collect();
-        Ok(accepted.map(|imported| (imported, Some(self.verdict))))
-    }
-
-    fn findings(&self) -> Vec<Finding> {
-        let warning = |code, message: &str, help: &'static str| {
-            Finding::warning(code, Path::root(), message.to_owned()).help(help)
-        };
+    fn warnings(&self) -> impl Iterator<Item = Finding> {
         let doubt = match self.verdict {
-            Verdict::Valid(_) => None,
-            Verdict::Stale(..) => Some(warning(
+            None | Some(Verdict::Valid(_)) => None,
+            Some(Verdict::Stale(..)) => Some((
                 code::STALE_RECEIPT,
-                "this user-data has other helpers than this release writes for its receipt, and what they do was not checked",
+                "this user-data has other helpers than this release writes for its receipt, and what they do was not checked".into(),
                 "render the file that it came from again",
             )),
-            Verdict::Invalid(_) => Some(warning(
+            Some(Verdict::Invalid(_)) => Some((
                 code::INVALID_RECEIPT,
-                "this user-data is not what its receipt renders as, so it is read like any other",
+                "this user-data is not what its receipt renders as, so it is read like any other".into(),
                 "make the change in the file that it was rendered from",
             )),
         };
@@ -170,15 +138,11 @@ impl Checked {
                 "this user-data was rendered for a target that its receipt describes, and that differs from the known ones in `{}`",
                 self.custom.join("`, `")
             );
-            warning(code::CUSTOM_TARGET, &message, "trust the machine as far as you trust those facts")
+            (code::CUSTOM_TARGET, message, "trust the machine as far as you trust those facts")
         });
-        doubt.into_iter().chain(custom).collect()
+        let both = doubt.into_iter().chain(custom);
+        both.map(|(code, message, help)| Finding::warning(code, Path::root(), message).help(help))
     }
-}
-
-enum Likeness {
-    Whole,
-    ButForHelpers,
 }
 
 /// The last config that has a receipt, and that receipt.
@@ -210,18 +174,14 @@ fn with_rendered<T>(
 impl Reading {
     fn new(
         mut receipt: Receipt<'_>,
-        machine: Machine,
+        mut machine: Machine,
         skips: &Skips<'_>,
         paths: &[String],
     ) -> Self {
         let places = Places::of(&receipt.pointers);
         let (mut skipped, mut findings) = (Skipped::default(), Findings::new());
-        let mut machine = machine;
-        if !paths.is_empty()
-            && let Value::Map(entries) = &mut receipt.document.root_mut().value
-            && let Some((_, tree)) =
-                entries.iter_mut().find(|(key, _)| key.as_str() == Some(Receipt::MACHINE))
-        {
+        let tree = receipt.document.root_mut().get_mut(Receipt::MACHINE);
+        if let Some(tree) = tree.filter(|_| !paths.is_empty()) {
             skipped = places.skip(tree, skips, paths, &mut findings);
             machine = receipt.machine().unwrap_or_else(|errors| {
                 findings.extend(errors);
@@ -238,23 +198,18 @@ impl Reading {
 
     fn into_imported(self, found: Findings, locator: Locator<'_>) -> Outcome<Imported<'_>> {
         let Self { machine, origins, skipped, findings } = self;
-        let found = locator.locate(found.into_iter().collect());
+        let mut found = locator.locate(found);
         // The origins know the entries by their places before skipping.
         let (origins, locator) = match skipped.is_empty() {
             true => (origins, locator),
             false => {
                 let trace = move |finding| origins.trace(skipped.restore(finding));
-                let locate =
-                    move |found: Vec<_>| locator.locate(found.into_iter().map(&trace).collect());
+                let locate = move |found: Vec<_>| locator.locate(found.into_iter().map(&trace));
                 (Origins::default(), Locator::new(locate))
             }
         };
-        let findings = locator.locate(findings.into_iter().map(|it| origins.trace(it)).collect());
-        found.into_iter().chain(findings).collect::<Findings>().conclude(Imported {
-            machine,
-            origins,
-            locator,
-        })
+        found.extend(locator.locate_from(&origins, findings));
+        found.conclude(Imported { machine, origins, locator })
     }
 }
 
@@ -300,6 +255,7 @@ impl Places {
         let is_hidden = |path: &str| {
             self.entries.iter().any(|(ours, _)| below(path, &ours.to_string()).is_some())
         };
+        // Applying the paths to a copy marks those as used that name the model's own fields.
         skips.apply_as(&mut tree.clone(), |path| Some(path).filter(|path| !is_hidden(path)));
         let mut in_machine = Vec::new();
         for path in paths {

@@ -1,13 +1,13 @@
 //! Everything that is wrong with some inputs, without writing anything.
 
 use std::collections::HashSet;
+use std::slice::from_ref;
 
 use bootstrap_document::{Finding, Findings, Severity, code};
 use ignition_types::Config;
 
-use super::input::identity;
-use super::layers::format_of;
-use crate::import::Format;
+use super::format::{Detected, Format, detect_all};
+use super::input::{identity, with_refusals};
 use crate::{Input, ReadOptions, Source, Target};
 
 /// Applies each input's own rules and, given a target, that target's.
@@ -28,24 +28,16 @@ pub fn validate(
     options: &ReadOptions,
     target: Option<&Target>,
 ) -> Findings {
-    let by_its_engine = |source: &Source<'_>| {
-        let is_as_written = source.patches.is_empty() && options.skip.is_empty();
-        as_user_data(
-            source,
-            format_of(source, sources.len(), options).ok().filter(|_| is_as_written)?,
-        )
-    };
-    let by_engine: Vec<_> = sources.iter().map(by_its_engine).collect();
+    let formats = detect_all(sources, options);
+    let inputs = || sources.iter().zip(&formats);
+    let by_engine: Vec<_> =
+        inputs().map(|(source, format)| engines_verdict(source, format, options)).collect();
     let is_all_user_data = by_engine.iter().all(Option::is_some);
     if is_all_user_data && target.is_none() {
-        let judged =
-            sources.iter().zip(by_engine.into_iter().flatten()).flat_map(|(source, mut found)| {
-                if !found.has_errors() {
-                    add_new(&mut found, model_warnings(source, sources.len(), options));
-                }
-                found
-            });
-        return judged.collect();
+        let judged = inputs().zip(by_engine.into_iter().flatten());
+        return judged
+            .flat_map(|(input, found)| with_model_warnings(found, input, options))
+            .collect();
     }
     let mut findings: Findings = by_engine.into_iter().flatten().flatten().collect();
     if is_all_user_data && findings.iter().any(|finding| finding.code == code::LIMIT_EXCEEDED) {
@@ -57,30 +49,29 @@ pub fn validate(
         options.kubeadm.only_rules = target.is_none() && options.kubeadm.role.is_none();
         options
     };
-    let read = match target {
-        Some(target) => Input::read_for(sources, options, target),
-        None => Input::read_layers(sources, options),
-    };
-    let as_machine = match (read, target) {
-        (Ok(input), Some(target)) => {
-            input.render(target).map_or_else(|errors| errors, |it| it.warnings)
-        }
+    let as_machine = match (Input::read_as(sources, &formats, options), target) {
+        (Ok(input), Some(target)) => Findings::of(input.render(target)),
         (Ok(input), None) => input.warnings().clone(),
-        (Err(errors), _) => errors,
+        (Err(errors), Some(target)) => with_refusals(errors, sources, &formats, options, target),
+        (Err(errors), None) => errors,
     };
     add_new(&mut findings, as_machine);
     findings
 }
 
-/// What reading one input as a machine finds. Its engine takes it, so none of that is an error.
-fn model_warnings(source: &Source<'_>, count: usize, options: &ReadOptions) -> Vec<Finding> {
-    let mut options = options.clone();
-    (options.format, options.values) = (format_of(source, count, &options).ok(), None);
-    let read = Input::read_layers(std::slice::from_ref(source), &options);
-    let mut found: Vec<_> =
-        read.map_or_else(|errors| errors, |it| it.warnings().clone()).into_iter().collect();
-    found.iter_mut().for_each(|finding| finding.severity = Severity::Warning);
-    found
+/// If the engine takes an input, adds what reading the input as a machine finds, as warnings.
+fn with_model_warnings(
+    mut verdict: Findings,
+    (source, format): (&Source<'_>, &Detected),
+    options: &ReadOptions,
+) -> Findings {
+    if !verdict.has_errors() {
+        let options = ReadOptions { values: None, ..options.clone() };
+        let read = Input::read_as(from_ref(source), from_ref(format), &options);
+        let found = read.map_or_else(|errors| errors, |input| input.warnings().clone());
+        add_new(&mut verdict, found.into_iter().map(|it| it.with_severity(Severity::Warning)));
+    }
+    verdict
 }
 
 fn add_new(findings: &mut Findings, more: impl IntoIterator<Item = Finding>) {
@@ -88,18 +79,17 @@ fn add_new(findings: &mut Findings, more: impl IntoIterator<Item = Finding>) {
     findings.extend(more.into_iter().filter(|finding| !known.contains(&identity(finding))));
 }
 
-/// The engine's verdict, if the format is one that an engine reads.
-fn as_user_data(source: &Source<'_>, format: Format) -> Option<Findings> {
+/// What the engine would say of an input, if it gets the input as it is written.
+fn engines_verdict(
+    source: &Source<'_>,
+    format: &Detected,
+    options: &ReadOptions,
+) -> Option<Findings> {
     let findings = match format {
-        Format::Ignition => {
-            Config::parse_bytes(source.bytes).map_or_else(|errors| errors, |read| read.warnings)
-        }
-        Format::CloudInit => cloudinit_types::validate(source.bytes),
+        _ if !source.patches.is_empty() || !options.skip.is_empty() => return None,
+        Ok(Format::Ignition) => Findings::of(Config::parse_bytes(source.bytes)),
+        Ok(Format::CloudInit) => cloudinit_types::validate(source.bytes),
         _ => return None,
     };
-    let name = |mut finding: Finding| {
-        finding.file.clone_from(&source.name);
-        finding
-    };
-    Some(findings.into_iter().map(name).collect())
+    Some(source.claim(findings))
 }

@@ -2,7 +2,7 @@
 
 use bootstrap_document::{Findings, Outcome};
 
-use super::layers;
+use super::format_of;
 #[cfg(feature = "templates")]
 use crate::template::variables::Names;
 use crate::{ReadOptions, Source, Variable};
@@ -16,17 +16,15 @@ use crate::{ReadOptions, Source, Variable};
 pub fn variables(sources: &[Source<'_>], options: &ReadOptions) -> Outcome<Vec<Variable>> {
     let (mut all, mut findings) = (Vec::new(), Findings::new());
     for source in sources {
-        let found = match layers::format_of(source, sources.len(), options) {
+        let found = match format_of(source, sources.len(), options) {
             Err(unknown) => Err(unknown),
             #[cfg(feature = "templates")]
-            Ok(crate::import::Format::Model) => {
+            Ok(crate::Format::Model) => {
                 super::model::parse(source, &mut Names::new(options.values.as_ref()))
                     .and_then(|document| crate::template::model_file::declared(&document))
             }
             #[cfg(feature = "kubernetes")]
-            Ok(crate::import::Format::Kubernetes) => {
-                crate::template::substitution::variables(source)
-            }
+            Ok(crate::Format::Kubernetes) => crate::template::substitution::variables(source),
             Ok(_) => Ok(Vec::<Variable>::new()),
         };
         match found {

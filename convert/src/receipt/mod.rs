@@ -9,17 +9,18 @@ mod pointers;
 mod target;
 mod texts;
 
-use bootstrap_document::{Document, Finding, Path, UnknownKeys, path};
+use std::borrow::Cow;
+
+use bootstrap_document::{Document, Finding, Findings, UnknownKeys, path};
 use bootstrap_model::Machine;
 use cloudinit_types::CloudConfig;
 use ignition_types::Config;
 
 pub(crate) use self::output::{
-    Output, append_comment, comment_in, has_cloud_init_sections, is_config, is_needless_header,
-    take_file,
+    Output, append_comment, comment_in, is_config, is_needless_header, take_file,
 };
 pub(crate) use self::pointers::Pointer;
-use crate::{Engine, Target};
+use crate::{Engine, Target, native};
 
 /// What comes before the digest, which ends the receipt.
 const DIGEST: &str = ",\"digest\":\"";
@@ -48,29 +49,23 @@ fn write(output: &Output<'_>, machine: &Machine, target: &Target) -> Option<Stri
     json.push('{');
     target::write(target, &mut json)?;
     json.push_str("\"machine\":");
-    let trimmed = without_other_engine(machine, target.engine);
-    pointers::write(trimmed.as_ref().unwrap_or(machine), &mut texts, &mut json)?;
+    pointers::write(&without_other_engine(machine, target.engine), &mut texts, &mut json)?;
     let digest = texts.digest(&json);
     json.extend([DIGEST, &digest, "\"}"]);
     Some(json)
 }
 
-/// The machine without the other engine's native sections, if it has any. What they say has been
-/// carried into the rest of it by now.
-fn without_other_engine(machine: &Machine, engine: Engine) -> Option<Machine> {
-    let has_any = match engine {
-        Engine::CloudInit => !machine.native.ignition.is_empty(),
-        Engine::Ignition => has_cloud_init_sections(machine),
-    };
-    let mut machine = has_any.then(|| machine.clone())?;
-    let native = &mut machine.native;
-    match engine {
-        Engine::CloudInit => native.ignition = Default::default(),
-        Engine::Ignition => {
-            (native.cloud_config, native.jinja_config, native.parts) = Default::default();
-        }
+/// The machine without the other engine's native sections. What they say has been carried into the
+/// rest of it by now.
+fn without_other_engine(machine: &Machine, engine: Engine) -> Cow<'_, Machine> {
+    let mut machine = Cow::Borrowed(machine);
+    if engine == Engine::CloudInit && !machine.native.ignition.is_empty() {
+        machine.to_mut().native.ignition = Default::default();
+    } else if engine == Engine::Ignition && native::cloud_init::has_sections(&machine) {
+        let native = &mut machine.to_mut().native;
+        (native.cloud_config, native.jinja_config, native.parts) = Default::default();
     }
-    Some(machine)
+    machine
 }
 
 /// What a receipt says, with its pointers followed.
@@ -93,7 +88,7 @@ impl<'r> Receipt<'r> {
         let mut document = Document::json(json).ok()?;
         let (target, custom) = target::read(document.root(), output.engine())?;
         let (mut texts, places) = (output.texts()?, output.places()?);
-        let machine = pointers::entry_mut(document.root_mut(), Self::MACHINE)?;
+        let machine = document.root_mut().get_mut(Self::MACHINE)?;
         let pointers = pointers::follow(machine, &mut texts, &places)?;
         let (before, digest) = json.trim_end().rsplit_once(DIGEST)?;
         let is_intact = digest.strip_suffix("\"}") == Some(&texts.digest(before));
@@ -101,14 +96,12 @@ impl<'r> Receipt<'r> {
     }
 
     /// The machine, which has not passed its rules yet.
-    pub(crate) fn machine(&self) -> Result<Machine, Vec<Finding>> {
+    pub(crate) fn machine(&self) -> Result<Machine, Findings> {
         let read = self.document.read_at(&path![Self::MACHINE], UnknownKeys::Refuse).finish();
-        let in_machine = |mut finding: Finding| {
-            let steps = finding.path.segments().get(1..).unwrap_or_default();
-            (finding.path, finding.span, finding.position) =
-                (Path::root().concat(steps), None, None);
-            finding
+        let in_machine = |finding: Finding| {
+            let path = finding.path.segments().iter().skip(1).cloned().collect();
+            finding.with_path(path).unplaced()
         };
-        read.map(|it| it.value).map_err(|found| found.into_iter().map(in_machine).collect())
+        read.map(|it| it.value).map_err(|errors| errors.map(in_machine))
     }
 }

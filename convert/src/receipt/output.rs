@@ -112,7 +112,7 @@ impl<'o> Output<'o> {
             }
         }
         sink(Event::End);
-        // As keys, what follows has no part in the numbering of texts.
+        // The labels of the parts are given as keys, so that they take no numbers among the texts.
         [Event::Key("jinja"), Event::Bool(*jinja != Jinja::Off)].into_iter().for_each(&mut *sink);
         for (index, part) in parts.iter().enumerate() {
             let kind = part.kind().filter(|_| index != ours);
@@ -194,11 +194,7 @@ pub(crate) fn is_needless_header(name: &str, parts: &[Part]) -> bool {
     name.eq_ignore_ascii_case("Merge-Type") && parts.iter().filter(|it| !is_script(it)).count() < 2
 }
 
-pub(crate) fn has_cloud_init_sections(machine: &Machine) -> bool {
-    let native = &machine.native;
-    !(native.cloud_config.is_empty() && native.jinja_config.is_empty() && native.parts.is_empty())
-}
-
+/// Whether the part is a cloud-config, or a template for one.
 pub(crate) fn is_config(part: &Part) -> bool {
     part.rendered_kind() == Some(PartKind::CloudConfig)
 }
@@ -210,7 +206,7 @@ pub(super) fn with_comment(
     machine: &Machine,
     receipt: impl Fn(&Output<'_>) -> Option<String>,
 ) -> Vec<u8> {
-    if !has_cloud_init_sections(machine) {
+    if !native::cloud_init::has_sections(machine) {
         let config = Cow::Borrowed(rendered);
         let output = Output::CloudInit { parts: &[], ours: 0, config, jinja: Jinja::Off };
         receipt(&output).into_iter().for_each(|json| append_comment(&mut user_data, &json));

@@ -9,7 +9,7 @@
 //!
 //! A text or key of the machine that starts with `*` gets a second one.
 
-use std::fmt::Write;
+use std::fmt::{Display, Write};
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
@@ -67,6 +67,7 @@ pub(super) fn write(machine: &Machine, texts: &mut Texts<'_>, json: &mut String)
     is_json.then_some(())
 }
 
+/// Appends a pointer to the text that lies `distance` after the last one. Most take one digit.
 fn step(distance: isize, json: &mut String) {
     json.push_str("\"*");
     match u32::try_from(distance).ok().and_then(|it| char::from_digit(it, 10)) {
@@ -80,12 +81,21 @@ fn step(distance: isize, json: &mut String) {
 /// the helpers need an index.
 fn with_searched(json: &str, searched: Vec<(usize, String)>, texts: &mut Texts<'_>) -> String {
     let mut last = 0;
-    let forms: Vec<_> =
-        searched.into_iter().map(|(at, text)| (at, Form::of(text, texts, &mut last))).collect();
+    let form = |text: String| Form::of_encoded(&text, texts, &mut last).unwrap_or(Form::Text(text));
+    let (offsets, searched): (Vec<_>, Vec<_>) = searched.into_iter().unzip();
+    let forms: Vec<_> = searched.into_iter().map(form).collect();
     let (stretches, mut whole, mut done) = (Stretches::of(texts), String::new(), 0);
-    for (at, form) in forms {
+    for (at, form) in offsets.into_iter().zip(forms) {
         whole.push_str(&json[done..at]);
-        form.write(&stretches, &mut whole);
+        match form {
+            Form::Pointer(pointer) => whole.push_str(&pointer),
+            Form::Text(text) => in_stretches(&text, &stretches, &mut whole),
+            Form::Compressed(text) => {
+                whole.push_str(r#"{"*base64":{"*gzip":"#);
+                in_stretches(&text, &stretches, &mut whole);
+                whole.push_str("}}");
+            }
+        }
         done = at;
     }
     whole + &json[done..]
@@ -93,59 +103,45 @@ fn with_searched(json: &str, searched: Vec<(usize, String)>, texts: &mut Texts<'
 
 /// How a text of the machine is made of the output's.
 enum Form {
-    Whole(usize),
-    Stretches(String),
-    Spelt(&'static str, Box<Self>),
-    Prefixed(String, Box<Self>),
+    /// The JSON that names a whole text of the output, with its encoding.
+    Pointer(String),
+    /// A text to look for in stretches.
+    Text(String),
+    /// Likewise, where the machine has the text as gzip data in base64.
+    Compressed(String),
 }
 
 impl Form {
-    fn of(text: String, texts: &mut Texts<'_>, last: &mut usize) -> Self {
-        Self::of_decoded(&text, texts, last).unwrap_or(Self::Stretches(text))
-    }
-
-    /// The form of base64, gzip data in base64 or a data URL, of which the output holds what it spells.
-    fn of_decoded(text: &str, texts: &mut Texts<'_>, last: &mut usize) -> Option<Self> {
+    /// The form of base64, gzip data in base64 or a data URL, whose content the output holds.
+    fn of_encoded(text: &str, texts: &mut Texts<'_>, last: &mut usize) -> Option<Self> {
         let mut whole = |bytes: &[u8]| {
             *last = texts.find(bytes, *last)?;
-            texts.point_at(*last).map(|_| Self::Whole(*last))
+            texts.point_at(*last).map(|_| tagged("*", *last))
         };
-        let spelt = |spelling, form| Self::Spelt(spelling, Box::new(form));
         if text.starts_with("data:") {
             let bytes = Source::new(text).ok()?.inline_bytes()?;
             if Source::percent_encoded(&bytes).as_str() == text {
-                return Some(spelt("*url", whole(&bytes)?));
+                return Some(Self::Pointer(tagged("*url", whole(&bytes)?)));
             }
-            let header = text.strip_suffix(&STANDARD.encode(&bytes))?;
-            return Some(Self::Prefixed(header.into(), spelt("*base64", whole(&bytes)?).into()));
+            let mut header = String::new();
+            literal(text.strip_suffix(&STANDARD.encode(&bytes))?, &mut header);
+            let content = tagged("*base64", whole(&bytes)?);
+            return Some(Self::Pointer(tagged("*", format_args!("[{header},{content}]"))));
         }
         let bytes = STANDARD.decode(text).ok()?;
-        let form = whole(&bytes).or_else(|| {
-            let plain = gzip::decompress(&bytes, limits::DECOMPRESSED_BYTES).ok()?;
-            let form = whole(&plain).or_else(|| String::from_utf8(plain).ok().map(Self::Stretches));
-            Some(spelt("*gzip", form?))
-        });
-        Some(spelt("*base64", form?))
-    }
-
-    fn write(&self, stretches: &Stretches<'_>, json: &mut String) {
-        match self {
-            Self::Whole(number) => _ = write!(json, "{{\"*\":{number}}}"),
-            Self::Spelt(spelling, form) => {
-                json.extend(["{\"", spelling, "\":"]);
-                form.write(stretches, json);
-                json.push('}');
-            }
-            Self::Prefixed(prefix, form) => {
-                json.push_str("{\"*\":[");
-                literal(prefix, json);
-                json.push(',');
-                form.write(stretches, json);
-                json.push_str("]}");
-            }
-            Self::Stretches(text) => in_stretches(text, stretches, json),
+        if let Some(pointer) = whole(&bytes) {
+            return Some(Self::Pointer(tagged("*base64", pointer)));
+        }
+        let plain = gzip::decompress(&bytes, limits::DECOMPRESSED_BYTES).ok()?;
+        match whole(&plain) {
+            Some(pointer) => Some(Self::Pointer(tagged("*base64", tagged("*gzip", pointer)))),
+            None => String::from_utf8(plain).ok().map(Self::Compressed),
         }
     }
+}
+
+fn tagged(tag: &str, json: impl Display) -> String {
+    format!("{{\"{tag}\":{json}}}")
 }
 
 fn in_stretches(text: &str, stretches: &Stretches<'_>, json: &mut String) {
@@ -211,11 +207,6 @@ pub(crate) struct Pointer {
     pub(crate) in_machine: Path,
     pub(crate) in_output: Path,
     pub(crate) bytes: usize,
-}
-
-pub(super) fn entry_mut<'n, 'a>(node: &'n mut Node<'a>, key: &str) -> Option<&'n mut Node<'a>> {
-    let Value::Map(entries) = &mut node.value else { return None };
-    entries.iter_mut().find(|(name, _)| name.as_str() == Some(key)).map(|(_, value)| value)
 }
 
 /// Puts each text in the place of its pointer. `places` has the path of each of the output's texts.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use bootstrap_document::walk::Event;
 
-/// So many texts that look alike are compared with the one that is sought, which keeps the time linear.
+/// A search compares at most this many texts with the same fingerprint, which keeps the time linear.
 const MOST_COMPARISONS: usize = 8;
 /// Stretches are found by a window of this many bytes, which is noted at every `STRIDE`th byte.
 const WINDOW: usize = 16;

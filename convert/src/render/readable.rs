@@ -30,7 +30,7 @@ pub(super) fn check_cloud_init(
     machine: &Machine,
 ) -> Option<Finding> {
     check_size(user_data.len()).or_else(|| {
-        if !receipt::has_cloud_init_sections(machine) {
+        if !crate::native::cloud_init::has_sections(machine) {
             return Some(refusal(
                 &(user_data.len() > SURELY_WITHIN).then(|| passed_limit(rendered))??,
             ));

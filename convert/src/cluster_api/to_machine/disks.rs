@@ -2,15 +2,14 @@
 
 use std::collections::HashSet;
 
-use bootstrap_document::{InvalidValue, Path, code, path};
+use bootstrap_document::{InvalidValue, Origins, Path, code, path};
 use bootstrap_model::{Machine, Section, Table};
 use cloudinit_types::{self as cloud, CloudConfig, DiskLayout, FsPartition, PartitionTable};
 use serde::Deserialize;
 
 use super::Converter;
 use crate::cluster_api::api::{self, PARTITION_TYPES, Sensitive, TableType};
-use crate::import::cloud_disks;
-use crate::import::origins::Origins;
+use crate::import::cloud_init::disks as cloud_disks;
 
 impl Converter<'_> {
     pub(super) fn disks(&mut self) {

@@ -12,13 +12,12 @@ mod users;
 use std::collections::{BTreeSet, HashSet};
 use std::str::FromStr;
 
-use bootstrap_document::{Finding, Findings, InvalidValue, Outcome, Path, code, path};
+use bootstrap_document::{Finding, Findings, InvalidValue, Origins, Outcome, Path, code, path};
 use bootstrap_model::{Data, Machine, Section};
 
 use super::api::{ApiVersion, Format, KubeadmConfigSpec, SecretSource};
 use super::{Facts, Role, certificates};
-use crate::import::local::simplest;
-use crate::import::origins::Origins;
+use crate::import::normalize_path;
 
 impl KubeadmConfigSpec {
     /// The machine of `role`, to add to or [render](crate::render).
@@ -205,5 +204,5 @@ impl<'c> Converter<'c> {
 /// `..`, is left for the model to refuse.
 fn simplified(path: &str) -> String {
     let is_plain = path.starts_with('/') && path.split('/').all(|name| name != "..");
-    simplest(path).filter(|_| is_plain).map_or_else(|| path.into(), |path| format!("/{path}"))
+    normalize_path(path).filter(|_| is_plain).map_or_else(|| path.into(), |path| format!("/{path}"))
 }

@@ -6,13 +6,12 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use bootstrap_document::{Path, code, path};
+use bootstrap_document::{Origins, Path, code, path};
 use bootstrap_model::{Metadata, Placeholder, References};
 use cloudinit_types::jinja::{escape, find_tag};
 
 use super::Converter;
 use crate::import::jinja;
-use crate::import::origins::Origins;
 
 /// The tags of one file or script, which may come from several fields.
 #[derive(Default)]

@@ -3,6 +3,7 @@
 //! Butane is Ignition in YAML, with other spellings and a few additions. Its tree is rewritten in
 //! place, and then read by Ignition's own types and rules.
 
+mod local;
 pub(crate) mod modes;
 mod mount_units;
 mod rewrite;
@@ -19,15 +20,15 @@ use bootstrap_document::{
 use ignition_types::Config;
 use serde::de::DeserializeOwned;
 
+use self::local::Folder;
+pub use self::local::{LocalEntry, LocalFiles};
 use self::rewrite::Rewriter;
 use self::variant::Variant;
-use super::local::Folder;
-use super::origins::Locator;
-use super::{Context, Imported, ignition};
+use super::{Context, Imported, Locator, ignition};
 use crate::template::skip::Skipped;
 
-/// The entries that Butane's additions made, by their path in Ignition, and what made each.
-type Made = HashMap<Path, Path>;
+/// The entries that Butane's additions generated, by their path in Ignition, and the addition that each came from.
+type Generated = HashMap<Path, Path>;
 
 pub(crate) fn import<'a>(bytes: &'a [u8], context: Context<'_>) -> Outcome<Imported<'a>> {
     let mut document = Document::yaml(bootstrap_document::text(bytes)?, Dialect::Butane)?;
@@ -43,13 +44,13 @@ pub(crate) fn import<'a>(bytes: &'a [u8], context: Context<'_>) -> Outcome<Impor
     rewriter.config(document.root_mut());
     let Rewriter { mut folder, mut contents, findings: mut found, .. } = rewriter;
     let trees: Vec<trees::Tree> = additions(&document, "trees", &mut found);
-    let mounts: Vec<mount_units::Wanted> = additions(&document, "filesystems", &mut found);
-    let mut made = Made::new();
+    let mounts: Vec<mount_units::Addition> = additions(&document, "filesystems", &mut found);
+    let mut generated = Generated::new();
     let read = document.read::<Config>(UnknownKeys::Ignore).convert(|mut config, findings| {
         if mounts.len() == config.storage.filesystems.len() {
-            mount_units::add(&mut config, &mounts, variant, &mut made, findings);
+            mount_units::add(&mut config, &mounts, variant, &mut generated, findings);
         }
-        trees::add(&mut config, &trees, &mut folder, &mut made, findings);
+        trees::add(&mut config, &trees, &mut folder, &mut generated, findings);
         variant.check(&config, findings);
         findings.extend(config.validate());
         config
@@ -60,16 +61,14 @@ pub(crate) fn import<'a>(bytes: &'a [u8], context: Context<'_>) -> Outcome<Impor
     if let Some(parent) = config.take_if(|_| has_children) {
         contents.clear();
         config = found.absorb(parent.resolve_inline());
-        found = modes::refuse_slips(found);
-    }
-    if let Some(whole) = config.take_if(|_| has_children && !context.skips.is_empty()) {
-        let read = ignition::without_skipped(&whole.to_json(), context.skips, &mut resolved);
-        config = read.map_err(|findings| found.extend(findings)).ok().map(|it| it.value);
+        found = modes::refuse_misread(found);
+        resolved = ignition::skip_in_resolved(&mut config, context.skips, &mut found);
     }
     let converted = config.map(|config| ignition::to_machine(config, &contents));
     let locator = Locator::new(move |findings| {
         as_written.locate(findings.into_iter().map(|finding| {
-            let finding = in_butane(resolved.restore(ignition::respell(finding)), &made);
+            let finding =
+                in_butane(resolved.restore(ignition::with_ignition_key(finding)), &generated);
             let finding = with_source_as_written(skipped.restore(finding), as_written.root());
             if finding.code == code::WRONG_TYPE { schema::FORM.explain(finding) } else { finding }
         }))
@@ -87,24 +86,21 @@ fn additions<T: DeserializeOwned>(
     if document.root().find(at.segments()).is_none() {
         return Vec::new();
     }
-    match document.read_at(&at, UnknownKeys::Ignore).finish() {
-        Ok(accepted) => accepted.value,
-        Err(findings) => {
-            // The reading of the whole config reports the rest.
-            let is_ours =
-                |it: &Finding| list == "trees" || it.path.to_string().ends_with("withMountUnit");
-            found.extend(
-                findings.into_iter().filter(|it| is_ours(it) && it.code != code::DUPLICATE_KEY),
-            );
-            Vec::new()
-        }
-    }
+    let read = document.read_at(&at, UnknownKeys::Ignore).finish();
+    read.map(|accepted| accepted.value).unwrap_or_else(|errors| {
+        // The reading of the whole config reports the rest.
+        let is_ours =
+            |it: &Finding| list == "trees" || it.path.to_string().ends_with("withMountUnit");
+        found.extend(errors.into_iter().filter(|it| is_ours(it) && it.code != code::DUPLICATE_KEY));
+        Vec::new()
+    })
 }
 
-fn in_butane(mut finding: Finding, made: &Made) -> Finding {
+/// Gives a finding about the Ignition config the path that Butane's keys spell.
+fn in_butane(mut finding: Finding, generated: &Generated) -> Finding {
     let steps = finding.path.segments();
-    match steps.get(..3).and_then(|entry| made.get(&Path::root().concat(entry))) {
-        Some(maker) => (finding.path, finding.span, finding.position) = (maker.clone(), None, None),
+    match steps.get(..3).and_then(|entry| generated.get(&Path::root().concat(entry))) {
+        Some(maker) => return finding.with_path(maker.clone()).unplaced(),
         // An unknown key is spelt as its author spelt it.
         None if finding.code == code::UNKNOWN_KEY => {}
         None => {

@@ -14,24 +14,19 @@ pub(crate) fn without_zero(node: &Node<'_>, at: impl FnOnce() -> Path) -> Option
     mode::meant_as_octal(number)?;
     let message =
         format!("without a leading zero this is decimal, so the mode would be 0{number:o}");
-    Some(
-        Finding::error(code::MISREAD_VALUE, at(), message)
-            .help(format!("write `0{number}`"))
-            .at(node.span),
-    )
+    let finding = Finding::error(code::MISREAD_VALUE, at(), message);
+    Some(finding.help(format!("write `0{number}`")).at(node.span))
 }
 
 /// Turns the warnings about modes in JSON, and about keys that were meant for one, into errors.
-pub(crate) fn refuse_slips(findings: Findings) -> Findings {
-    let refuse = |mut finding: Finding| {
-        if finding.code == code::MISREAD_VALUE {
-            finding.severity = Severity::Error;
-        }
-        refuse_misspelt_key(finding)
-    };
-    findings.into_iter().map(refuse).collect()
+pub(crate) fn refuse_misread(findings: Findings) -> Findings {
+    findings.map(|finding| match finding.code {
+        code::MISREAD_VALUE => finding.with_severity(Severity::Error),
+        _ => refuse_misspelt_key(finding),
+    })
 }
 
+/// Turns the warning about an unknown key into an error, if the key was meant for a mode.
 pub(super) fn refuse_misspelt_key(mut finding: Finding) -> Finding {
     let [above @ .., Segment::Key(key)] = finding.path.segments() else { return finding };
     let is_in =

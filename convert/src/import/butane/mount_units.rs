@@ -7,22 +7,22 @@ use bootstrap_document::{Finding, Findings, code, path};
 use ignition_types::{Config, Filesystem, Format, Unit, UnitName};
 use serde::Deserialize;
 
-use super::Made;
+use super::Generated;
 use super::variant::Variant;
 use crate::target::systemd::escape_path;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Wanted {
+pub(super) struct Addition {
     #[serde(default)]
     with_mount_unit: bool,
 }
 
 pub(super) fn add(
     config: &mut Config,
-    wanted: &[Wanted],
+    wanted: &[Addition],
     variant: Variant,
-    made: &mut Made,
+    generated: &mut Generated,
     findings: &mut Findings,
 ) {
     if wanted.is_empty() {
@@ -49,7 +49,7 @@ pub(super) fn add(
         let Ok(name) = UnitName::new(name) else { continue };
         // What the config's own unit of that name sets wins.
         let place = places.get(&name).copied().unwrap_or_else(|| {
-            made.insert(path!["systemd", "units", units.len()], at("with_mount_unit"));
+            generated.insert(path!["systemd", "units", units.len()], at("with_mount_unit"));
             units.push(Unit::new(name));
             units.len() - 1
         });
@@ -83,10 +83,8 @@ fn unit(
         );
         return Ok((escaped + ".swap", text));
     }
-    let path = filesystem
-        .path
-        .as_deref()
-        .filter(|path| !path.is_empty() && !path.contains(char::is_control));
+    let is_one_line = |path: &&str| !path.is_empty() && !path.contains(char::is_control);
+    let path = filesystem.path.as_deref().filter(is_one_line);
     let path = path.ok_or(("path", "`with_mount_unit` needs a path on one line"))?;
     if variant.confines_mounts() && !matches!(path.split('/').nth(1), Some("etc" | "var")) {
         return Err((

@@ -9,11 +9,11 @@ use bootstrap_document::{
 use bootstrap_model::Content;
 use ignition_types::Source;
 
+use super::local::Folder;
 use super::modes;
 use super::schema::{self, Key};
 use super::variant::Variant;
-use crate::import::entry::unsupported;
-use crate::import::local::Folder;
+use crate::native::unsupported;
 
 type Entries<'a> = Vec<(Node<'a>, Node<'a>)>;
 
@@ -30,14 +30,8 @@ pub(super) struct Rewriter<'o> {
 
 impl<'o> Rewriter<'o> {
     pub(super) fn new(variant: Variant, folder: Folder<'o>, has_children: bool) -> Self {
-        Self {
-            variant,
-            folder,
-            has_children,
-            contents: Vec::new(),
-            findings: Findings::new(),
-            at: Vec::new(),
-        }
+        let (contents, findings, at) = Default::default();
+        Self { variant, folder, has_children, contents, findings, at }
     }
 
     pub(super) fn config(&mut self, root: &mut Node<'_>) {
@@ -206,18 +200,13 @@ impl<'o> Rewriter<'o> {
         span: Span,
         value: Result<T, InvalidValue>,
     ) -> Option<T> {
-        let refusal = |error: InvalidValue| {
-            Finding::error(code::INVALID_VALUE, self.path(key), error.to_string())
-        };
+        let refusal = |error: InvalidValue| error.finding(code::INVALID_VALUE, self.path(key));
         value.map_err(refusal).map_err(|finding| self.findings.push(finding.at(span))).ok()
     }
 
     fn contradiction(&mut self, message: &'static str) {
-        self.findings.push(Finding::error(
-            code::CONTRADICTION,
-            Path::root().concat(&self.at),
-            message,
-        ));
+        let at = Path::root().concat(&self.at);
+        self.findings.push(Finding::error(code::CONTRADICTION, at, message));
     }
 }
 

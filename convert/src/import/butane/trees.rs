@@ -2,12 +2,14 @@
 
 use std::collections::HashMap;
 
-use bootstrap_document::{Finding, Findings, InvalidValue, Path, code, path};
+use bootstrap_document::{Findings, InvalidValue, Path, code, path};
 use ignition_types::{AbsolutePath, Config, Directory, File, Link, Mode, Owner, Source, Storage};
 use serde::Deserialize;
 
-use super::Made;
-use crate::import::local::{Folder, LocalEntry, simplest};
+use super::Generated;
+use super::local::{Folder, LocalEntry};
+use crate::import::normalize_path;
+use crate::native::ignition::nodes;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -27,22 +29,19 @@ pub(super) fn add(
     config: &mut Config,
     trees: &[Tree],
     folder: &mut Folder<'_>,
-    made: &mut Made,
+    generated: &mut Generated,
     findings: &mut Findings,
 ) {
     if trees.is_empty() {
         return;
     }
     let storage = &mut config.storage;
-    let files = storage.files.iter().enumerate().map(|(at, it)| (it.path.clone(), ("files", at)));
-    let links = storage.links.iter().enumerate().map(|(at, it)| (it.path.clone(), ("links", at)));
-    let directories = storage.directories.iter().map(|it| (it.path.clone(), ("directories", 0)));
-    let taken = files.chain(links).chain(directories).collect();
-    let mut walk = Walk { storage, taken, folder, made, at: Path::root() };
+    let taken = nodes(storage).map(|(list, at, path)| (path.to_owned(), (list, at))).collect();
+    let mut walk = Walk { storage, taken, folder, generated, at: Path::root() };
     for (index, tree) in trees.iter().enumerate() {
         walk.at = path!["storage", "trees", index];
         if let Err(error) = walk.tree(tree) {
-            findings.push(Finding::error(code::INVALID_VALUE, walk.at.clone(), error.to_string()));
+            findings.push(error.finding(code::INVALID_VALUE, walk.at.clone()));
         }
     }
 }
@@ -50,9 +49,9 @@ pub(super) fn add(
 struct Walk<'w, 'o> {
     storage: &'w mut Storage,
     /// The list and the place of the entry at each path.
-    taken: HashMap<AbsolutePath, (&'static str, usize)>,
+    taken: HashMap<String, (&'static str, usize)>,
     folder: &'w mut Folder<'o>,
-    made: &'w mut Made,
+    generated: &'w mut Generated,
     at: Path,
 }
 
@@ -66,7 +65,7 @@ impl Walk<'_, '_> {
         let mut pending = vec![(String::new(), LocalEntry::Directory)];
         while let Some((inner, kind)) = pending.pop() {
             let local = [&*tree.local, &inner].concat();
-            let path = simplest(&[&*tree.path, &inner].concat()).unwrap_or_default();
+            let path = normalize_path(&[&*tree.path, &inner].concat()).unwrap_or_default();
             let path = AbsolutePath::new(format!("/{path}"))?;
             match kind {
                 LocalEntry::Directory => {
@@ -89,9 +88,9 @@ impl Walk<'_, '_> {
         list: &'static str,
         next: usize,
     ) -> Result<usize, InvalidValue> {
-        let &mut (found, place) = self.taken.entry(path.clone()).or_insert((list, next));
+        let &mut (found, place) = self.taken.entry(path.to_string()).or_insert((list, next));
         if place == next {
-            self.made.insert(path!["storage", list, next], self.at.clone());
+            self.generated.insert(path!["storage", list, next], self.at.clone());
         }
         if found == list { Ok(place) } else { Err(taken(path)) }
     }
@@ -155,8 +154,6 @@ impl Walk<'_, '_> {
 }
 
 fn taken(path: &str) -> InvalidValue {
-    InvalidValue::new(format!(
-        "`{}` is in this tree and has another entry too",
-        path.escape_debug()
-    ))
+    let path = path.escape_debug();
+    InvalidValue::new(format!("`{path}` is in this tree and has another entry too"))
 }

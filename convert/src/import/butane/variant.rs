@@ -55,15 +55,12 @@ impl Variant {
     }
 
     pub(super) fn check(self, config: &Config, findings: &mut Findings) {
-        let volumes = config.storage.luks.iter().enumerate();
-        for (index, _) in
-            volumes.filter(|(_, luks)| self.name == "flatcar" && !luks.clevis.is_empty())
-        {
-            let at = path!["storage", "luks", index, "clevis"];
-            findings.push(
-                Finding::error(code::UNSUPPORTED, at, "Flatcar has no Clevis")
-                    .help("use a `key_file`"),
-            );
+        for (index, volume) in config.storage.luks.iter().enumerate() {
+            if self.name == "flatcar" && !volume.clevis.is_empty() {
+                let at = path!["storage", "luks", index, "clevis"];
+                let finding = Finding::error(code::UNSUPPORTED, at, "Flatcar has no Clevis");
+                findings.push(finding.help("use a `key_file`"));
+            }
         }
     }
 }

@@ -6,53 +6,48 @@ use bootstrap_document::path;
 use bootstrap_model::{AccountName, Group, Section, User};
 use cloudinit_types::{self as cloud, CloudConfig, UserEntry};
 
-use super::note_native;
+use super::{note_native, without_final_slash};
 use crate::import::draft::Draft;
 use crate::import::entry::Entry;
 use crate::native::cloud_init::unlocked;
 use crate::{Engine, Os};
 
-pub(super) fn convert(config: &CloudConfig, rest: &mut CloudConfig, draft: &mut Draft<'_>) {
+pub(super) fn convert(config: &CloudConfig, rest: &mut CloudConfig, draft: &mut Draft) {
     let items = config.users.as_deref().unwrap_or_default();
     let is_default = |user: &cloud::User| user.name.as_deref() == Some("default");
     // With `user`, cloud-init makes the default user whatever the list says.
     let keeps_default = config.users.is_none()
         || config.user.is_some()
-        || items.iter().flat_map(spelt_out).any(|it| is_default(&it));
+        || items.iter().flat_map(named_users).any(|it| is_default(&it));
     if !keeps_default {
         draft.machine.default_user.keep = Some(false);
-        draft.origins.add(path!["defaultUser", "keep"], draft.at(path!["users"]));
+        draft.note_origin(path!["defaultUser", "keep"], path!["users"]);
     }
-    let (mut native, mut is_behind, mut names) = (Vec::new(), false, HashSet::new());
+    let (mut native, mut follows_native, mut names) = (Vec::new(), false, HashSet::new());
     for (index, item) in items.iter().enumerate() {
-        for item in spelt_out(item) {
+        for item in named_users(item) {
             let mut entry = draft.entry(path!["users", index]);
             let is_taken = if is_default(&item) {
                 default_user(&item, &mut entry, draft);
-                draft.settle(entry)
+                draft.accept(entry)
             } else {
                 names.extend(item.name.clone());
                 // Numbers are given out in order, so whatever follows a native user is native too.
-                entry.inexact_if(is_behind);
+                entry.inexact_if(follows_native);
                 let (user, at) = (user(&item, &mut entry), entry.path(""));
                 let place = path!["users", draft.machine.users.len()];
-                is_behind = !draft.add(entry, user, "users", |machine| &mut machine.users);
-                if !is_behind {
+                follows_native = !draft.add(entry, user, "users", |machine| &mut machine.users);
+                if !follows_native {
                     let key = if item.hashed_passwd.is_some() { "hashed_passwd" } else { "passwd" };
                     draft.origins.add(place.clone().join("passwordHash"), at.clone().join(key));
                     draft.origins.add(place.join("cloudConfig"), at);
                 }
-                !is_behind
+                !follows_native
             };
             if !is_taken {
                 let is_named = matches!(items[index], UserEntry::Name(_) | UserEntry::Names(_));
-                native.push((
-                    index,
-                    match item.name.clone().filter(|_| is_named) {
-                        Some(name) => UserEntry::Name(name),
-                        None => item.into(),
-                    },
-                ));
+                let name = item.name.clone().filter(|_| is_named);
+                native.push((index, name.map_or_else(|| item.into(), UserEntry::Name)));
             } else if is_default(&item) {
                 native.push((index, UserEntry::Default));
             }
@@ -71,12 +66,12 @@ pub(super) fn convert(config: &CloudConfig, rest: &mut CloudConfig, draft: &mut 
     default_keys(config, keeps_default, rest, draft);
 }
 
-/// They are taken together or not at all, so that they keep their order.
+/// The machine takes all groups or none, so that they keep their order.
 fn groups(
     config: &CloudConfig,
     users: &HashSet<String>,
     rest: &mut CloudConfig,
-    draft: &mut Draft<'_>,
+    draft: &mut Draft,
 ) {
     let groups = config.groups.iter().enumerate().map(|(index, item)| {
         let mut entry = draft.entry(path!["groups", index]);
@@ -94,15 +89,13 @@ fn groups(
 }
 
 /// Each user that an item names.
-fn spelt_out(item: &UserEntry) -> Vec<cloud::User> {
+fn named_users(item: &UserEntry) -> Vec<cloud::User> {
     match item {
         UserEntry::User(user) => vec![(**user).clone()],
-        UserEntry::Name(names) => names
-            .split(',')
-            .map(str::trim)
-            .filter(|it| !it.is_empty())
-            .map(cloud::User::new)
-            .collect(),
+        UserEntry::Name(names) => {
+            let names = names.split(',').map(str::trim).filter(|name| !name.is_empty());
+            names.map(cloud::User::new).collect()
+        }
         UserEntry::Names(names) => names.iter().map(cloud::User::new).collect(),
         _ => vec![cloud::User::new("default")],
     }
@@ -112,31 +105,22 @@ fn group(item: &cloud::Group, new_users: &HashSet<String>, entry: &mut Entry) ->
     // cloud-init passes over a member whom it has yet to create.
     entry.inexact_if(!item.members.is_empty());
     let adds = item.members.iter().any(|name| name == "root" || !new_users.contains(name.as_str()));
-    entry.refuse_if(
-        adds,
-        "",
-        "only cloud-init adds the image's users to a group",
-        "name the group in each user's `groups`",
-    );
+    let why = "only cloud-init adds the image's users to a group";
+    entry.refuse_if(adds, "", why, "name the group in each user's `groups`");
     entry.parse::<AccountName>("", &item.name).map(|name| Group::from(name).plain(true))
 }
 
 /// Settings for the user called `default`, of which only keys have a counterpart.
-fn default_user(item: &cloud::User, entry: &mut Entry, draft: &mut Draft<'_>) {
+fn default_user(item: &cloud::User, entry: &mut Entry, draft: &mut Draft) {
     let mut only_keys = cloud::User::new("default");
     entry.inexact_if(*item != only_keys);
     only_keys.ssh_authorized_keys.clone_from(&item.ssh_authorized_keys);
-    entry.refuse_if(
-        *item != only_keys,
-        "",
-        "only cloud-init changes the default user without knowing its name",
-        "name it",
-    );
+    let why = "only cloud-init changes the default user without knowing its name";
+    entry.refuse_if(*item != only_keys, "", why, "name it");
     if !draft.is_import() {
-        let keys = entry.ssh_keys("ssh_authorized_keys", &item.ssh_authorized_keys);
-        draft
-            .origins
-            .add(path!["defaultUser", "sshAuthorizedKeys"], entry.path("ssh_authorized_keys"));
+        const KEY: &str = "ssh_authorized_keys";
+        let keys = entry.ssh_keys(KEY, &item.ssh_authorized_keys);
+        draft.origins.add(path!["defaultUser", "sshAuthorizedKeys"], entry.path(KEY));
         draft.machine.default_user.ssh_authorized_keys.extend(keys);
     }
 }
@@ -145,7 +129,7 @@ fn default_keys(
     config: &CloudConfig,
     keeps_default: bool,
     rest: &mut CloudConfig,
-    draft: &mut Draft<'_>,
+    draft: &mut Draft,
 ) {
     if config.ssh_authorized_keys.is_empty() {
         return;
@@ -155,7 +139,7 @@ fn default_keys(
     let why = "these keys are for the default user, whom `users` leaves out";
     entry.refuse_if(is_for_nobody, "", why, "add `default` to `users`, or give the keys to a user");
     let (keys, at) = (entry.ssh_keys("", &config.ssh_authorized_keys), entry.path(""));
-    if draft.settle(entry) {
+    if draft.accept(entry) {
         draft.origins.add(path!["defaultUser", "sshAuthorizedKeys"], at.clone());
         draft.origins.add(path!["defaultUser"], at);
         draft.machine.default_user.ssh_authorized_keys.extend(keys);
@@ -167,11 +151,8 @@ fn user(item: &cloud::User, entry: &mut Entry) -> Option<User> {
     let why = "only cloud-init makes users through snapd";
     entry.refuse_if(item.snapuser.is_some(), "snapuser", why, "give a `name` and keys");
     entry.inexact_if(!item.extra.is_empty());
-    let mut user =
-        User::from(entry.parse::<AccountName>(
-            "name",
-            item.name.as_deref().filter(|_| item.snapuser.is_none())?,
-        )?);
+    let name = item.name.as_deref().filter(|_| item.snapuser.is_none())?;
+    let mut user = User::from(entry.parse::<AccountName>("name", name)?);
     user.sudo = entry.each("sudo", &item.sudo);
     user.ssh_authorized_keys = entry.ssh_keys("ssh_authorized_keys", &item.ssh_authorized_keys);
     user.lock_password = (item.lock_passwd != Some(false)).then_some(true);
@@ -187,25 +168,20 @@ fn user(item: &cloud::User, entry: &mut Entry) -> Option<User> {
     }
     user.cloud_config = further_keys(item, !is_harmless, entry);
     user.plain = true;
-    let of_any_account = user.clone();
+    let as_existing = user.clone();
 
     user.gecos = entry.given("gecos", item.gecos.as_deref());
     user.uid = item.uid;
-    user.home_dir = entry.given(
-        "homedir",
-        item.homedir
-            .as_deref()
-            .map(|home| home.strip_suffix('/').filter(|it| !it.is_empty()).unwrap_or(home)),
-    );
+    user.home_dir = entry.given("homedir", item.homedir.as_deref().map(without_final_slash));
     user.shell = entry.given("shell", item.shell.as_deref());
     user.primary_group = entry.given("primary_group", item.primary_group.as_deref());
     user.groups = entry.each("groups", &item.groups);
     user.system = item.system == Some(true);
     user.create_home = (item.no_create_home == Some(true) && !user.system).then_some(false);
-    if user.name.as_str() == "root" && user != of_any_account {
+    if user.name.as_str() == "root" && user != as_existing {
         // cloud-init passes over these settings for an account that exists.
         entry.inexact_if(true);
-        return Some(of_any_account);
+        return Some(as_existing);
     }
     Some(user)
 }
@@ -224,12 +200,6 @@ fn further_keys(item: &cloud::User, with_passwd: bool, entry: &mut Entry) -> Sec
         return Section::default();
     }
     let keys = Section::of(&keys).unwrap_or_default().sorted();
-    let has_tags = entry.is_template && crate::native::cloud_init::has_tags(&keys);
-    entry.refuse_if(
-        has_tags,
-        "",
-        "only cloud-init can fill in Jinja here",
-        "write the value itself",
-    );
+    entry.refuse_jinja("", &keys);
     keys
 }

@@ -1,6 +1,6 @@
 //! Changes to a part's text before it is read.
 
-use bootstrap_document::{Finding, Findings, Node, Segment, Severity, Value, code};
+use bootstrap_document::{Finding, Findings, Node, Segment, Value, code};
 use bootstrap_model::Section;
 use cloudinit_types::user_data::Part;
 
@@ -18,15 +18,11 @@ pub(super) fn skip(part: &mut Part, index: usize, skips: &Skips<'_>) -> Place {
     if skips.has(&name) {
         *part = Part::default();
     } else if Role::of(part) == Role::Config {
-        let within = |path: &'_ str| -> Option<usize> {
-            match path.strip_prefix(&name).and_then(|rest| rest.strip_prefix('.')) {
-                Some(rest) => Some(path.len() - rest.len()),
-                None => (!path.starts_with("parts.")).then_some(0),
-            }
-        };
-        let mut skipped = Default::default();
+        let (prefix, mut skipped) = (name + ".", Default::default());
         rewrite(part, &mut place, |root| {
-            skipped = skips.apply_as(root, |path| Some(&path[within(path)?..]));
+            skipped = skips.apply_as(root, |path| {
+                path.strip_prefix(&prefix).or(Some(path).filter(|it| !it.starts_with("parts.")))
+            });
             !skipped.is_empty()
         });
         place.skipped = skipped;
@@ -50,43 +46,24 @@ pub(super) fn defer_files(
         files.entry(part).or_default().push(file);
         let message =
             "cloud-init would fail here, since this owner is not made yet; the file is deferred";
-        mended.push(Finding::new(
-            Severity::Warning,
-            code::DIFFERS_FROM_UPSTREAM,
-            finding.path.clone(),
-            message,
-        ));
+        mended.push(Finding::warning(code::DIFFERS_FROM_UPSTREAM, finding.path.clone(), message));
     }
     for (index, files) in files {
         rewrite(&mut parts[index], &mut places.parts[index], |root| {
-            for (_, entries) in
-                files_of(root).filter(|(place, _)| files.binary_search(place).is_ok())
-            {
-                let node = |value| Node::new(value, Default::default());
-                entries.retain(|(key, _)| key.as_str() != Some("defer"));
-                entries.push((node(Value::String("defer".into())), node(Value::Bool(true))));
-            }
-            true
+            files.into_iter().filter_map(|file| defer(root, file)).count() > 0
         });
     }
     mended
 }
 
-/// The keys of each entry of `write_files`, with its place.
-fn files_of<'n, 'a>(
-    root: &'n mut Node<'a>,
-) -> impl Iterator<Item = (usize, &'n mut Vec<(Node<'a>, Node<'a>)>)> {
-    let keys = if let Value::Map(keys) = &mut root.value { &mut keys[..] } else { &mut [] };
-    let list = keys.iter_mut().find(|(key, _)| key.as_str() == Some("write_files"));
-    let files = if let Some((_, Node { value: Value::List(files), .. })) = list {
-        &mut files[..]
-    } else {
-        &mut []
-    };
-    files.iter_mut().enumerate().filter_map(|(place, file)| match &mut file.value {
-        Value::Map(entries) => Some((place, entries)),
-        _ => None,
-    })
+/// Sets `defer` in the entry of `write_files` at `index`, if there is one.
+fn defer(root: &mut Node<'_>, index: usize) -> Option<()> {
+    let Value::List(files) = &mut root.get_mut("write_files")?.value else { return None };
+    let Value::Map(keys) = &mut files.get_mut(index)?.value else { return None };
+    let node = |value| Node::new(value, Default::default());
+    keys.retain(|(key, _)| key.as_str() != Some("defer"));
+    keys.push((node(Value::String("defer".into())), node(Value::Bool(true))));
+    Some(())
 }
 
 /// Writes a config anew, if `change` says that it changed its tree.

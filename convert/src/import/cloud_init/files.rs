@@ -3,17 +3,19 @@
 use std::collections::HashMap;
 
 use bootstrap_document::path;
-use bootstrap_model::{AbsolutePath, Account, Content, File, Method, Mode, Owner, Remote};
+use bootstrap_model::{
+    AbsolutePath, Account, Content, File, Method, Mode, Owner, References, Remote, Url,
+};
 use cloudinit_types::{CloudConfig, Encoding, WriteFile};
 
 use super::{keys, note_native};
 use crate::import::draft::Draft;
 use crate::import::entry::Entry;
-use crate::import::local::simplest;
+use crate::import::normalize_path;
 use crate::native::reserved;
 use crate::target::paths::shapes_accounts;
 
-pub(super) fn convert(config: &CloudConfig, rest: &mut CloudConfig, draft: &mut Draft<'_>) {
+pub(super) fn convert(config: &CloudConfig, rest: &mut CloudConfig, draft: &mut Draft) {
     if config.write_files.is_empty() {
         return;
     }
@@ -40,12 +42,10 @@ pub(super) fn convert(config: &CloudConfig, rest: &mut CloudConfig, draft: &mut 
             *content = std::mem::take(bytes).into();
         }
         check_place(&path, config, &mut entry);
-        if file.as_ref().and_then(|file| file.mode).is_some_and(|mode| mode.bits() > 0o777)
-            && draft.takes(&entry)
-        {
-            draft
-                .origins
-                .add(path!["files", draft.machine.files.len(), "mode"], entry.path("permissions"));
+        let mode = file.as_ref().and_then(|file| file.mode);
+        if mode.is_some_and(|mode| mode.bits() > 0o777) && draft.takes(&entry) {
+            let in_machine = path!["files", draft.machine.files.len(), "mode"];
+            draft.origins.add(in_machine, entry.path("permissions"));
         }
         if !draft.add(entry, file, "files", |machine| &mut machine.files) {
             indices.iter().for_each(|&index| stays[index] = true);
@@ -63,33 +63,26 @@ fn by_path(files: &[WriteFile]) -> Vec<(String, Vec<usize>)> {
     let (mut paths, mut places) = (Vec::<(String, Vec<usize>)>::new(), HashMap::new());
     for (index, file) in files.iter().enumerate() {
         let path =
-            simplest(&file.path).map_or_else(|| file.path.clone(), |path| format!("/{path}"));
+            normalize_path(&file.path).map_or_else(|| file.path.clone(), |path| format!("/{path}"));
         let place = *places.entry(path.clone()).or_insert(paths.len());
         if place == paths.len() {
             paths.push((path, Vec::new()));
         }
         paths[place].1.push(index);
     }
-    paths
-        .iter_mut()
-        .for_each(|(_, indices)| indices.sort_by_key(|&index| files[index].defer == Some(true)));
+    for (_, indices) in &mut paths {
+        indices.sort_by_key(|&index| files[index].defer == Some(true));
+    }
     paths
 }
 
 fn check_place(path: &str, config: &CloudConfig, entry: &mut Entry) {
-    if reserved::is_own_path(path) {
-        return entry.fault(reserved::refusal(entry.path("")));
-    }
-    let is_for_cloud_init = path.starts_with("/var/lib/cloud/") && path.contains("/scripts/");
-    entry.refuse_if(
-        is_for_cloud_init,
-        "",
-        "only cloud-init runs the scripts in this directory",
-        "make it a part of the user-data",
-    );
-    entry.inexact_if(
-        path == "/etc/hostname" && (config.hostname.is_some() || config.fqdn.is_some()),
-    );
+    let is_helper = entry.refuse_if_helper(reserved::is_own_path(path));
+    let is_script = !is_helper && path.starts_with("/var/lib/cloud/") && path.contains("/scripts/");
+    let why = "only cloud-init runs the scripts in this directory";
+    entry.refuse_if(is_script, "", why, "make it a part of the user-data");
+    let has_hostname = config.hostname.is_some() || config.fqdn.is_some();
+    entry.inexact_if(path == "/etc/hostname" && has_hostname);
 }
 
 /// The file after one more entry.
@@ -125,23 +118,14 @@ fn add(earlier: Option<File>, item: &WriteFile, path: &str, entry: &mut Entry) -
     Some(file)
 }
 
-fn content(
-    item: &WriteFile,
-    references: &mut bootstrap_model::References,
-    entry: &mut Entry,
-) -> Option<Content> {
+fn content(item: &WriteFile, references: &mut References, entry: &mut Entry) -> Option<Content> {
     if let Some(source) = &item.source {
         // To cloud-init a failed download is only worth a warning.
         entry.inexact_if(true);
         let why = "only cloud-init falls back on `content` when a download fails";
-        entry.refuse_if(
-            item.content.as_ref().is_some_and(|it| !it.is_empty()),
-            "content",
-            why,
-            "keep one of the two",
-        );
-        let mut remote =
-            Remote::new(entry.parse::<bootstrap_model::Url>("source", &source.uri)?).ok()?;
+        let has_content = item.content.as_ref().is_some_and(|content| !content.is_empty());
+        entry.refuse_if(has_content, "content", why, "keep one of the two");
+        let mut remote = Remote::new(entry.parse::<Url>("source", &source.uri)?).ok()?;
         for (name, value) in &source.headers {
             remote.headers.extend(entry.parse("source", name).zip(entry.parse("source", value)));
         }
@@ -149,9 +133,11 @@ fn content(
     }
     let text = item.content.as_deref().unwrap_or_default();
     if matches!(item.encoding, None | Some(Encoding::Plain)) {
-        return Some(entry.filled("content", text, references).into());
+        return Some(entry.with_references("content", text, references).into());
     }
-    entry.literal("content", text)?;
+    if entry.refuse_jinja("content", &text) {
+        return None;
+    }
     entry.check("content", item.decoded()).map(|bytes| bytes.into_owned().into())
 }
 

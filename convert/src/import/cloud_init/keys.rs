@@ -16,7 +16,7 @@ const HANDLED: &[&str] = &[
 ];
 
 /// Switches, and the position in which each asks for what a system with Ignition does anyway.
-const IDLE: &[(&str, bool)] = &[
+const USUAL: &[(&str, bool)] = &[
     ("manage_etc_hosts", false),
     ("manage_resolv_conf", false),
     ("package_reboot_if_required", false),
@@ -65,18 +65,20 @@ pub(super) fn others(config: &CloudConfig) -> impl Iterator<Item = &str> {
     config.keys().filter(|key| !HANDLED.contains(key))
 }
 
-pub(super) fn refuse_others(config: &CloudConfig, draft: &mut Draft<'_>) {
+pub(super) fn refuse_others(config: &CloudConfig, draft: &mut Draft) {
     if draft.is_import() || others(config).next().is_none() {
         return;
     }
     let written = Section::of(config).unwrap_or_default();
-    let is_idle = |key: &str| {
-        IDLE.iter().any(|&(name, idle)| name == key && written.get(key) == Some(&Data::Bool(idle)))
+    let is_usual = |key: &str| {
+        USUAL
+            .iter()
+            .any(|&(name, usual)| name == key && written.get(key) == Some(&Data::Bool(usual)))
     };
-    for key in others(config).filter(|key| !is_idle(key)) {
+    for key in others(config).filter(|key| !is_usual(key)) {
         let advice = ADVICE.iter().find(|(keys, ..)| keys.contains(&key));
         let (why, advice) = advice
             .map_or(("Ignition has nothing like this", ""), |&(_, why, advice)| (why, advice));
-        draft.only_native(path![key.to_owned()], why, advice);
+        draft.refuse(path![key.to_owned()], why, advice);
     }
 }

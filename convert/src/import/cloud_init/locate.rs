@@ -7,6 +7,7 @@ use bootstrap_document::{Document, Finding, Findings, Node, Path, Segment, Span,
 use cloudinit_types::user_data::Part;
 
 use super::role::{Role, source};
+use crate::import::Locator;
 use crate::template::skip::{Skipped, is_alike};
 
 /// Keys that are read under a newer name.
@@ -19,6 +20,7 @@ const RENAMED: [(&str, &str); 4] = [
 /// Each search for a part that is encoded reads the whole input in vain.
 const MOST_MISSES: usize = 16;
 
+/// The input, and what is needed to find each of its parts there.
 pub(crate) struct Places<'a> {
     input: &'a [u8],
     name: Option<Arc<str>>,
@@ -42,22 +44,23 @@ impl<'a> Places<'a> {
         Self { input, name, is_lone, parts: Vec::new() }
     }
 
-    pub(super) fn keep(&mut self, parts: Vec<Part>, roles: &[Role]) {
+    /// The way back to the input from paths in these parts, as they were read.
+    pub(super) fn into_locator(mut self, parts: Vec<Part>, roles: &[Role]) -> Locator<'a> {
+        self.parts.resize_with(parts.len(), Place::default);
         for ((place, part), role) in self.parts.iter_mut().zip(parts).zip(roles) {
             (place.part, place.is_config) = (part, *role == Role::Config);
         }
+        Locator::new(move |findings| self.locate(findings))
     }
 
-    pub(super) fn locate(&self, findings: Vec<Finding>) -> Findings {
+    fn locate(&self, findings: Vec<Finding>) -> Findings {
         let configs = self.parts.iter().enumerate().filter(|(_, place)| place.is_config);
         let sources: Vec<_> =
             configs.filter_map(|(at, it)| Some((at, source(&it.part).ok()?))).collect();
-        let documents: Vec<_> = match &sources[..] {
-            [_] => Vec::new(),
-            all => {
-                all.iter().filter_map(|(at, source)| Some((*at, source.document().ok()?))).collect()
-            }
-        };
+        // Only among several configs is there any doubt which one gave a value.
+        let several = sources.iter().filter(|_| sources.len() > 1);
+        let documents: Vec<_> =
+            several.filter_map(|(at, it)| Some((*at, it.document().ok()?))).collect();
         let mut by_part = BTreeMap::<usize, Vec<Finding>>::new();
         for mut finding in findings {
             let (index, inside) = match finding.path.segments() {
@@ -68,7 +71,7 @@ impl<'a> Places<'a> {
                     (sources.last().map_or(0, |(index, _)| *index), finding.path.clone())
                 }),
             };
-            // A reference has no place of its own in the input.
+            // A metadata reference has no place of its own in the input.
             finding.path = match inside.segments() {
                 [text @ .., Segment::Key(key), Segment::Key(tag)]
                     if key == "metadata" && tag.starts_with("{{") =>
@@ -88,16 +91,14 @@ impl<'a> Places<'a> {
             let find =
                 |body| if text == body { Some(0) } else { Some(from + text[from..].find(body)?) };
             let start = body.filter(|_| misses < MOST_MISSES).and_then(find);
-            (from, misses) = (
-                start.map_or(from, |at| at + body.map_or(0, str::len)),
-                misses + usize::from(start.is_none()),
-            );
+            from = start.map_or(from, |at| at + body.map_or(0, str::len));
+            misses += usize::from(start.is_none());
             for mut finding in place.locate(found) {
                 // The refusal of a whole part needs a path for `--skip`.
                 if !self.is_lone
                     || finding.code == code::UNSUPPORTED && finding.path == Path::root()
                 {
-                    finding.path = path!["parts", index].concat(finding.path.segments());
+                    finding = finding.under(&path!["parts", index]);
                 }
                 let span = finding.span.take().unwrap_or_default().range();
                 if let Some(start) = start {
@@ -119,10 +120,11 @@ impl<'a> Places<'a> {
         let mut givers: Vec<(usize, &Node<'_>)> = Vec::new();
         for (index, document) in documents {
             let Some((_, value)) = written_as(key, document.root()) else { continue };
-            let has_rules = ["merge_how", "merge_type"]
-                .iter()
-                .any(|it| document.root().get(it).is_some())
-                || self.parts[*index].part.headers.keys().any(|name| name.ends_with("Merge-Type"));
+            let has_key = |key| document.root().get(key).is_some();
+            let mut headers = self.parts[*index].part.headers.keys();
+            let has_rules = has_key("merge_how")
+                || has_key("merge_type")
+                || headers.any(|name| name.ends_with("Merge-Type"));
             if !has_rules {
                 givers.clear();
             }
@@ -153,10 +155,9 @@ impl Place {
             return findings.into_iter().collect();
         };
         let document = source.document().ok();
-        let findings = findings.into_iter().map(|mut finding| {
-            if self.written.is_some() {
-                (finding.span, finding.position) = (None, None);
-            }
+        let findings = findings.into_iter().map(|finding| {
+            // A span in a part that was written anew is not one of the author's text.
+            let finding = if self.written.is_some() { finding.unplaced() } else { finding };
             let mut finding = self.skipped.restore(finding);
             if let Some(document) = &document {
                 finding.path = as_written(&finding.path, document.root());

@@ -1,18 +1,20 @@
 //! cloud-init's user-data as a machine.
 
 mod accounts;
+pub(crate) mod disks;
 mod edit;
 mod files;
 mod keys;
 mod locate;
 mod needs;
+pub(crate) mod preamble;
 mod read;
 mod role;
 mod scripts;
 mod storage;
 mod system;
 
-use bootstrap_document::{Finding, Findings, InvalidValue, Origins, Path, code, path};
+use bootstrap_document::{Accepted, Finding, Findings, InvalidValue, Origins, Path, code, path};
 use bootstrap_model::{self as model, CommandName, Machine, Native, Section};
 use cloudinit_types::user_data::{Part, PartKind, UserData};
 use cloudinit_types::{CloudConfig, Jinja};
@@ -33,10 +35,11 @@ fn to_machine(
     jinja: Jinja,
 ) -> (Machine, Origins, Findings) {
     let is_opaque = roles.iter().any(|role| matches!(role, Role::Opaque(..)));
-    let is_bound = is_opaque || native::modules::changes_modules(config);
-    let has_helpers = reserved::has_helpers(config);
-    let import = |draft: &mut Draft<'_>| {
-        if is_bound || has_helpers {
+    // Such a config depends on what cloud-init does with each of its keys, and in which order.
+    let stays_whole =
+        is_opaque || native::modules::changes_modules(config) || reserved::has_helpers(config);
+    let import = |draft: &mut Draft| {
+        if stays_whole {
             return (config.clone(), None);
         }
         draft.is_template = jinja == Jinja::Live;
@@ -51,18 +54,13 @@ fn to_machine(
     };
     let (mut draft, (rest, commands)) = Draft::import(import);
     let first_config = roles.iter().position(|role| *role == Role::Config);
+    // A config that is all of the user-data needs no placeholder.
+    let is_bare = matches!(parts, [only] if only.content_type.is_none());
     for (index, (part, role)) in parts.iter().zip(roles).enumerate() {
         let command = commands.as_ref().and_then(|commands| commands.get(&index));
         let kept = match role {
             Role::Empty => continue,
-            // A config that is all of the user-data needs no place kept.
-            Role::Config
-                if !is_opaque
-                    && (Some(index) != first_config
-                        || parts.len() == 1 && part.content_type.is_none()) =>
-            {
-                continue;
-            }
+            Role::Config if !is_opaque && (Some(index) != first_config || is_bare) => continue,
             Role::Config if !is_opaque => placeholder(part, None),
             _ if command.is_some() => placeholder(part, command),
             _ => native::cloud_init::to_model_part(part),
@@ -73,9 +71,7 @@ fn to_machine(
                 draft.origins.add(path!["native", "parts", kept_parts.len()], at);
                 kept_parts.push(kept);
             }
-            Err(error) => {
-                draft.findings.push(Finding::error(code::INVALID_VALUE, at, error.to_string()));
-            }
+            Err(error) => draft.findings.push(error.finding(code::INVALID_VALUE, at)),
         }
     }
     if !is_opaque && rest != CloudConfig::default() {
@@ -104,7 +100,7 @@ fn keep_keys(keys: &CloudConfig, jinja: Jinja, kept: &mut Native) -> Result<(), 
 }
 
 /// Notes where something in the native keys came from, whichever section they end up in.
-fn note_native(kept_at: Path, origin: Path, draft: &mut Draft<'_>) {
+fn note_native(kept_at: Path, origin: Path, draft: &mut Draft) {
     if draft.is_import() {
         for section in ["cloudConfig", "jinjaConfig"] {
             draft.origins.add(path!["native", section].concat(kept_at.segments()), origin.clone());
@@ -113,7 +109,7 @@ fn note_native(kept_at: Path, origin: Path, draft: &mut Draft<'_>) {
 }
 
 /// Adds to the draft what fits it, and gives the rest. Commands go to `scripts`, and stay in the rest.
-fn convert(config: &CloudConfig, scripts: &mut Scripts, draft: &mut Draft<'_>) -> CloudConfig {
+fn convert(config: &CloudConfig, scripts: &mut Scripts, draft: &mut Draft) -> CloudConfig {
     let mut rest = config.clone();
     accounts::convert(config, &mut rest, draft);
     system::convert(config, &mut rest, scripts, draft);
@@ -125,17 +121,15 @@ fn convert(config: &CloudConfig, scripts: &mut Scripts, draft: &mut Draft<'_>) -
 }
 
 /// Takes cloud-init's native sections into a draft for Ignition.
-pub(super) fn carry(kept: &Native, draft: &mut Draft<'_>) {
+pub(super) fn carry(kept: &Native, draft: &mut Draft) {
     let mut configs = native::cloud_init::configs(kept, &mut draft.findings);
     let parts = native::cloud_init::parts(kept, &mut draft.findings);
     let roles: Vec<_> = parts.iter().map(Role::of).collect();
     if let Some(last) = roles.iter().rposition(|role| *role == Role::Config) {
         match only_configs(&parts, &roles).merged_config() {
-            Ok(merged) => configs.push((
-                path!["native", "parts", last],
-                merged.value.config,
-                merged.value.jinja,
-            )),
+            Ok(Accepted { value: merged, .. }) => {
+                configs.push((path!["native", "parts", last], merged.config, merged.jinja));
+            }
             Err(found) => draft.findings.extend(native::under(&path!["native"], found)),
         }
     }
@@ -148,7 +142,7 @@ pub(super) fn carry(kept: &Native, draft: &mut Draft<'_>) {
     scripts.add_parts(&parts, &roles, draft);
     for (index, role) in roles.iter().enumerate() {
         if let Role::Opaque(why, advice) | Role::Foreign(why, advice) = role {
-            draft.only_native(path!["parts", index], *why, advice);
+            draft.refuse(path!["parts", index], *why, advice);
         }
     }
     scripts.finish(draft);
@@ -162,4 +156,8 @@ fn only_configs(parts: &[Part], roles: &[Role]) -> UserData {
     let mut user_data = UserData::new(parts.iter().zip(roles).map(config));
     user_data.multipart = true;
     user_data
+}
+
+fn without_final_slash(path: &str) -> &str {
+    path.strip_suffix('/').filter(|rest| !rest.is_empty()).unwrap_or(path)
 }

@@ -23,12 +23,12 @@ pub(super) struct Needs<'m> {
     has_storage: bool,
     has_accounts: bool,
     files: HashSet<&'m str>,
-    /// Those above the files.
+    /// The directories above the files.
     directories: HashSet<&'m str>,
 }
 
 impl<'m> Needs<'m> {
-    pub(super) fn of(stage: Stage, draft: &'m Draft<'_>) -> Self {
+    pub(super) fn of(stage: Stage, draft: &'m Draft) -> Self {
         // On import an early script stays native whatever it does.
         if stage.is_late() || draft.is_import() {
             return Self::default();
@@ -66,12 +66,8 @@ impl<'m> Needs<'m> {
         entry.refuse_if(prepares_disks, "", why, "do all the work on the disk in `runcmd`");
         let why =
             "this makes an account for the config, and under Ignition no command runs that early";
-        entry.refuse_if(
-            self.has_accounts && runs(&ACCOUNT_TOOLS),
-            "",
-            why,
-            "declare it under `groups` or `users`",
-        );
+        let makes_accounts = self.has_accounts && runs(&ACCOUNT_TOOLS);
+        entry.refuse_if(makes_accounts, "", why, "declare it under `groups` or `users`");
 
         let mut commands = code(script).flat_map(|line| line.split([';', '&', '|']));
         let touches_files =
@@ -82,17 +78,13 @@ impl<'m> Needs<'m> {
 
     fn touches_files(&self, command: &str) -> bool {
         let words = command.split(|c: char| c.is_whitespace() || "'\"`()<>=".contains(c));
-        let runs = |tools: &[&str]| {
-            words
-                .clone()
-                .any(|word| word.rsplit('/').next().is_some_and(|name| tools.contains(&name)))
-        };
+        let programs = words.clone().filter_map(|word| word.rsplit('/').next());
+        let runs = |tools: &[&str]| programs.clone().any(|program| tools.contains(&program));
         let (walks, enters) = (runs(&TREE_TOOLS), runs(&["cd", "mount"]));
         words.clone().filter(|word| word.starts_with('/')).any(|word| {
             if let Some(glob) = word.find(['*', '?']) {
-                return word[..glob]
-                    .rsplit_once('/')
-                    .is_some_and(|(directory, _)| self.directories.contains(directory));
+                let directory = word[..glob].rsplit_once('/').map(|(directory, _)| directory);
+                return directory.is_some_and(|directory| self.directories.contains(directory));
             }
             let path = word.trim_end_matches('/');
             self.files.contains(path)

@@ -17,7 +17,7 @@ use crate::native::{parts, reserved};
 /// cloud-init's last stage follows this, and so a script may count on the image's services.
 const END_OF_BOOT: &str = "multi-user.target";
 
-/// By stage and by the name under which cloud-init saves each.
+/// The scripts in the order in which they run: by stage, by saved name, and then as they were added.
 #[derive(Default)]
 pub(super) struct Scripts(BTreeMap<(Stage, String, usize), Script>);
 
@@ -29,7 +29,7 @@ struct Script {
 }
 
 impl Scripts {
-    pub(super) fn add_config(&mut self, config: &CloudConfig, draft: &Draft<'_>) {
+    pub(super) fn add_config(&mut self, config: &CloudConfig, draft: &Draft) {
         for (key, stage, commands) in [
             ("bootcmd", Stage::Bootcmd, &config.bootcmd),
             ("runcmd", Stage::RUNCMD, &config.runcmd),
@@ -38,18 +38,16 @@ impl Scripts {
                 continue;
             }
             let mut entry = draft.entry(path![key]);
-            if commands.iter().any(reserved::is_boot_script)
-                || stage == Stage::RUNCMD && reserved::has_helpers(config)
-            {
-                entry.fault(reserved::refusal(entry.path("")));
-            }
+            let follows_helpers = stage == Stage::RUNCMD && reserved::has_helpers(config);
+            entry
+                .refuse_if_helper(follows_helpers || commands.iter().any(reserved::is_boot_script));
             let (mut script, mut references) = (String::new(), References::new());
             let needs = Needs::of(stage, draft);
             for (index, command) in commands.iter().enumerate() {
                 let mut line = entry.part(entry.path("").join(index));
                 let text = shell_line(command, line.is_template);
                 needs.check(&text, &mut line);
-                script += &line.filled("", &text, &mut references);
+                script += &line.with_references("", &text, &mut references);
                 script += if script.ends_with('\n') { "" } else { "\n" };
                 entry.absorb(line);
             }
@@ -61,7 +59,7 @@ impl Scripts {
         }
     }
 
-    pub(super) fn add_parts(&mut self, parts: &[Part], roles: &[Role], draft: &Draft<'_>) {
+    pub(super) fn add_parts(&mut self, parts: &[Part], roles: &[Role], draft: &Draft) {
         let (early, late) = (Needs::of(Stage::Boothook, draft), Needs::default());
         for (index, (part, role)) in parts.iter().zip(roles).enumerate() {
             let &Role::Script(stage) = role else { continue };
@@ -75,7 +73,7 @@ impl Scripts {
         stage: Stage,
         index: usize,
         needs: &Needs<'_>,
-        draft: &Draft<'_>,
+        draft: &Draft,
     ) {
         let mut entry = draft.entry(path!["parts", index]);
         entry.is_template = part.kind() == Some(PartKind::Jinja);
@@ -94,18 +92,13 @@ impl Scripts {
         // It returns to cloud-init with its header.
         entry.inexact_if(entry.is_template);
         let mut references = References::new();
-        let script = entry.filled("", &text, &mut references);
+        let script = entry.with_references("", &text, &mut references);
 
         let name = Part::saved_name(part.filename.as_deref(), index);
         let command = command(&name, script, stage, references, &mut entry);
-        // Boothooks run as they are met.
-        self.add(
-            stage,
-            if stage.is_late() { name } else { String::new() },
-            Some(index),
-            command,
-            entry,
-        );
+        // Boothooks run in the order of their parts, whatever their names.
+        let name = if stage.is_late() { name } else { String::new() };
+        self.add(stage, name, Some(index), command, entry);
     }
 
     pub(super) fn add(
@@ -119,17 +112,15 @@ impl Scripts {
         let namesakes = (stage, name.clone(), 0)..(stage, name.clone(), usize::MAX);
         if stage.is_late() && name != "runcmd" && self.0.range(namesakes).next().is_some() {
             let message = "cloud-init saves this script over an earlier one with the same name";
-            entry.fault(
-                Finding::error(code::DUPLICATE, entry.path(""), message)
-                    .help("give each its own name"),
-            );
+            let finding = Finding::error(code::DUPLICATE, entry.path(""), message);
+            entry.fault(finding.help("give each its own name"));
         }
         self.0.insert((stage, name, self.0.len()), Script { command, entry, part });
     }
 
     /// Adds the commands to the machine, and gives the name of each that was a part, by its place. To
     /// keep their order, those of the last stage are all taken or, with no result, none is.
-    pub(super) fn finish(self, draft: &mut Draft<'_>) -> Option<HashMap<usize, CommandName>> {
+    pub(super) fn finish(self, draft: &mut Draft) -> Option<HashMap<usize, CommandName>> {
         let (late, early): (Vec<_>, Vec<_>) =
             self.0.into_iter().partition(|((stage, ..), _)| stage.is_late());
         if draft.is_import() && !late.iter().all(|(_, script)| draft.takes(&script.entry)) {
@@ -138,14 +129,11 @@ impl Scripts {
         let own = std::mem::take(&mut draft.machine.commands);
         let mut names: HashSet<_> = own.iter().map(|command| command.name.clone()).collect();
         let mut by_part = HashMap::new();
-        let mut add = |(_, Script { mut command, entry, part }), draft: &mut Draft<'_>| {
+        let mut add = |(_, Script { mut command, entry, part }), draft: &mut Draft| {
             if let Some(command) = command.as_mut().filter(|it| !names.insert(it.name.clone())) {
-                let numbered = (names.len()..)
-                    .filter_map(|n| CommandName::new(format!("{}-{n}", command.name)).ok());
-                command.name = numbered
-                    .into_iter()
-                    .find(|name| names.insert(name.clone()))
-                    .unwrap_or(command.name.clone());
+                let numbered = |number| CommandName::new(format!("{}-{number}", command.name)).ok();
+                let free = (names.len()..).filter_map(numbered).find(|it| names.insert(it.clone()));
+                command.name = free.unwrap_or(command.name.clone());
             }
             let name = command.as_ref().map(|command| command.name.clone());
             if draft.add(entry, command, "commands", |machine| &mut machine.commands) {
@@ -154,9 +142,8 @@ impl Scripts {
         };
         early.into_iter().for_each(|script| add(script, draft));
         for (index, command) in own.into_iter().enumerate() {
-            draft
-                .origins
-                .add(path!["commands", draft.machine.commands.len()], path!["commands", index]);
+            let moved_to = path!["commands", draft.machine.commands.len()];
+            draft.origins.add(moved_to, path!["commands", index]);
             draft.machine.commands.push(command);
         }
         late.into_iter().for_each(|script| add(script, draft));
@@ -182,12 +169,8 @@ fn command(
     references: References,
     entry: &mut Entry,
 ) -> Option<Command> {
-    let name: String = name
-        .trim_start_matches(['-', '.'])
-        .chars()
-        .filter(|c| !"()".contains(*c))
-        .take(100)
-        .collect();
+    let allowed = name.trim_start_matches(['-', '.']).chars().filter(|c| !"()".contains(*c));
+    let name: String = allowed.take(100).collect();
     let command = Command::new(if name.is_empty() { "script" } else { &name }, script);
     let mut command = entry.check("", command)?.on_failure(OnFailure::Continue);
     entry.check("", Interpreter::new(command.program()));

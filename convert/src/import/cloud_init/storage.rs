@@ -3,35 +3,26 @@
 //! What cloud-init does with these depends on what it finds on each disk, so they return to it as
 //! they are, but for a guard against formatting. Ignition gets what cloud-init makes of empty disks.
 
-use bootstrap_document::path;
-use bootstrap_model::{Device, Section, Swap, Table};
+use bootstrap_document::{Path, path};
+use bootstrap_model::{Device, Swap, Table};
 use cloudinit_types::{CloudConfig, SwapSize};
 
-use crate::import::cloud_disks;
+use super::disks;
 use crate::import::draft::Draft;
-use crate::import::entry::unsupported;
-use crate::native;
 
 const MIB: f64 = 1024.0 * 1024.0;
 
-pub(super) fn carry(config: &CloudConfig, draft: &mut Draft<'_>) {
-    if draft.is_import() {
-        return;
-    }
-    if draft.is_template && refuse_jinja(config, draft) {
+pub(super) fn carry(config: &CloudConfig, draft: &mut Draft) {
+    if draft.is_import() || refuse_jinja(config, draft) {
         return;
     }
     // Ignition makes no other table, and an author who names none has no need of MBR.
-    let converted = cloud_disks::convert(config, Table::Gpt, &mut draft.machine);
+    let converted = disks::convert(config, Table::Gpt, &mut draft.machine);
     for (in_machine, in_config) in converted.origins {
-        draft.origins.add(in_machine, draft.at(in_config));
+        draft.note_origin(in_machine, in_config);
     }
     for refusal in converted.refusals {
-        draft.findings.push(unsupported(
-            draft.at(refusal.path.clone()),
-            refusal.message.clone(),
-            "",
-        ));
+        draft.refuse(refusal.path.clone(), refusal.message.clone(), "");
     }
     let Some(swap) = &config.swap else { return };
     let mut entry = draft.entry(path!["swap"]);
@@ -41,39 +32,27 @@ pub(super) fn carry(config: &CloudConfig, draft: &mut Draft<'_>) {
         Some(SwapSize::WithUnit(text)) => mebibytes(text),
         Some(_) => None,
     };
-    entry.refuse_if(
-        mib.is_none(),
-        "size",
-        "only cloud-init chooses a size",
-        "give one, such as `2G`",
-    );
+    let why = "only cloud-init chooses a size";
+    entry.refuse_if(mib.is_none(), "size", why, "give one, such as `2G`");
     let is_tiny = mib.is_some_and(|mib| mib > 0.0 && mib < 1.0);
     entry.refuse_if(is_tiny, "size", "a swap file under Ignition has at least 1 MiB", "give more");
     let device = entry.parse::<Device>("filename", swap.filename.as_deref().unwrap_or("/swap.img"));
     let file = device.and_then(|device| Swap::new(device).ok()).zip(mib.filter(|mib| *mib >= 1.0));
     let named = if swap.filename.is_some() { entry.path("filename") } else { entry.path("") };
     draft.origins.add(path!["swap", draft.machine.swap.len(), "device"], named);
-    draft.add(entry, file.map(|(file, mib)| file.size_mib(mib as u32)), "swap", |machine| {
-        &mut machine.swap
-    });
+    let file = file.map(|(file, mib)| file.size_mib(mib as u32));
+    draft.add(entry, file, "swap", |machine| &mut machine.swap);
 }
 
-/// Whether any of the keys that [`cloud_disks`] reads has a tag, which it would take for text.
-fn refuse_jinja(config: &CloudConfig, draft: &mut Draft<'_>) -> bool {
-    const KEYS: [&str; 5] =
-        ["device_aliases", "disk_setup", "fs_setup", "mount_default_fields", "mounts"];
-    let mut has_tags = false;
-    for (key, value) in Section::of(config).unwrap_or_default().named() {
-        if KEYS.contains(&key) && native::cloud_init::has_tags(value) {
-            draft.only_native(
-                path![key.to_owned()],
-                "only cloud-init can fill in Jinja here",
-                "write the value itself",
-            );
-            has_tags = true;
-        }
-    }
-    has_tags
+/// Refuses Jinja in the keys that [`disks`] reads, which would take it for text. Tells whether there was any.
+fn refuse_jinja(config: &CloudConfig, draft: &mut Draft) -> bool {
+    let mut entry = draft.entry(Path::root());
+    entry.refuse_jinja("device_aliases", &config.device_aliases);
+    entry.refuse_jinja("disk_setup", &config.disk_setup);
+    entry.refuse_jinja("fs_setup", &config.fs_setup);
+    entry.refuse_jinja("mounts", &config.mounts);
+    entry.refuse_jinja("mount_default_fields", &config.mount_default_fields);
+    !draft.accept(entry)
 }
 
 fn mebibytes(size: &str) -> Option<f64> {

@@ -1,7 +1,7 @@
 //! The host name, the time, trust, SSH passwords and packages.
 
 use bootstrap_document::path;
-use bootstrap_model::{Command, Hostname, OnFailure, Package, PackageWord, References};
+use bootstrap_model::{Command, Hostname, OnFailure, Package, References};
 use cloudinit_types::{CloudConfig, PackageEntry};
 
 use super::role::Stage;
@@ -12,7 +12,7 @@ pub(super) fn convert(
     config: &CloudConfig,
     rest: &mut CloudConfig,
     scripts: &mut Scripts,
-    draft: &mut Draft<'_>,
+    draft: &mut Draft,
 ) {
     hostname(config, rest, scripts, draft);
     timezone(config, rest, draft);
@@ -29,7 +29,7 @@ fn hostname(
     config: &CloudConfig,
     rest: &mut CloudConfig,
     scripts: &mut Scripts,
-    draft: &mut Draft<'_>,
+    draft: &mut Draft,
 ) {
     let (short, long) = (config.hostname.as_deref(), config.fqdn.as_deref());
     // The RHEL family prefers the long name unless told otherwise, and no system with Ignition does.
@@ -44,14 +44,10 @@ fn hostname(
     let mut entry = draft.entry(path![key]);
     if entry.is_template && cloudinit_types::jinja::find_tag(name).is_some() {
         let mut references = References::new();
-        let value = entry.filled("", name, &mut references);
-        let script = if is_cut {
-            "hostnamectl set-hostname \"${NAME%%.*}\"\n"
-        } else {
-            "hostnamectl set-hostname \"$NAME\"\n"
-        };
-        let command =
-            entry.check("", Command::new("hostname", script).and_then(|it| it.env("NAME", value)));
+        let value = entry.with_references("", name, &mut references);
+        let word = if is_cut { "${NAME%%.*}" } else { "$NAME" };
+        let command = Command::new("hostname", format!("hostnamectl set-hostname \"{word}\"\n"));
+        let command = entry.check("", command.and_then(|it| it.env("NAME", value)));
         let mut command = command.map(|it| it.on_failure(OnFailure::Continue));
         command.iter_mut().for_each(|it| it.metadata.clone_from(&references));
         return scripts.add(Stage::Hostname, String::new(), None, command, entry);
@@ -69,7 +65,7 @@ fn hostname(
     }
 }
 
-fn timezone(config: &CloudConfig, rest: &mut CloudConfig, draft: &mut Draft<'_>) {
+fn timezone(config: &CloudConfig, rest: &mut CloudConfig, draft: &mut Draft) {
     let Some(name) = &config.timezone else { return };
     let mut entry = draft.entry(path!["timezone"]);
     let zone = entry.given("", Some(name));
@@ -78,7 +74,7 @@ fn timezone(config: &CloudConfig, rest: &mut CloudConfig, draft: &mut Draft<'_>)
     }
 }
 
-fn ntp(config: &CloudConfig, rest: &mut CloudConfig, draft: &mut Draft<'_>) {
+fn ntp(config: &CloudConfig, rest: &mut CloudConfig, draft: &mut Draft) {
     // To cloud-init, `enabled: false` means only that the image's daemon is left as it is.
     let Some(ntp) = config.ntp.as_ref().filter(|ntp| ntp.enabled != Some(false)) else { return };
     let mut entry = draft.entry(path!["ntp"]);
@@ -89,47 +85,36 @@ fn ntp(config: &CloudConfig, rest: &mut CloudConfig, draft: &mut Draft<'_>) {
         entry.differs("pools", "under Ignition each pool is asked as one server");
     }
     let has_client = ntp.ntp_client.as_ref().is_some_and(|client| client != "auto");
-    entry.refuse_if(
-        has_client,
-        "ntp_client",
-        "only cloud-init installs a time daemon of your choice",
-        "let the image's serve",
-    );
-    for (is_set, key) in [
-        (!ntp.peers.is_empty(), "peers"),
-        (!ntp.allow.is_empty(), "allow"),
-        (ntp.config.is_some(), "config"),
-    ] {
-        entry.refuse_if(
-            is_set,
-            key,
-            "only servers are set under Ignition",
-            "write the daemon's file in `write_files`",
-        );
-    }
+    let why = "only cloud-init installs a time daemon of your choice";
+    entry.refuse_if(has_client, "ntp_client", why, "let the image's serve");
+    let (why, advice) =
+        ("only servers are set under Ignition", "write the daemon's file in `write_files`");
+    entry.refuse_if(!ntp.peers.is_empty(), "peers", why, advice);
+    entry.refuse_if(!ntp.allow.is_empty(), "allow", why, advice);
+    entry.refuse_if(ntp.config.is_some(), "config", why, advice);
     let at = entry.path("");
-    if draft.settle(entry) {
+    if draft.accept(entry) {
         draft.machine.ntp.servers.extend(servers);
         draft.origins.add(path!["ntp"], at);
         rest.ntp = None;
     }
 }
 
-fn certificates(config: &CloudConfig, rest: &mut CloudConfig, draft: &mut Draft<'_>) {
+fn certificates(config: &CloudConfig, rest: &mut CloudConfig, draft: &mut Draft) {
     let Some(module) = &config.ca_certs else { return };
     let mut entry = draft.entry(path!["ca_certs"]);
     let why = "only cloud-init stops trusting the system's own authorities";
     entry.refuse_if(module.remove_defaults == Some(true), "remove_defaults", why, "");
     entry.inexact_if(!module.extra.is_empty());
     let (trusted, at) = (entry.each("trusted", &module.trusted), entry.path("trusted"));
-    if draft.settle(entry) {
+    if draft.accept(entry) {
         draft.machine.ca_certificates.extend(trusted);
         draft.origins.add(path!["caCertificates"], at);
         rest.ca_certs = None;
     }
 }
 
-fn packages(config: &CloudConfig, rest: &mut CloudConfig, draft: &mut Draft<'_>) {
+fn packages(config: &CloudConfig, rest: &mut CloudConfig, draft: &mut Draft) {
     let packages = &mut draft.machine.packages;
     packages.update = rest.package_update.take().or(packages.update);
     packages.upgrade = rest.package_upgrade.take().or(packages.upgrade);
@@ -139,33 +124,28 @@ fn packages(config: &CloudConfig, rest: &mut CloudConfig, draft: &mut Draft<'_>)
         (!config.packages.is_empty(), "install", "packages"),
     ] {
         if is_set {
-            draft.origins.add(path!["packages", ours], draft.at(path![theirs]));
+            draft.note_origin(path!["packages", ours], path![theirs]);
         }
     }
     let mut entry = draft.entry(path!["packages"]);
-    let mut install = Vec::new();
-    for item in &config.packages {
-        let (name, version) = match item {
-            PackageEntry::Name(name) => (Some(name), None),
-            PackageEntry::Versioned(words) if words.len() <= 2 => (words.first(), words.get(1)),
-            _ => (None, None),
-        };
-        let package = name
-            .and_then(|name| name.parse::<PackageWord>().ok())
-            .and_then(|name| Package::new(name).ok());
-        install.push(package.and_then(|it| {
-            version.into_iter().try_fold(it, |it, version| it.version(version.as_str()).ok())
-        }));
-    }
-    let install: Option<Vec<_>> = install.into_iter().collect();
-    entry.refuse_if(
-        install.is_none(),
-        "",
-        "Ignition installs no packages",
-        "build them into the image",
-    );
-    if draft.settle(entry) {
+    let install: Option<Vec<_>> = config.packages.iter().map(package).collect();
+    let why = "Ignition installs no packages";
+    entry.refuse_if(install.is_none(), "", why, "build them into the image");
+    if draft.accept(entry) {
         draft.machine.packages.install.extend(install.into_iter().flatten());
         rest.packages.clear();
+    }
+}
+
+/// The package of an entry, unless the entry is for one package manager alone.
+fn package(entry: &PackageEntry) -> Option<Package> {
+    match entry {
+        PackageEntry::Name(name) => Package::new(name.as_str()).ok(),
+        PackageEntry::Versioned(words) => match words.as_slice() {
+            [name] => Package::new(name.as_str()).ok(),
+            [name, version] => Package::new(name.as_str()).ok()?.version(version.as_str()).ok(),
+            _ => None,
+        },
+        _ => None,
     }
 }

@@ -11,32 +11,31 @@ use crate::Os;
 use crate::import::draft::Draft;
 use crate::import::entry::Entry;
 
-pub(super) fn convert(passwd: &Passwd, rest: &mut Passwd, draft: &mut Draft<'_>) {
+pub(super) fn convert(passwd: &Passwd, rest: &mut Passwd, draft: &mut Draft) {
     let known = draft.machine.groups.iter().enumerate().filter(|(_, group)| group.existing);
-    let stand_ins: HashMap<_, _> =
-        known.map(|(index, group)| (group.name.clone(), index)).collect();
+    let existing: HashMap<_, _> = known.map(|(index, group)| (group.name.clone(), index)).collect();
     // Numbers are given out in order, so whatever follows a native account is native too.
-    let mut is_behind = false;
+    let mut follows_native = false;
     rest.groups = each(&passwd.groups, ["passwd", "groups"], draft, |_, item, mut entry, draft| {
-        entry.inexact_if(is_behind);
+        entry.inexact_if(follows_native);
         let mut group = group(item, &mut entry);
-        if let Some(&index) = group.as_ref().and_then(|group| stand_ins.get(&group.name)) {
+        if let Some(&index) = group.as_ref().and_then(|group| existing.get(&group.name)) {
             draft.origins.add(path!["groups", index], entry.at.clone());
             draft.machine.groups.splice(index..=index, group.take());
         }
-        is_behind = !draft.add(entry, group, "groups", |machine| &mut machine.groups);
-        is_behind.then(|| item.clone())
+        follows_native = !draft.add(entry, group, "groups", |machine| &mut machine.groups);
+        follows_native.then(|| item.clone())
     });
-    let mut is_behind = false;
+    let mut follows_native = false;
     let first = draft.machine.users.len();
     let mut places = Vec::new();
     rest.users =
         each(&passwd.users, ["passwd", "users"], draft, |index, item, mut entry, draft| {
-            entry.inexact_if(is_behind);
+            entry.inexact_if(follows_native);
             let user = user(item, &mut entry);
-            is_behind = !draft.add(entry, user, "users", |machine| &mut machine.users);
-            places.extend((!is_behind).then(|| draft.at(path!["passwd", "users", index])));
-            is_behind.then(|| item.clone())
+            follows_native = !draft.add(entry, user, "users", |machine| &mut machine.users);
+            places.extend((!follows_native).then(|| draft.at(path!["passwd", "users", index])));
+            follows_native.then(|| item.clone())
         });
     add_existing_groups(first, &places, draft);
 }
@@ -45,12 +44,8 @@ fn group(item: &ign::Group, entry: &mut Entry) -> Option<Group> {
     let has_password = item.password_hash.as_ref().is_some_and(|hash| !hash.is_empty());
     entry.refuse_if(has_password, "passwordHash", "only Ignition gives a group a password", "");
     let is_removed = item.should_exist == Some(false);
-    entry.refuse_if(
-        is_removed,
-        "shouldExist",
-        "only Ignition removes a group",
-        "run `groupdel` from a unit",
-    );
+    let why = "only Ignition removes a group";
+    entry.refuse_if(is_removed, "shouldExist", why, "run `groupdel` from a unit");
     // The model leaves out a group that the system has, and so would need to know the system.
     entry.inexact_if(is_in_some_image(&item.name));
     let gid = entry.number("gid", item.gid);
@@ -88,12 +83,10 @@ fn user(item: &ign::User, entry: &mut Entry) -> Option<User> {
     // A new image has no old login records to clear, and a primary group rules out one of the user's own.
     entry.inexact_if(item.no_log_init == Some(true) || item.no_user_group == Some(true));
     // Ignition takes the default user out of the groups that are not listed, and the model does not.
+    let is_listed = |group: &&str| item.groups.iter().any(|listed| listed == group);
     let keeps_others = |os: &Os| {
         os.default_users.contains(&item.name.as_str())
-            && !os
-                .default_user_groups
-                .iter()
-                .all(|it| item.groups.iter().any(|listed| listed == it))
+            && !os.default_user_groups.iter().all(is_listed)
     };
     entry.inexact_if(!item.groups.is_empty() && Os::ALL.iter().any(keeps_others));
     let has_no_group = item.no_user_group == Some(true) && user.primary_group.is_none();
@@ -103,7 +96,7 @@ fn user(item: &ign::User, entry: &mut Entry) -> Option<User> {
 }
 
 /// Ignition stops at a missing group, so one that is named but not declared is the image's.
-fn add_existing_groups(first: usize, places: &[Path], draft: &mut Draft<'_>) {
+fn add_existing_groups(first: usize, places: &[Path], draft: &mut Draft) {
     let Draft { machine, origins, .. } = draft;
     let mut seen: HashSet<_> = machine.groups.iter().map(|group| group.name.clone()).collect();
     let mut own_groups = HashSet::new();
@@ -114,10 +107,10 @@ fn add_existing_groups(first: usize, places: &[Path], draft: &mut Draft<'_>) {
                 machine.groups.push(Group::from(name.clone()).existing(true));
             }
         }
-        let is_new = !Os::ALL
-            .iter()
-            .any(|os| os.ignition.is_some() && os.default_users == [user.name.as_str()]);
-        own_groups
-            .extend((is_new && !user.absent && user.primary_group.is_none()).then_some(&user.name));
+        let is_default =
+            |os: &Os| os.ignition.is_some() && os.default_users == [user.name.as_str()];
+        if !Os::ALL.iter().any(is_default) && !user.absent && user.primary_group.is_none() {
+            own_groups.insert(&user.name);
+        }
     }
 }

@@ -11,7 +11,7 @@ use super::mounts::Mounts;
 use crate::import::draft::Draft;
 use crate::import::entry::Entry;
 
-pub(super) fn convert(storage: &Storage, rest: &mut Storage, draft: &mut Draft<'_>) {
+pub(super) fn convert(storage: &Storage, rest: &mut Storage, draft: &mut Draft) {
     if draft.is_import() {
         (rest.disks, rest.filesystems) = (storage.disks.clone(), storage.filesystems.clone());
         (rest.raid, rest.luks) = (storage.raid.clone(), storage.luks.clone());
@@ -24,11 +24,11 @@ pub(super) fn convert(storage: &Storage, rest: &mut Storage, draft: &mut Draft<'
     }
     for index in 0..storage.raid.len() {
         let at = path!["storage", "raid", index];
-        draft.only_native(at, "only Ignition makes RAID arrays", "run `mdadm` in a command");
+        draft.refuse(at, "only Ignition makes RAID arrays", "run `mdadm` in a command");
     }
     for index in 0..storage.luks.len() {
         let at = path!["storage", "luks", index];
-        draft.only_native(at, "only Ignition encrypts volumes", "run `cryptsetup` in a command");
+        draft.refuse(at, "only Ignition encrypts volumes", "run `cryptsetup` in a command");
     }
     let mounts = Mounts::of(&draft.machine);
     for (index, item) in storage.filesystems.iter().enumerate() {
@@ -42,7 +42,7 @@ pub(super) fn convert(storage: &Storage, rest: &mut Storage, draft: &mut Draft<'
     }
 }
 
-pub(super) fn disk(item: &ign::Disk, entry: &mut Entry) -> Option<Disk> {
+fn disk(item: &ign::Disk, entry: &mut Entry) -> Option<Disk> {
     let mut disk = Disk::new(entry.parse::<Device>("device", &item.device)?).ok()?;
     disk.wipe = item.wipe_table == Some(true);
     for (index, item) in item.partitions.iter().enumerate() {
@@ -64,12 +64,8 @@ fn partition(item: &ign::Partition, is_wiped: bool, entry: &mut Entry) -> Partit
     partition.guid = entry.given("guid", item.guid.as_deref());
 
     let grows = partition.resize && item.size_mib == Some(0) && !is_wiped;
-    entry.refuse_if(
-        grows,
-        "resize",
-        "only Ignition grows a partition into the free space",
-        "give its size",
-    );
+    let why = "only Ignition grows a partition into the free space";
+    entry.refuse_if(grows, "resize", why, "give its size");
     let replaces = item.wipe_partition_entry == Some(true);
     let why = "only Ignition replaces a single partition";
     entry.refuse_if(replaces && !is_wiped, "wipePartitionEntry", why, "wipe the whole table");
@@ -78,7 +74,7 @@ fn partition(item: &ign::Partition, is_wiped: bool, entry: &mut Entry) -> Partit
     partition
 }
 
-pub(super) fn filesystem(item: &ign::Filesystem, entry: &mut Entry) -> Option<Filesystem> {
+fn filesystem(item: &ign::Filesystem, entry: &mut Entry) -> Option<Filesystem> {
     let format = match item.format {
         Some(ign::Format::Ext4) => Format::Ext4,
         Some(ign::Format::Btrfs) => Format::Btrfs,
@@ -86,12 +82,8 @@ pub(super) fn filesystem(item: &ign::Filesystem, entry: &mut Entry) -> Option<Fi
         Some(ign::Format::Vfat) => Format::Vfat,
         Some(ign::Format::Swap) => Format::Swap,
         _ => {
-            entry.refuse_if(
-                true,
-                "",
-                "only Ignition leaves a device without a format",
-                "give it one",
-            );
+            let why = "only Ignition leaves a device without a format";
+            entry.refuse_if(true, "", why, "give it one");
             return None;
         }
     };

@@ -11,8 +11,9 @@ use bootstrap_document::{Findings, Origins, Path, path};
 use bootstrap_model::{Content, Machine, SpecVersion};
 use ignition_types::{Config, Version};
 
-pub(crate) use self::read::{Parsed, respell, without_skipped};
+pub(crate) use self::read::{Parsed, skip_in_resolved, with_ignition_key};
 use super::draft::Draft;
+use super::entry::Entry;
 use crate::native;
 
 /// Every system reads this spec, so an input of it says nothing about the image.
@@ -48,11 +49,7 @@ fn needed_spec(config: &Config) -> Option<SpecVersion> {
 }
 
 /// Adds to the draft what fits it, and gives the rest.
-pub(super) fn convert(
-    config: &Config,
-    contents: &[Option<Content>],
-    draft: &mut Draft<'_>,
-) -> Config {
+pub(super) fn convert(config: &Config, contents: &[Option<Content>], draft: &mut Draft) -> Config {
     let mut rest = Config::new(config.ignition.clone());
     if let Err(finding) = native::ignition::check_count(config) {
         draft.findings.push(finding);
@@ -71,8 +68,8 @@ pub(super) fn convert(
 fn each<T>(
     items: &[T],
     [section, name]: [&'static str; 2],
-    draft: &mut Draft<'_>,
-    mut convert: impl FnMut(usize, &T, super::entry::Entry, &mut Draft<'_>) -> Option<T>,
+    draft: &mut Draft,
+    mut convert: impl FnMut(usize, &T, Entry, &mut Draft) -> Option<T>,
 ) -> Vec<T> {
     let mut rest = Vec::new();
     for (index, item) in items.iter().enumerate() {
@@ -88,7 +85,7 @@ fn each<T>(
     rest
 }
 
-fn kernel_arguments(config: &Config, rest: &mut Config, draft: &mut Draft<'_>) {
+fn kernel_arguments(config: &Config, rest: &mut Config, draft: &mut Draft) {
     let arguments = &config.kernel_arguments;
     if arguments.is_empty() {
         return;
@@ -96,32 +93,30 @@ fn kernel_arguments(config: &Config, rest: &mut Config, draft: &mut Draft<'_>) {
     let mut entry = draft.entry(path!["kernelArguments"]);
     let present = entry.each("shouldExist", &arguments.should_exist);
     let absent = entry.each("shouldNotExist", &arguments.should_not_exist);
-    if !draft.settle(entry) {
+    if !draft.accept(entry) {
         return rest.kernel_arguments.clone_from(arguments);
     }
     draft.machine.kernel_arguments.present.extend(present);
     draft.machine.kernel_arguments.absent.extend(absent);
     for (ours, theirs) in [("present", "shouldExist"), ("absent", "shouldNotExist")] {
-        draft
-            .origins
-            .add(path!["kernelArguments", ours], draft.at(path!["kernelArguments", theirs]));
+        draft.note_origin(path!["kernelArguments", ours], path!["kernelArguments", theirs]);
     }
 }
 
 /// The settings of Ignition itself.
-fn refuse_settings(config: &Config, draft: &mut Draft<'_>) {
+fn refuse_settings(config: &Config, draft: &mut Draft) {
     const FETCHES: &str = "only Ignition fetches and reads a further config";
     const ADVICE: &str = "give that config as one more input";
     let settings = &config.ignition;
     if settings.config.replace.source.is_some() {
-        draft.only_native(path!["ignition", "config", "replace"], FETCHES, ADVICE);
+        draft.refuse(path!["ignition", "config", "replace"], FETCHES, ADVICE);
     }
     for index in 0..settings.config.merge.len() {
-        draft.only_native(path!["ignition", "config", "merge", index], FETCHES, ADVICE);
+        draft.refuse(path!["ignition", "config", "merge", index], FETCHES, ADVICE);
     }
-    // The others shape downloads, and nothing else.
+    // The other settings apply only to downloads.
     let is_remote = |file: &bootstrap_model::File| matches!(file.content, Content::Remote(_));
-    // A file that is refused is not in the machine.
+    // The config's files count too, since one that is refused is not in the machine.
     let files = config.storage.files.iter();
     let mut sources =
         files.flat_map(|file| file.append.iter().chain([&file.contents])).flat_map(|it| &it.source);
@@ -135,11 +130,8 @@ fn refuse_settings(config: &Config, draft: &mut Draft<'_>) {
         (settings.timeouts.is_empty(), "timeouts", ""),
     ] {
         if !is_empty {
-            draft.only_native(
-                path!["ignition", key],
-                "this applies only to Ignition's downloads",
-                advice,
-            );
+            let why = "this applies only to Ignition's downloads";
+            draft.refuse(path!["ignition", key], why, advice);
         }
     }
 }

@@ -14,6 +14,7 @@ use crate::import::entry::Entry;
 pub(super) struct Mounts {
     /// The enabled mount units, by their mount point.
     units: HashMap<String, usize>,
+    /// The paths of files and links, and those of directories with a final slash.
     written: BTreeSet<String>,
 }
 
@@ -38,18 +39,15 @@ impl Mounts {
         item: &ign::Filesystem,
         path: &str,
         mut entry: Entry,
-        draft: &mut Draft<'_>,
+        draft: &mut Draft,
     ) {
         let Some(&index) = self.units.get(path) else {
             let inside = format!("{}/", path.trim_end_matches('/'));
-            let is_used = self
-                .written
-                .range(inside.clone()..)
-                .next()
-                .is_some_and(|it| it.starts_with(&inside));
+            let next = self.written.range(inside.clone()..).next();
+            let is_used = next.is_some_and(|path| path.starts_with(&inside));
             let why = "only Ignition mounts a filesystem just to write files to it";
             entry.refuse_if(is_used, "path", why, "enable a mount unit for it");
-            draft.settle(entry);
+            draft.accept(entry);
             return;
         };
         let unit = &mut draft.machine.units[index];

@@ -10,7 +10,7 @@ use ignition_types::{self as ign, Compression, Resource, Source, Storage};
 use super::each;
 use crate::import::draft::Draft;
 use crate::import::entry::Entry;
-use crate::native::ignition::is_on_the_images_partition;
+use crate::native::ignition::{is_on_any, is_on_the_images_partition};
 use crate::native::reserved;
 use crate::target::paths::{inherits_group, is_volatile, is_within};
 
@@ -37,41 +37,33 @@ pub(super) fn convert(
     storage: &Storage,
     contents: &[Option<Content>],
     rest: &mut Storage,
-    draft: &mut Draft<'_>,
+    draft: &mut Draft,
 ) {
-    rest.directories = each(
-        &storage.directories,
-        ["storage", "directories"],
-        draft,
-        |_, item, mut entry, draft| {
-            entry.inexact_if(is_on_the_images_partition(&item.path, storage));
-            let directory = directory(item, &mut entry);
-            if item.overwrite == Some(true) {
-                emptied(&item.path, storage, &mut entry, draft);
-            }
-            (!draft.add(entry, directory, "directories", |it| &mut it.directories))
-                .then(|| item.clone())
-        },
-    );
+    let (list, directories) = (["storage", "directories"], &storage.directories);
+    rest.directories = each(directories, list, draft, |_, item, mut entry, draft| {
+        entry.inexact_if(is_on_the_images_partition(&item.path, storage));
+        let directory = directory(item, &mut entry);
+        if item.overwrite == Some(true) {
+            remove_existing(&item.path, storage, &mut entry, draft);
+        }
+        (!draft.add(entry, directory, "directories", |it| &mut it.directories))
+            .then(|| item.clone())
+    });
     let mut room = limits::DECOMPRESSED_BYTES;
     draft.machine.files.reserve(storage.files.len());
     rest.files =
         each(&storage.files, ["storage", "files"], draft, |index, item, mut entry, draft| {
             let given = contents.get(index).and_then(Option::as_ref);
-            let pieces = match pieces(item, given, &mut room, &mut entry) {
-                Ok(pieces) => pieces,
-                Err(damaged) => {
-                    draft.findings.push(damaged);
-                    return None;
-                }
-            };
+            let pieces = pieces(item, given, &mut room, &mut entry);
+            let pieces = pieces.map_err(|damaged| draft.findings.push(damaged)).ok()?;
             entry.inexact_if(is_on_the_images_partition(&item.path, storage));
             let replaces = given.is_some() || item.contents.source.is_some();
             entry.inexact_if(replaces && must_not_replace(&item.path, item.overwrite, storage));
             // The model's file would be root's, and not take the group of a setgid directory.
             entry.inexact_if(replaces && item.group.is_empty() && inherits_group(&item.path));
             let file = file(item, pieces, &mut entry);
-            (!draft.add(entry, file, "files", |it| &mut it.files)).then(|| whole(item, given))
+            (!draft.add(entry, file, "files", |it| &mut it.files))
+                .then(|| with_content(item, given))
         });
     rest.links = each(&storage.links, ["storage", "links"], draft, |_, item, mut entry, draft| {
         entry.inexact_if(is_on_the_images_partition(&item.path, storage));
@@ -84,19 +76,12 @@ pub(super) fn convert(
 /// Whether Ignition's stop at something that exists is what protects it: the author says so, or it
 /// lies on a filesystem that may hold data. The model would replace it.
 fn must_not_replace(path: &str, overwrite: Option<bool>, storage: &Storage) -> bool {
-    let mut reused = storage.filesystems.iter().filter(|it| it.wipe_filesystem != Some(true));
-    overwrite.map_or_else(
-        || {
-            reused.any(|it| {
-                it.path.as_deref().is_some_and(|on| !on.is_empty() && is_within(path, on))
-            })
-        },
-        |overwrite| !overwrite,
-    )
+    let reused = storage.filesystems.iter().filter(|it| it.wipe_filesystem != Some(true));
+    overwrite.map_or_else(|| is_on_any(path, reused), |overwrite| !overwrite)
 }
 
 /// The entry with its content in its source.
-fn whole(item: &ign::File, given: Option<&Content>) -> ign::File {
+fn with_content(item: &ign::File, given: Option<&Content>) -> ign::File {
     let mut item = item.clone();
     if let Some(Ok(bytes)) = given.map(|content| content.bytes(0)) {
         item.contents = Source::from_bytes(&bytes).into();
@@ -104,14 +89,11 @@ fn whole(item: &ign::File, given: Option<&Content>) -> ign::File {
     item
 }
 
-fn place(path: &str, entry: &mut Entry) -> Option<AbsolutePath> {
-    if reserved::is_own_path(path) {
-        entry.fault(reserved::refusal(entry.path("")));
-    } else if is_volatile(path) {
-        entry.differs(
-            "path",
-            "Ignition would write this where a mount then hides it; it is written at boot instead",
-        );
+fn node_path(path: &str, entry: &mut Entry) -> Option<AbsolutePath> {
+    if !entry.refuse_if_helper(reserved::is_own_path(path)) && is_volatile(path) {
+        let how =
+            "Ignition would write this where a mount then hides it; it is written at boot instead";
+        entry.differs("path", how);
     }
     entry.parse("path", path)
 }
@@ -129,29 +111,26 @@ fn mode(mode: Option<ign::Mode>, entry: &mut Entry) -> Option<Mode> {
 }
 
 fn directory(item: &ign::Directory, entry: &mut Entry) -> Option<Directory> {
-    let mut directory = Directory::new(place(&item.path, entry)?).ok()?;
+    let mut directory = Directory::new(node_path(&item.path, entry)?).ok()?;
     directory.mode = mode(item.mode, entry);
     directory.owner = owner(&item.user, &item.group, entry);
     Some(directory)
 }
 
 /// A directory that replaces what is there. cloud-init removes that before it does anything else.
-fn emptied(path: &str, storage: &Storage, entry: &mut Entry, draft: &mut Draft<'_>) {
+fn remove_existing(path: &str, storage: &Storage, entry: &mut Entry, draft: &mut Draft) {
     entry.inexact_if(true);
-    let mount_points = storage.filesystems.iter().filter_map(|it| it.path.as_deref());
-    let comes_later =
-        mount_points.chain(["/home", "/root"]).any(|it| !it.is_empty() && is_within(path, it));
+    let comes_later = is_on_any(path, &storage.filesystems)
+        || ["/home", "/root"].iter().any(|home| is_within(path, home));
     let is_in_use = IN_USE.iter().any(|it| is_within(it, path.trim_end_matches('/')));
     let why = "only Ignition can empty this directory at the right time";
     entry.refuse_if(comes_later || is_in_use || is_volatile(path), "overwrite", why, "");
     if !draft.is_import() && draft.takes(entry) {
-        let name = format!(
-            "firstboot-empty-{}",
-            entry.at.segments().last().map(ToString::to_string).unwrap_or_default()
-        );
+        let index = entry.at.segments().last().map(ToString::to_string).unwrap_or_default();
+        let name = format!("firstboot-empty-{index}");
         let words = ["cloud-init-per", "instance", &name, "rm", "-rf", "--", path];
         let command = Data::List(words.map(|word| Data::Text(word.into())).into());
-        let keys = Section(vec![(Data::Text("bootcmd".into()), Data::List(vec![command]))]);
+        let keys = Section::with("bootcmd", Data::List(vec![command]));
         draft.machine.native.cloud_config.merge(keys);
     }
 }
@@ -163,7 +142,7 @@ fn method(overwrite: Option<bool>) -> Method {
 fn link(item: &ign::Link, entry: &mut Entry) -> Option<Link> {
     let target: Option<bootstrap_model::LinkTarget> =
         entry.parse("target", item.target.as_deref().unwrap_or_default());
-    let mut link = Link::new(place(&item.path, entry)?, target?).ok()?;
+    let mut link = Link::new(node_path(&item.path, entry)?, target?).ok()?;
     link.hard = item.hard == Some(true);
     link.method = method(item.overwrite);
     link.owner = owner(&item.user, &item.group, entry).filter(|_| !link.hard);
@@ -180,7 +159,7 @@ fn file(item: &ign::File, mut pieces: Vec<Content>, entry: &mut Entry) -> Option
             bytes.ok()?.concat().into()
         }
     };
-    let mut file = File::new(place(&item.path, entry)?, content).ok()?;
+    let mut file = File::new(node_path(&item.path, entry)?, content).ok()?;
     // Without contents, the image's file stays and is added to.
     file.append = item.contents.source.is_none();
     file.method = if file.append { Method::Create } else { method(item.overwrite) };

@@ -4,8 +4,7 @@ use bootstrap_document::{Document, Finding, Findings, Outcome, Segment, path};
 use ignition_types::Config;
 
 use crate::import::butane::modes;
-use crate::import::origins::Locator;
-use crate::import::{Context, Imported};
+use crate::import::{Context, Imported, Locator};
 use crate::template::skip::{Skipped, Skips};
 use crate::{native, receipt};
 
@@ -36,8 +35,24 @@ impl<'a> Parsed<'a> {
 
     /// The machine that the config says, whatever its receipt does.
     pub(crate) fn import(self, context: Context<'_>) -> Outcome<Imported<'a>> {
-        let receipt = self.receipt.map(|(place, _)| place);
-        as_anyones(self.text, self.config, self.found, receipt, context)
+        let Self { text, mut config, mut found, mut receipt } = self;
+        let mut skipped = Skipped::default();
+        if !context.skips.is_empty() {
+            let mut document = Document::json(text)?;
+            let children = document.root().get("ignition").and_then(|it| it.get("config"));
+            // Paths are those of the resolved config, which is the text itself unless there are children.
+            if children.is_none_or(|it| it.entries().is_empty()) {
+                (skipped, found) = (context.skips.apply(document.root_mut()), Findings::new());
+                config = found.absorb(native::ignition::read(document));
+                found.extend(config.iter().flat_map(Config::misread_modes));
+                receipt = config.as_mut().and_then(receipt::take_file);
+            } else {
+                skipped = skip_in_resolved(&mut config, context.skips, &mut found);
+            }
+        }
+        let converted = config.map(|config| super::to_machine(config, &[]));
+        let locator = locator(text, skipped, receipt.map(|(place, _)| place));
+        Imported::conclude(converted, modes::refuse_misread(found), locator)
     }
 }
 
@@ -52,40 +67,28 @@ fn resolved(json: &str, found: &mut Findings) -> Option<Config> {
     }
 }
 
-/// `whole` and `found` are what reading `text` gave. `receipt` is the place among its files from
-/// which one was taken.
-fn as_anyones<'a>(
-    text: &'a str,
-    mut whole: Option<Config>,
-    mut found: Findings,
-    mut receipt: Option<usize>,
-    context: Context<'_>,
-) -> Outcome<Imported<'a>> {
+/// Takes what is to be skipped out of a config into which its children have been merged. Its
+/// warnings have been reported before.
+pub(crate) fn skip_in_resolved(
+    config: &mut Option<Config>,
+    skips: &Skips<'_>,
+    found: &mut Findings,
+) -> Skipped {
     let mut skipped = Skipped::default();
-    if !context.skips.is_empty() {
-        let document = Document::json(text)?;
-        let children = document.root().get("ignition").and_then(|it| it.get("config"));
-        // Paths are those of the resolved config, which is the text itself unless there are children.
-        if children.is_none_or(|it| it.entries().is_empty()) {
-            found = Findings::new();
-            let json = bootstrap_document::without_bom(text);
-            whole = found.absorb(without_skipped(json, context.skips, &mut skipped));
-            found.extend(whole.iter().flat_map(Config::misread_modes));
-            receipt = whole.as_mut().and_then(receipt::take_file).map(|(place, _)| place);
-        } else if let Some(config) = whole.take() {
-            whole = without_skipped(&config.to_json(), context.skips, &mut skipped)
-                .map_err(|findings| found.extend(findings))
-                .ok()
-                .map(|accepted| accepted.value);
-        }
+    if let Some(whole) = config.take_if(|_| !skips.is_empty()) {
+        let read = Document::of(&whole).map_err(Findings::from).and_then(|mut document| {
+            skipped = skips.apply(document.root_mut());
+            native::ignition::read(document)
+        });
+        *config = read.map_err(|errors| found.extend(errors)).ok().map(|it| it.value);
     }
-    let converted = whole.map(|config| super::to_machine(config, &[]));
-    Imported::conclude(converted, modes::refuse_slips(found), locator(text, skipped, receipt))
+    skipped
 }
 
+/// `receipt` is the place among the config's files from which a receipt was taken.
 fn locator(text: &str, skipped: Skipped, receipt: Option<usize>) -> Locator<'_> {
     Locator::new(move |findings| {
-        let restore = |finding| respell(skipped.restore(past_receipt(finding, receipt)));
+        let restore = |finding| with_ignition_key(skipped.restore(count_receipt(finding, receipt)));
         let restored = findings.into_iter().map(restore);
         match Document::json(text) {
             Ok(document) => document.locate(restored),
@@ -95,7 +98,7 @@ fn locator(text: &str, skipped: Skipped, receipt: Option<usize>) -> Locator<'_> 
 }
 
 /// Counts the receipt again in the path of a file that follows it.
-fn past_receipt(mut finding: Finding, receipt: Option<usize>) -> Finding {
+fn count_receipt(mut finding: Finding, receipt: Option<usize>) -> Finding {
     if let [section, Segment::Key(list), Segment::Index(index), rest @ ..] = finding.path.segments()
         && list == "files"
         && finding.span.is_none()
@@ -106,19 +109,8 @@ fn past_receipt(mut finding: Finding, receipt: Option<usize>) -> Finding {
     finding
 }
 
-/// Parses a config without what is to be skipped. The findings have paths, but no places.
-pub(crate) fn without_skipped(
-    json: &str,
-    skips: &Skips<'_>,
-    skipped: &mut Skipped,
-) -> Outcome<Config> {
-    let mut document = Document::json(json)?;
-    *skipped = skips.apply(document.root_mut());
-    native::ignition::read(document)
-}
-
 /// Gives a field of the model the name that it has in Ignition.
-pub(crate) fn respell(mut finding: Finding) -> Finding {
+pub(crate) fn with_ignition_key(mut finding: Finding) -> Finding {
     let steps = finding.path.segments();
     let [Segment::Key(_), Segment::Key(list), Segment::Index(_), Segment::Key(field), ..] = steps
     else {

@@ -11,7 +11,7 @@ use crate::import::entry::Entry;
 use crate::native::reserved;
 use crate::target::systemd::CLOUD_INIT_END;
 
-pub(super) fn convert(systemd: &Systemd, rest: &mut Systemd, draft: &mut Draft<'_>) {
+pub(super) fn convert(systemd: &Systemd, rest: &mut Systemd, draft: &mut Draft) {
     let stated = systemd.units.iter().filter(|unit| unit.enabled.is_some());
     let templates: HashSet<_> =
         stated.filter_map(|unit| Some(unit.name.split_once("@.")?.0)).collect();
@@ -36,14 +36,12 @@ fn gets_a_helper(unit: &Unit, templates: &HashSet<&str>) -> bool {
 }
 
 fn unit(item: &ign::Unit, entry: &mut Entry) -> Option<Unit> {
-    if reserved::is_own_unit(&item.name) {
-        entry.fault(reserved::refusal(entry.path("")));
-    }
+    entry.refuse_if_helper(reserved::is_own_unit(&item.name));
     let mut unit = Unit::new(entry.parse::<UnitName>("name", &item.name)?).ok()?;
     (unit.enabled, unit.masked) = (item.enabled, item.mask);
     unit.contents = entry.given("contents", item.contents.as_deref());
     if item.mask == Some(true) {
-        // The mask wins over both.
+        // Ignition lets the mask win over the contents and over `enabled`.
         entry.inexact_if(unit.contents.take().is_some() | unit.enabled.take_if(|on| *on).is_some());
     }
     for dropin in &item.dropins {

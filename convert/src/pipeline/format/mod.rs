@@ -5,7 +5,10 @@ use std::fmt;
 use bootstrap_document::yaml::Dialect;
 use bootstrap_document::{Document, Finding, Findings, Path, code, gzip, limits};
 
-pub(crate) mod wrapped;
+use crate::import::cloud_init::preamble::{after_comments, starts_with_any};
+use crate::{Engine, ReadOptions, Source};
+
+pub(super) mod wrapped;
 
 /// A kind of input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -37,10 +40,10 @@ const TOP_LEVEL_KEYS: [(&str, Format); 3] =
 
 impl Format {
     /// The engine that reads this format as it stands, if one does.
-    pub fn engine(self) -> Option<crate::Engine> {
+    pub fn engine(self) -> Option<Engine> {
         match self {
-            Self::CloudInit => Some(crate::Engine::CloudInit),
-            Self::Ignition => Some(crate::Engine::Ignition),
+            Self::CloudInit => Some(Engine::CloudInit),
+            Self::Ignition => Some(Engine::Ignition),
             Self::Model | Self::Kubernetes | Self::Butane => None,
         }
     }
@@ -74,27 +77,22 @@ impl Format {
     fn of_text(input: &[u8]) -> Result<Self, Findings> {
         let whole = bootstrap_document::text(input)?;
         let text = bootstrap_document::without_bom(whole).trim_start();
-        let starts_with = |start: &&str| {
-            text.get(..start.len()).is_some_and(|found| found.eq_ignore_ascii_case(start))
-        };
-        if CLOUD_INIT_STARTS.iter().any(starts_with) || has_mime_header(text) {
+        if starts_with_any(text.as_bytes(), &CLOUD_INIT_STARTS) || has_mime_header(text) {
             return Ok(Self::CloudInit);
         }
-        // A key at the start of a line settles it, even in a file that does not parse.
+        let is_flow = text.starts_with('{');
+        // A key at the start of a line tells the format, even in a file that does not parse.
         let by_line = |line: &str| {
-            TOP_LEVEL_KEYS
-                .iter()
-                .find(|(key, _)| line.strip_prefix(key).is_some_and(|rest| rest.starts_with(':')))
+            let is_key = |key| line.strip_prefix(key).is_some_and(|rest| rest.starts_with(':'));
+            TOP_LEVEL_KEYS.into_iter().find(|&(key, _)| is_key(key))
         };
-        if let Some((_, format)) =
-            (!text.starts_with('{')).then(|| text.lines().find_map(by_line)).flatten()
-        {
-            return Ok(*format);
+        if let Some((_, format)) = text.lines().take_while(|_| !is_flow).find_map(by_line) {
+            return Ok(format);
         }
         if after_comments(text.as_bytes()).is_some() {
             return Ok(Self::CloudInit);
         }
-        let documents = match text.starts_with('{') {
+        let documents = match is_flow {
             // Ignition configs are large, and nearly all of them start so.
             true if text[1..].trim_start().starts_with("\"ignition\"") => {
                 return Ok(Self::Ignition);
@@ -108,34 +106,34 @@ impl Format {
             .iter()
             .chain([&("ignition", Self::Ignition)])
             .find(|(key, _)| documents.iter().any(|document| document.root().get(key).is_some()));
-        marked.map(|(_, format)| *format).ok_or_else(|| {
-            if let Some(finding) = documents.iter().find_map(|it| wrapped::in_answer(it.root())) {
-                return finding.into();
-            }
-            let help = match looks_like_base64(text) {
-                true => "if this is base64, as a platform's API gives it, decode it first",
-                false => {
-                    "start a model file with `firstboot: v1`, and a cloud-config with `#cloud-config`"
-                }
-            };
-            Finding::error(code::UNKNOWN_FORMAT, Path::root(), "nothing marks the format of this input")
-                .help(help)
-                .into()
-        })
+        marked.map(|(_, format)| *format).ok_or_else(|| unknown(text, &documents).into())
     }
 }
 
-/// A cloud-config from its header on, if only comments, blank lines and `---` come before that.
-pub(super) fn after_comments(text: &[u8]) -> Option<&[u8]> {
-    let mut rest = text.trim_ascii_start();
-    while rest.starts_with(b"#") || rest.starts_with(b"---\n") || rest.starts_with(b"---\r") {
-        let (line, after) = rest.split_at(rest.iter().position(|&byte| byte == b'\n')?);
-        if matches!(line.trim_ascii_end(), b"#cloud-config" | b"#cloud-config-archive") {
-            return Some(rest);
-        }
-        rest = after.trim_ascii_start();
+/// The format of an input, or why it has none.
+pub(super) type Detected = Result<Format, Findings>;
+
+/// The format of each input, by its marker or else by the options.
+pub(super) fn detect_all(sources: &[Source<'_>], options: &ReadOptions) -> Vec<Detected> {
+    sources.iter().map(|source| format_of(source, sources.len(), options)).collect()
+}
+
+/// The format of one of `count` inputs. The options decide for a lone input, whatever its marker.
+pub(crate) fn format_of(source: &Source<'_>, count: usize, options: &ReadOptions) -> Detected {
+    match options.format {
+        Some(format) if count == 1 => Ok(format),
+        given => Format::detect(source.bytes).or_else(|unknown| given.ok_or(unknown)),
     }
-    None
+}
+
+fn unknown(text: &str, documents: &[Document<'_>]) -> Finding {
+    let help = match looks_like_base64(text) {
+        true => "if this is base64, as a platform's API gives it, decode it first",
+        false => "start a model file with `firstboot: v1`, and a cloud-config with `#cloud-config`",
+    };
+    let message = "nothing marks the format of this input";
+    let wrapped = documents.iter().find_map(|document| wrapped::in_answer(document.root()));
+    wrapped.unwrap_or(Finding::error(code::UNKNOWN_FORMAT, Path::root(), message).help(help))
 }
 
 /// Whether `MIME-Version` is among the first headers, which may start with any other, or with `From `.

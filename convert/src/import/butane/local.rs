@@ -5,6 +5,8 @@ use std::{fmt, io};
 
 use bootstrap_document::{InvalidValue, limits};
 
+use crate::import::normalize_path;
+
 /// A folder of files for Butane's `local`, `contents_local`, `ssh_authorized_keys_local` and `trees`.
 ///
 /// A path is relative to the folder, has `/` between its names, and has no `.` or `..`; the folder
@@ -101,7 +103,8 @@ impl<'o> Folder<'o> {
         let no_folder =
             InvalidValue::new("a local file needs `--files-dir`, the folder to read it from");
         let files = self.files.ok_or(no_folder)?;
-        let path = simplest(path).ok_or(InvalidValue::new("this leads out of `--files-dir`"))?;
+        let path =
+            normalize_path(path).ok_or(InvalidValue::new("this leads out of `--files-dir`"))?;
         get(files, &path).map_err(|error| {
             InvalidValue::new(format!("cannot read `{}`: {error}", path.escape_debug()))
         })
@@ -113,17 +116,4 @@ impl<'o> Folder<'o> {
             "the local files are more than the limit of 32 MiB or 100,000 entries",
         )
     }
-}
-
-/// A path without `.`, `..` or a `/` at either end, unless it climbs above its start.
-pub(crate) fn simplest(path: &str) -> Option<String> {
-    let mut names = Vec::new();
-    for name in path.split('/') {
-        match name {
-            "" | "." => {}
-            ".." => drop(names.pop()?),
-            _ => names.push(name),
-        }
-    }
-    Some(names.join("/"))
 }

@@ -4,15 +4,15 @@
 //! format unasked; the model keeps the data, or fails.
 
 use std::collections::{HashMap, HashSet};
-use std::str::FromStr;
 
 use bootstrap_document::{Finding, InvalidValue, Path, code, path};
 use bootstrap_model::{
-    AbsolutePath, Device, Disk, Filesystem, Format, Machine, Mount, MountOption, Partition, Size,
-    Swap, Table,
+    Device, Disk, Filesystem, Format, Machine, Mount, MountOption, Partition, Size, Swap, Table,
 };
 use cloudinit_types::{CloudConfig, DiskLayout, DiskSetup, FsPartition, FsSetup, PartitionTable};
 
+use super::without_final_slash;
+use crate::import::entry::Checked;
 use crate::native::devices::resolve;
 
 const FORMATS: [Format; 6] =
@@ -115,22 +115,16 @@ impl Converter<'_> {
 
     fn filesystem(&mut self, setup: &FsSetup) -> Attempt<Filesystem> {
         let (disk, dotted) = resolve(self.config, setup.device.as_deref().unwrap_or_default())?;
-        InvalidValue::unless(
-            setup.cmd.is_none(),
-            "only cloud-init runs a command in place of mkfs",
-        )?;
+        let why = "only cloud-init runs a command in place of mkfs";
+        InvalidValue::unless(setup.cmd.is_none(), why)?;
         let format = FORMATS.into_iter().find(|it| setup.filesystem == Some(it.to_string()));
-        let format = format.ok_or_else(|| {
-            InvalidValue::new(
-                "only cloud-init makes other than ext4, ext3, xfs, btrfs, vfat and swap",
-            )
-        })?;
+        let why = "only cloud-init makes other than ext4, ext3, xfs, btrfs, vfat and swap";
+        let format = format.ok_or(InvalidValue::new(why))?;
         let (state, place) = (self.disks.get_mut(&disk), setup.partition.clone());
         let (number, is_searched) = match dotted.map(FsPartition::Number).or(place) {
             Some(FsPartition::Number(0)) => {
-                return Err(InvalidValue::new(
-                    "partitions are counted from 1; the whole disk is `none`",
-                ));
+                let why = "partitions are counted from 1; the whole disk is `none`";
+                return Err(InvalidValue::new(why));
             }
             Some(FsPartition::Number(number)) => (Some(number), false),
             Some(FsPartition::None) => (None, false),
@@ -176,22 +170,21 @@ impl Converter<'_> {
     }
 
     fn options(&self, line: &cloudinit_types::Mount) -> Attempt<Vec<MountOption>> {
-        let is_idle = |option: &str| {
+        let says_nothing = |option: &str| {
             ["", "defaults", "sw", "nobootwait", "comment=cloudconfig"].contains(&option)
                 || option.starts_with("x-systemd.") && option.contains("=cloud-init")
         };
         let options = self.field(&line.options, 3);
         let options = options.as_deref().unwrap_or("nofail").split(',');
-        options.filter(|option| !is_idle(option)).map(str::parse).collect()
+        options.filter(|option| !says_nothing(option)).map(str::parse).collect()
     }
 
     fn mount(&self, line: &cloudinit_types::Mount) -> Attempt<Mount> {
         let path = self.field(&line.mount_point, 1).ok_or_else(|| {
             InvalidValue::new("only cloud-init has mounts of its own to take away; leave this out")
         })?;
-        let path = path.strip_suffix('/').filter(|rest| !rest.is_empty()).unwrap_or(&path);
-        let mut mount =
-            Mount::new(self.source(line)?, AbsolutePath::new(path.replace("\\040", " "))?)?;
+        let path = without_final_slash(&path).replace("\\040", " ");
+        let mut mount = Mount::new(self.source(line)?, path)?;
         mount.kind = given(&self.field(&line.filesystem, 2).filter(|kind| kind != "auto"))?;
         mount.options = self.options(line)?;
         Ok(mount)
@@ -199,10 +192,8 @@ impl Converter<'_> {
 
     fn swap(&self, line: &cloudinit_types::Mount) -> Attempt<Swap> {
         let mut swap = Swap::new(self.source(line)?)?;
-        InvalidValue::unless(
-            swap.device.is_block(),
-            "a swap file needs a size; make it with `swap`",
-        )?;
+        let why = "a swap file needs a size; make it with `swap`";
+        InvalidValue::unless(swap.device.is_block(), why)?;
         swap.options = self.options(line)?;
         Ok(swap)
     }
@@ -236,7 +227,7 @@ fn partitions(shares: &[cloudinit_types::Partition]) -> Attempt<Vec<Partition>> 
     shares.iter().enumerate().map(convert).collect()
 }
 
-fn given<T: FromStr<Err = InvalidValue>>(text: &Option<String>) -> Attempt<Option<T>> {
+fn given<T: Checked>(text: &Option<String>) -> Attempt<Option<T>> {
     text.as_deref().filter(|text| !text.is_empty()).map(str::parse).transpose()
 }
 

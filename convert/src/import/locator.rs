@@ -1,7 +1,6 @@
 //! The way back from a path in an input to its line.
 
-pub(crate) use bootstrap_document::Origins;
-use bootstrap_document::{Document, Finding, Findings};
+use bootstrap_document::{Document, Finding, Findings, Origins};
 
 use crate::template::skip::Skipped;
 
@@ -18,13 +17,21 @@ impl<'a> Locator<'a> {
 
     /// For a document from which values were left out: findings get the paths of the whole input.
     pub(crate) fn restoring(self, skipped: Skipped) -> Self {
-        Self::new(move |found| {
-            self.locate(found).into_iter().map(|it| skipped.restore(it)).collect()
-        })
+        Self::new(move |found| self.locate(found).map(|finding| skipped.restore(finding)))
     }
 
-    pub(crate) fn locate(&self, findings: Vec<Finding>) -> Findings {
+    pub(crate) fn locate(&self, findings: impl IntoIterator<Item = Finding>) -> Findings {
+        let findings = Vec::from_iter(findings);
         if findings.is_empty() { Findings::new() } else { self.0(findings) }
+    }
+
+    /// Locates findings about a machine, whose paths `origins` leads to those of the input.
+    pub(crate) fn locate_from(
+        &self,
+        origins: &Origins,
+        findings: impl IntoIterator<Item = Finding>,
+    ) -> Findings {
+        self.locate(findings.into_iter().map(|finding| origins.trace(finding)))
     }
 }
 

@@ -9,15 +9,15 @@ const FILES: [&str; 3] =
 /// The image's own partitions, in lower case.
 const LABELS: [&str; 6] = ["root", "boot", "oem", "efi-system", "usr-a", "usr-b"];
 
-pub(crate) fn refuse(machine: &Machine, findings: &mut Findings) {
+pub(super) fn refuse(machine: &Machine, findings: &mut Findings) {
     refuse_afterburn(machine, findings);
     refuse_boot_disk(machine, findings);
 }
 
 fn refuse_afterburn(machine: &Machine, findings: &mut Findings) {
-    let is_stand_in =
+    let replaces_afterburn =
         |unit: &Unit| unit.contents.is_some() && SERVICES.contains(&unit.name.as_str());
-    if machine.units.iter().any(is_stand_in) {
+    if machine.units.iter().any(replaces_afterburn) {
         return;
     }
     let mut check = |text: &str, at: &dyn Fn() -> Path| {
@@ -45,7 +45,7 @@ fn refuse_afterburn(machine: &Machine, findings: &mut Findings) {
 }
 
 fn needed_by(unit: &str) -> Option<&'static str> {
-    // Each of the names has one of these.
+    // Each of `SERVICES` and `FILES` holds one of these words, and most texts hold neither.
     (unit.contains("metadata") || unit.contains("afterburn")).then_some(())?;
     let mentioned = SERVICES.iter().chain(&FILES).filter(|name| unit.contains(**name));
     let needs = |line: &str, name: &str| {
@@ -59,34 +59,22 @@ fn needed_by(unit: &str) -> Option<&'static str> {
 }
 
 fn refuse_boot_disk(machine: &Machine, findings: &mut Findings) {
-    let is_made_here = |label: &str| {
-        machine
-            .disks
-            .iter()
-            .flat_map(|disk| &disk.partitions)
-            .any(|it| it.label.as_deref() == Some(label))
-    };
-    let is_the_images = |device: &Device| match device
-        .strip_prefix("/dev/disk/by-")
-        .and_then(|it| it.split_once('/'))
-    {
+    let partitions = || machine.disks.iter().flat_map(|disk| &disk.partitions);
+    let is_made_here = |label: &str| partitions().any(|it| it.label.as_deref() == Some(label));
+    let is_boot_disk = |link: &str| match link.split_once('/') {
         Some(("id", name)) => name.starts_with("coreos-boot-disk"),
         Some(("label" | "partlabel", name)) => {
             LABELS.contains(&&*name.to_lowercase()) && !is_made_here(name)
         }
         _ => false,
     };
-    let disks = machine.disks.iter().enumerate().map(|(index, it)| ("disks", index, &it.device));
-    let filesystems = machine
-        .filesystems
-        .iter()
-        .enumerate()
-        .map(|(index, it)| ("filesystems", index, &it.device));
-    for (list, index, _) in disks.chain(filesystems).filter(|(.., device)| is_the_images(device)) {
-        let message = "this is the disk that CoreOS or Flatcar boots from, and only Ignition runs early enough to change it";
-        findings.push(
-            Finding::error(code::UNSUPPORTED, path![list, index], message)
-                .help("use a second disk"),
-        );
-    }
+    let mut check = |list: &'static str, index: usize, device: &Device| {
+        if device.strip_prefix("/dev/disk/by-").is_some_and(is_boot_disk) {
+            let message = "this is the disk that CoreOS or Flatcar boots from, and only Ignition runs early enough to change it";
+            let finding = Finding::error(code::UNSUPPORTED, path![list, index], message);
+            findings.push(finding.help("use a second disk"));
+        }
+    };
+    (0..).zip(&machine.disks).for_each(|(index, it)| check("disks", index, &it.device));
+    (0..).zip(&machine.filesystems).for_each(|(index, it)| check("filesystems", index, &it.device));
 }
