@@ -10,7 +10,7 @@ use bootstrap_document::{
 use serde::de::IgnoredAny;
 
 use super::{Format, Verdict, receipt};
-use crate::import::{Context, Imported};
+use crate::import::{Context, Imported, ignition};
 use crate::template::json_or_yaml;
 use crate::template::variables::Names;
 use crate::{ReadOptions, Source};
@@ -37,7 +37,7 @@ pub(crate) fn import<'a>(
     };
     let text = bootstrap_document::text(source.bytes)?;
     let mut document = if format == Format::Ignition {
-        Document::json(text)
+        ignition::tree(text)
     } else {
         Document::yaml(text, dialect)
     }?;

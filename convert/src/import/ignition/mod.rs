@@ -11,7 +11,7 @@ use bootstrap_document::{Findings, Origins, Path, path};
 use bootstrap_model::{Content, Machine, SpecVersion};
 use ignition_types::{Config, Version};
 
-pub(crate) use self::read::{Parsed, skip_in_resolved, with_ignition_key};
+pub(crate) use self::read::{Parsed, skip_in_resolved, tree, with_ignition_key};
 use super::draft::Draft;
 use super::entry::Entry;
 use crate::native;

@@ -38,7 +38,7 @@ impl<'a> Parsed<'a> {
         let Self { text, mut config, mut found, mut receipt } = self;
         let mut skipped = Skipped::default();
         if !context.skips.is_empty() {
-            let mut document = Document::json(text)?;
+            let mut document = tree(text)?;
             let children = document.root().get("ignition").and_then(|it| it.get("config"));
             // Paths are those of the resolved config, which is the text itself unless there are children.
             if children.is_none_or(|it| it.entries().is_empty()) {
@@ -54,6 +54,12 @@ impl<'a> Parsed<'a> {
         let locator = locator(text, skipped, receipt.map(|(place, _)| place));
         Imported::conclude(converted, modes::refuse_misread(found), locator)
     }
+}
+
+/// The tree of a config, to change before it is read. As in Ignition, the values of a repeated key
+/// add up. The case of keys is matched later, when the tree is read.
+pub(crate) fn tree(json: &str) -> Result<Document<'_>, Findings> {
+    Document::json_for_go(json, &[])
 }
 
 /// The config with its inline children, if it is valid.

@@ -1,4 +1,4 @@
-use bootstrap_convert::{Os, ReadOptions, Target};
+use bootstrap_convert::{Input, Os, ReadOptions, Source, Target};
 
 use super::{convert_with, places};
 
@@ -46,4 +46,22 @@ fn a_key_may_hold_dots_and_what_is_skipped_need_not_be_valid() {
     let options = ReadOptions::new().skip("yum_repos.a.b");
     let output = convert_with(text, &options, &Target::for_os(Os::RHEL)).unwrap().value;
     assert!(output.contains("c.example") && !output.contains("a.b"));
+}
+
+#[test]
+fn a_repeated_key_of_ignition_loses_nothing_to_a_skip_or_a_patch() {
+    let text = r#"{"ignition": {"version": "3.3.0"},
+        "storage": {"files": [{"path": "/etc/kept"}]},
+        "storage": {"links": [{"path": "/etc/gone", "target": "/a"}]}}"#;
+    let source = Source::new("node.ign", text);
+    let patch = Source::new("patch.yaml", "- {op: remove, path: /storage/links/0}");
+    for (source, options) in [
+        (source.clone(), ReadOptions::new().skip("storage.links.0")),
+        (source.patch(patch), ReadOptions::new()),
+    ] {
+        let input = Input::read_layers(&[source], &options).unwrap();
+        let paths: Vec<_> = input.machine().files.iter().map(|file| file.path.as_str()).collect();
+        assert_eq!((paths, input.machine().links.len()), (vec!["/etc/kept"], 0));
+        assert_eq!(crate::summary(input.warnings()), ["duplicate-key storage"]);
+    }
 }
