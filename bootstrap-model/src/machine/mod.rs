@@ -139,6 +139,10 @@ fields! {
     native: Native,
 }
 
+/// The fields, at any depth, that are mappings with the author's own keys. A template can give one whole.
+#[doc(hidden)]
+pub const FREE_MAPS: &[&str] = &["environment", "headers"];
+
 impl Machine {
     /// A machine that is just its image.
     pub fn new() -> Self {

@@ -73,7 +73,7 @@ fn accounts(machine: &mut Machine, target: &Target) {
         machine.groups.iter_mut().for_each(|group| group.existing = false);
     }
     let mut findings = Findings::new();
-    let Accounts { groups, users } = Accounts::of(Entries::of(machine), target, &mut findings);
+    let Accounts { groups, users, .. } = Accounts::of(Entries::of(machine), target, &mut findings);
     if findings.has_errors() {
         return;
     }

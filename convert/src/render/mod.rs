@@ -65,7 +65,7 @@ fn as_ignition(
     findings: &mut Findings,
 ) -> Result<UserData, InvalidValue> {
     let (rendered, target) = (ignition::emit(&mut plan, findings)?, plan.target);
-    let is_lowered = helpers::is_lowered(&rendered, machine);
+    let is_lowered = plan.accounts.depend_on_system || helpers::is_lowered(&rendered, machine);
     let refusals = helpers::check_ignition(&rendered, machine);
     // Joining would report each helper once more, as a duplicate.
     if !refusals.is_empty() {
@@ -90,8 +90,9 @@ fn as_cloud_config(
     let (config, target) = (cloud_init::emit(&mut plan, sections, findings)?, plan.target);
     findings.extend(helpers::check_cloud_init(&config, machine, &sections.parts));
     let mut bytes = native::cloud_init::join(&config, machine, sections, findings)?;
-    // What cloud-init has no key for takes a script, so there is no lowering without a helper.
-    if reserved::has_helpers(&config) && !findings.has_errors() {
+    // What cloud-init has no key for takes a script, so no feature is lowered without a helper.
+    if (plan.accounts.depend_on_system || reserved::has_helpers(&config)) && !findings.has_errors()
+    {
         bytes = receipt::add_to_cloud_init(bytes, &config, machine, &for_receipt(&plan, target));
     }
     findings.extend(readable::check_cloud_init(&bytes, &config, machine));

@@ -30,7 +30,7 @@ pub(super) fn add(
         .filter(|user| (user.gets_home() || user.home_dir.is_some()) && !user.absent)
         .map(|user| (user.home(), user.gets_home()));
     let unit_paths = unit_files(plan);
-    let Accounts { groups, users } = &plan.accounts;
+    let Accounts { groups, users, .. } = &plan.accounts;
     let accounts =
         groups.iter().map(|it| it.name.as_str()).chain(users.iter().map(|it| it.name.as_str()));
     let closed = plan.machine.directories.iter().filter(|it| is_private(it.mode, 0o011));

@@ -8,7 +8,7 @@ use bootstrap_model::{AccountName, File, Group, SshKey, User};
 
 use super::{Entries, Origin, Plan, Planned, distinct};
 use crate::render::{needs_os, unsupported};
-use crate::{Engine, Target};
+use crate::{Engine, Os, Target};
 
 /// The day after the epoch; day 0 means "never" to some programs.
 pub(crate) const EXPIRED: &str = "1970-01-02";
@@ -18,6 +18,8 @@ pub(crate) struct Accounts<'m> {
     /// The groups to create: those declared, and then those that users name.
     pub(crate) groups: Vec<Cow<'m, Group>>,
     pub(crate) users: Vec<Cow<'m, User>>,
+    /// Whether they are the machine's accounts only on the target's system.
+    pub(crate) depend_on_system: bool,
 }
 
 impl<'m> Accounts<'m> {
@@ -85,7 +87,12 @@ impl<'m> Accounts<'m> {
                 && (target.engine == Engine::CloudInit || machine.default_user.keep == Some(false));
             (!user.absent, user.uid.is_none() && !keeps_place && may_be_default(&user.name, target))
         });
-        Self { groups, users }
+        let is_left_out =
+            |name: &&AccountName| !existing.contains(name) && is_of_system_alone(name, target);
+        let depend_on_system = target.os.is_some()
+            && !is_lazy
+            && (seen.iter().any(is_left_out) || is_adapted(machine, target));
+        Self { groups, users, depend_on_system }
     }
 }
 
@@ -112,11 +119,7 @@ fn is_in_image(
     at: impl Fn() -> Path,
     findings: &mut Findings,
 ) -> bool {
-    // Under Ignition the default user, and with it its group, is part of the image.
-    let has_it = |os: &crate::Os| {
-        os.groups.contains(&name.as_str())
-            || (os.engine == Engine::Ignition && os.default_users.contains(&name.as_str()))
-    };
+    let has_it = |os: &Os| has_group(os, name);
     if let Some(os) = target.os.as_ref().filter(|os| os.fixed_groups.contains(&name.as_str())) {
         let message = format!(
             "{} keeps the group `{name}` under `/usr`, where Ignition can neither create nor join it",
@@ -130,6 +133,27 @@ fn is_in_image(
         findings.push(needs_os(at(), format_args!("whether the group `{name}` exists")));
     }
     everywhere
+}
+
+/// Under Ignition the default user, and with it its group, is part of the image.
+fn has_group(os: &Os, name: &str) -> bool {
+    os.groups.contains(&name) || os.engine == Engine::Ignition && os.default_users.contains(&name)
+}
+
+/// Whether the target's system has a group that another with the same engine lacks.
+fn is_of_system_alone(name: &str, target: &Target) -> bool {
+    let is_everywhere = |target: &Target| target.systems().all(|os| has_group(os, name));
+    is_everywhere(target) && !is_everywhere(&Target::new(target.engine))
+}
+
+/// Whether [`for_target`] or [`add_default_keys`] changes a user by what only this system has.
+fn is_adapted(machine: Entries<'_>, target: &Target) -> bool {
+    let anywhere = Target::new(target.engine);
+    target.engine == Engine::Ignition && !machine.default_user.ssh_authorized_keys.is_empty()
+        || machine
+            .users
+            .iter()
+            .any(|user| for_target(user, false, target) != for_target(user, false, &anywhere))
 }
 
 /// Whether this is one of the image's accounts for services. Its home is missing, or is not its own.

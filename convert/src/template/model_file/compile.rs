@@ -6,14 +6,12 @@ use std::collections::BTreeSet;
 use bootstrap_document::{
     Finding, Findings, Node, Path, Segment, Severity, Span, Value, code, did_you_mean,
 };
+use bootstrap_model::FREE_MAPS;
 
 use super::engine::{self, Engine, FUNCTIONS, OPEN};
 use super::truth::Guards;
 use super::{FOR, LOOP, VALUE, WHEN, is_name, tags, take};
 use crate::Variable;
-
-/// Mappings whose keys are the author's own, and so can come from a variable.
-pub(super) const FREE_MAPS: [&str; 2] = ["environment", "headers"];
 
 /// Each loop can wrap a value in further levels.
 const MOST_LOOPS: usize = 8;

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use bootstrap_model::FREE_MAPS;
 use schemars::generate::SchemaSettings;
 use serde_json::{Map, Value, json};
 
-use super::compile::FREE_MAPS;
 use super::declaration::Declaration;
 use super::engine::OPEN;
 use super::{FOR, VALUE, VARIABLES, WHEN};
