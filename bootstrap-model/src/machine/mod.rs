@@ -11,6 +11,7 @@ mod disks;
 mod files;
 mod hostname;
 mod kernel_arguments;
+mod kernel_modules;
 mod metadata;
 mod native;
 mod ntp;
@@ -35,6 +36,7 @@ pub use self::files::{
 };
 pub use self::hostname::Hostname;
 pub use self::kernel_arguments::{KernelArgument, KernelArguments};
+pub use self::kernel_modules::KernelModule;
 pub use self::metadata::{Metadata, Piece, Placeholder, References};
 pub use self::native::{Native, Part, SpecVersion};
 pub use self::ntp::{Host, Ntp};
@@ -68,6 +70,9 @@ pub struct Machine {
     /// Changes to the kernel's command line. Only Ignition makes them.
     #[serde(skip_serializing_if = "is_default")]
     pub kernel_arguments: KernelArguments,
+    /// Modules that the kernel loads at every boot, the first included. One that it lacks is passed over.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub kernel_modules: Vec<KernelModule>,
     /// Disks to partition.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub disks: Vec<Disk>,
@@ -122,6 +127,7 @@ fields! {
     ca_certificates: Vec<Certificate>,
     ssh_password_login: Option<bool>,
     kernel_arguments: KernelArguments,
+    kernel_modules: Vec<KernelModule>,
     disks: Vec<Disk> => disks,
     filesystems: Vec<Filesystem> => disks,
     mounts: Vec<Mount> => disks,

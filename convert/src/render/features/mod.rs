@@ -6,6 +6,7 @@ mod account_files;
 pub(super) mod certificates;
 mod hostname;
 mod kernel_arguments;
+mod kernel_modules;
 mod machine_id;
 pub(crate) mod ntp;
 mod packages;
@@ -33,6 +34,7 @@ pub(crate) fn lower<'m>(
         ca_certificates,
         ssh_password_login,
         kernel_arguments,
+        kernel_modules,
         packages,
         ntp,
         // The back ends know these, as `Entries`.
@@ -61,6 +63,7 @@ pub(crate) fn lower<'m>(
     machine_id::lower(&mut plan)?;
     certificates::lower(ca_certificates, &mut plan, findings)?;
     kernel_arguments::lower(kernel_arguments, &mut plan, findings);
+    kernel_modules::lower(kernel_modules, &mut plan, findings)?;
     packages::lower(packages, &mut plan, findings);
     Ok(plan)
 }

@@ -39,7 +39,7 @@ pub(crate) enum View {
 
 /// Top-level fields of the model that never hold a secret. Each is a value, a list of values, or a
 /// mapping from the author's own keys to values.
-const PLAIN_SETTINGS: &[&str] = &["hostname", "locale", "timezone"];
+const PLAIN_SETTINGS: &[&str] = &["hostname", "kernelModules", "locale", "timezone"];
 
 /// Fields that never hold a secret, at any depth of the model or of an engine's own section.
 #[rustfmt::skip]
