@@ -16,6 +16,7 @@ mod metadata;
 mod native;
 mod ntp;
 mod packages;
+mod sysctl;
 mod timezone;
 mod units;
 
@@ -41,6 +42,7 @@ pub use self::metadata::{Metadata, Piece, Placeholder, References};
 pub use self::native::{Native, Part, SpecVersion};
 pub use self::ntp::{Host, Ntp};
 pub use self::packages::{Package, PackageWord, Packages};
+pub use self::sysctl::{Sysctl, SysctlName, SysctlValue};
 pub use self::timezone::Timezone;
 pub use self::units::{Dropin, DropinName, Unit, UnitName};
 use crate::feature::fields;
@@ -73,6 +75,10 @@ pub struct Machine {
     /// Modules that the kernel loads at every boot, the first included. One that it lacks is passed over.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub kernel_modules: Vec<KernelModule>,
+    /// Variables of the kernel, such as `vm.swappiness`. They are set at every boot, the first included,
+    /// once the modules are loaded.
+    #[serde(skip_serializing_if = "Sysctl::is_empty")]
+    pub sysctl: Sysctl,
     /// Disks to partition.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub disks: Vec<Disk>,
@@ -128,6 +134,7 @@ fields! {
     ssh_password_login: Option<bool>,
     kernel_arguments: KernelArguments,
     kernel_modules: Vec<KernelModule>,
+    sysctl: Sysctl,
     disks: Vec<Disk> => disks,
     filesystems: Vec<Filesystem> => disks,
     mounts: Vec<Mount> => disks,
@@ -147,7 +154,7 @@ fields! {
 
 /// The fields, at any depth, that are mappings with the author's own keys. A template can give one whole.
 #[doc(hidden)]
-pub const FREE_MAPS: &[&str] = &["environment", "headers"];
+pub const FREE_MAPS: &[&str] = &["environment", "headers", "sysctl"];
 
 impl Machine {
     /// A machine that is just its image.

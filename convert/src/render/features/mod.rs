@@ -11,6 +11,7 @@ mod machine_id;
 pub(crate) mod ntp;
 mod packages;
 mod sshd;
+mod sysctl;
 pub(crate) mod timezone;
 mod unit_metadata;
 mod unit_order;
@@ -35,6 +36,7 @@ pub(crate) fn lower<'m>(
         ssh_password_login,
         kernel_arguments,
         kernel_modules,
+        sysctl,
         packages,
         ntp,
         // The back ends know these, as `Entries`.
@@ -64,6 +66,7 @@ pub(crate) fn lower<'m>(
     certificates::lower(ca_certificates, &mut plan, findings)?;
     kernel_arguments::lower(kernel_arguments, &mut plan, findings);
     kernel_modules::lower(kernel_modules, &mut plan, findings)?;
+    sysctl::lower(sysctl, &mut plan, findings)?;
     packages::lower(packages, &mut plan, findings);
     Ok(plan)
 }

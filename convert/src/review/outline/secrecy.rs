@@ -1,6 +1,6 @@
 //! Which values may be shown. A value stays hidden unless this file names its field as harmless.
 
-use bootstrap_model::{Data, Section};
+use bootstrap_model::{Data, Section, SysctlName};
 use cloudinit_types::user_data::PartKind;
 
 use super::Context;
@@ -39,7 +39,7 @@ pub(crate) enum View {
 
 /// Top-level fields of the model that never hold a secret. Each is a value, a list of values, or a
 /// mapping from the author's own keys to values.
-const PLAIN_SETTINGS: &[&str] = &["hostname", "kernelModules", "locale", "timezone"];
+const PLAIN_SETTINGS: &[&str] = &["hostname", "kernelModules", "locale", "sysctl", "timezone"];
 
 /// Fields that never hold a secret, at any depth of the model or of an engine's own section.
 #[rustfmt::skip]
@@ -67,6 +67,9 @@ impl View {
     /// The view of the field `key` in the record at `parent`. `text` is the view of that record's content.
     pub(super) fn of(parent: Context<'_>, key: &str, data: &Data, text: Self) -> Self {
         match (parent.name, key) {
+            ("sysctl", name) if SysctlName::new(name).is_ok_and(|it| it.is_secret()) => {
+                Self::Hidden
+            }
             ("", setting) if parent.depth == 0 && PLAIN_SETTINGS.contains(&setting) => Self::Plain,
             (setting, _) if parent.depth == 1 && PLAIN_SETTINGS.contains(&setting) => Self::Plain,
             // The author chooses these keys, so a key such as `name` says nothing about its value.
