@@ -9,6 +9,8 @@ caCertificates:
     -----END CERTIFICATE-----
 sshPasswordLogin: false
 kernelArguments: {present: [console=ttyS0], absent: [quiet]}
+kernelModules: [br_netfilter]
+sysctl: {vm.swappiness: "17"}
 disks:
   - device: /dev/vdb
     table: mbr

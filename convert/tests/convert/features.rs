@@ -48,6 +48,7 @@ fn features_by_target() {
             "filesystems: [{device: /dev/vdb1, format: xfs}]\nmounts: [{device: /dev/vdb1, path: /var}]",
         ),
         ("Packages", "packages: {install: [{name: a}]}"),
+        ("Kernel modules and variables", "kernelModules: [a]\nsysctl: {a.b: 1}"),
         ("Kernel arguments", "kernelArguments: {present: [a]}"),
     ];
     let mut targets: Vec<_> =

@@ -7,6 +7,7 @@ mod disks;
 mod features;
 mod generate;
 mod import;
+mod kernel;
 mod kubeadm;
 mod layers;
 mod messages;

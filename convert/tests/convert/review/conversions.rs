@@ -92,6 +92,18 @@ fn an_edit_of_the_source_is_all_that_differs_from_the_old_output() {
 }
 
 #[test]
+fn output_that_depends_on_its_system_names_it() {
+    let keys = format!("defaultUser: {{sshAuthorizedKeys: [{}]}}", crate::KEY);
+    let bodies = ["groups: [{name: docker}]", "users: [{name: core, groups: [sudo]}]", &keys];
+    let cases = bodies.map(|body| (Os::FLATCAR, body));
+    for (os, body) in cases.into_iter().chain([(Os::RHEL, "groups: [{name: wheel}]")]) {
+        let output =
+            bootstrap_convert::render(&crate::machine(body), &Target::for_os(os)).unwrap().value;
+        assert_eq!(super::difference(model(body), output.as_bytes()).to_string(), "", "{body}");
+    }
+}
+
+#[test]
 fn no_system_is_guessed_for_user_data_without_a_receipt() {
     let (source, output) =
         (model("groups: [{name: docker}]"), r#"{"ignition": {"version": "3.0.0"}}"#);

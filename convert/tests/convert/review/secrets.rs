@@ -170,8 +170,9 @@ fn texts(value: &Value) -> Vec<&str> {
 /// Catches a field of a secret type whose name `review/outline/secrecy.rs` takes for harmless.
 #[test]
 fn no_report_shows_what_debug_hides() {
-    // The encoding of a file, the type and harmless options of a mount, and a known key of cloud-config.
-    const HARMLESS: [&str; 5] = ["base64", "xfs", "nofail", "pri=10", "gh:ops"];
+    // The encoding of a file, the type and harmless options of a mount, a known key of cloud-config,
+    // and a kernel variable that is no key.
+    const HARMLESS: [&str; 6] = ["base64", "xfs", "nofail", "pri=10", "gh:ops", "17"];
     let text = fs::read_to_string(repository("tests/every-field.yaml")).unwrap();
     let mut whole = Layer::from_yaml(&text).unwrap().value.machine;
     whole.native = Default::default();

@@ -1,4 +1,10 @@
 firstboot: v1
+kernelModules: [dummy, br-netfilter, no_such_module]
+sysctl:
+  net.bridge.bridge-nf-call-arptables: 0
+  net.ipv4.conf.lo.forwarding: 0
+  net.ipv4.ip_forward: 1
+  net.no.such.variable: 1
+  vm.swappiness: 17
 files:
-  - {path: /etc/modules-load.d/own.conf, content: "dummy\nbr_netfilter\n"}
-  - {path: /etc/sysctl.d/90-own.conf, content: "net.bridge.bridge-nf-call-arptables = 0\nvm.swappiness = 17\n"}
+  - {path: /etc/modprobe.d/zz-dummy.conf, content: "options dummy numdummies=2\n"}
