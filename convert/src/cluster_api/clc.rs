@@ -1,6 +1,6 @@
 //! Container Linux Config, the language of `additionalConfig`, as a config of Ignition's spec 3.
 //!
-//! It stands for spec 2, in which a file replaces what is there and needs no contents.
+//! The language was made for spec 2, in which a file replaces what is there and needs no contents.
 
 use std::collections::HashSet;
 
@@ -17,7 +17,6 @@ use serde_json::{Value, json};
 
 use crate::import::butane::modes;
 use crate::import::ignition;
-use crate::native;
 
 /// Declares structs that are read with Container Linux's keys and written with Ignition's.
 macro_rules! sections {
@@ -142,7 +141,7 @@ impl<'de> Deserialize<'de> for Mebibytes {
     }
 }
 
-/// The machine of `text`, with findings in its paths. The spec formats the `formatted` devices.
+/// The machine of `text`. Findings have paths within it. `formatted` has the devices that the spec formats.
 pub(super) fn read(
     text: &str,
     formatted: &HashSet<String>,
@@ -150,19 +149,20 @@ pub(super) fn read(
 ) -> Option<Machine> {
     let json = findings.absorb(to_ignition(text, formatted))?;
     let mut found = Findings::new();
-    let machine = found.absorb(ignition_types::Config::parse(&json)).map(|config| {
+    let config =
+        Document::of(&json).map_err(Findings::from).and_then(ignition_types::Config::from_document);
+    let machine = found.absorb(config).map(|config| {
         let (machine, _, more) = ignition::to_machine(config, &[]);
         found.extend(more);
         machine
     });
     let is_whole = !found.has_errors();
-    // Their positions are in JSON that the author has never seen.
-    findings.extend(native::under(&Path::root(), found));
+    findings.extend(found.map(Finding::unplaced));
     machine.filter(|_| is_whole)
 }
 
-/// The Ignition config as JSON. Its lists are those of `text`, but for networkd's files at the end.
-fn to_ignition(text: &str, formatted: &HashSet<String>) -> Outcome<String> {
+/// The Ignition config as JSON. Its lists match those of `text`, with networkd's files added at the end.
+fn to_ignition(text: &str, formatted: &HashSet<String>) -> Outcome<Value> {
     let document = Document::yaml(text, Dialect::Butane)?;
     let mut found = document.locate(misread_modes(document.root()));
     let json = document.read::<Config>(UnknownKeys::Refuse).convert(|config, findings| {
@@ -192,10 +192,10 @@ fn to_ignition(text: &str, formatted: &HashSet<String>) -> Outcome<String> {
             "passwd": passwd,
         });
         drop_nulls(&mut config);
-        config.to_string()
+        config
     });
-    let json = found.absorb(json).unwrap_or_default();
-    found.conclude(json)
+    let json = found.absorb(json);
+    found.conclude_some(json)
 }
 
 fn misread_modes(root: &Node<'_>) -> Findings {
@@ -212,11 +212,8 @@ fn misread_modes(root: &Node<'_>) -> Findings {
 /// Spec 2 formats a whole disk over the partitions that it has just made, and templates declare
 /// some only to make it wait for the disk.
 pub(super) fn overwritten(at: Path) -> Finding {
-    Finding::warning(
-        code::NO_EFFECT,
-        at,
-        "no partitions are made, since a filesystem takes the whole disk",
-    )
+    let message = "no partitions are made, since a filesystem takes the whole disk";
+    Finding::warning(code::NO_EFFECT, at, message)
 }
 
 fn drop_nulls(value: &mut Value) {
@@ -236,14 +233,11 @@ fn check_filesystems(storage: &Storage, findings: &mut Findings) {
         ("directories", storage.directories.iter().map(|it| &it.filesystem).collect()),
         ("links", storage.links.iter().map(|it| &it.filesystem).collect()),
     ] {
-        for (index, name) in names.into_iter().enumerate() {
-            if name.as_deref().is_some_and(|name| name != "root") {
-                let at = path!["storage", list, index, "filesystem"];
-                let finding =
-                    Finding::error(code::UNSUPPORTED, at, "only `root` can be written to");
-                findings
-                    .push(finding.help("list the filesystem in `mounts`, and give the whole path"));
-            }
+        let is_other = |name: &Option<String>| name.as_deref().is_some_and(|name| name != "root");
+        for (index, _) in names.into_iter().enumerate().filter(|(_, name)| is_other(name)) {
+            let at = path!["storage", list, index, "filesystem"];
+            let finding = Finding::error(code::UNSUPPORTED, at, "only `root` can be written to");
+            findings.push(finding.help("list the filesystem in `mounts`, and give the whole path"));
         }
     }
 }

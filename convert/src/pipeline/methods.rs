@@ -16,7 +16,7 @@ pub(crate) struct MethodEffects {
 }
 
 impl MethodEffects {
-    /// Those of writing the file at `path` under `engine`, or else under either engine.
+    /// The effects of writing the file at `path` under `engine`, or else under either engine.
     pub(crate) fn of(
         path: &str,
         method: Method,

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::collections::BTreeMap;
 
-use bootstrap_document::{Accepted, Finding, Findings, Node, Outcome, Path, Segment, Value, code};
+use bootstrap_document::{Finding, Node, Outcome, Path, Segment, Value, code, map_findings};
 
 /// The paths to leave out, and whether any input had each.
 #[derive(Default)]
@@ -142,9 +142,7 @@ impl Skipped {
 
     /// Restores the paths of findings that were located in the document as it is after skipping.
     pub(crate) fn restore_all<T>(&self, outcome: Outcome<T>) -> Outcome<T> {
-        let restore = |found: Findings| found.into_iter().map(|it| self.restore(it)).collect();
-        let Accepted { value, warnings } = outcome.map_err(restore)?;
-        Ok(Accepted { value, warnings: restore(warnings) })
+        map_findings(outcome, |findings| findings.map(|finding| self.restore(finding)))
     }
 
     /// The same finding, with its path as it is in the whole input.

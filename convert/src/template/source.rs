@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use bootstrap_document::{Accepted, Finding, Findings, Outcome};
+use bootstrap_document::{Findings, Outcome, map_findings};
 
 use super::patch;
 
@@ -40,17 +40,15 @@ impl<'a> Source<'a> {
 
     /// Gives the findings that name no file this input's name, or that of the patch that they are about.
     pub(crate) fn claim(&self, findings: Findings) -> Findings {
-        let name = |mut finding: Finding| {
+        patch::claim(self, findings).map(|mut finding| {
             finding.file = finding.file.take().or_else(|| self.name.clone());
             finding
-        };
-        patch::claim(self, findings).into_iter().map(name).collect()
+        })
     }
 
     /// Like [`Self::claim`], for errors and warnings alike.
     pub(crate) fn claim_all<T>(&self, outcome: Outcome<T>) -> Outcome<T> {
-        let Accepted { value, warnings } = outcome.map_err(|findings| self.claim(findings))?;
-        Ok(Accepted { value, warnings: self.claim(warnings) })
+        map_findings(outcome, |findings| self.claim(findings))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use bootstrap_document::{Finding, Findings, Path, Segment, Severity, path};
-use bootstrap_model::{Data, Layer, Machine, Merged};
+use bootstrap_model::{Layer, Machine, Merged};
 
 use super::Converter;
 use crate::cluster_api::clc;
@@ -27,7 +27,7 @@ impl Converter<'_> {
         }
         let Some(addition) = self.read_addition(&formatted) else { return };
         // Ignition itself makes the addition's filesystems, and would wait in vain for later partitions.
-        if let Some(Data::Map(storage)) = addition.native.ignition.get("storage") {
+        if let Some(storage) = addition.native.ignition.get("storage") {
             let is_needed_early = storage.get("filesystems").is_some();
             self.machine.disks.iter_mut().for_each(|disk| disk.early = is_needed_early);
         }
@@ -61,17 +61,15 @@ impl Converter<'_> {
         }
         let mut found = Findings::new();
         let machine = clc::read(&config.additional_config, formatted, &mut found);
-        self.findings.extend(found.into_iter().map(|mut finding| {
-            if let Some(position) = finding.position.take() {
-                finding.message =
-                    format!("{} (line {} of the text)", finding.message, position.line).into();
+        self.findings.extend(found.map(|mut finding| {
+            if let Some(line) = finding.position.map(|position| position.line) {
+                finding.message = format!("{} (line {line} of the text)", finding.message).into();
             }
-            (finding.path, finding.span, finding.other) =
-                (field().concat(finding.path.segments()), None, None);
             if config.strict {
                 finding.severity = Severity::Error;
             }
-            finding
+            finding.other = None;
+            finding.under(&field()).unplaced()
         }));
         machine
     }

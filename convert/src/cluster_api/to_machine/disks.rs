@@ -5,7 +5,6 @@ use std::collections::HashSet;
 use bootstrap_document::{InvalidValue, Origins, Path, code, path};
 use bootstrap_model::{Machine, Section, Table};
 use cloudinit_types::{self as cloud, CloudConfig, DiskLayout, FsPartition, PartitionTable};
-use serde::Deserialize;
 
 use super::Converter;
 use crate::cluster_api::api::{self, PARTITION_TYPES, Sensitive, TableType};
@@ -59,10 +58,9 @@ impl Converter<'_> {
             return;
         }
         // The entries depend on each other, so cloud-init gets them all as they are.
-        let section = Section::deserialize(serde_json::json!(config));
-        let section = section.map_err(|error| InvalidValue::new(error.to_string()));
-        if let Some(section) = self.checked(section, || path!["diskSetup"]) {
-            self.machine.native.cloud_config.merge(section);
+        match Section::of(config) {
+            Ok(section) => drop(self.machine.native.cloud_config.merge(section.sorted())),
+            Err(finding) => self.findings.push(finding.under(&path!["diskSetup"])),
         }
         let converted_entries = converted.origins.into_iter().map(|(_, in_config)| in_config);
         for entry in converted_entries.chain(converted.refusals.iter().map(|it| it.path.clone())) {

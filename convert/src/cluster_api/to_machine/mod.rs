@@ -172,11 +172,7 @@ impl<'c> Converter<'c> {
             false => ("cloudConfig", &mut self.machine.native.cloud_config),
         };
         section.merge(Section(vec![(Data::Text(key.into()), Data::List(vec![entry]))]));
-        let index = match section.get(key) {
-            Some(Data::List(entries)) => entries.len() - 1,
-            _ => 0,
-        };
-        path!["native", name, key, index]
+        path!["native", name, key, section.list(key).len() - 1]
     }
 
     fn ntp(&mut self) {

@@ -87,11 +87,7 @@ pub fn bootstrap(
     let mut found = Findings::new();
     let user_data = found.absorb(render_checked(&machine, target, machine.validate()));
     to_machine::add_new(&mut findings, &origins, found);
-    let within_object = findings.into_iter().map(|mut finding| {
-        finding.path = path!["spec"].concat(finding.path.segments());
-        finding
-    });
-    let findings: Findings = within_object.collect();
+    let findings = findings.map(|finding| finding.under(&path!["spec"]));
     let secret = user_data.filter(|_| !findings.has_errors()).map(|it| secret(config, facts, it));
     Bootstrap { secret, status: status(config, &findings, now), findings }
 }

@@ -16,19 +16,13 @@ pub(super) fn changes(before: &Node, after: &Node) -> Vec<Change> {
 struct Changes(Vec<Change>);
 
 impl Changes {
-    fn add(
-        &mut self,
-        place: &Place,
-        kind: ChangeKind,
-        before: Option<&Node>,
-        after: Option<&Node>,
-    ) {
-        let (before, after) = (before.cloned(), after.cloned());
+    fn add(&mut self, place: &Place, kind: ChangeKind, sides: [Option<&Node>; 2]) {
+        let [before, after] = sides.map(Option::<&Node>::cloned);
         self.0.push(Change { place: place.clone(), kind, before, after, next: None });
     }
 
     fn fields(&mut self, place: &Place, before: &Pairs, after: &Pairs) {
-        for (key, before, after) in matched(before, after).filter(|(_, a, b)| a != b) {
+        for (key, before, after) in differing(before, after) {
             self.field(&place.field(key), before, after);
         }
     }
@@ -45,44 +39,45 @@ impl Changes {
                 }
             }
             (Some(Node::List(a)), Some(Node::List(b))) if differ_in_members(a, b) => {
-                missing(a, b).for_each(|it| self.add(place, ChangeKind::Removed, Some(it), None));
-                missing(b, a).for_each(|it| self.add(place, ChangeKind::Added, None, Some(it)));
+                missing(a, b).for_each(|it| self.add(place, ChangeKind::Removed, [Some(it), None]));
+                missing(b, a).for_each(|it| self.add(place, ChangeKind::Added, [None, Some(it)]));
             }
-            // A text may be the same, and yet be understood on one machine only.
+            // Equal data is no change, even if only one side may show it.
             (Some(Node::Value(a)), Some(Node::Value(b))) if a.data == b.data => {}
-            _ => return self.add(place, ChangeKind::Changed, before, after),
+            _ => return self.add(place, ChangeKind::Changed, [before, after]),
         }
         // To an engine, even an empty record may ask for something.
         if stand_in.is_some() && self.0.len() == earlier {
-            self.add(place, ChangeKind::Changed, before, after);
+            self.add(place, ChangeKind::Changed, [before, after]);
         }
     }
 
     fn entry(&mut self, place: &Place, before: Option<&Node>, after: Option<&Node>) {
         match (before, after) {
             _ if before == after => {}
-            (None, _) => self.add(place, ChangeKind::Added, None, after),
-            (_, None) => self.add(place, ChangeKind::Removed, before, None),
+            (None, _) => self.add(place, ChangeKind::Added, [None, after]),
+            (_, None) => self.add(place, ChangeKind::Removed, [before, None]),
             _ => self.field(place, before, after),
         }
     }
 
     fn entries(&mut self, place: &Place, before: &Pairs, after: &Pairs) {
-        let pairs = after.windows(2).filter(|_| place.guarded == "commands");
+        let pairs = after.windows(2).filter(|_| place.redacted == "commands");
         let next: HashMap<_, _> = pairs.map(|pair| (pair[0].0.as_str(), &pair[1].0)).collect();
-        for (key, before, after) in matched(before, after).filter(|(_, a, b)| a != b) {
+        for (key, before, after) in differing(before, after) {
             self.entry(&place.entry(key), before, after);
             if let (None, Some(added)) = (before, self.0.last_mut()) {
                 added.next = next.get(key).map(|next| (*next).clone());
             }
         }
         if !shared(before, after).eq(shared(after, before)) {
-            self.add(place, ChangeKind::Reordered, Some(&names(before)), Some(&names(after)));
+            self.add(place, ChangeKind::Reordered, [Some(&names(before)), Some(&names(after))]);
         }
     }
 }
 
-/// Whether to name what was added and removed says it all. Options and lines mean something only together.
+/// Whether the added and removed items are the whole difference. Options and lines mean something
+/// only together, and so are compared as a whole.
 fn differ_in_members(before: &[Node], after: &[Node]) -> bool {
     let is_member = |item: &Node| matches!(item, Node::Value(it) if it.view != View::Options && !it.view.is_text());
     let (first, second): (HashSet<_>, HashSet<_>) =
@@ -97,17 +92,16 @@ fn missing<'n>(these: &'n [Node], from: &'n [Node]) -> impl Iterator<Item = &'n 
     these.iter().filter(move |item| !present.contains(item))
 }
 
-/// Each key of either side with what both have under it, those of the first side first.
-fn matched<'n>(
+/// Each key under which the two sides differ, with both values. The first side's keys come first.
+fn differing<'n>(
     before: &'n Pairs,
     after: &'n Pairs,
 ) -> impl Iterator<Item = (&'n str, Option<&'n Node>, Option<&'n Node>)> {
     let (first, second) = (by_key(before), by_key(after));
-    let old = before
-        .iter()
-        .map(move |(key, node)| (key.as_str(), Some(node), second.get(&**key).copied()));
+    let old = before.iter().map(move |(key, it)| (&**key, Some(it), second.get(&**key).copied()));
     let new = after.iter().filter(move |(key, _)| !first.contains_key(&**key));
-    old.chain(new.map(|(key, node)| (key.as_str(), None, Some(node))))
+    let new = new.map(|(key, node)| (key.as_str(), None, Some(node)));
+    old.filter(|(_, before, after)| before != after).chain(new)
 }
 
 fn by_key(pairs: &Pairs) -> HashMap<&str, &Node> {
@@ -125,7 +119,7 @@ fn names(entries: &Pairs) -> Node {
     Node::List(entries.iter().map(name).collect())
 }
 
-/// What an absent collection is compared as, so that each of its entries is told.
+/// What an absent collection is compared as, so that each entry of the other side is reported.
 fn emptied(node: &Node) -> Option<Node> {
     match node {
         Node::Record(_) => Some(Node::Record(Vec::new())),

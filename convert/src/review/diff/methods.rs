@@ -45,7 +45,7 @@ pub(super) fn drop_ineffective(before: &mut Machine, after: &mut Machine, engine
             *method = Method::default();
         }
         for user in &mut machine.users {
-            user.plain &= engine != Some(Engine::Ignition) && is_passed_over(user);
+            user.plain &= engine != Some(Engine::Ignition) && has_ignored_settings(user);
         }
     }
 }
@@ -60,8 +60,8 @@ fn methods_mut(machine: &mut Machine) -> impl Iterator<Item = (&str, &mut Method
     files.chain(machine.links.iter_mut().map(|it| (it.path.as_str(), &mut it.method)))
 }
 
-/// Whether an image may have the account, to which cloud-init itself then gives none of these settings.
-fn is_passed_over(user: &User) -> bool {
+/// Whether an image may have the account already, so that cloud-init itself would ignore its settings.
+fn has_ignored_settings(user: &User) -> bool {
     let has_settings = user.shell.is_some()
         || user.uid.is_some()
         || user.gecos.is_some()

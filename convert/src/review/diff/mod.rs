@@ -22,7 +22,7 @@ use crate::{Engine, ReadOptions, Source, Target};
 #[derive(Clone, Debug)]
 pub struct Diff {
     changes: Vec<Change>,
-    /// Those of both machines.
+    /// The secrets of both machines.
     secrets: KnownSecrets,
 }
 
@@ -135,7 +135,7 @@ impl Diff {
 impl Change {
     /// Where it is, much as a layer's selector would say: `files[/etc/motd].mode`.
     pub fn place(&self) -> &str {
-        &self.place.guarded
+        &self.place.redacted
     }
 
     /// What became of it.

@@ -1,6 +1,6 @@
 //! Differences as text: a line for each and, if content is asked for, a unified diff below a text.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fmt::{self, Formatter};
 
 use similar::TextDiff;
@@ -9,10 +9,13 @@ use super::{Change, ChangeKind, Diff};
 use crate::review::outline::words::entry_name;
 use crate::review::outline::{Detail, Node, Place, Policy};
 
-/// The work for each line grows with the square root of their number, so this keeps it bounded.
+/// In a unified diff, the work for each line grows with the square root of the number of lines.
 const MOST_LINES: usize = 50_000;
 const HIDDEN_TEXT: &str = " (text hidden)";
 const HIDDEN_PART: &str = " (differs in a hidden part)";
+
+/// A value before and after.
+type Sides<'n> = [Option<&'n Node>; 2];
 
 pub(super) struct Report<'d> {
     diff: &'d Diff,
@@ -37,37 +40,36 @@ impl<'d> Report<'d> {
     }
 
     /// What one list lost and gained. Two members that read alike, such as a key with two values of
-    /// one option, are told as one change.
+    /// one option, are reported as one change.
     fn members(&self, f: &mut Formatter<'_>, changes: &[Change]) -> fmt::Result {
         let words = |change: &Change| {
             let member = change.before.as_ref().xor(change.after.as_ref())?;
             member.is_flat().then(|| member.in_words(&self.policy))
         };
-        let mut unpaired: HashMap<String, Vec<usize>> = HashMap::new();
-        let mut partners = vec![None; changes.len()];
+        let mut removed: HashMap<String, Vec<usize>> = HashMap::new();
+        let mut paired = HashSet::new();
         for (index, change) in changes.iter().enumerate() {
-            let Some(alike) = words(change).map(|it| unpaired.entry(it).or_default()) else {
+            let Some(alike) = words(change).map(|it| removed.entry(it).or_default()) else {
                 continue;
             };
-            match change.kind {
-                ChangeKind::Removed => alike.push(index),
-                _ => {
-                    if let Some(removed) = alike.pop() {
-                        (partners[removed], partners[index]) = (Some(index), Some(removed));
-                    }
-                }
+            if change.kind == ChangeKind::Removed {
+                alike.push(index);
+            } else if let Some(partner) = alike.pop() {
+                paired.extend([partner, index]);
             }
         }
-        changes.iter().zip(partners).try_for_each(|(change, partner)| {
-            match (partner, change.kind) {
-                (None, _) => self.change(f, change),
-                (Some(_), ChangeKind::Removed) => {
-                    let (place, words) = (&change.place, words(change).unwrap_or_default());
-                    writeln!(f, "changed {}: {words}{HIDDEN_PART}", place.at(self.policy.detail))
-                }
-                (Some(_), _) => Ok(()),
+        for (index, change) in changes.iter().enumerate() {
+            if !paired.contains(&index) {
+                self.change(f, change)?;
+            } else if let Some(words) = words(change).filter(|_| change.before.is_some()) {
+                writeln!(
+                    f,
+                    "changed {}: {words}{HIDDEN_PART}",
+                    change.place.at(self.policy.detail)
+                )?;
             }
-        })
+        }
+        Ok(())
     }
 
     fn change(&self, f: &mut Formatter<'_>, change: &Change) -> fmt::Result {
@@ -87,12 +89,7 @@ impl<'d> Report<'d> {
     }
 
     /// The rest of the line for a changed field, and the lines of a changed text.
-    fn values(
-        &self,
-        f: &mut Formatter<'_>,
-        place: &Place,
-        sides: [Option<&Node>; 2],
-    ) -> fmt::Result {
+    fn values(&self, f: &mut Formatter<'_>, place: &Place, sides: Sides<'_>) -> fmt::Result {
         let texts = sides.map(|side| side.map_or(Some("".into()), Node::text));
         let is_long = |text: &str| text.matches(['\n', '\r']).nth(MOST_LINES).is_some();
         let note = match &texts {
@@ -123,12 +120,7 @@ impl<'d> Report<'d> {
     }
 
     /// Each text of the first side as removed, and each of the second as added.
-    fn texts_within(
-        &self,
-        f: &mut Formatter<'_>,
-        place: &Place,
-        sides: [Option<&Node>; 2],
-    ) -> fmt::Result {
+    fn texts_within(&self, f: &mut Formatter<'_>, place: &Place, sides: Sides<'_>) -> fmt::Result {
         if self.policy.detail == Detail::Facts {
             return Ok(());
         }
@@ -157,12 +149,8 @@ impl<'d> Report<'d> {
             writeln!(f, "{}", hunk.header())?;
             for change in hunk.iter_changes() {
                 let whole = change.value().strip_suffix('\n');
-                writeln!(
-                    f,
-                    "{}{}",
-                    change.tag(),
-                    self.policy.line(whole.unwrap_or(change.value()))
-                )?;
+                let line = self.policy.line(whole.unwrap_or(change.value()));
+                writeln!(f, "{}{line}", change.tag())?;
                 if whole.is_none() {
                     writeln!(f, "\\ No newline at end of file")?;
                 }

@@ -20,7 +20,7 @@ impl Printer<'_, '_> {
     pub(super) fn commands(&mut self, title: &str, root: &Node) -> fmt::Result {
         const EARLY: &str = "at every boot, as root, before files and users";
         const LATE: &str = "in cloud-init's last stage, as root";
-        const SAID: [&str; 4] = ["run", "user", "onFailure", "script"];
+        const SUMMARY: [&str; 4] = ["run", "user", "onFailure", "script"];
         let detail = self.policy.detail;
         let (early, late) = native_commands(root.get("native"), detail);
         let (own, scripts) = (records(root.get("commands")), script_files(root));
@@ -32,14 +32,14 @@ impl Printer<'_, '_> {
         early.iter().try_for_each(|name| self.line(1, &numbered(name), EARLY))?;
         for (name, command) in own {
             let [run, user, on_failure, script] =
-                SAID.map(|key| command.get(key).map(|it| it.in_words(&self.policy)));
+                SUMMARY.map(|key| command.get(key).map(|it| it.in_words(&self.policy)));
             let when = if run.is_some() { "at every boot" } else { "once" };
             let failure =
                 if on_failure.is_some() { "goes on after a failure" } else { "stops at a failure" };
             let (user, script) = (user.as_deref().unwrap_or("root"), script.unwrap_or_default());
             let label = numbered(&entry_name(name.unwrap_or_default(), detail));
             self.line(1, &label, &format!("{when}, as {user}, {failure}, script {script}"))?;
-            let mut rest = command.fields().iter().filter(|(key, _)| !SAID.contains(&&**key));
+            let mut rest = command.fields().iter().filter(|(key, _)| !SUMMARY.contains(&&**key));
             rest.try_for_each(|(key, node)| self.field(2, key, node))?;
         }
         for (path, when) in scripts {
@@ -61,14 +61,14 @@ fn records(list: Option<&Node>) -> Vec<(Option<&str>, &Node)> {
     }
 }
 
-/// All that is kept in cloud-config's own keys.
+/// Each native cloud-config: the two sections, and those in parts.
 fn configs(native: Option<&Node>) -> Vec<&Node> {
     let section = |key| native.and_then(|native| native.get(key));
     let in_parts = records(section("parts")).into_iter().filter_map(|(_, part)| part.get("config"));
     section("cloudConfig").into_iter().chain(section("jinjaConfig")).chain(in_parts).collect()
 }
 
-/// The files that cloud-init runs for where they lie, each with the boots at which it does.
+/// The files that cloud-init runs because of their directory, each with the boots at which it does.
 fn script_files(root: &Node) -> Vec<(&str, &'static str)> {
     let native = configs(root.get("native")).into_iter().map(|config| config.get("write_files"));
     let files = [root.get("files")].into_iter().chain(native).flat_map(records);

@@ -1,4 +1,4 @@
-//! What lies around an input's settings.
+//! How an input is packed: gzip, MIME parts and inline Ignition configs.
 
 use std::sync::Arc;
 
@@ -52,7 +52,7 @@ pub enum Packing {
 }
 
 impl Envelope {
-    /// That of an input which has been read.
+    /// The envelope of an input that has been read without errors.
     pub(super) fn of(source: &Source<'_>, format: Format) -> Self {
         let packing = match format {
             Format::CloudInit => of_cloud_init(source.bytes),

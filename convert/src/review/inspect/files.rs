@@ -22,7 +22,7 @@ const METHODS: [(Option<&str>, &str); 5] = [
 impl Printer<'_, '_> {
     /// A section for each method that the entries of `list` have.
     pub(super) fn by_method(&mut self, list: &str, title: &str, entries: &[Entry]) -> fmt::Result {
-        // One without words of its own goes with the default.
+        // A method that has no title of its own is listed with the default one.
         let method_of = |entry: &Node| {
             METHODS.iter().find_map(|&(it, _)| it.filter(|_| it == entry.text_of("method")))
         };
@@ -68,10 +68,10 @@ impl Printer<'_, '_> {
         Ok(())
     }
 
-    /// An entry's path after `columns`, and its fields but for those that are `said` there.
-    fn row(&mut self, columns: &str, (path, entry): &Entry, said: &[&str]) -> fmt::Result {
+    /// An entry's path after `columns`, and then its fields that are not `shown` in those.
+    fn row(&mut self, columns: &str, (path, entry): &Entry, shown: &[&str]) -> fmt::Result {
         let rest =
-            entry.fields().iter().filter(|(key, _)| key != "method" && !said.contains(&&**key));
+            entry.fields().iter().filter(|(key, _)| key != "method" && !shown.contains(&&**key));
         self.record(1, &format!("{columns}{}", entry_name(path, self.policy.detail)), rest)
     }
 }

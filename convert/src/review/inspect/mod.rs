@@ -8,7 +8,7 @@ mod size;
 
 use std::fmt;
 
-use bootstrap_document::{Findings, Outcome, Severity, code};
+use bootstrap_document::{Finding, Findings, Outcome, Severity, code};
 use bootstrap_model::Machine;
 
 pub use self::envelope::{Envelope, Packing};
@@ -33,7 +33,7 @@ pub struct Inspection {
     pub size: Option<Size>,
     /// Whether the target refuses the machine for more than its size. The warnings then say why.
     pub is_refused: bool,
-    /// Those that the machine itself does not tell.
+    /// What came from Kubernetes Secrets, which the machine itself does not tell.
     secrets: KnownSecrets,
 }
 
@@ -100,26 +100,24 @@ pub fn inspect(
             (size, findings, machine)
         }
         (own, Some(target)) if target.os.is_some() => {
-            (own, as_it_stands(&input, target), input.into_machine())
+            (own, findings_as_it_is(&input, target), input.into_machine())
         }
         (own, _) => (own, input.warnings().clone(), input.into_machine()),
     };
     let is_refused = findings.iter().any(|it| it.is_error() && it.code != code::TOO_LARGE)
         || target.is_some() && size.is_none();
-    let warnings = findings.into_iter().map(|mut finding| {
+    let warnings = findings.map(|mut finding| {
         finding.severity = Severity::Warning;
         finding
     });
     let inspection = Inspection { inputs, machine, size, is_refused, secrets };
-    redact::findings(warnings.collect()).conclude(inspection)
+    redact::findings(warnings).conclude(inspection)
 }
 
-/// What a system refuses in user-data that is ready for its engine. Such user-data has its own size,
-/// and has settled what depends on the platform.
-fn as_it_stands(input: &Input<'_>, target: &Target) -> Findings {
+/// What a system refuses in user-data that its engine gets as it is. Findings about the size and the
+/// platform are left out, since they concern the rendered form.
+fn findings_as_it_is(input: &Input<'_>, target: &Target) -> Findings {
     let found = input.render(target).map_or_else(|errors| errors, |rendered| rendered.warnings);
-    found
-        .into_iter()
-        .filter(|it| !matches!(it.code, code::TOO_LARGE | code::NEEDS_PLATFORM))
-        .collect()
+    let applies = |it: &Finding| !matches!(it.code, code::TOO_LARGE | code::NEEDS_PLATFORM);
+    found.into_iter().filter(applies).collect()
 }

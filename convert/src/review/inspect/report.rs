@@ -79,13 +79,8 @@ fn envelope(f: &mut Formatter<'_>, input: &Envelope, detail: Detail) -> fmt::Res
         Packing::Part { kind, name, bytes } => {
             let kind = kind.as_ref().map_or("of no known type", |kind| kind.mime_type());
             let name = name.as_ref().map(|name| format!(" {name}")).unwrap_or_default();
-            writeln!(
-                f,
-                "    part{}: {}, {}",
-                entry_name(&name, detail),
-                entry_name(kind, detail),
-                size(*bytes)
-            )
+            let [name, kind] = [&name, kind].map(|text| entry_name(text, detail));
+            writeln!(f, "    part{name}: {kind}, {}", size(*bytes))
         }
         Packing::Child { replaces, gzip, bytes } => {
             let role = if *replaces { "replaced by" } else { "merged with" };
@@ -133,11 +128,8 @@ impl Printer<'_, '_> {
         }
         for (place, node) in texts {
             let text = node.text().filter(|_| self.policy.shows_text(node));
-            self.line(
-                1,
-                place.at(self.policy.detail),
-                if text.is_some() { "" } else { "(hidden)" },
-            )?;
+            let note = if text.is_some() { "" } else { "(hidden)" };
+            self.line(1, place.at(self.policy.detail), note)?;
             for line in text.iter().flat_map(|text| text.split_terminator('\n')) {
                 let space = if line.is_empty() { "" } else { " " };
                 writeln!(self.f, "    |{space}{}", self.policy.line(line))?;
@@ -183,10 +175,14 @@ impl Printer<'_, '_> {
             [(_, only)] => matches!(only, Node::Value(_)),
             _ => matches!(node, Node::Value(_)),
         };
-        let facts = fields.clone().filter(is_value).map(|(key, node)| node.fact(key, &self.policy));
-        let facts = Some(facts.collect::<Vec<_>>().join(", ")).filter(|facts| facts.len() <= LINE);
-        self.line(depth, label, facts.as_deref().unwrap_or_default())?;
-        let mut rest = fields.filter(|field| facts.is_none() || !is_value(field));
+        let summary = fields
+            .clone()
+            .filter(is_value)
+            .map(|(key, node)| node.field_in_words(key, &self.policy));
+        let summary =
+            Some(summary.collect::<Vec<_>>().join(", ")).filter(|summary| summary.len() <= LINE);
+        self.line(depth, label, summary.as_deref().unwrap_or_default())?;
+        let mut rest = fields.filter(|field| summary.is_none() || !is_value(field));
         rest.try_for_each(|(key, node)| self.field(depth + 1, key, node))
     }
 
@@ -214,6 +210,7 @@ impl Printer<'_, '_> {
     }
 }
 
+/// The fields of `node` that have no section in `known`.
 fn others<'n>(
     node: &'n Node,
     known: &'n [(&str, &str)],

@@ -32,7 +32,7 @@ impl Size {
         platform.limit.is_none_or(|limit| self.bytes <= limit)
     }
 
-    /// That of an input which needs no rendering.
+    /// The size of an input, if it needs no rendering for the target.
     pub(super) fn of_input(input: &Envelope, target: Option<&Target>) -> Option<Self> {
         let engine = input.format.engine()?;
         let is_packed = input.packing.iter().any(|packing| {
@@ -51,7 +51,7 @@ impl Size {
         is_ready.then_some(Self { bytes: input.bytes, engine, is_rendered: false, platform })
     }
 
-    /// That of the output, even if it is too large, and all that rendering finds.
+    /// The size of the output, even if it is too large, and all that rendering finds.
     pub(super) fn rendered(input: &Input<'_>, target: &Target) -> (Option<Self>, Findings) {
         let is_only_large = |found: &Finding| !found.is_error() || found.code == code::TOO_LARGE;
         let (user_data, findings) = match input.render(target) {

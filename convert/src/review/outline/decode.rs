@@ -1,4 +1,4 @@
-//! A machine's serialized form, with content as the bytes that it stands for.
+//! A machine's serialized form, with all content decoded and decompressed.
 
 use std::mem::take;
 
@@ -16,12 +16,13 @@ const UNORDERED: [&str; 14] = [
     "shouldNotExist", "sshAuthorizedKeys", "ssh_authorized_keys", "units", "write_files",
 ];
 
-pub(super) fn spell_out(mut machine: Machine) -> Section {
+pub(super) fn decoded(mut machine: Machine) -> Section {
     let mut decoder = Decoder { room: limits::DECOMPRESSED_BYTES };
-    // What JSON would hold badly, or only at a cost, is put in afterwards.
-    let is_here = |content: &Content| !matches!(content, Content::Remote(_));
+    // Content and native sections are taken out and put back afterwards, since JSON holds no binary
+    // data and copying long texts is slow.
+    let is_inline = |content: &Content| !matches!(content, Content::Remote(_));
     let contents: Vec<_> = (machine.files.iter_mut())
-        .map(|file| is_here(&file.content).then(|| decoder.content(take(&mut file.content))))
+        .map(|file| is_inline(&file.content).then(|| decoder.content(take(&mut file.content))))
         .collect();
     let user_keys: Vec<_> = machine.users.iter_mut().map(|it| take(&mut it.cloud_config)).collect();
     let parts = crate::native::cloud_init::parts(&machine.native, &mut crate::Findings::new());
@@ -44,7 +45,7 @@ pub(super) fn spell_out(mut machine: Machine) -> Section {
     {
         set(user, "cloudConfig", Data::Map(keys));
     }
-    let mut native = match remove(&mut root, "native") {
+    let mut native = match root.remove("native") {
         Some(Data::Map(native)) => native,
         _ => Section::default(),
     };
@@ -62,7 +63,7 @@ pub(super) fn spell_out(mut machine: Machine) -> Section {
         }
     }
     for (key, mut section) in sections.into_iter().filter(|(_, section)| !section.is_empty()) {
-        decoder.within(&mut section);
+        decoder.normalize(&mut section);
         set(&mut native, key, Data::Map(section));
     }
     if !native.is_empty() {
@@ -77,7 +78,7 @@ struct Decoder {
 }
 
 impl Decoder {
-    fn unpack(&mut self, data: &[u8]) -> Option<Vec<u8>> {
+    fn decompress(&mut self, data: &[u8]) -> Option<Vec<u8>> {
         // A failure may have cost all the room, so it leaves none.
         let room = take(&mut self.room);
         let bytes = gzip::decompress(data, room).ok()?;
@@ -89,7 +90,7 @@ impl Decoder {
         match content {
             Content::Text(text) => Data::Text(text),
             Content::Bytes(bytes) => text_or_bytes(bytes),
-            Content::Gzip(data) => text_or_bytes(self.unpack(&data).unwrap_or(data)),
+            Content::Gzip(data) => text_or_bytes(self.decompress(&data).unwrap_or(data)),
             _ => Data::Null,
         }
     }
@@ -97,21 +98,20 @@ impl Decoder {
     fn config(&mut self, body: &[u8]) -> Option<Section> {
         let document = Document::yaml(str::from_utf8(body).ok()?, Dialect::CloudInit).ok()?;
         let mut config = Some(Section::from(document.root())).filter(|it| !it.is_empty())?;
-        self.within(&mut config);
+        self.normalize(&mut config);
         Some(config)
     }
 
     /// Decodes each file of an engine's own section, spells each mode alike, and sorts what has no order.
-    fn within(&mut self, record: &mut Section) {
+    fn normalize(&mut self, record: &mut Section) {
         if let Some(content) = self.written_file(record) {
-            remove(record, "encoding");
+            record.remove("encoding");
             set(record, "content", content);
         }
-        let is_node = record.get("path").is_some();
+        let has_path = record.get("path").is_some();
         for (key, data) in &mut record.0 {
-            match mode(data)
-                .filter(|_| is_node && matches!(key.as_str(), Some("mode" | "permissions")))
-            {
+            let is_mode = has_path && matches!(key.as_str(), Some("mode" | "permissions"));
+            match mode(data).filter(|_| is_mode) {
                 Some(mode) => *data = Data::Text(mode.to_string()),
                 None => self.value(data),
             }
@@ -128,7 +128,7 @@ impl Decoder {
             Data::List(items) => items.iter_mut().for_each(|item| self.value(item)),
             Data::Map(record) => match self.resource(record) {
                 Some(content) => *data = content,
-                None => self.within(record),
+                None => self.normalize(record),
             },
             _ => {}
         }
@@ -136,19 +136,19 @@ impl Decoder {
 
     /// The content of an entry of `write_files` that has an encoding.
     fn written_file(&mut self, record: &Section) -> Option<Data> {
-        let encoding = match record.get("encoding")?.as_str()? {
+        let encoding = match record.text("encoding")? {
             "b64" | "base64" => Encoding::Base64,
             "gz" | "gzip" => Encoding::Gzip,
             "gz+b64" | "gz+base64" | "gzip+b64" | "gzip+base64" => Encoding::GzipBase64,
             "text/plain" => return record.get("content").cloned(),
             _ => return None,
         };
-        let spelt = match record.get("content")? {
+        let encoded = match record.get("content")? {
             Data::Text(text) => Content::from(text.as_str()),
             Data::Bytes(bytes) => Content::from(bytes.as_slice()),
             _ => return None,
         };
-        Some(self.content(spelt.decode(encoding).ok()?))
+        Some(self.content(encoded.decode(encoding).ok()?))
     }
 
     /// What one of Ignition's resources holds in a data URL.
@@ -156,27 +156,21 @@ impl Decoder {
         let is_known = |(key, _): &(Data, Data)| {
             matches!(key.as_str(), Some("source" | "compression" | "verification"))
         };
-        let url = record.get("source")?.as_str().filter(|_| record.0.iter().all(is_known))?;
+        let url = record.text("source").filter(|_| record.0.iter().all(is_known))?;
         let bytes = Source::new(url).ok()?.inline_bytes()?;
-        match record.get("compression").and_then(Data::as_str) {
-            Some("gzip") => self.unpack(&bytes).map(text_or_bytes),
+        match record.text("compression") {
+            Some("gzip") => self.decompress(&bytes).map(text_or_bytes),
             _ => Some(text_or_bytes(bytes)),
         }
     }
 }
 
-fn sort(items: &mut Vec<Data>) {
-    match super::identities(items) {
-        Some(identities) => {
-            let mut pairs: Vec<_> =
-                identities.into_iter().map(|(_, key)| key).zip(take(items)).collect();
-            pairs.sort_by(|a, b| a.0.cmp(&b.0));
-            items.extend(pairs.into_iter().map(|(_, item)| item));
-        }
-        None if items.iter().all(|item| item.as_str().is_some()) => {
-            items.sort_by(|a, b| a.as_str().cmp(&b.as_str()));
-        }
-        None => {}
+/// Sorts records by their identities, or texts. Any other list keeps its order.
+fn sort(items: &mut [Data]) {
+    if super::identities(items).is_some() {
+        items.sort_by_cached_key(|item| super::identity(item).map(|(_, key)| key));
+    } else if items.iter().all(|item| item.as_str().is_some()) {
+        items.sort_by(|a, b| a.as_str().cmp(&b.as_str()));
     }
 }
 
@@ -193,23 +187,16 @@ fn text_or_bytes(bytes: Vec<u8>) -> Data {
     String::from_utf8(bytes).map_or_else(|error| Data::Bytes(error.into_bytes()), Data::Text)
 }
 
-fn records<'s>(record: &'s mut Section, list: &'s str) -> impl Iterator<Item = &'s mut Section> {
-    let items = record.0.iter_mut().filter_map(move |(key, data)| match data {
-        Data::List(items) if key.as_str() == Some(list) => Some(items),
-        _ => None,
-    });
-    items.flatten().filter_map(|item| match item {
-        Data::Map(record) => Some(record),
-        _ => None,
-    })
+fn records<'s>(record: &'s mut Section, list: &str) -> impl Iterator<Item = &'s mut Section> {
+    let items =
+        if let Some(Data::List(items)) = record.get_mut(list) { &mut items[..] } else { &mut [] };
+    items
+        .iter_mut()
+        .filter_map(|item| if let Data::Map(record) = item { Some(record) } else { None })
 }
 
-fn remove(record: &mut Section, key: &str) -> Option<Data> {
-    let place = record.0.iter().position(|(name, _)| name.as_str() == Some(key))?;
-    Some(record.0.remove(place).1)
-}
-
+/// Sets a field and moves it to the end, so that its place does not depend on the input.
 fn set(record: &mut Section, key: &str, data: Data) {
-    remove(record, key);
-    record.0.push((Data::Text(key.into()), data));
+    record.remove(key);
+    record.insert(key, data);
 }

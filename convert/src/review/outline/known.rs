@@ -14,7 +14,7 @@ use crate::native::reserved::{EARLY_MARK, is_own_path};
 
 pub(super) const HOSTNAME: &str = "/etc/hostname";
 
-/// Where images let no other account in. A file that is appended to keeps the image's mode.
+/// Paths that only their owner can read in the known images. A file that is appended to keeps the image's mode.
 #[rustfmt::skip]
 const PRIVATE_IN_IMAGES: &[&str] = &[
     "/root", "/home", "/var/home", "/var/roothome", "/etc/ssl/private", "/etc/pki/tls/private",
@@ -23,7 +23,7 @@ const PRIVATE_IN_IMAGES: &[&str] = &[
     "/etc/ppp/chap-secrets", "/etc/ppp/pap-secrets", "/etc/wireguard",
 ];
 
-/// What a private key's own format marks it with: PEM and OpenPGP, PEM in base64 at each of the three
+/// The markers of private keys: PEM and OpenPGP, PEM in base64 at each of the three
 /// alignments, a kubeconfig, WireGuard, age and PuTTY.
 #[rustfmt::skip]
 const PRIVATE_KEY_MARKS: &[&str] = &[
@@ -70,7 +70,7 @@ impl KnownSecrets {
         record: &Section,
         outer: Option<&Arc<str>>,
     ) -> Option<Arc<str>> {
-        let text = |key| record.get(key).and_then(Data::as_str);
+        let text = |key| record.text(key);
         let lacks = |bit: u16| {
             let given = record.get("mode").or(record.get("permissions"));
             given.is_some_and(|it| {
@@ -88,7 +88,7 @@ impl KnownSecrets {
             }
             _ => return None,
         };
-        // Where our helpers could not be read back as a machine, they may hold any of its secrets.
+        // Our helpers appear as files if an input has no valid receipt, and may hold any secret.
         if lacks(OTHERS_READ) || is_own_path(&path) {
             self.paths.insert(path.clone());
         }

@@ -40,7 +40,7 @@ pub(crate) enum Node {
 pub(crate) struct Value {
     pub(crate) data: Data,
     pub(crate) view: View,
-    /// The file that holds this value on the machine, or that is fetched from it. The value is a
+    /// The file that holds this value on the machine, or that is fetched from this URL. The value is a
     /// secret if that file is one.
     file: Option<Arc<str>>,
 }
@@ -60,7 +60,7 @@ impl Node {
     pub(crate) fn of(machine: Machine, known: &mut KnownSecrets) -> Self {
         machine.users.iter().for_each(|user| known.add_path(&user.home()));
         let root = Context { name: "", view: View::Hidden, depth: 0, file: None };
-        Self::record(decode::spell_out(machine), None, root, known)
+        Self::record(decode::decoded(machine), None, root, known)
     }
 
     #[cfg(feature = "diff")]
@@ -87,19 +87,19 @@ impl Node {
     }
 
     fn record(
-        record: Section,
+        mut record: Section,
         identity: Option<&str>,
         at: Context<'_>,
         known: &mut KnownSecrets,
     ) -> Self {
         let own_file = known.note_record(at.name, &record, at.file);
         let (file, text) = (own_file.as_ref().or(at.file), View::of_text(at.name, &record));
-        let fields = record
-            .0
-            .into_iter()
-            .filter(|(key, _)| identity.is_none_or(|it| key.as_str() != Some(it)));
+        if let Some(identity) = identity {
+            record.remove(identity);
+        }
+        let fields = record.0.into_iter();
         let field = |(key, data): (Data, Data)| {
-            let key = key_text(&key);
+            let key = key.as_str().map_or_else(|| words::json(&key), String::from);
             let view = View::of(at, &key, &data, text);
             let node =
                 Self::build(data, Context { name: &key, view, depth: at.depth + 1, file }, known);
@@ -140,7 +140,7 @@ impl Node {
         self.fields().iter().find(|(key, _)| key == name).map(|(_, node)| node)
     }
 
-    /// The text of a field, to decide by. It is not safe to print.
+    /// The text of a field, for decisions. It may be a secret, so it is not safe to print.
     pub(crate) fn text_of(&self, name: &str) -> Option<&str> {
         match self.get(name)? {
             Self::Value(value) => value.data.as_str(),
@@ -158,22 +158,24 @@ impl Node {
     }
 }
 
-/// Each record's identity and the field that holds it, if all have one and no two have the same.
-fn identities(items: &[Data]) -> Option<Vec<(Option<&'static str>, String)>> {
-    let identity = |item: &Data| match item {
-        Data::Map(record) => IDENTITIES.into_iter().find_map(|field| match record.get(field)? {
-            key @ (Data::Text(_) | Data::Integer(_)) => Some((Some(field), key.key_text())),
-            _ => None,
-        }),
-        // cloud-init lists the image's user by this word, among records of the others.
-        Data::Text(word) if word == "default" && items.len() > 1 => Some((None, word.clone())),
+/// What tells an entry from the others in its list, and the field that holds it.
+type Identity = (Option<&'static str>, String);
+
+fn identity(item: &Data) -> Option<Identity> {
+    // cloud-init lists the image's user by this word, among the records of the other users.
+    if item.as_str() == Some("default") {
+        return Some((None, "default".into()));
+    }
+    IDENTITIES.into_iter().find_map(|field| match item.get(field)? {
+        key @ (Data::Text(_) | Data::Integer(_)) => Some((Some(field), key.key_text())),
         _ => None,
-    };
-    let found: Vec<_> = items.iter().map(identity).collect::<Option<_>>()?;
-    let distinct: HashSet<_> = found.iter().map(|(_, key)| key).collect();
-    (!found.is_empty() && distinct.len() == found.len()).then_some(found)
+    })
 }
 
-fn key_text(key: &Data) -> String {
-    key.as_str().map_or_else(|| words::json(key), String::from)
+/// The identity of each item, if there is a record among them, all have one, and no two have the same.
+fn identities(items: &[Data]) -> Option<Vec<Identity>> {
+    let found: Vec<_> = items.iter().map(identity).collect::<Option<_>>()?;
+    let distinct: HashSet<_> = found.iter().map(|(_, key)| key).collect();
+    let has_record = found.iter().any(|(field, _)| field.is_some());
+    (has_record && distinct.len() == found.len()).then_some(found)
 }

@@ -9,14 +9,14 @@ const LONGEST_KEY: usize = 256;
 
 #[derive(Clone, Default)]
 pub(crate) struct Place {
-    /// Without what may be a secret, such as the path of a package that is given by its address.
-    pub(crate) guarded: String,
+    /// The name without what may be a secret, such as the path of a package that is given by its address.
+    pub(crate) redacted: String,
     pub(crate) whole: String,
 }
 
 impl Place {
     pub(crate) fn field(&self, key: &str) -> Self {
-        let dot = if self.guarded.is_empty() { "" } else { "." };
+        let dot = if self.redacted.is_empty() { "" } else { "." };
         self.join(|detail| format!("{dot}{}", cut(field_name(key, detail))))
     }
 
@@ -30,13 +30,13 @@ impl Place {
     }
 
     pub(crate) fn at(&self, detail: Detail) -> &str {
-        if detail == Detail::Secrets { &self.whole } else { &self.guarded }
+        if detail == Detail::Secrets { &self.whole } else { &self.redacted }
     }
 
     fn join(&self, step: impl Fn(Detail) -> String) -> Self {
-        let [guarded, whole] =
+        let [redacted, whole] =
             [Detail::Facts, Detail::Secrets].map(|it| [self.at(it), &step(it)].concat());
-        Self { guarded, whole }
+        Self { redacted, whole }
     }
 }
 

@@ -1,8 +1,8 @@
-//! Taking the secret out of a value that is otherwise shown. Each secret here is told by its syntax.
+//! Taking the secret out of a value that is otherwise shown. These secrets are recognised by their syntax.
 
 use std::borrow::Cow;
 
-use bootstrap_document::{Finding, Findings};
+use bootstrap_document::Findings;
 
 use super::Detail;
 
@@ -35,7 +35,7 @@ pub(crate) fn address(text: &str, detail: Detail) -> Cow<'_, str> {
     }
     let (login, host) = authority.rfind('@').map_or(("", authority), |at| (GAP, &authority[at..]));
     let port = host.rsplit_once(':').filter(|_| scheme != "arn:" && !host.ends_with(']'));
-    // What is no number there is a password whose `@` was forgotten.
+    // A port that is not a number is a password whose `@` was forgotten.
     if detail == Detail::Facts
         && port.is_some_and(|(_, it)| it.contains(|c: char| !c.is_ascii_digit()))
     {
@@ -115,37 +115,36 @@ fn split_unquoted(text: &str, is_separator: fn(char) -> bool) -> impl Iterator<I
 
 /// The findings without the paths of the addresses that their messages name.
 pub(crate) fn findings(findings: Findings) -> Findings {
-    let guarded = |mut finding: Finding| {
+    findings.map(|mut finding| {
         finding.message = addresses(&finding.message, Detail::Facts).into();
         finding.help = finding.help.as_ref().map(|help| addresses(help, Detail::Facts).into());
         finding
-    };
-    findings.into_iter().map(guarded).collect()
+    })
 }
 
 /// A line of content without password hashes, bootstrap tokens, and the credentials and queries of addresses.
 pub(super) fn line(line: &str) -> String {
     let is_inside = |c: char| c.is_ascii_alphanumeric() || "./$\\=,+-{}".contains(c);
-    let guarded = |piece: &str| {
+    let redacted = |piece: &str| {
         let word = piece.trim_end_matches(|c| !is_inside(c));
         match hash_in(word).into_iter().chain(token_in(word)).min() {
             Some(start) => [&word[..start], GAP, &piece[word.len()..]].concat(),
             None => piece.into(),
         }
     };
-    addresses(line, Detail::Content).split_inclusive(|c| !is_inside(c)).map(guarded).collect()
+    addresses(line, Detail::Content).split_inclusive(|c| !is_inside(c)).map(redacted).collect()
 }
 
 /// Applies [`address`] to each word that holds one.
 fn addresses(text: &str, detail: Detail) -> String {
-    let guarded = |piece: &str| {
+    let redacted = |piece: &str| {
         let word = piece.trim_end().trim_end_matches(['"', '\'', '`', ')', ']', ',', ';']);
         match word.contains("://") {
             true => [&address(word, detail), &piece[word.len()..]].concat(),
             false => piece.into(),
         }
     };
-    text.split_inclusive(char::is_whitespace).map(guarded).collect()
+    text.split_inclusive(char::is_whitespace).map(redacted).collect()
 }
 
 /// Where a password hash starts. A script may spell each `$` of it as `\$`, and a unit as `$$`.

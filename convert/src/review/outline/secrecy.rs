@@ -10,7 +10,7 @@ use super::Context;
 pub(crate) enum Detail {
     /// No text of a file, unit or script, and no path of an address.
     Facts,
-    /// Those too, but for what is [known to be secret](super::KnownSecrets).
+    /// Texts and paths too, except what is [known to be secret](super::KnownSecrets).
     Content,
     /// Everything.
     Secrets,
@@ -132,9 +132,9 @@ fn is_script(part: &Section) -> Option<bool> {
     use PartKind::{
         Boothook, Jinja, PartHandler, Script, ScriptPerBoot, ScriptPerInstance, ScriptPerOnce,
     };
-    Some(match PartKind::from_mime_type(part.get("type")?.as_str()?) {
+    Some(match PartKind::from_mime_type(part.text("type")?) {
         Script | ScriptPerBoot | ScriptPerInstance | ScriptPerOnce | Boothook | PartHandler => true,
-        Jinja => part.get("content")?.as_str()?.split_once('\n')?.1.trim_start().starts_with("#!"),
+        Jinja => part.text("content")?.split_once('\n')?.1.trim_start().starts_with("#!"),
         _ => false,
     })
 }

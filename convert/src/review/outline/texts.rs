@@ -24,42 +24,35 @@ impl Node {
         match self {
             Self::Value(value) => value.text(),
             Self::List(items) if !items.is_empty() => {
-                let line = |item: &Self| {
-                    let line = match item {
-                        Self::List(words) => {
-                            format!(
-                                "{:?}",
-                                words.iter().map(Self::text).collect::<Option<Vec<_>>>()?
-                            )
-                        }
-                        _ => item.text()?.into_owned(),
-                    };
-                    Some(if line.ends_with('\n') { line } else { line + "\n" })
-                };
-                items.iter().map(line).collect::<Option<String>>().map(Cow::from)
+                items.iter().map(Self::command_line).collect::<Option<String>>().map(Cow::from)
             }
             _ => None,
         }
     }
 
+    /// An entry of a list of commands, which is a line of shell or a list of arguments.
+    fn command_line(&self) -> Option<String> {
+        let line = match self {
+            Self::List(words) => {
+                format!("{:?}", words.iter().map(Self::text).collect::<Option<Vec<_>>>()?)
+            }
+            _ => self.text()?.into_owned(),
+        };
+        Some(if line.ends_with('\n') { line } else { line + "\n" })
+    }
+
     /// Each text in the tree that is not empty, with its place.
     pub(crate) fn texts(&self, place: &Place) -> Vec<(Place, &Self)> {
-        match (self, self.text()) {
-            (_, Some(text)) if text.is_empty() => Vec::new(),
-            (_, Some(_)) => vec![(place.clone(), self)],
-            (Self::Record(fields), _) => {
-                fields.iter().flat_map(|(key, node)| node.texts(&place.field(key))).collect()
-            }
-            (Self::Entries(entries), _) => {
-                entries.iter().flat_map(|(key, node)| node.texts(&place.entry(key))).collect()
-            }
-            (Self::List(items), _) => items
-                .iter()
-                .enumerate()
-                .flat_map(|(at, node)| node.texts(&place.item(at)))
-                .collect(),
-            (Self::Value(_), _) => Vec::new(),
+        if let Some(text) = self.text() {
+            return Vec::from_iter((!text.is_empty()).then(|| (place.clone(), self)));
         }
+        let children: Vec<_> = match self {
+            Self::Record(fields) => fields.iter().map(|(key, it)| (place.field(key), it)).collect(),
+            Self::Entries(all) => all.iter().map(|(key, it)| (place.entry(key), it)).collect(),
+            Self::List(items) => (0..).map(|index| place.item(index)).zip(items).collect(),
+            Self::Value(_) => Vec::new(),
+        };
+        children.into_iter().flat_map(|(place, child)| child.texts(&place)).collect()
     }
 }
 

@@ -10,7 +10,7 @@ use super::{Detail, Node, Policy, Value, View, redact};
 const HIDDEN: &str = "(hidden)";
 
 impl Node {
-    /// All of it on one line. Content is only measured.
+    /// The whole node on one line. Of a text, only the size is shown.
     pub(crate) fn in_words(&self, policy: &Policy<'_>) -> String {
         let join = |words: &mut dyn Iterator<Item = String>| words.collect::<Vec<_>>().join(", ");
         let entry = |(key, node): &(String, Self)| match (policy.detail, node) {
@@ -22,10 +22,12 @@ impl Node {
         };
         match self {
             Self::Value(value) => value.in_words(policy),
-            Self::Record(fields) => join(&mut fields.iter().map(|(key, it)| it.fact(key, policy))),
+            Self::Record(fields) => {
+                join(&mut fields.iter().map(|(key, it)| it.field_in_words(key, policy)))
+            }
             Self::Entries(entries) => join(&mut entries.iter().map(entry)),
             Self::List(items) if items.is_empty() => "(none)".into(),
-            // As of any text, only the size is told.
+            // A list of commands is a text, so only its size is shown.
             Self::List(items) if self.text().is_some() => count(items.len(), "entry"),
             Self::List(items) if self.is_withheld(policy) => {
                 format!("{} {HIDDEN}", count(items.len(), "entry"))
@@ -35,7 +37,7 @@ impl Node {
     }
 
     /// A field with its value. A switch that is on is just its name.
-    pub(crate) fn fact(&self, key: &str, policy: &Policy<'_>) -> String {
+    pub(crate) fn field_in_words(&self, key: &str, policy: &Policy<'_>) -> String {
         let name = field_name(key, policy.detail);
         match self {
             Self::Value(Value { data: Data::Bool(true), view: View::Plain, .. }) => name,
@@ -79,10 +81,8 @@ impl Value {
                 let schemes = ["http://", "https://", "tftp://", "s3://", "gs://", "arn:"];
                 // Whoever has the address of a secret file can fetch it.
                 let detail = if policy.hides(self) { Detail::Facts } else { detail };
-                schemes
-                    .iter()
-                    .any(|it| text.starts_with(it))
-                    .then(|| redact::address(&text, detail))
+                let is_url = schemes.iter().any(|scheme| text.starts_with(scheme));
+                is_url.then(|| redact::address(&text, detail))
             }
             (View::Plain, detail) => (!policy.hides(self)).then(|| redact::address(&text, detail)),
             (View::Options, detail) => Some(redact::options(&text, detail).into()),
@@ -121,7 +121,7 @@ pub(crate) fn json(data: &Data) -> String {
     serde_json::to_string(data).unwrap_or_else(|_| "?".into())
 }
 
-/// With an escape for each character that could steer a terminal, or reorder or hide text.
+/// The text with an escape for each character that could steer a terminal, or reorder or hide text.
 pub(crate) fn printable(text: &str) -> Cow<'_, str> {
     let is_active = |c: char| {
         c.is_control() && c != '\t'

@@ -107,10 +107,8 @@ fn apply_one<'a>(
     }
     // Each operation builds on those before it, so the first that fails ends the patch.
     steps.into_iter().enumerate().try_for_each(|(index, (operation, value, span))| {
-        run(operation, value, span, tree).map_err(|mut finding| {
-            finding.path = path![index].concat(finding.path.segments());
-            patch.locate([finding])
-        })
+        run(operation, value, span, tree)
+            .map_err(|finding| patch.locate([finding.under(&path![index])]))
     })
 }
 
