@@ -103,9 +103,9 @@ pub(super) fn read_each<'a>(
         let context =
             Context { name: source.name.as_ref(), files: options.files.as_deref(), skips };
         names.is_partial |= formats[place].is_err();
-        let imported = formats[place].clone().and_then(|format| match source.patches.is_empty() {
-            true => receipt::import(format, source.bytes, options, context),
-            false => patched::import(format, source, options, context, names),
+        let imported = formats[place].clone().and_then(|format| {
+            let patched = patched::tree(format, source, names)?;
+            receipt::import(format, source.bytes, patched, options, context)
         });
         outcomes.push((place, Read::imported(imported, source, is_alone)));
     }

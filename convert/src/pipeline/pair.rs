@@ -26,18 +26,14 @@ pub(crate) fn read_pair<'a>(
         let (layers, findings) = layers::read_each(sources, &formats, options, &mut names, &skips);
         Ok(Side { input: Input::merge(findings.conclude(layers)?)?, format })
     });
-    let (sides, mut findings): (_, Findings) = match sides {
-        [Ok(first), Ok(second)] => {
-            let warnings = first.input.warnings().iter().chain(second.input.warnings());
-            let warnings = warnings.cloned().collect();
-            (Some([first, second]), warnings)
-        }
-        failed => {
-            (None, failed.into_iter().filter_map(Result::<_, Findings>::err).flatten().collect())
-        }
-    };
+    let mut findings = Findings::new();
+    let [first, second] =
+        sides.map(|side: Result<_, Findings>| side.map_err(|errors| findings.extend(errors)).ok());
+    let sides = first.zip(second).map(<[Side<'_>; 2]>::from);
+    findings.extend(sides.iter().flatten().flat_map(|side| side.input.warnings().clone()));
     names.report_unknown(&mut findings);
-    let Some(sides) = sides.filter(|_| !findings.has_errors()) else { return Err(findings) };
-    findings.extend(skips.unused());
-    findings.conclude(sides)
+    if !findings.has_errors() {
+        findings.extend(skips.unused());
+    }
+    findings.conclude_some(sides)
 }

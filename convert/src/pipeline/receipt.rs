@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use bootstrap_document::{
-    Finding, Findings, Node, Origins, Outcome, Path, Segment, code, map_findings,
+    Document, Finding, Findings, Node, Origins, Outcome, Path, Segment, code, map_findings,
 };
 use bootstrap_model::Machine;
 use cloudinit_types::user_data::{Part, UserData};
@@ -38,15 +38,18 @@ impl Verdict {
 }
 
 /// Imports a format that has an importer, by its receipt if that is valid, and tells what any receipt is worth.
+/// `patched` is the tree of `bytes` after its patches, if there are any.
 pub(crate) fn import<'a>(
     format: Format,
     bytes: &'a [u8],
+    patched: Option<Document<'a>>,
     options: &ReadOptions,
     context: Context<'_>,
 ) -> Outcome<(Imported<'a>, Option<Verdict>)> {
     let mut checker = Checker { options, skips: context.skips, verdict: None, custom: Vec::new() };
-    let imported = match format {
-        Format::CloudInit => {
+    let imported = match (format, patched) {
+        (Format::CloudInit, Some(patched)) => cloud_init::import_tree(patched, context.skips),
+        (Format::CloudInit, None) => {
             let parsed = cloud_init::Parsed::new(bytes)?;
             let parts = &parsed.user_data.parts;
             let check = |(ours, json)| checker.check(json, Output::of_parts(parts, ours));
@@ -55,8 +58,8 @@ pub(crate) fn import<'a>(
                 None => parsed.import(context),
             }
         }
-        Format::Ignition => {
-            let parsed = ignition::Parsed::new(bytes)?;
+        (Format::Ignition, patched) => {
+            let parsed = ignition::Parsed::new(bytes, patched)?;
             let check = |(config, (_, json)): (_, &(_, String))| {
                 checker.check(json, Output::of_ignition(config))
             };
@@ -65,7 +68,7 @@ pub(crate) fn import<'a>(
                 None => parsed.import(context),
             }
         }
-        Format::Butane => butane::import(bytes, context),
+        (Format::Butane, patched) => butane::import(bytes, patched, context),
         _ => {
             let message = format!("{format} needs the `kubernetes` feature");
             Err(Finding::error(code::UNSUPPORTED_FORMAT, Path::root(), message).into())

@@ -1,6 +1,6 @@
 use bootstrap_convert::kubeadm::{Options, Role};
 use bootstrap_convert::model::Machine;
-use bootstrap_convert::{Engine, Findings, Input, ReadOptions, Source, Target, Values};
+use bootstrap_convert::{Engine, Findings, Input, Os, ReadOptions, Source, Target, Values};
 
 use crate::{machine, places};
 
@@ -149,10 +149,48 @@ fn other_formats_are_patched_as_their_own_tools_would_read_them() {
         assert_eq!(Vec::from_iter(files), expected.files, "{text}");
         let findings = read(text, &[&patch("[]")], &ReadOptions::new()).unwrap_err();
         let errors = findings.into_iter().filter(|finding| finding.is_error()).collect();
-        assert_eq!(places(&errors), ["wrong-type p:3:11"], "{errors}");
+        // As without a patch, Ignition's reader points at the value, and the others at its key.
+        let place = if text.starts_with('{') { "wrong-type p:3:17" } else { "wrong-type p:3:11" };
+        assert_eq!(places(&errors), [place], "{errors}");
     }
     assert_eq!(
         places(&read("#!/bin/sh", &["[]"], &ReadOptions::new()).unwrap_err()),
         ["unsupported in"]
     );
+}
+
+#[test]
+fn a_patch_that_changes_nothing_leaves_the_machine_and_the_findings_as_they_are() {
+    let cases = [
+        (
+            "#cloud-config\nusers: [{name: ops}]\nwrite_files:\n- {path: /a}\n- {path: /usr/b, owner: ops}",
+            "write_files.0",
+        ),
+        (
+            "variant: fcos\nversion: 1.5.0\nunknown: 1\nstorage:\n  files:\n  - {path: /a}\n  - {path: /usr/b}",
+            "storage.files.0",
+        ),
+        (
+            r#"{"ignition": {"version": "3.4.0"}, "unknown": 1, "storage": {"files": [{"path": "/a"}, {"path": "/usr/b"}]}}"#,
+            "storage.files.0",
+        ),
+    ];
+    for (text, skip) in cases {
+        for options in [ReadOptions::new(), ReadOptions::new().skip(skip)] {
+            let [plain, patched] = [&[][..], &["[]"]].map(|patches| {
+                let input = read(text, patches, &options).unwrap();
+                let findings = input.render(&Target::for_os(Os::FLATCAR)).unwrap_err();
+                (findings.to_string(), input.into_machine())
+            });
+            assert_eq!(patched, plain, "{text}");
+        }
+    }
+}
+
+#[test]
+fn a_number_from_a_variable_can_be_the_content_of_a_butane_file() {
+    let text = "variant: fcos\nversion: 1.5.0\nstorage: {files: [{path: /a, contents: {}}]}";
+    let patch = "- {op: add, path: /storage/files/0/contents/inline, valueFrom: {variable: port}}";
+    let input = read(text, &[patch], &ReadOptions::new().values(Values::new().set("port", 80)));
+    assert_eq!(input.unwrap().machine().files[0].content, "80".into());
 }

@@ -30,8 +30,14 @@ use crate::template::skip::Skipped;
 /// The entries that Butane's additions generated, by their path in Ignition, and the addition that each came from.
 type Generated = HashMap<Path, Path>;
 
-pub(crate) fn import<'a>(bytes: &'a [u8], context: Context<'_>) -> Outcome<Imported<'a>> {
-    let mut document = Document::yaml(bootstrap_document::text(bytes)?, Dialect::Butane)?;
+/// Imports `bytes`, or the tree that patches have made of them.
+pub(crate) fn import<'a>(
+    bytes: &'a [u8],
+    patched: Option<Document<'a>>,
+    context: Context<'_>,
+) -> Outcome<Imported<'a>> {
+    let parse = || Document::yaml(bootstrap_document::text(bytes)?, Dialect::Butane);
+    let mut document = patched.map_or_else(parse, Ok)?;
     let variant = Variant::of(document.root()).map_err(|finding| document.locate([finding]))?;
     let as_written = document.outline();
     let has_children = document.root().find(path!["ignition", "config"].segments()).is_some();

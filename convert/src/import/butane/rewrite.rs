@@ -225,10 +225,12 @@ fn take<'a>(entries: &mut Entries<'a>, key: &str) -> Option<Node<'a>> {
 
 /// Any scalar, as it was written.
 fn scalar(node: Node<'_>) -> Result<Content, InvalidValue> {
-    match (node.value, node.bare) {
-        (Value::String(text), _) => Ok(text.into_owned().into()),
-        (Value::Bytes(bytes), _) => Ok(bytes.into()),
-        (_, Some(spelling)) => Ok(spelling.into()),
-        (other, None) => Err(InvalidValue::new(format!("expected text, found {}", other.kind()))),
+    match node.value {
+        Value::String(text) => Ok(text.into_owned().into()),
+        Value::Bytes(bytes) => Ok(bytes.into()),
+        Value::Null | Value::List(_) | Value::Map(_) if node.bare.is_none() => {
+            Err(InvalidValue::new(format!("expected text, found {}", node.value.kind())))
+        }
+        _ => Ok(node.key_text().into_owned().into()),
     }
 }

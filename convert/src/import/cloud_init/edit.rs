@@ -30,7 +30,19 @@ pub(super) fn skip(part: &mut Part, index: usize, skips: &Skips<'_>) -> Place {
     place
 }
 
-/// cloud-init fails on a file whose owner it has yet to create, unless the file is deferred.
+/// If `finding` says that cloud-init has yet to create a file's owner: the index of the file to
+/// [`defer`], and the warning that replaces the error.
+pub(super) fn deferral(finding: &Finding) -> Option<(usize, Finding)> {
+    let is_meant = finding.code == code::NEEDS_DEFER && finding.is_error();
+    let mut steps = finding.path.segments().iter().rev().filter(|_| is_meant);
+    let file =
+        steps.find_map(|step| if let Segment::Index(at) = step { Some(*at) } else { None })?;
+    let message =
+        "cloud-init would fail here, since this owner is not made yet; the file is deferred";
+    Some((file, Finding::warning(code::DIFFERS_FROM_UPSTREAM, finding.path.clone(), message)))
+}
+
+/// Defers the files of each [`deferral`], and gives their warnings.
 pub(super) fn defer_files(
     findings: &Findings,
     parts: &mut [Part],
@@ -38,15 +50,11 @@ pub(super) fn defer_files(
 ) -> Findings {
     let mut files = std::collections::BTreeMap::<usize, Vec<usize>>::new();
     let mut mended = Findings::new();
-    for finding in findings.iter().filter(|it| it.code == code::NEEDS_DEFER && it.is_error()) {
-        let &[_, Segment::Index(part), _, Segment::Index(file), ..] = finding.path.segments()
-        else {
-            continue;
-        };
-        files.entry(part).or_default().push(file);
-        let message =
-            "cloud-init would fail here, since this owner is not made yet; the file is deferred";
-        mended.push(Finding::warning(code::DIFFERS_FROM_UPSTREAM, finding.path.clone(), message));
+    for (file, warning) in findings.iter().filter_map(deferral) {
+        if let &[_, Segment::Index(part), _, Segment::Index(_), ..] = warning.path.segments() {
+            files.entry(part).or_default().push(file);
+            mended.push(warning);
+        }
     }
     for (index, files) in files {
         rewrite(&mut parts[index], &mut places.parts[index], |root| {
@@ -57,7 +65,7 @@ pub(super) fn defer_files(
 }
 
 /// Sets `defer` in the entry of `write_files` at `index`, if there is one.
-fn defer(root: &mut Node<'_>, index: usize) -> Option<()> {
+pub(super) fn defer(root: &mut Node<'_>, index: usize) -> Option<()> {
     let Value::List(files) = &mut root.get_mut("write_files")?.value else { return None };
     let Value::Map(keys) = &mut files.get_mut(index)?.value else { return None };
     let node = |value| Node::new(value, Default::default());

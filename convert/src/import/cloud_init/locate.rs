@@ -71,15 +71,7 @@ impl<'a> Places<'a> {
                     (sources.last().map_or(0, |(index, _)| *index), finding.path.clone())
                 }),
             };
-            // A metadata reference has no place of its own in the input.
-            finding.path = match inside.segments() {
-                [text @ .., Segment::Key(key), Segment::Key(tag)]
-                    if key == "metadata" && tag.starts_with("{{") =>
-                {
-                    Path::root().concat(text)
-                }
-                _ => inside,
-            };
+            finding.path = without_reference(inside);
             by_part.entry(index).or_default().push(finding);
         }
         let (text, mut from, mut misses) = (str::from_utf8(self.input).unwrap_or_default(), 0, 0);
@@ -170,6 +162,29 @@ impl Place {
                 bootstrap_document::locate(str::from_utf8(&part.body).unwrap_or_default(), findings)
             }
         }
+    }
+}
+
+/// The way back to a config that was read as a tree. `written` is that tree before skipping.
+pub(super) fn tree_locator(written: Document<'_>, skipped: Skipped) -> Locator<'_> {
+    Locator::new(move |findings| {
+        written.locate(findings.into_iter().map(|finding| {
+            let finding = skipped.restore(finding);
+            let path = as_written(&without_reference(finding.path.clone()), written.root());
+            finding.with_path(path)
+        }))
+    })
+}
+
+/// A metadata reference has no place of its own in the input, so its path is that of its text.
+fn without_reference(path: Path) -> Path {
+    match path.segments() {
+        [text @ .., Segment::Key(key), Segment::Key(tag)]
+            if key == "metadata" && tag.starts_with("{{") =>
+        {
+            Path::root().concat(text)
+        }
+        _ => path,
     }
 }
 

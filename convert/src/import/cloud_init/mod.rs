@@ -20,7 +20,7 @@ use cloudinit_types::user_data::{Part, PartKind, UserData};
 use cloudinit_types::{CloudConfig, Jinja};
 
 pub(crate) use self::locate::Places;
-pub(crate) use self::read::{Parsed, import_parts};
+pub(crate) use self::read::{Parsed, import_parts, import_tree};
 use self::role::Role;
 use self::scripts::Scripts;
 use super::draft::Draft;

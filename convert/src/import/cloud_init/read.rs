@@ -1,11 +1,11 @@
 //! From user-data to its parts and their one config.
 
-use bootstrap_document::{Findings, Outcome, Path, map_findings, path};
+use bootstrap_document::{Document, Findings, Outcome, Path, map_findings, path};
 use cloudinit_types::user_data::{Part, PartKind, UserData};
 use cloudinit_types::{CloudConfig, Jinja};
 
-use super::edit::{defer_files, skip};
-use super::locate::Places;
+use super::edit::{defer, defer_files, deferral, skip};
+use super::locate::{Places, tree_locator};
 use super::preamble::{check_jinja_header, without_preamble};
 use super::role::{Role, source};
 use super::{only_configs, to_machine};
@@ -90,6 +90,22 @@ pub(crate) fn import_parts<'a>(
     let config = found.absorb(read).filter(|_| !found.has_errors());
     let converted = config.map(|(config, jinja)| to_machine(&parts, &roles, &config, jinja));
     Imported::conclude(converted, found, places.into_locator(parts, &roles))
+}
+
+/// Imports the tree of a lone `#cloud-config`, such as one that was patched.
+pub(crate) fn import_tree<'a>(mut tree: Document<'a>, skips: &Skips<'_>) -> Outcome<Imported<'a>> {
+    let written = tree.outline();
+    let skipped = skips.apply_as(tree.root_mut(), |it| it.strip_prefix("parts.0.").or(Some(it)));
+    let (mut read, mut found) = (CloudConfig::from_document(&tree), Findings::new());
+    for (file, warning) in read.as_ref().err().into_iter().flatten().filter_map(deferral) {
+        found.extend(defer(tree.root_mut(), file).map(|()| warning));
+    }
+    if !found.is_empty() {
+        read = CloudConfig::from_document(&tree);
+    }
+    let convert = |config| to_machine(&[Part::default()], &[Role::Config], &config, Jinja::Off);
+    let converted = found.absorb(read).map(convert);
+    Imported::conclude(converted, found, tree_locator(written, skipped))
 }
 
 fn in_part(index: usize, findings: Findings) -> Findings {

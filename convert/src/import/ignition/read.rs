@@ -11,6 +11,8 @@ use crate::{native, receipt};
 /// An Ignition config that has been parsed, and not yet converted.
 pub(crate) struct Parsed<'a> {
     text: &'a str,
+    /// The tree that patches have made of the text, if there are any.
+    patched: Option<Document<'a>>,
     /// With its inline children and without its receipt, unless it is not valid.
     pub(crate) config: Option<Config>,
     pub(crate) found: Findings,
@@ -19,26 +21,29 @@ pub(crate) struct Parsed<'a> {
 }
 
 impl<'a> Parsed<'a> {
-    pub(crate) fn new(bytes: &'a [u8]) -> Result<Self, Findings> {
+    pub(crate) fn new(bytes: &'a [u8], patched: Option<Document<'a>>) -> Result<Self, Findings> {
         // Ignition refuses a byte order mark, but never sees this text.
         let text = bootstrap_document::text(bytes)?;
         let mut found = Findings::new();
-        let mut config = resolved(bootstrap_document::without_bom(text), &mut found);
+        let parse = || Config::parse(bootstrap_document::without_bom(text));
+        let mut config =
+            resolved(patched.clone().map_or_else(parse, Config::from_document), &mut found);
         let receipt = config.as_mut().and_then(receipt::take_file);
-        Ok(Self { text, config, found, receipt })
+        Ok(Self { text, patched, config, found, receipt })
     }
 
     /// The way from paths in the config to its text.
     pub(crate) fn locator(&self) -> Locator<'a> {
-        locator(self.text, Skipped::default(), self.receipt.as_ref().map(|(place, _)| *place))
+        let receipt = self.receipt.as_ref().map(|(place, _)| *place);
+        locator(self.text, self.patched.clone(), Skipped::default(), receipt)
     }
 
     /// The machine that the config says, whatever its receipt does.
     pub(crate) fn import(self, context: Context<'_>) -> Outcome<Imported<'a>> {
-        let Self { text, mut config, mut found, mut receipt } = self;
+        let Self { text, patched, mut config, mut found, mut receipt } = self;
         let mut skipped = Skipped::default();
         if !context.skips.is_empty() {
-            let mut document = tree(text)?;
+            let mut document = patched.clone().map_or_else(|| tree(text), Ok)?;
             let children = document.root().get("ignition").and_then(|it| it.get("config"));
             // Paths are those of the resolved config, which is the text itself unless there are children.
             if children.is_none_or(|it| it.entries().is_empty()) {
@@ -51,7 +56,7 @@ impl<'a> Parsed<'a> {
             }
         }
         let converted = config.map(|config| super::to_machine(config, &[]));
-        let locator = locator(text, skipped, receipt.map(|(place, _)| place));
+        let locator = locator(text, patched, skipped, receipt.map(|(place, _)| place));
         Imported::conclude(converted, modes::refuse_misread(found), locator)
     }
 }
@@ -63,8 +68,8 @@ pub(crate) fn tree(json: &str) -> Result<Document<'_>, Findings> {
 }
 
 /// The config with its inline children, if it is valid.
-fn resolved(json: &str, found: &mut Findings) -> Option<Config> {
-    let config = found.absorb(Config::parse(json))?;
+fn resolved(read: Outcome<Config>, found: &mut Findings) -> Option<Config> {
+    let config = found.absorb(read)?;
     found.extend(config.misread_modes());
     if config.ignition.config.is_empty() {
         Some(config)
@@ -92,11 +97,16 @@ pub(crate) fn skip_in_resolved(
 }
 
 /// `receipt` is the place among the config's files from which a receipt was taken.
-fn locator(text: &str, skipped: Skipped, receipt: Option<usize>) -> Locator<'_> {
+fn locator<'a>(
+    text: &'a str,
+    patched: Option<Document<'a>>,
+    skipped: Skipped,
+    receipt: Option<usize>,
+) -> Locator<'a> {
     Locator::new(move |findings| {
         let restore = |finding| with_ignition_key(skipped.restore(count_receipt(finding, receipt)));
         let restored = findings.into_iter().map(restore);
-        match Document::json(text) {
+        match patched.clone().map_or_else(|| Document::json(text), Ok) {
             Ok(document) => document.locate(restored),
             Err(_) => restored.collect(),
         }

@@ -193,7 +193,12 @@ fn from_json<'a>(value: &Json, span: Span) -> Node<'a> {
         Json::Array(items) => Value::List(items.iter().map(|it| from_json(it, span)).collect()),
         Json::Object(entries) => Value::Map(entries.iter().map(entry).collect()),
     };
-    Node::new(value, span)
+    let mut node = Node::new(value, span);
+    // cloud-init would turn `true` into the text `True`, and only a spelling lets a rule say so.
+    if let Value::Bool(value) = node.value {
+        node.bare = Some(if value { "true" } else { "false" });
+    }
+    node
 }
 
 fn moved(mut node: Node<'_>, offset: usize) -> Node<'_> {

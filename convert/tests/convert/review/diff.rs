@@ -272,3 +272,13 @@ fn a_list_as_a_key_is_compared_and_refused_without_a_panic() {
         }
     }
 }
+
+#[test]
+fn a_variable_that_only_a_patch_of_the_second_input_uses_gets_its_value() {
+    let (before, after) = (model("hostname: a"), model(""));
+    let patch = Source::new("patch", "- {op: add, path: /hostname, valueFrom: {variable: name}}");
+    let (before, after) = (Source::new("a", &before), Source::new("b", &after).patch(patch));
+    let options = ReadOptions::new().values(Values::new().set("name", "b"));
+    let found = diff(&before, &after, &options, None).unwrap().value;
+    assert_eq!(found.to_string(), "changed hostname: a -> b\n");
+}
