@@ -1,4 +1,4 @@
-//! The two slips that leave a private file readable: a mode without its leading zero, and a misspelt
+//! The two mistakes that leave a private file readable: a mode without its leading zero, and a misspelt
 //! key for one. Every format that has modes judges them alike.
 
 use crate::suggest::distance;

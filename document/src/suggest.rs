@@ -17,7 +17,7 @@ pub fn did_you_mean<'a>(written: &str, known: impl IntoIterator<Item = &'a str>)
         .map(|(_, name)| format!("did you mean `{name}`?"))
 }
 
-/// The slips of the keyboard between two names, whatever their case, `_` and `-`.
+/// The number of typos between two names, whatever their case, `_` and `-`.
 pub(crate) fn distance(written: &str, known: &str) -> usize {
     if written.len() > LONGEST_NAME {
         return usize::MAX;

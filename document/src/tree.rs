@@ -1,4 +1,4 @@
-//! What both parsers do while they build a tree: keep to the limits, and settle repeated keys.
+//! What both parsers do while they build a tree: keep to the limits, and resolve repeated keys.
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;

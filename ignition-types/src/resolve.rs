@@ -97,7 +97,7 @@ impl Resolver {
         let mut found = Findings::new();
         let child = found.absorb(Config::parse_bytes(&json));
         drop(json);
-        // Merging drops the special bits of an older spec, and with them the sign of this slip.
+        // Merging drops the special bits of an older spec, and with them the sign of a misread mode.
         found.extend(child.iter().flat_map(Config::misread_modes));
         self.findings.extend(found.map(|finding| finding.under(&at).unplaced()));
         Some(self.resolve(child?, &at, depth + 1))

@@ -44,7 +44,7 @@ impl UserData {
         if findings.has_errors() {
             return Err(findings);
         }
-        // Each part has been validated, and its findings need not be heard twice.
+        // Each part has been validated, and its findings need not be reported twice.
         let config = merged.into_config()?;
         let jinja = if is_live { Jinja::Live } else { Jinja::Off };
         findings.conclude(MergedConfig { config, jinja })
