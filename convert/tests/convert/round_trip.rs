@@ -87,10 +87,7 @@ fn as_without_receipt(machine: &Machine) -> Machine {
     for command in &mut machine.commands {
         (command.name, command.after) = ("runcmd".parse().unwrap(), Vec::new());
     }
-    // Ignition knows the default user only by its name, and cannot remove it.
-    if let Some(at) = machine.users.iter().position(|user| user.name.as_str() == "core") {
-        machine.default_user.ssh_authorized_keys = machine.users.remove(at).ssh_authorized_keys;
-    }
+    // Ignition cannot leave the default user out.
     machine.default_user.keep = None;
     let mut machine = without_idle_entries(&machine);
     // Ignition's importer may keep a template or an instance native, since the model can do more for one.

@@ -139,3 +139,13 @@ fn a_stage_is_found_however_it_is_named() {
         assert_eq!(Vec::from_iter(stages_in(code, 2, &exports(&root))), expected, "{code}");
     }
 }
+
+#[test]
+fn the_manual_has_the_same_table() {
+    let page = fs::read_to_string(testkit::repository("docs/architecture.md")).unwrap();
+    for (stage, allowed) in STAGES {
+        let row = page.lines().find(|line| line.starts_with(&format!("| `{stage}` |"))).unwrap();
+        let cell = row.rsplit('|').nth(1).unwrap();
+        assert_eq!(Vec::from_iter(cell.split('`').skip(1).step_by(2)), allowed, "{stage}");
+    }
+}
