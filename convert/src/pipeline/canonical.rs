@@ -69,7 +69,7 @@ pub(crate) fn carried(machine: &Machine, target: &Target) -> Machine {
 
 fn accounts(machine: &mut Machine, target: &Target) {
     if target.engine == Engine::CloudInit {
-        // Its script looks for itself.
+        // cloud-init's script checks at boot whether a group exists.
         machine.groups.iter_mut().for_each(|group| group.existing = false);
     }
     let mut findings = Findings::new();

@@ -41,8 +41,8 @@ fn entries(
     wanted.map(|(index, _)| base.clone().join(list).join(index)).collect()
 }
 
-/// Helpers in a native section were written for all that their user-data held then, and know nothing
-/// of what has joined it since. So no command can follow theirs, and no helper can share a name with one.
+/// Refuses what cannot join helpers in a native section, which came from user-data without a valid receipt.
+/// Those helpers know nothing of later layers, so no command can follow them and no helper can share their names.
 pub(super) fn check_ignition(rendered: &Config, machine: &Machine) -> Vec<Finding> {
     let [storage, systemd] = ["storage", "systemd"].map(|key| machine.native.ignition.section(key));
     let has_file = storage.records("files").any(|(_, it)| it.text("path").is_some_and(is_own_path));
@@ -62,7 +62,7 @@ pub(super) fn check_ignition(rendered: &Config, machine: &Machine) -> Vec<Findin
         .collect()
 }
 
-/// Likewise for cloud-init, where a second set of helpers would find the marks of the first, and not run.
+/// As [`check_ignition`]. Under cloud-init a second set of helpers would find the marks of the first, and not run.
 pub(super) fn check_cloud_init(
     rendered: &CloudConfig,
     machine: &Machine,

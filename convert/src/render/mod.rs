@@ -56,7 +56,7 @@ pub(crate) fn for_engine(
     }
 }
 
-/// `given` is the target as the caller has it, before the machine has said which spec its image reads.
+/// `given` is the caller's target. The plan's may have a newer spec, from `native.ignitionSpec`.
 fn as_ignition(
     mut plan: Plan<'_>,
     machine: &Machine,

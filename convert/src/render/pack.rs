@@ -140,7 +140,7 @@ pub(crate) fn too_large(size: usize, target: &Target) -> Option<Finding> {
     Some(Finding::error(code::TOO_LARGE, Path::root(), message))
 }
 
-/// Likewise, with the largest items and the remedy.
+/// The refusal of user-data that the platform would not take, with its largest items and the remedy.
 pub(super) fn check_size(
     user_data: &UserData,
     machine: &Machine,

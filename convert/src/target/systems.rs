@@ -97,7 +97,7 @@ impl Os {
         engine: Engine::Ignition,
         ignition: Some(Version::V3_4),
         default_users: &["core"],
-        // They come from a config of the image, which Ignition merges with ours.
+        // The user's groups come from a config of the image, which Ignition merges with ours.
         default_user_groups: &[],
         users: &["root"],
         groups: &["root", "adm", "wheel", "sudo", "systemd-journal", "docker"],

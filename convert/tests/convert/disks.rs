@@ -116,6 +116,25 @@ fn the_engines_accept_the_output() {
 }
 
 #[test]
+fn the_file_of_a_feature_on_a_late_mount_is_written_once_that_is_mounted() {
+    let with_mount = |device: &str| {
+        let body = format!(
+            "caCertificates: ['-----BEGIN CERTIFICATE----- MIIB -----END CERTIFICATE-----']\n\
+             mounts: [{{device: '{device}', path: /usr/local, options: [nofail]}}]"
+        );
+        render(&machine(&body), &Target::new(Engine::Ignition).os(Os::DEBIAN))
+    };
+    let output = with_mount("/dev/vdb1").unwrap().value;
+    let files = crate::decode::from_ignition(output.as_bytes());
+    let certificate = "/usr/local/share/ca-certificates/firstboot-1.crt";
+    assert!(files[certificate].bytes.starts_with(b"-----BEGIN CERTIFICATE-----\nMIIB\n"));
+    let config: Value = serde_json::from_slice(output.as_bytes()).unwrap();
+    assert!(!config["storage"].to_string().contains(&format!("\"{certificate}\"")));
+    assert!(config["systemd"].to_string().contains("Requires=usr-local.mount"), "{config}");
+    assert_eq!(summary(&with_mount("server:/export").unwrap_err()), ["unsupported mounts.0.path"]);
+}
+
+#[test]
 fn partitions_that_ignition_would_stop_at_are_refused() {
     for partitions in [
         "{startMiB: 1, size: {mib: 9}}, {startMiB: 5, size: {mib: 9}}",

@@ -143,8 +143,8 @@ impl Settings {
     }
 
     /// Leaves out the services that are started in another way, or not at all.
-    pub(super) fn leave_alone(&mut self, is_settled: impl Fn(&str) -> bool) {
-        self.readers.retain(|name| !is_settled(name));
+    pub(super) fn leave_alone(&mut self, is_handled: impl Fn(&str) -> bool) {
+        self.readers.retain(|name| !is_handled(name));
     }
 
     /// Adds the lines that apply them. At boot a bad setting fails only the unit that reads it.

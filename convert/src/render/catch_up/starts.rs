@@ -49,7 +49,7 @@ impl Starts {
         }
         let Some(UnitFile { name, role }) = UnitFile::at(path) else { return };
         if UnitName::new(name).is_err() {
-            // Such as a drop-in for every service.
+            // The file is for no single unit, as a drop-in in `service.d` is.
             return self.reload();
         }
         self.has_default_target |= (name, role) == (DEFAULT_TARGET, Role::Contents);

@@ -23,7 +23,7 @@ use crate::target::paths;
 /// Where the numbers of ordinary users start.
 const FIRST_UID: u32 = 1000;
 
-/// Tells the paths of the files that it has had written.
+/// Adds the accounts, and returns the paths of the files that the early script writes before them.
 pub(super) fn add(
     plan: &mut Plan<'_>,
     scripts: &mut Scripts,
@@ -119,7 +119,7 @@ pub(super) fn add(
     }
     if let Some(entry) = default_in_its_group(plan).filter(|_| keeps_default) {
         findings.extend(
-            entry.name.as_deref().and_then(|name| mended_default_group(plan.machine, name)),
+            entry.name.as_deref().and_then(|name| default_group_warning(plan.machine, name)),
         );
         entries.push(entry.into());
     }
@@ -151,7 +151,7 @@ fn write_shaping_files(
     Ok(files.map(|file| file.path.to_string()).collect())
 }
 
-/// By script, unless they are all plain: `groups:` takes no number, and warns of a group that exists.
+/// Creates the groups by script, unless they are all plain: `groups:` takes no number, and warns of a group that exists.
 fn add_groups(plan: &mut Plan<'_>, early: &mut Script) {
     if leaves_groups_to_cloud_init(plan.machine, plan.target) {
         let declared = plan.machine.groups.iter();
@@ -177,7 +177,7 @@ fn default_in_its_group(plan: &Plan<'_>) -> Option<cloud::User> {
 }
 
 /// The warning for a group of the default user's name, if cloud-config asked for it.
-fn mended_default_group(machine: Entries<'_>, name: &str) -> Option<Finding> {
+fn default_group_warning(machine: Entries<'_>, name: &str) -> Option<Finding> {
     let declared = machine.groups.iter().position(|it| it.plain && it.name.as_str() == name);
     let names_it =
         |user: &User| user.primary_group.iter().chain(&user.groups).any(|it| it.as_str() == name);

@@ -21,14 +21,14 @@ const GATE: &str = "firstboot-scripts.service";
 pub(super) struct Commands<'m> {
     layout: &'m Layout<'m>,
     runcmd: Vec<&'m Command>,
-    /// Those that become services.
+    /// The commands that become services.
     services: &'m [Command],
     /// The machine's units that cloud-init's scripts have to wait for, as the boot would have.
     awaited: Vec<String>,
 }
 
 impl<'m> Commands<'m> {
-    /// Adds the units of those that need them.
+    /// Divides the commands between cloud-init and systemd, and adds the units for the latter.
     pub(super) fn plan<'p: 'm>(
         plan: &mut Plan<'p>,
         layout: &'m Layout<'m>,
@@ -122,7 +122,7 @@ impl<'m> Commands<'m> {
             let stop = self.stop();
             config.runcmd.extend(checks.iter().map(|check| format!("{check} || {stop}").into()));
         }
-        // Each was a script of its own, whose `exit`, `cd` or `export` must not reach the next.
+        // Each command was a script of its own, whose `exit`, `cd` or `export` must not reach the next.
         let is_shared = self.runcmd.len() > 1 || self.layout.has_native_runcmd;
         for (index, command) in self.runcmd.iter().enumerate() {
             let is_last = index + 1 == self.runcmd.len() && !self.layout.has_native_runcmd;
@@ -168,7 +168,7 @@ impl<'m> Commands<'m> {
         let lines = checks.iter().map(|check| format!("{check} || {stop}\n"));
         let text = format!("#!/bin/sh\n{}", lines.collect::<String>());
         for stage in stages {
-            // First, so that it is there whichever file fails.
+            // The checks are written first, so that they are there whichever other file fails.
             config
                 .write_files
                 .insert(0, script(format!("{}/{FIRST}", stage.directory()), text.clone())?);

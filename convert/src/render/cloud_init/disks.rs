@@ -15,7 +15,7 @@ const IN_USE: [&str; 6] =
     ["/etc", "/usr", "/run", "/var/lib/cloud", "/var/lib/firstboot", "/var/lib/systemd"];
 const READY: &str = "/var/lib/cloud/instance/firstboot-disks";
 
-/// Gives the names of the mount and swap units.
+/// Adds the work on disks, and returns the names of the mount and swap units.
 pub(super) fn add(
     plan: &mut Plan<'_>,
     Scripts { early, late }: &mut Scripts,
@@ -45,7 +45,7 @@ pub(super) fn add(
             ));
         }
         if paths::is_within(path, "/mnt") && plan.cloud_config.mounts.is_empty() {
-            // Or cloud-init would mount the platform's scratch disk over this one.
+            // Otherwise cloud-init would mount the platform's scratch disk over this one.
             let mut scratch = cloudinit_types::Mount::default();
             scratch.device = "ephemeral0".into();
             plan.cloud_config.mounts.push(scratch);

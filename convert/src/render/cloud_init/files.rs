@@ -51,7 +51,7 @@ pub(super) fn add(
     let keeps_keys =
         plan.machine.native.cloud_config.get("ssh_deletekeys") == Some(&Data::Bool(false));
     if let Some(file) = host_key.filter(|file| !keeps_keys || !file.method.is_plain()) {
-        writer.mended(file, "path", "cloud-init would delete this host key; it is kept");
+        writer.warn_of_change(file, "path", "cloud-init would delete this host key; it is kept");
         // cloud-init removes the image's host keys after it has written ours, so we do that before.
         config.ssh_deletekeys = Some(false);
         scripts.early.text(&format!("rm -f {HOST_KEYS}*key*\n"));
@@ -116,8 +116,9 @@ struct Writer<'p> {
     accounts: HashSet<&'p str>,
     /// The machine's directories that not everyone may enter.
     closed: HashSet<&'p str>,
+    /// The directories that have to stay root's.
     roots: OnceCell<HashSet<&'p str>>,
-    /// Those of the machine's users, and whether each is created with its user.
+    /// The homes of the machine's users, and whether each is created with its user.
     homes: HashMap<String, bool>,
     early: FileWork<'p>,
     late: FileWork<'p>,
@@ -193,7 +194,7 @@ impl<'p> Writer<'p> {
         }
         if file.method.is_plain() && fits_write_files(file) {
             match self.shared_parent(file) {
-                // It cannot be made before, so the script writes the file once it has made it.
+                // The parent cannot be made early, so the setup script makes it and then writes the file.
                 Some(parent) if self.must_wait(parent) => {}
                 parent => {
                     parent.into_iter().for_each(|parent| self.early.make_path(parent));
@@ -263,7 +264,7 @@ impl<'p> Writer<'p> {
         entry.append = file.append.then_some(true);
         entry.defer = (file.method == Method::Deferred).then_some(true);
         if let Some(field) = self.needs_accounts(file).filter(|_| entry.defer.is_none()) {
-            self.mended(
+            self.warn_of_change(
                 file,
                 field,
                 "cloud-init would write this before it has made the account; the file is deferred",
@@ -275,7 +276,7 @@ impl<'p> Writer<'p> {
         entry.permissions.take_if(|mode| file.append && mode.bits() == 0o644);
         entry.owner.take_if(|owner| file.append && owner == "root:root");
         if needs_script {
-            self.mended(
+            self.warn_of_change(
                 file,
                 "mode",
                 "cloud-init would lose a part of this mode; a script sets it",
@@ -304,7 +305,7 @@ impl<'p> Writer<'p> {
         paths::ancestors(&file.path).skip(1).any(is_new_home).then_some("path")
     }
 
-    /// Tells whether the script has to finish the work: cloud-init takes 0000 for no mode at all, and
+    /// Sets the mode, and returns whether a script has to finish that: cloud-init takes 0000 for no mode at all, and
     /// its chown clears setuid and setgid.
     fn set_mode(&mut self, file: &'p File, entry: &mut WriteFile) -> Result<bool, InvalidValue> {
         let Some(mode) = file.mode else { return Ok(false) };
@@ -315,7 +316,12 @@ impl<'p> Writer<'p> {
     }
 
     /// Warns that a file which came from cloud-config does not get what cloud-init alone would do.
-    fn mended(&mut self, file: &Planned<'_, File>, field: &'static str, message: &'static str) {
+    fn warn_of_change(
+        &mut self,
+        file: &Planned<'_, File>,
+        field: &'static str,
+        message: &'static str,
+    ) {
         if file.method.is_plain() {
             let at = file.origin.path().join(field);
             self.findings.push(Finding::warning(code::DIFFERS_FROM_UPSTREAM, at, message));

@@ -48,7 +48,7 @@ pub(super) fn emit<'l, 'm: 'l>(
     plan.sort();
     let mut services = Services::of(plan);
     let commands = Commands::plan(plan, layout, &mut services, mounts, findings)?;
-    // Before anything makes the directory by which an earlier instance is known.
+    // This comes before anything creates `/var/lib/firstboot`, by which an earlier instance is recognised.
     commands.hold_earlier_instance(plan, &mut scripts);
     plan.variables.save_instance_data(&mut scripts.early);
     let mut config = mem::take(&mut plan.cloud_config);
@@ -69,7 +69,7 @@ pub(super) fn emit<'l, 'm: 'l>(
     }
     let has_setup = !scripts.late.is_empty();
     if has_setup {
-        // Last, so that it is empty if a file before it failed, and no command runs on half a machine.
+        // The script is written last. If another file fails it stays empty, and no command runs on half a machine.
         let mut setup = cloud::WriteFile::text(SETUP, scripts.late.finish_as_setup());
         setup.permissions = Some(cloud::Permissions::new(0o400)?);
         setup.defer = config.write_files.iter().find_map(|file| file.defer);

@@ -45,7 +45,7 @@ pub(super) fn protect(plan: &mut Plan<'_>, findings: &mut Findings) {
     }
 }
 
-/// Each stage of cloud-init reads these anew. A deferred file is written once the last has begun.
+/// Whether cloud-init's later stages would read the file. Deferred, it is written once the last has begun.
 fn changes_later_stages(file: &File) -> bool {
     let lists_modules = || lossy_text(file).is_ok_and(|text| text.contains("_modules"));
     [DISABLED, "/etc/cloud/cloud.cfg"].contains(&file.path.as_str())

@@ -39,7 +39,7 @@ fn include_sudoers(plan: &mut Plan<'_>, findings: &mut Findings) {
     }
 }
 
-/// These files are written once the accounts are made, and would undo that.
+/// Refuses a whole `/etc/passwd` or its like, which would be written after the accounts and undo them.
 fn check_account_files(plan: &Plan<'_>, findings: &mut Findings) {
     let has_users = !plan.accounts.users.is_empty();
     let has_groups = has_users || !plan.accounts.groups.is_empty();

@@ -11,7 +11,7 @@ use crate::render::plan::{Plan, distinct};
 
 const FIELD: &str = "caCertificates";
 
-/// One certificate at a time, since some stores read only the first of a file; and without repeats.
+/// Each certificate once and by itself, since some stores read only the first in a file.
 pub(crate) fn each(bundles: &[Certificate]) -> Vec<String> {
     distinct(Vec::from_iter(bundles.iter().flat_map(Certificate::each)).into_iter())
 }

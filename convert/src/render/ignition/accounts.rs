@@ -32,7 +32,7 @@ const REFUSED_KEYS: [(&str, &str, &str); 8] = [
 /// `/etc/login.defs`, and Ignition would before.
 #[derive(Default)]
 pub(super) struct Scripted {
-    /// Of users and groups.
+    /// The names of both users and groups.
     pub(super) names: HashSet<AccountName>,
     pub(super) homes: HashSet<String>,
 }

@@ -20,7 +20,7 @@ const SCRIPT: &str = "/var/lib/firstboot/disks.sh";
 pub(super) struct Disks<'m> {
     /// The mounts that Ignition does not make while it writes files.
     pub(super) late: Vec<&'m Mount>,
-    /// Those units of them that the setup script works on.
+    /// The units of the late mounts that the setup script works on.
     pub(super) before_setup: Vec<String>,
     /// The mount and swap units.
     pub(super) units: Vec<String>,
@@ -143,7 +143,7 @@ pub(crate) fn is_native(filesystem: &Filesystem, machine: Entries<'_>) -> bool {
         machine.disks.iter().filter(|it| it.wipe || it.early || !it.partitions.is_empty());
     let has_device = match disks.clone().find(|disk| holds(disk, device)) {
         Some(disk) => is_native_disk(disk),
-        // It may be another name for one of the partitions that the service makes.
+        // The device may be another name for one of the partitions that the service makes.
         None => *early || !is_partition || disks.all(is_native_disk),
     };
     has_device && (*early || *wipe || is_partition) && filesystem.format != Format::Ext3

@@ -44,12 +44,12 @@ pub(super) fn files<'m>(machine: Entries<'m>, target: &Target) -> HashSet<&'m st
         .map(|it| it.path.to_string())
         .chain(machine.users.iter().map(|it| it.home()))
         .collect();
-    let (mut doubtful, mut owned_parents) = (HashSet::new(), HashSet::new());
+    let (mut scripted, mut owned_parents) = (HashSet::new(), HashSet::new());
     for file in with(Method::Plain).chain(with(Method::Deferred)) {
         let path = file.path.as_str();
         // Ignition stops rather than append through a link.
         let may_be_link = file.append && path == RC_LOCAL;
-        // These have to be there before the script runs.
+        // Ignition itself writes what the boot reads before the setup script runs.
         if is_read_early(path) && !may_be_link || paths::shapes_accounts(path) {
             continue;
         }
@@ -63,14 +63,14 @@ pub(super) fn files<'m>(machine: Entries<'m>, target: &Target) -> HashSet<&'m st
             owned_parents.extend(parents.clone());
         }
         if parents.any(|parent| owned_parents.contains(parent)) || !is_no_directory(path, target) {
-            doubtful.insert(path);
+            scripted.insert(path);
         }
     }
     let files = with(Method::ReplaceFile).filter(|file| !file.append).map(|file| &file.path);
     let links = machine.links.iter().filter(|link| link.method == Method::ReplaceFile);
     let paths = files.chain(links.map(|link| &link.path)).map(|path| path.as_str());
-    doubtful.extend(paths.filter(|path| !is_read_early(path) && !is_no_directory(path, target)));
-    doubtful
+    scripted.extend(paths.filter(|path| !is_read_early(path) && !is_no_directory(path, target)));
+    scripted
 }
 
 fn is_no_directory(path: &str, target: &Target) -> bool {

@@ -15,7 +15,7 @@ const MOVED: &str =
     "Ignition would log the login in a URL, so it is sent as a header, which no redirect gets";
 
 /// Turns `user:password@` in each HTTP source into the header that Ignition would have made of it.
-/// Tells whether there was any, since headers need spec 3.1.
+/// Returns whether there was any, since headers need spec 3.1.
 pub(crate) fn move_to_headers(config: &mut Config) -> bool {
     let Config { ignition, storage, .. } = config;
     let files =
@@ -36,7 +36,7 @@ pub(crate) fn move_to_headers(config: &mut Config) -> bool {
     has_moved
 }
 
-/// Likewise for what the native section has added to `config`.
+/// Moves the logins that the native section has added to `config`, and reports that.
 pub(crate) fn move_native(config: &mut Config, target: &Target, findings: &mut Findings) {
     if !move_to_headers(config) {
         return;
@@ -53,7 +53,7 @@ pub(crate) fn move_native(config: &mut Config, target: &Target, findings: &mut F
     });
 }
 
-/// Tells of each file that was written for Ignition, and that [`move_to_headers`] changes.
+/// Warns of each file that was written for Ignition, and that [`move_to_headers`] changes.
 pub(super) fn report(machine: Entries<'_>, findings: &mut Findings) {
     for (index, file) in machine.files.iter().enumerate() {
         if let Content::Remote(remote) = &file.content

@@ -29,7 +29,7 @@ pub(super) struct Storage<'m> {
     /// The mounts that are not there while Ignition runs.
     late: Vec<&'m Mount>,
     /// The files with placeholders.
-    filled: HashSet<&'m str>,
+    metadata_files: HashSet<&'m str>,
     /// The paths that only the setup script can get right.
     scripted: HashSet<&'m str>,
     /// The homes that the setup script makes.
@@ -44,8 +44,8 @@ impl<'m> Storage<'m> {
         accounts: Scripted,
     ) -> Self {
         let (machine, os) = (plan.machine, plan.target.os.as_ref());
-        let filled = machine.files.iter().filter(|file| !file.metadata.is_empty());
-        let filled = filled.map(|file| file.path.as_str()).collect();
+        let metadata_files = machine.files.iter().filter(|file| !file.metadata.is_empty());
+        let metadata_files = metadata_files.map(|file| file.path.as_str()).collect();
         let is_scripted = |owner: &Owner| {
             let mut named = owner.user().into_iter().chain(owner.group());
             named.any(
@@ -62,7 +62,7 @@ impl<'m> Storage<'m> {
                 .filter(|(_, owner)| owner.as_ref().is_some_and(is_scripted))
                 .map(|(path, _)| path.as_str()),
         );
-        Self { machine, os, spec, late, filled, scripted, homes: accounts.homes }
+        Self { machine, os, spec, late, metadata_files, scripted, homes: accounts.homes }
     }
 
     /// Whether what Ignition wrote at `path` would be hidden by a mount, or be wrong.
@@ -73,20 +73,20 @@ impl<'m> Storage<'m> {
             || self.late.iter().any(|mount| is_on(path, mount, self.os))
     }
 
-    fn is_filled(&self, link: &Link) -> bool {
-        link.hard && self.filled.contains(link.target.as_str())
+    fn links_to_metadata_file(&self, link: &Link) -> bool {
+        link.hard && self.metadata_files.contains(link.target.as_str())
     }
 
     fn link_must_wait(&self, link: &Link) -> bool {
         self.must_wait(&link.path)
             || (link.hard && self.must_wait(&link.target))
-            || self.is_filled(link)
+            || self.links_to_metadata_file(link)
     }
 
     /// What has to wait for the boot: places that are not mounted yet, and special mode bits; and
     /// then what has to wait for the instance's metadata.
     pub(super) fn work_at_boot<'p>(&self, plan: &'p Plan<'m>) -> (FileWork<'p>, FileWork<'m>) {
-        let (mut work, mut to_fill) = (FileWork::default(), FileWork::default());
+        let (mut work, mut with_metadata) = (FileWork::default(), FileWork::default());
         for directory in self.machine.directories {
             let must_wait = self.must_wait(&directory.path);
             if must_wait {
@@ -100,10 +100,10 @@ impl<'m> Storage<'m> {
         // The first file in a new directory decides whose that is.
         let mut files: Vec<&File> = plan.files.iter().map(|file| &**file).collect();
         files.sort_by_key(|file| file.method == Method::Deferred);
-        let mut filled: Vec<_> =
+        let mut late: Vec<_> =
             self.machine.files.iter().filter(|it| !it.metadata.is_empty()).collect();
-        filled.sort_by_key(|file| file.method == Method::Deferred);
-        filled.into_iter().for_each(|file| to_fill.write_whole(file));
+        late.sort_by_key(|file| file.method == Method::Deferred);
+        late.into_iter().for_each(|file| with_metadata.write_whole(file));
         for file in files.into_iter().filter(|file| file.metadata.is_empty()) {
             if self.must_wait(&file.path) {
                 work.write_whole(file);
@@ -112,12 +112,12 @@ impl<'m> Storage<'m> {
             }
         }
         for link in self.machine.links.iter().filter(|link| self.link_must_wait(link)) {
-            match self.is_filled(link) {
-                true => to_fill.link_with_owner(link),
+            match self.links_to_metadata_file(link) {
+                true => with_metadata.link_with_owner(link),
                 false => work.link_with_owner(link),
             }
         }
-        (work, to_fill)
+        (work, with_metadata)
     }
 
     pub(super) fn add(

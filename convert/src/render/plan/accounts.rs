@@ -32,7 +32,7 @@ impl<'m> Accounts<'m> {
         let existing: HashSet<_> = existing.map(|group| &group.name).collect();
         for (index, group) in machine.groups.iter().enumerate() {
             seen.insert(&group.name);
-            // The claim is about an image with Ignition, and the script for cloud-init looks for itself.
+            // Only Ignition has to be told that a group exists. cloud-init's script checks at boot.
             if group.existing && target.engine == Engine::Ignition {
                 continue;
             }
@@ -67,14 +67,14 @@ impl<'m> Accounts<'m> {
         for (index, user) in machine.users.iter().enumerate() {
             findings.extend(clash_with_image(user, target, |field| path!["users", index, field]));
         }
-        let is_lazy = leaves_groups_to_cloud_init(machine, target);
+        let is_left_to_cloud_init = leaves_groups_to_cloud_init(machine, target);
         let mut named_so_far: HashSet<_> = machine.groups.iter().map(|group| &group.name).collect();
         let mut users: Vec<_> = machine
             .users
             .iter()
             .map(|user| {
                 named_so_far.extend(user.primary_group.iter().chain(&user.groups));
-                let groups = if is_lazy { &named_so_far } else { &seen };
+                let groups = if is_left_to_cloud_init { &named_so_far } else { &seen };
                 for_target(user, groups.contains(&user.name), target)
             })
             .collect();
@@ -90,7 +90,7 @@ impl<'m> Accounts<'m> {
         let is_left_out =
             |name: &&AccountName| !existing.contains(name) && is_of_system_alone(name, target);
         let depend_on_system = target.os.is_some()
-            && !is_lazy
+            && !is_left_to_cloud_init
             && (seen.iter().any(is_left_out) || is_adapted(machine, target));
         Self { groups, users, depend_on_system }
     }
@@ -261,12 +261,12 @@ fn add_default_keys(
     users[index].to_mut().ssh_authorized_keys.extend_from_slice(keys);
 }
 
-/// Without repeats, which Ignition refuses.
+/// The user's SSH keys without repeats, which Ignition refuses.
 pub(crate) fn key_lines(user: &User) -> Vec<String> {
     distinct(user.ssh_authorized_keys.iter().map(SshKey::line))
 }
 
-/// Without repeats, which Ignition refuses.
+/// The user's further groups without repeats, which Ignition refuses.
 pub(crate) fn group_names(user: &User) -> Vec<String> {
     distinct(user.groups.iter().map(ToString::to_string))
 }

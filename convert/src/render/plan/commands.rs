@@ -74,7 +74,7 @@ pub(crate) fn add(
         let (needs, own_files) = files_of(command, &plan.variables)?;
         plan.files.extend(own_files.into_iter().map(|file| Planned::new(origin, file)));
         let (unit, service) = plan.variables.wiring(&needs);
-        // Each command follows the one before, so only the first to need them waits for these.
+        // Each command follows the one before, so only the first that follows the boot waits for the late units.
         let follows_boot = command.after.iter().any(|unit| unit.as_str() == "multi-user.target");
         let late_units = if follows_boot { std::mem::take(&mut late_units) } else { &[] };
         let earlier = order.earlier.iter().map(String::as_str).take_while(|_| previous.is_none());
@@ -103,7 +103,7 @@ fn unit_name(command: &Command) -> String {
     command.unit.as_deref().map_or_else(usual, String::from)
 }
 
-/// Tells whether a name is that of a unit that is made for the commands.
+/// A test for the names of the units that the machine's commands become.
 pub(crate) fn own_names(machine: Entries<'_>) -> impl Fn(&str) -> bool {
     let named: HashSet<_> = machine.commands.iter().filter_map(|it| it.unit.as_deref()).collect();
     move |name| name == TARGET || name.starts_with(UNIT_PREFIX) || named.contains(name)
@@ -138,7 +138,7 @@ pub(crate) fn file_of(command: &Command, part: &str) -> String {
 }
 
 /// Has `setup` give each script to its command's user, if that is among the accounts that `setup` makes.
-/// Tells the paths, which stay root's until then.
+/// Returns the paths of those scripts, which the engine has to write for root.
 pub(crate) fn give_scripts(
     machine: Entries<'_>,
     accounts: &HashSet<AccountName>,
@@ -199,7 +199,7 @@ fn files_of(
     Ok((needs, vec![private("fill", fill.finish("#!/bin/sh\n", ""))?]))
 }
 
-/// As systemd reads it between double quotes.
+/// The word escaped for double quotes in an `EnvironmentFile`.
 fn escaped(word: Word<'_>) -> Word<'_> {
     let Word::Text(text) = word else { return word };
     let characters =
@@ -254,7 +254,7 @@ fn service_section(
         text += &format!("EnvironmentFile=-{directory}/{name}.environment\n");
         files += &format!(" ./{name}.environment");
     }
-    // They may hold secrets, and so go once the command cannot run again.
+    // The script and its environment may hold secrets, and so are removed once the command cannot run again.
     let mut done = format!("cd {stored}; : >./{name}.done");
     if !command.metadata.is_empty() {
         text += &format!("ExecStartPre=+/bin/sh {}\n", file_of(command, "fill"));

@@ -191,7 +191,7 @@ impl<'m> Variables<'m> {
     /// The lines of `[Unit]` and of `[Service]` that bring a service what it needs.
     pub(crate) fn wiring(&self, needs: &NeededMetadata) -> (String, String) {
         let is_own_name = needs.hostnames && self.variable(Metadata::Hostname).is_none();
-        // Until then the name may be one that DHCP is about to change.
+        // Until the network is online, DHCP may still change the host name.
         let mut unit = String::from(match is_own_name && !self.is_named {
             true => AFTER_NETWORK,
             false => "",

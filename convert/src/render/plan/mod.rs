@@ -32,7 +32,7 @@ pub(crate) struct Plan<'m> {
     pub(super) variables: Variables<'m>,
     /// The machine's units in their order, and then those that were added for it.
     pub(super) units: Vec<Planned<'m, Unit>>,
-    /// Likewise its files.
+    /// The machine's files in their order, and then those that were added for it.
     pub(super) files: Vec<Planned<'m, File>>,
     /// The paths of the files among them that have to take effect before any ordinary service starts.
     pub(super) early_files: Vec<&'static str>,
@@ -42,11 +42,11 @@ pub(crate) struct Plan<'m> {
     pub(super) cloud_config: CloudConfig,
     /// The units that cloud-init may start because of those keys.
     pub(super) started_by_cloud_init: Vec<&'static str>,
-    /// Ignition's own keys, likewise.
+    /// Ignition's own keys. The back end adds to them.
     pub(super) ignition: Config,
     /// The top-level keys among those that an older spec lacks, each with its origin.
     pub(super) ignition_origins: Vec<(&'static str, Origin)>,
-    /// Whether the plan may be another on another platform.
+    /// Whether another platform might give another plan.
     pub(super) depends_on_platform: bool,
 }
 

@@ -4,6 +4,7 @@ use bootstrap_document::{Finding, Findings, InvalidValue, code, path};
 use bootstrap_model::{Filesystem, Mount, MountOption, Swap};
 
 use super::{Origin, Plan};
+use crate::native::reserved::{STATE, is_own_path};
 use crate::render::script::{Helper, Script};
 use crate::render::unsupported;
 use crate::target::paths::{self, real_path};
@@ -20,24 +21,26 @@ pub(crate) struct Mounted<'m> {
     pub(crate) mount: &'m Mount,
     /// The filesystem that is created for it.
     pub(crate) filesystem: Option<&'m Filesystem>,
-    /// Whether the machine has files, directories or links on it.
+    /// Whether the machine or one of its features has files, directories or links on it.
     pub(crate) has_content: bool,
 }
 
 impl<'m> Mounted<'m> {
-    /// Each comes after those that hold its path or, for a bind mount, its source.
+    /// The boot's mounts. Each comes after the mounts that hold its path or, for a bind mount, its source.
     pub(crate) fn all(plan: &Plan<'m>) -> Vec<Self> {
         let mounts =
             plan.machine.mounts.iter().enumerate().filter(|(_, it)| !has(&it.options, "noauto"));
+        let paths = || {
+            let added = plan.files.iter().filter(|file| file.origin.field() != "files");
+            let added = added.map(|file| file.path.as_str()).filter(|path| !is_own_path(path));
+            plan.machine.nodes().map(|(.., path)| path).chain(added)
+        };
         let mut all: Vec<_> = mounts
             .map(|(index, mount)| Self {
                 index,
                 mount,
                 filesystem: mount.filesystem(plan.machine.filesystems),
-                has_content: plan
-                    .machine
-                    .nodes()
-                    .any(|(.., path)| is_on(path, mount, plan.target.os.as_ref())),
+                has_content: paths().any(|path| is_on(path, mount, plan.target.os.as_ref())),
             })
             .collect();
         let mut ordered = Vec::with_capacity(all.len());
@@ -162,7 +165,7 @@ struct StorageUnit<'m> {
 }
 
 impl StorageUnit<'_> {
-    /// Gives its name if the boot starts it. `key` is the field of the entry that the name comes from.
+    /// Adds the unit, and returns its name if the boot starts it. `key` is the field of the entry that the name comes from.
     fn add(
         self,
         plan: &mut Plan<'_>,
@@ -202,10 +205,8 @@ fn add_swap_file(
     size: u32,
     index: usize,
 ) -> Result<String, InvalidValue> {
-    let (name, path) = (
-        format!("firstboot-swap-{index}.service"),
-        format!("{}/swap-{index}.sh", crate::native::reserved::STATE),
-    );
+    let (name, path) =
+        (format!("firstboot-swap-{index}.service"), format!("{STATE}/swap-{index}.sh"));
     let mut script = Script::default();
     script.call(Helper::MAKE_SWAP_FILE, [swap.device.as_str(), &size.to_string()]);
     let origin = Origin::Entry("swap", index);

@@ -25,7 +25,7 @@ pub(crate) struct Replacement {
     /// Its place among the files, unless it is a link.
     pub(crate) index: Option<usize>,
     pub(crate) method: Method,
-    /// Its text, unless only the machine will know that.
+    /// Its text, unless it is a link, is downloaded or is not UTF-8.
     pub(crate) text: Option<String>,
 }
 
@@ -49,7 +49,7 @@ impl Replacement {
         }
     }
 
-    /// Gives the file the text `amended`, or else refuses it: it `lacks` something.
+    /// Replaces the text with `amended`. If the file may not be changed, it is refused for what it `lacks`.
     pub(crate) fn amend(
         &self,
         amended: Option<String>,
@@ -70,7 +70,7 @@ impl Replacement {
     }
 }
 
-/// Unless it is downloaded or is not UTF-8, since it could then not be amended without loss.
+/// Only valid UTF-8 counts as text here, since anything else could not be amended without loss.
 fn text_of(file: &File) -> Option<String> {
     String::from_utf8(file.content.bytes(limits::DECOMPRESSED_BYTES).ok()?.into_owned()).ok()
 }

@@ -29,7 +29,7 @@ pub(crate) struct FileWork<'p> {
     files: Vec<&'p File>,
     links: Vec<&'p Link>,
     owners: Vec<(&'p str, &'p Owner)>,
-    /// After owners, because a change of owner clears setuid and setgid.
+    /// Modes are set after owners, because a change of owner clears setuid and setgid.
     modes: Vec<(&'p str, String)>,
 }
 
@@ -214,8 +214,8 @@ pub(crate) fn is_private(mode: Option<Mode>, rights: u16) -> bool {
     mode.is_some_and(|mode| mode.bits() & rights != rights)
 }
 
-/// Tells one addition to a file from another, by FNV-1a. Placeholders count as they are written, so
-/// every instance has the same.
+/// An ID for one addition to a file, by FNV-1a. Placeholders count as they are written, so every
+/// instance has the same ID.
 fn addition_id(file: &File) -> String {
     let content = match &file.content {
         Content::Text(text) => text.as_bytes(),

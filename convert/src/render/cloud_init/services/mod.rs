@@ -65,7 +65,7 @@ impl Services {
         };
         services.reloads_early &= !units().any(is_tied);
 
-        // One that the image started and we stopped must stay stopped.
+        // A unit that the image started and we stopped must not be restarted.
         let is_off = |unit: &&Unit| unit.masked == Some(true) || unit.enabled == Some(false);
         let off = units().filter(is_off).map(|unit| unit.name.as_str());
         let off: BTreeSet<_> = off.chain(services.masked.iter().map(String::as_str)).collect();
@@ -134,7 +134,7 @@ impl Services {
         if unit.contents.is_some() || !unit.dropins.is_empty() {
             changed.insert(unit.name.as_str().to_owned());
         }
-        // A service that it prepares for starts again, after it. systemd's own set up the boot, which is over.
+        // A service that this unit has to precede is restarted after it. systemd's own services have done their work by now.
         let prepared = unit.setting("Before").filter(|later| {
             unit.enabled == Some(true)
                 && later.ends_with(".service")
@@ -156,7 +156,7 @@ impl Services {
         }
     }
 
-    /// What waits for a follower is one too.
+    /// A unit that waits for a follower is a follower too.
     fn spread_followers<'u>(&mut self, units: impl Iterator<Item = &'u Unit>) {
         let mut pending: Vec<_> = self.followers.iter().cloned().collect();
         let mut waiting: HashMap<&str, Vec<&str>> = HashMap::new();
@@ -284,7 +284,7 @@ fn first_arrival(plan: &Plan<'_>) -> Arrival {
 }
 
 fn arrival_of(file: &File, plan: &Plan<'_>) -> Arrival {
-    // It is deferred, or gets its owner late.
+    // A file that is not root's is deferred, or gets its owner late.
     let is_owned = file.owner.as_ref().is_some_and(|owner| !owner.is_root());
     let has_packages = !plan.cloud_config.packages.is_empty();
     match (&file.content, is_owned) {

@@ -5,14 +5,14 @@ use crate::render::plan::replacement::Replacement;
 
 const MAIN: &str = "/etc/ssh/sshd_config";
 const DROPINS: &str = "/etc/ssh/sshd_config.d";
-/// Of the two engines' drop-ins for `sshPasswordLogin`, this is read later.
+/// cloud-init's drop-in for `sshPasswordLogin`. sshd reads it after the one that we write for Ignition.
 const LAST_OWN_DROPIN: &str = "50-cloud-init.conf";
 
 /// The author's files.
 pub(super) struct Files<'d> {
     pub(super) directory: &'d str,
     pub(super) main: Option<Replacement>,
-    /// By name, in the order in which they are read.
+    /// The drop-ins with their names, in the order in which sshd reads them.
     dropins: Vec<(&'d str, Replacement)>,
 }
 
@@ -58,8 +58,8 @@ impl<'m> Files<'m> {
         })
     }
 
-    /// The first value for `keyword`. With `doubt`, a drop-in whose text is not known has one.
-    pub(super) fn first(&self, keyword: &str, doubt: bool) -> Option<Setting<'_>> {
+    /// The first value for `keyword`. With `counts_unknown`, a downloaded drop-in is taken to have one.
+    pub(super) fn first(&self, keyword: &str, counts_unknown: bool) -> Option<Setting<'_>> {
         let include = if self.main.is_some() { self.include() } else { Some(0) };
         let in_main = self.main.as_ref().zip(find(self.main_text(), keyword)).map(
             |(file, (place, value))| Setting {
@@ -74,7 +74,7 @@ impl<'m> Files<'m> {
         let in_dropin = self.dropins.iter().find_map(|(name, file)| {
             let value = match &file.text {
                 Some(text) => Some(find(text, keyword)?.1),
-                None => doubt.then_some(None)?,
+                None => counts_unknown.then_some(None)?,
             };
             Some(Setting { file, value, is_early: *name <= LAST_OWN_DROPIN })
         });

@@ -19,14 +19,14 @@ const DROPIN: &str = "firstboot-metadata.conf";
 
 /// Adds the service, if there is `work` for it.
 pub(super) fn add(plan: &mut Plan<'_>, work: FileWork<'_>) -> Result<bool, InvalidValue> {
-    let filled: BTreeSet<_> = work.written().collect();
-    if filled.is_empty() {
+    let paths: BTreeSet<_> = work.written().collect();
+    if paths.is_empty() {
         return Ok(false);
     }
     let mut script = Script::default();
     let needs = work.add_to(&mut script, &plan.variables)?;
-    let readers = Readers::of(plan.machine, &filled);
-    catch_up(plan, &filled, &readers, &mut script);
+    let readers = Readers::of(plan.machine, &paths);
+    catch_up(plan, &paths, &readers, &mut script);
     plan.add_script(Origin::Setup, SCRIPT, script.finish_as_retried())?;
 
     for unit in plan.units.iter_mut().filter(|it| readers.templates.contains(it.name.as_str())) {
@@ -44,10 +44,10 @@ pub(super) fn add(plan: &mut Plan<'_>, work: FileWork<'_>) -> Result<bool, Inval
 }
 
 /// Adds the lines that bring the files to whatever has started without them.
-fn catch_up(plan: &Plan<'_>, filled: &BTreeSet<&str>, readers: &Readers, script: &mut Script) {
+fn catch_up(plan: &Plan<'_>, paths: &BTreeSet<&str>, readers: &Readers, script: &mut Script) {
     let machine = plan.machine;
     let (mut settings, mut starts) = (Settings::default(), Starts::default());
-    for path in filled.iter().copied().chain(catch_up::links_to(machine, filled)) {
+    for path in paths.iter().copied().chain(catch_up::links_to(machine, paths)) {
         settings.note(path, Arrival::Last);
         starts.note(path, Arrival::Last);
     }
@@ -59,7 +59,7 @@ fn catch_up(plan: &Plan<'_>, filled: &BTreeSet<&str>, readers: &Readers, script:
         readers.waiting.contains(name) || starts.changed.contains(name) || is_command(name)
     });
 
-    if filled.contains(HOSTNAME) {
+    if paths.contains(HOSTNAME) {
         script.run("hostname --file", [HOSTNAME]);
     }
     settings.add_to(script);
@@ -67,7 +67,7 @@ fn catch_up(plan: &Plan<'_>, filled: &BTreeSet<&str>, readers: &Readers, script:
     if starts.is_empty() {
         return;
     }
-    // Its file, or its template's, was not there when the boot enabled the others.
+    // Such a unit's file, or its template's, was not there when the boot enabled the others.
     let is_new = |name: &str| starts.candidates.contains(name);
     let enabled = machine.units.iter().filter(|unit| unit.enabled == Some(true));
     let names = enabled.map(|unit| unit.name.as_str());

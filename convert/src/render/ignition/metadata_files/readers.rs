@@ -20,16 +20,16 @@ const BEFORE_NETWORK: [&str; 13] = [
 const STARTS: [&str; 9] = ["Unit", "Service", "Wants", "Requires", "BindsTo", "Upholds", "OnFailure", "OnSuccess", "Also"];
 
 pub(super) struct Readers {
-    /// Those that can wait for the files.
+    /// The services that can wait for the files.
     pub(super) waiting: BTreeSet<String>,
     /// Templates that have to wait themselves, since the names of their instances are made at boot.
     pub(super) templates: BTreeSet<String>,
-    /// Those that name one of the files, but that the network waits for.
+    /// The units that name one of the files, but that the network waits for.
     pub(super) early: BTreeSet<String>,
 }
 
 impl Readers {
-    pub(super) fn of(machine: Entries<'_>, filled: &BTreeSet<&str>) -> Self {
+    pub(super) fn of(machine: Entries<'_>, paths: &BTreeSet<&str>) -> Self {
         let from_files: Vec<_> = machine.files.iter().filter_map(unit_in).collect();
         let units: Vec<_> =
             machine.units.iter().filter(|it| it.masked != Some(true)).chain(&from_files).collect();
@@ -57,7 +57,7 @@ impl Readers {
         };
         templates.retain(|name| !is_early(name));
         let waiting = names.iter().filter(|it| is_service(it) && !is_command(it) && !is_early(it));
-        let too_early = units.iter().filter(|unit| is_early(&unit.name) && names_any(unit, filled));
+        let too_early = units.iter().filter(|unit| is_early(&unit.name) && names_any(unit, paths));
         Self {
             waiting: waiting.cloned().collect(),
             templates,
@@ -95,7 +95,7 @@ fn before_network<'u>(units: &[&'u Unit], names: &'u BTreeSet<String>) -> HashSe
         earlier.entry(&unit.name).or_default().extend(unit.setting("After"));
         unit.setting("Before").for_each(|later| earlier.entry(later).or_default().push(&unit.name));
     }
-    // Of a unit whose whole text is here, the name says nothing.
+    // An author's own unit may have a name like one of the image's, and is judged by its text.
     let own: HashSet<_> =
         units.iter().filter(|it| it.contents.is_some()).map(|it| it.name.as_str()).collect();
     let is_known = |name: &&str| {
