@@ -22,10 +22,10 @@ fn written(body: &str, path: &str) -> (String, Option<u32>) {
     let config = Config::parse_bytes(&for_debian(&machine(body), Engine::Ignition)).unwrap().value;
     let file = config.storage.files.iter().find(|file| file.path.as_str() == path).unwrap();
     let bytes = file.contents.source.as_ref().unwrap().inline_bytes().unwrap();
-    let found = (String::from_utf8(bytes).unwrap(), file.mode.map(|mode| mode.bits().into()));
+    let found = (String::from_utf8(bytes).unwrap(), file.mode.map(|mode| mode.bits()));
     let entry = cloud_config(body).write_files.into_iter().find(|file| file.path == path).unwrap();
     assert_eq!(entry.content.as_deref(), Some(found.0.as_str()));
-    assert_eq!(entry.permissions.map(|mode| mode.bits().into()), found.1);
+    assert_eq!(entry.permissions.map(|mode| mode.bits()), found.1);
     found
 }
 
