@@ -156,9 +156,7 @@ pub(super) fn read(
         found.extend(more);
         machine
     });
-    let is_whole = !found.has_errors();
-    findings.extend(found.map(Finding::unplaced));
-    machine.filter(|_| is_whole)
+    findings.absorb(found.map(Finding::unplaced).conclude_some(machine))
 }
 
 /// The Ignition config as JSON. Its lists match those of `text`, with networkd's files added at the end.

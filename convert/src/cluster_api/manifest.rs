@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use bootstrap_document::{Document, Finding, Findings, Node, Path, Value, code, path};
+use bootstrap_document::{Document, Finding, Findings, Node, Path, UnknownKeys, Value, code, path};
 
-use super::Options;
 use super::api::{ApiVersion, GROUP as BOOTSTRAP, KubeadmConfigSpec};
+use super::{Options, versions};
 
 const CONTROL_PLANE: &str = "controlplane.cluster.x-k8s.io";
 
@@ -84,12 +84,23 @@ pub(crate) struct Object {
 }
 
 impl Object {
-    /// What the webhook for its kind says of `spec`.
-    pub(super) fn rules(&self, spec: &KubeadmConfigSpec) -> Findings {
-        match self.is_control_plane {
+    /// Reads the object's spec, checks it as the API server and the webhook for its kind would, and
+    /// converts it. The findings of `convert` have paths within the spec.
+    pub(super) fn read<T>(
+        &self,
+        document: &Document<'_>,
+        convert: impl FnOnce(KubeadmConfigSpec, &mut Findings) -> T,
+    ) -> (Option<T>, Findings) {
+        let rules = |spec: &KubeadmConfigSpec| match self.is_control_plane {
             true => spec.validate_control_plane(self.version),
             false => spec.validate(self.version),
-        }
+        };
+        let read = document.read_at(&self.base, UnknownKeys::Refuse).convert(|spec, findings| {
+            findings.extend(rules(&spec));
+            convert(spec, findings)
+        });
+        let mut findings = document.locate(versions::check(document, self));
+        (findings.absorb(read), findings)
     }
 }
 
@@ -134,16 +145,9 @@ pub(crate) fn examine(document: &Document<'_>) -> Result<Object, Findings> {
 
 /// Takes kubeadm's own settings out of the spec at `base`, for a machine that does not run it.
 pub(super) fn leave_out_kubeadm(document: &mut Document<'_>, base: &Path) {
-    let mut node = document.root_mut();
-    for segment in base.segments() {
-        let Value::Map(entries) = &mut node.value else { return };
-        let name = segment.to_string();
-        let Some((_, child)) = entries.iter_mut().find(|(key, _)| key.key_text() == name) else {
-            return;
-        };
-        node = child;
-    }
-    if let Value::Map(entries) = &mut node.value {
+    let mut keys = base.segments().iter();
+    let spec = keys.try_fold(document.root_mut(), |node, key| node.get_mut(&key.to_string()));
+    if let Some(Value::Map(entries)) = spec.map(|spec| &mut spec.value) {
         entries.retain(|(key, _)| !FOR_KUBEADM.contains(&&*key.key_text()));
     }
 }

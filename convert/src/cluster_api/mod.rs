@@ -11,7 +11,7 @@ mod related_objects;
 pub(crate) mod to_machine;
 mod versions;
 
-use bootstrap_document::{Document, Finding, Findings, Outcome, Path, UnknownKeys, code, path};
+use bootstrap_document::{Document, Finding, Findings, Outcome, Path, code, path};
 
 use self::api::KubeadmConfigSpec;
 pub use self::facts::{CaCertHash, Endpoint, Facts, KubernetesVersion, Secrets, Token};
@@ -155,9 +155,7 @@ pub(super) fn import<'a>(
     }
     let related = RelatedObjects::of(document.root(), others);
     let mut in_related = Findings::new();
-    let reading = document.read_at::<KubeadmConfigSpec>(&object.base, UnknownKeys::Refuse);
-    let read = reading.convert(|mut spec, findings| {
-        findings.extend(object.rules(&spec));
+    let (read, mut findings) = object.read(&document, |mut spec, findings| {
         let role = options.role.or_else(|| only_role(&spec, object.is_control_plane));
         findings.extend(role.map_or_else(|| Some(needs_role()), |it| options.unused_by(&spec, it)));
         let role = role.unwrap_or(Role::None);
@@ -171,8 +169,6 @@ pub(super) fn import<'a>(
         }
         (machine, origins)
     });
-    let mut findings = document.locate(versions::check(&document, &object));
-    let read = findings.absorb(read);
     findings.extend(in_related);
     let Some((machine, origins)) = read else { return Err(findings) };
     let origins = origins.under(&object.base);
@@ -181,14 +177,7 @@ pub(super) fn import<'a>(
 
 /// What an API server would refuse in one object.
 fn validate(document: &Document<'_>) -> Findings {
-    let object = match examine(document) {
-        Ok(object) => object,
-        Err(findings) => return findings,
-    };
-    let mut findings = document.locate(versions::check(document, &object));
-    let reading = document.read_at(&object.base, UnknownKeys::Refuse);
-    findings.absorb(reading.check(|spec| object.rules(spec)).finish());
-    findings
+    examine(document).map_or_else(|errors| errors, |object| object.read(document, |_, _| ()).1)
 }
 
 /// The role, if the spec suits only one.

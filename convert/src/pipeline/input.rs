@@ -10,7 +10,7 @@ use bootstrap_document::{
 };
 use bootstrap_model::{Machine, Merged};
 
-use super::format::{Detected, detect_all};
+use super::format::{Detected, Format, detect_all};
 use super::layers::{self, Read, Text};
 use super::{Verdict, render_checked};
 use crate::{ReadOptions, Source, Target, UserData};
@@ -31,6 +31,8 @@ pub struct Input<'a> {
     /// From paths in the machine to paths that start with the number of a layer.
     origins: Origins,
     texts: Vec<Text<'a>>,
+    /// The format of each source.
+    pub(crate) formats: Vec<Format>,
     warnings: Findings,
     /// The machine of the manifests alone, if other layers were merged with it.
     manifests_layer: Option<Machine>,
@@ -101,25 +103,29 @@ impl<'a> Input<'a> {
         formats: &[Detected],
         options: &ReadOptions,
     ) -> Result<Self, Findings> {
-        Self::merge(layers::read(sources, formats, options)?)
+        Self::merge(layers::read(sources, formats, options)?, formats)
     }
 
-    pub(super) fn merge(read: Accepted<Vec<Read<'a>>>) -> Result<Self, Findings> {
+    pub(super) fn merge(
+        read: Accepted<Vec<Read<'a>>>,
+        formats: &[Detected],
+    ) -> Result<Self, Findings> {
         let Accepted { value: read, mut warnings } = read;
+        let formats = formats.iter().flatten().copied().collect();
         let is_whole = read.iter().any(|read| read.is_checked);
         let (mut layers, texts): (Vec<_>, Vec<_>) =
             read.into_iter().map(|Read { layer, text, .. }| (layer, text)).unzip();
         if let ([only], true) = (&mut layers[..], is_whole) {
             let origins = Origins::default().under(&Path::root().join(0));
             let machine = std::mem::take(&mut only.machine);
-            return Ok(Self { machine, origins, texts, warnings, manifests_layer: None });
+            return Ok(Self { machine, origins, texts, formats, warnings, manifests_layer: None });
         }
         match Merged::new(&layers) {
             Ok(Accepted { value: Merged { machine, origins, .. }, warnings: found }) => {
                 warnings.extend(locate(&texts, found));
                 let place = texts.iter().position(|text| text.secret_files.is_some());
                 let manifests_layer = place.map(|place| layers.swap_remove(place).machine);
-                Ok(Self { machine, origins, texts, warnings, manifests_layer })
+                Ok(Self { machine, origins, texts, formats, warnings, manifests_layer })
             }
             Err(found) => Err(warnings.into_iter().chain(locate(&texts, found)).collect()),
         }

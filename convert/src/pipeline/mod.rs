@@ -24,7 +24,7 @@ mod variables;
 pub use self::canonical::canonical_for;
 pub(crate) use self::canonical::carried;
 pub use self::format::Format;
-pub(crate) use self::format::format_of;
+use self::format::format_of;
 pub use self::input::Input;
 #[cfg(feature = "diff")]
 pub(crate) use self::input::completed;
@@ -34,7 +34,7 @@ pub(crate) use self::methods::MethodEffects;
 pub use self::model::model_schema;
 pub use self::options::ReadOptions;
 #[cfg(feature = "diff")]
-pub(crate) use self::pair::{Side, read_pair};
+pub(crate) use self::pair::read_pair;
 pub(crate) use self::receipt::Verdict;
 pub use self::render::render;
 use self::render::render_checked;

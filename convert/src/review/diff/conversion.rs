@@ -6,20 +6,20 @@
 use bootstrap_model::Machine;
 
 use super::{Diff, methods};
-use crate::pipeline::{Side, Verdict, completed};
+use crate::pipeline::{Verdict, completed};
 use crate::{Input, Pack, ReadOptions, Target, canonical_for};
 
 /// The shortest comparison: of the machines as they were read, or as one of the targets has them.
-pub(super) fn compare(sides: &[Side<'_>; 2], given: Option<&Target>) -> Diff {
-    let machines = sides.each_ref().map(machine);
+pub(super) fn compare(inputs: &[Input<'_>; 2], given: Option<&Target>) -> Diff {
+    let machines = inputs.each_ref().map(machine);
     let mut best = Diff::between(machines[0], machines[1]);
-    for target in targets(sides, given) {
+    for target in targets(inputs, given) {
         if best.is_empty() {
             break;
         }
         best = shorter(best, on_target(machines, &target));
         // User-data without a receipt that counts is compared with what the other input renders as.
-        let is_literal = sides.each_ref().map(|side| is_read_literally(side, &target));
+        let is_literal = inputs.each_ref().map(|input| is_read_literally(input, &target));
         for (source, output) in [(0, 1), (1, 0)] {
             if best.is_empty() || !is_literal[output] {
                 continue;
@@ -39,33 +39,33 @@ pub(super) fn compare(sides: &[Side<'_>; 2], given: Option<&Target>) -> Diff {
 
 /// An input's machine. Helpers of an earlier release would bury every real difference, so a stale
 /// receipt counts here. Reading has warned that they were not checked.
-fn machine<'s>(side: &'s Side<'_>) -> &'s Machine {
-    match side.input.receipts().next() {
+fn machine<'i>(input: &'i Input<'_>) -> &'i Machine {
+    match input.receipts().next() {
         Some(Verdict::Stale(_, machine)) => machine,
-        _ => side.input.machine(),
+        _ => input.machine(),
     }
 }
 
 /// For each input, the given target or else the engine that reads it, completed by its receipt.
-fn targets(sides: &[Side<'_>; 2], given: Option<&Target>) -> Vec<Target> {
-    let target_of = |side: &Side<'_>| {
-        let target = given.cloned().or(side.format.engine().map(Target::new))?;
-        Some(match side.input.receipts().find_map(Verdict::target) {
+fn targets(inputs: &[Input<'_>; 2], given: Option<&Target>) -> Vec<Target> {
+    let target_of = |input: &Input<'_>| {
+        let target = given.cloned().or(input.formats[0].engine().map(Target::new))?;
+        Some(match input.receipts().find_map(Verdict::target) {
             Some(of_receipt) if of_receipt.engine == target.engine => {
                 completed(&target, of_receipt)
             }
             _ => target,
         })
     };
-    let mut targets: Vec<_> = sides.iter().rev().filter_map(target_of).collect();
+    let mut targets: Vec<_> = inputs.iter().rev().filter_map(target_of).collect();
     targets.dedup();
     targets
 }
 
 /// Whether an input is user-data for the target's engine, and no receipt says what its machine is.
-fn is_read_literally(side: &Side<'_>, target: &Target) -> bool {
-    let has_receipt = side.input.receipts().any(|it| !matches!(it, Verdict::Invalid(_)));
-    side.format.engine() == Some(target.engine) && !has_receipt
+fn is_read_literally(input: &Input<'_>, target: &Target) -> bool {
+    let has_receipt = input.receipts().any(|it| !matches!(it, Verdict::Invalid(_)));
+    input.formats[0].engine() == Some(target.engine) && !has_receipt
 }
 
 fn on_target(machines: [&Machine; 2], target: &Target) -> Diff {

@@ -77,14 +77,14 @@ pub fn diff(
     options: &ReadOptions,
     target: Option<&Target>,
 ) -> Outcome<Diff> {
-    let Accepted { value: sides, warnings } =
+    let Accepted { value: inputs, warnings } =
         read_pair([before, after], options).map_err(redact::findings)?;
-    let mut diff = conversion::compare(&sides, target);
+    let mut diff = conversion::compare(&inputs, target);
     if !diff.is_empty() {
         // What was compared may be a translation, which no longer tells where a text came from.
-        for side in &sides {
-            diff.secrets.add_manifests(&side.input);
-            Node::of(side.input.machine().clone(), &mut diff.secrets);
+        for input in &inputs {
+            diff.secrets.add_manifests(input);
+            Node::of(input.machine().clone(), &mut diff.secrets);
         }
     }
     redact::findings(warnings).conclude(diff)

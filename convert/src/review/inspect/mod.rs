@@ -14,7 +14,7 @@ use bootstrap_model::Machine;
 pub use self::envelope::{Envelope, Packing};
 pub use self::size::Size;
 use super::outline::{Detail, KnownSecrets, redact};
-use crate::pipeline::{carried, format_of};
+use crate::pipeline::carried;
 use crate::{Input, ReadOptions, Source, Target};
 
 /// What some inputs will do.
@@ -82,8 +82,8 @@ pub fn inspect(
     target: Option<&Target>,
 ) -> Outcome<Inspection> {
     let input = Input::read_layers(sources, options).map_err(redact::findings)?;
-    let envelope = |source| Ok(Envelope::of(source, format_of(source, sources.len(), options)?));
-    let inputs: Vec<_> = sources.iter().map(envelope).collect::<Result<_, Findings>>()?;
+    let envelope = |(source, format): (_, &_)| Envelope::of(source, *format);
+    let inputs: Vec<_> = sources.iter().zip(&input.formats).map(envelope).collect();
     let mut secrets = KnownSecrets::default();
     secrets.add_manifests(&input);
     let is_unchanged = options.skip.is_empty() && sources.iter().all(|it| it.patches.is_empty());
