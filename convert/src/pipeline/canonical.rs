@@ -12,9 +12,9 @@ use crate::render::features::lower;
 use crate::render::features::ntp::unit_of;
 use crate::render::features::timezone::{LOCALTIME, ZONES};
 use crate::render::ignition::disks::{is_native, is_native_disk};
-use crate::render::plan::Entries;
 use crate::render::plan::accounts::{Accounts, may_be_default};
 use crate::render::plan::metadata::Variables;
+use crate::render::plan::{Entries, Plan, Report};
 use crate::{Engine, Target, native};
 
 /// Like [`Machine::canonical`], and without the differences that `target` does not have. Its user-data
@@ -72,9 +72,9 @@ fn accounts(machine: &mut Machine, target: &Target) {
         // cloud-init's script checks at boot whether a group exists.
         machine.groups.iter_mut().for_each(|group| group.existing = false);
     }
-    let mut findings = Findings::new();
-    let Accounts { groups, users, .. } = Accounts::of(Entries::of(machine), target, &mut findings);
-    if findings.has_errors() {
+    let findings = Report::default();
+    let Accounts { groups, users, .. } = Accounts::of(Entries::of(machine), target, &findings);
+    if findings.0.borrow().has_errors() {
         return;
     }
     let groups = groups.into_iter().map(Cow::into_owned).collect();
@@ -113,7 +113,7 @@ fn time(machine: &mut Machine, target: &Target) -> Result<(), InvalidValue> {
 
 /// In a canonical machine, where texts are decompressed and no placeholder overlaps other text.
 fn provider_id(machine: &mut Machine, target: &Target) {
-    let is_told = Variables::of(&Machine::new(), target, &mut Findings::new())
+    let is_told = Variables::of(&Machine::new(), target, &Report::default())
         .key(Metadata::ProviderId)
         .is_some();
     let made = target.platform.as_ref().and_then(|it| it.provider_id).filter(|_| !is_told);
@@ -189,9 +189,11 @@ fn for_cloud_init(machine: &mut Machine, target: &Target) {
             (user.system, user.create_home) = (user.system && !gets_home, Some(gets_home));
         }
     }
-    if machine.commands.len() == 1
-        && lower(machine, target, &mut Findings::new()).is_ok_and(|plan| uses_runcmd(&plan))
-    {
+    let is_in_runcmd = machine.commands.len() == 1 && {
+        let mut plan = Plan::new(machine, target, Findings::new());
+        lower(machine, &mut plan).is_ok() && uses_runcmd(&plan)
+    };
+    if is_in_runcmd {
         for command in &mut machine.commands {
             replace(&mut command.name, Some("runcmd".into()));
             command.after.clear();

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use bootstrap_document::{Finding, Path, path};
+use bootstrap_document::{Finding, Path, code, path};
 use bootstrap_model::{Data, Machine, Section};
 use cloudinit_types::CloudConfig;
 use cloudinit_types::user_data::Part;
@@ -11,7 +11,6 @@ use ignition_types::Config;
 use super::script::SETUP;
 use crate::native;
 use crate::native::reserved::{EARLY_MARK, has_helpers, is_own_path, is_own_unit};
-use crate::render::unsupported;
 
 /// Whether the config that `machine` was rendered as, without its native section, would read as less
 /// than the machine: it has a helper, an entry that stands for some other setting, or disks, which
@@ -101,7 +100,8 @@ pub(super) fn check_cloud_init(
 
 fn refuse_commands(machine: &Machine) -> Vec<Finding> {
     let message = "a command cannot join user-data whose helpers have no valid receipt";
-    let refusal = |index| unsupported(path!["commands", index], message, ADVICE);
+    let refusal =
+        |index| Finding::error(code::UNSUPPORTED, path!["commands", index], message).help(ADVICE);
     (0..machine.commands.len()).map(refusal).collect()
 }
 
@@ -110,5 +110,5 @@ const ADVICE: &str = "give the file that the user-data was rendered from in its 
 /// The refusal of a native helper, when another layer needs helpers too.
 fn twice(at: Path) -> Finding {
     let message = "this helper has no valid receipt, so it cannot be joined with those that the rest of the machine needs";
-    unsupported(at, message, ADVICE)
+    Finding::error(code::UNSUPPORTED, at, message).help(ADVICE)
 }

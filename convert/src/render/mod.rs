@@ -15,7 +15,6 @@ mod script;
 mod user_data;
 
 use std::borrow::Cow;
-use std::fmt;
 
 use bootstrap_document::{Finding, Findings, InvalidValue, Outcome, Path, code};
 use bootstrap_model::Machine;
@@ -31,16 +30,16 @@ pub(crate) fn for_engine(
     machine: &Machine,
     sections: &Sections<'_>,
     target: &Target,
-    mut findings: Findings,
+    findings: Findings,
 ) -> Outcome<UserData> {
     let (given, target) = (target, &*ignition::spec::with_known_spec(machine, target));
     let with_methods = machine.with_methods();
-    let rendered = features::lower(&with_methods, target, &mut findings).and_then(|plan| {
-        match target.engine {
-            Engine::Ignition => as_ignition(plan, machine, sections, given, &mut findings),
-            Engine::CloudInit => as_cloud_config(plan, machine, sections, &mut findings),
-        }
+    let mut plan = Plan::new(&with_methods, target, findings);
+    let rendered = features::lower(&with_methods, &mut plan).and_then(|()| match target.engine {
+        Engine::Ignition => as_ignition(&mut plan, machine, sections, given),
+        Engine::CloudInit => as_cloud_config(&mut plan, machine, sections),
     });
+    let mut findings = plan.findings.0.into_inner();
     match rendered {
         Ok(user_data) => {
             findings.extend(pack::check_size(&user_data, machine, target));
@@ -49,7 +48,8 @@ pub(crate) fn for_engine(
         Err(error) => {
             // A value that the model accepts fits the output too, so the cause is usually reported already.
             if !findings.has_errors() {
-                findings.push(unrenderable(&error));
+                let message = format!("a value does not fit the output: {error}");
+                findings.push(Finding::error(code::UNSUPPORTED, Path::root(), message));
             }
             Err(findings)
         }
@@ -58,13 +58,13 @@ pub(crate) fn for_engine(
 
 /// `given` is the caller's target. The plan's may have a newer spec, from `native.ignitionSpec`.
 fn as_ignition(
-    mut plan: Plan<'_>,
+    plan: &mut Plan<'_>,
     machine: &Machine,
     sections: &Sections<'_>,
     given: &Target,
-    findings: &mut Findings,
 ) -> Result<UserData, InvalidValue> {
-    let (rendered, target) = (ignition::emit(&mut plan, findings)?, plan.target);
+    let (rendered, target) = (ignition::emit(plan)?, plan.target);
+    let findings = plan.findings.0.get_mut();
     let is_lowered = plan.accounts.depend_on_system || helpers::is_lowered(&rendered, machine);
     let refusals = helpers::check_ignition(&rendered, machine);
     // Joining would report each helper once more, as a duplicate.
@@ -76,24 +76,33 @@ fn as_ignition(
     ignition::logins::move_native(&mut config, target, findings);
     // Without a receipt, a rare mode such as 0764 would be read back as a slip for 0500.
     if (is_lowered || !config.misread_modes().is_empty()) && !findings.has_errors() {
-        receipt::add_to_ignition(&mut config, machine, &for_receipt(&plan, given));
+        receipt::add_to_ignition(
+            &mut config,
+            machine,
+            &for_receipt(given, plan.depends_on_platform),
+        );
     }
     pack::ignition(config, target, findings)
 }
 
 fn as_cloud_config(
-    mut plan: Plan<'_>,
+    plan: &mut Plan<'_>,
     machine: &Machine,
     sections: &Sections<'_>,
-    findings: &mut Findings,
 ) -> Result<UserData, InvalidValue> {
-    let (config, target) = (cloud_init::emit(&mut plan, sections, findings)?, plan.target);
+    let (config, target) = (cloud_init::emit(plan, sections)?, plan.target);
+    let findings = plan.findings.0.get_mut();
     findings.extend(helpers::check_cloud_init(&config, machine, &sections.parts));
     let mut bytes = native::cloud_init::join(&config, machine, sections, findings)?;
     // What cloud-init has no key for takes a script, so no feature is lowered without a helper.
     if (plan.accounts.depend_on_system || reserved::has_helpers(&config)) && !findings.has_errors()
     {
-        bytes = receipt::add_to_cloud_init(bytes, &config, machine, &for_receipt(&plan, target));
+        bytes = receipt::add_to_cloud_init(
+            bytes,
+            &config,
+            machine,
+            &for_receipt(target, plan.depends_on_platform),
+        );
     }
     findings.extend(readable::check_cloud_init(&bytes, &config, machine));
     pack::cloud_init(bytes, target, findings)
@@ -101,32 +110,9 @@ fn as_cloud_config(
 
 /// The target without its platform, unless the output may depend on that. Otherwise the
 /// receipt alone would make the bytes differ from platform to platform.
-fn for_receipt<'t>(plan: &Plan<'_>, target: &'t Target) -> Cow<'t, Target> {
-    match plan.depends_on_platform || target.platform.is_none() {
+fn for_receipt(target: &Target, depends_on_platform: bool) -> Cow<'_, Target> {
+    match depends_on_platform || target.platform.is_none() {
         true => Cow::Borrowed(target),
         false => Cow::Owned(Target { platform: None, ..target.clone() }),
     }
-}
-
-fn unrenderable(error: &InvalidValue) -> Finding {
-    Finding::error(
-        code::UNSUPPORTED,
-        Path::root(),
-        format!("a value does not fit the output: {error}"),
-    )
-}
-
-/// The refusal of something that the target cannot do.
-fn unsupported(
-    at: Path,
-    message: impl Into<Cow<'static, str>>,
-    help: impl Into<Cow<'static, str>>,
-) -> Finding {
-    Finding::error(code::UNSUPPORTED, at, message).help(help)
-}
-
-/// The refusal of something that differs from system to system, when none is named.
-fn needs_os(at: Path, what: impl fmt::Display) -> Finding {
-    Finding::error(code::NEEDS_OS, at, format!("{what} depends on the system"))
-        .help("name it with `--os`")
 }

@@ -3,9 +3,7 @@
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
-use bootstrap_document::{
-    Document, Finding, Findings, InvalidValue, Path, UnknownKeys, code, path,
-};
+use bootstrap_document::{Document, Finding, InvalidValue, Path, UnknownKeys, code, path};
 use bootstrap_model::{Content, Method, Owner, Section, SshKey, User};
 use cloudinit_types::{self as cloud, UserEntry};
 
@@ -17,7 +15,6 @@ use crate::render::plan::accounts::{
 use crate::render::plan::{Entries, Plan, distinct};
 use crate::render::script::accounts::{add_group, change, change_user, create, options, remove};
 use crate::render::script::{FileWork, Helper, Script};
-use crate::render::unsupported;
 use crate::target::paths;
 
 /// Where the numbers of ordinary users start.
@@ -27,12 +24,11 @@ const FIRST_UID: u32 = 1000;
 pub(super) fn add(
     plan: &mut Plan<'_>,
     scripts: &mut Scripts,
-    findings: &mut Findings,
 ) -> Result<HashSet<String>, InvalidValue> {
     if let Some(index) = plan.machine.users.iter().position(|user| user.name.as_str() == "default")
     {
         let message = "to cloud-init, `default` stands for the image's own user";
-        findings.push(unsupported(path!["users", index, "name"], message, "choose another name"));
+        plan.findings.unsupported(path!["users", index, "name"], message, "choose another name");
     }
     let target = plan.target;
     let keeps_default = plan.machine.default_user.keep != Some(false);
@@ -99,7 +95,7 @@ pub(super) fn add(
         let at = |field: &'static str| path!["users", place, field];
         if is_plain(user) && user.primary_group != plan.machine.users[place].primary_group {
             let message = "`useradd` would fail, since a group has this name; it becomes the user's primary group";
-            findings.push(Finding::warning(code::DIFFERS_FROM_UPSTREAM, at("name"), message));
+            plan.findings.differs_from_upstream(at("name"), message);
         }
         let mut entry = entry(user, !needs_own_sudoers(user));
         if is_plain(user) {
@@ -114,16 +110,18 @@ pub(super) fn add(
                 entry.passwd.take_if(|_| created.contains(&user.name));
                 entries.push(entry.into());
             }
-            Err(finding) => findings.extend(crate::native::under(&at("cloudConfig"), [finding])),
+            Err(finding) => {
+                plan.findings.extend(crate::native::under(&at("cloudConfig"), [finding]))
+            }
         }
     }
     if let Some(entry) = default_in_its_group(plan).filter(|_| keeps_default) {
-        findings.extend(
+        plan.findings.extend(
             entry.name.as_deref().and_then(|name| default_group_warning(plan.machine, name)),
         );
         entries.push(entry.into());
     }
-    add_sudoers(plan, needs_own_sudoers, findings)?;
+    add_sudoers(plan, needs_own_sudoers)?;
     if !keeps_default || !entries.is_empty() {
         plan.cloud_config.users =
             Some(keeps_default.then_some(UserEntry::Default).into_iter().chain(entries).collect());

@@ -1,6 +1,6 @@
 //! Who runs each command: cloud-init itself those that came from its user-data, and systemd the rest.
 
-use bootstrap_document::{Finding, Findings, InvalidValue, code, path};
+use bootstrap_document::{Findings, InvalidValue, path};
 use bootstrap_model::{Command, File, Native, Unit};
 use cloudinit_types::{CloudConfig, Permissions, WriteFile};
 
@@ -34,7 +34,6 @@ impl<'m> Commands<'m> {
         layout: &'m Layout<'m>,
         units: &mut Services,
         mut earlier: Vec<String>,
-        findings: &mut Findings,
     ) -> Result<Self, InvalidValue> {
         let machine = plan.machine;
         let lone = lone_command(machine).filter(|_| layout.commands == 0 && units.is_idle());
@@ -49,11 +48,7 @@ impl<'m> Commands<'m> {
         for (index, _) in machine.commands.iter().enumerate().skip(count).filter(|(_, it)| it.plain)
         {
             let message = "this runs as a service, since cloud-init cannot keep its place among the machine's other commands and units";
-            findings.push(Finding::warning(
-                code::DIFFERS_FROM_UPSTREAM,
-                path!["commands", index],
-                message,
-            ));
+            plan.findings.differs_from_upstream(path!["commands", index], message);
         }
         if commands.services.is_empty() {
             return Ok(commands);
@@ -66,7 +61,7 @@ impl<'m> Commands<'m> {
             late_units: &units.late_units(),
             ..Default::default()
         };
-        commands::add(plan, &order, findings)?;
+        commands::add(plan, &order)?;
         units.add_own(&plan.units[known..]);
         // cloud-init runs it at every boot, which makes `cloud-init status` wait for the commands.
         let mut waiter = Script::default();

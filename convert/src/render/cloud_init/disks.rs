@@ -1,13 +1,12 @@
 //! Disks, by script and before any file. cloud-init's own modules come after `write_files`, and
 //! format a device that holds data whatever `overwrite` says.
 
-use bootstrap_document::{Findings, InvalidValue, path};
+use bootstrap_document::{InvalidValue, path};
 
 use super::Scripts;
 use crate::render::plan::Plan;
 use crate::render::plan::mounts::{self, Mounted};
 use crate::render::script::{Helper, Script, disks};
-use crate::render::unsupported;
 use crate::target::paths;
 
 /// What a running system cannot have a mount put over.
@@ -19,17 +18,17 @@ const READY: &str = "/var/lib/cloud/instance/firstboot-disks";
 pub(super) fn add(
     plan: &mut Plan<'_>,
     Scripts { early, late }: &mut Scripts,
-    findings: &mut Findings,
 ) -> Result<Vec<String>, InvalidValue> {
     let machine = plan.machine;
     for (index, disk) in machine.disks.iter().enumerate() {
         for (place, _) in disk.partitions.iter().enumerate().filter(|(_, it)| it.resize) {
             let at = path!["disks", index, "partitions", place, "resize"];
-            findings.push(unsupported(
+            let message = "a partition is resized only before the system starts, by Ignition";
+            plan.findings.unsupported(
                 at,
-                "a partition is resized only before the system starts, by Ignition",
+                message,
                 "leave it out; cloud-init grows the root partition by itself",
-            ));
+            );
         }
         disks::partition(early, disk);
     }
@@ -38,11 +37,8 @@ pub(super) fn add(
         let path = &mounted.mount.path;
         if IN_USE.iter().any(|used| paths::is_within(used, path)) {
             let message = format!("cloud-init runs on a system that is using `{path}` already");
-            findings.push(unsupported(
-                path!["mounts", mounted.index, "path"],
-                message,
-                "mount a directory inside it, such as `/var/lib/containerd`",
-            ));
+            let help = "mount a directory inside it, such as `/var/lib/containerd`";
+            plan.findings.unsupported(path!["mounts", mounted.index, "path"], message, help);
         }
         if paths::is_within(path, "/mnt") && plan.cloud_config.mounts.is_empty() {
             // Otherwise cloud-init would mount the platform's scratch disk over this one.
@@ -61,7 +57,7 @@ pub(super) fn add(
         early.run("touch", [READY]);
         late.run("rm", [READY]);
     }
-    mounts::add(plan, |_| None, findings)
+    mounts::add(plan, |_| None)
 }
 
 fn mount(script: &mut Script, mounted: &Mounted<'_>) {

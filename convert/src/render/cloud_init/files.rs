@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 
-use bootstrap_document::{Finding, Findings, InvalidValue, code, limits};
+use bootstrap_document::{InvalidValue, limits};
 use bootstrap_model::{Account, Content, Data, Directory, File, Link, Method, Owner};
 use cloudinit_types::{CloudConfig, Encoding, Permissions, WriteFile};
 
@@ -11,7 +11,6 @@ use super::Scripts;
 use crate::render::plan::accounts::{Accounts, may_be_default};
 use crate::render::plan::{Entries, Plan, Planned};
 use crate::render::script::{FileWork, is_private};
-use crate::render::unsupported;
 use crate::target::paths::{self, HOSTNAME};
 
 const HOST_KEYS: &str = "/etc/ssh/ssh_host_";
@@ -21,7 +20,6 @@ pub(super) fn add(
     written: &HashSet<String>,
     scripts: &mut Scripts,
     config: &mut CloudConfig,
-    findings: &mut Findings,
 ) -> Result<(), InvalidValue> {
     let homes = plan
         .accounts
@@ -36,7 +34,6 @@ pub(super) fn add(
     let closed = plan.machine.directories.iter().filter(|it| is_private(it.mode, 0o011));
     let mut writer = Writer {
         plan,
-        findings,
         roots: OnceCell::new(),
         accounts: accounts.collect(),
         closed: closed.map(|directory| directory.path.as_str()).collect(),
@@ -111,7 +108,6 @@ fn unit_files<'p>(plan: &'p Plan<'_>) -> Vec<(String, &'p str)> {
 
 struct Writer<'p> {
     plan: &'p Plan<'p>,
-    findings: &'p mut Findings,
     /// The names of the machine's users and groups.
     accounts: HashSet<&'p str>,
     /// The machine's directories that not everyone may enter.
@@ -186,7 +182,7 @@ impl<'p> Writer<'p> {
             if matches!(&file.content, Content::Remote(remote) if !remote.url.is_http()) {
                 let at = file.origin.path().join("source").join("url");
                 let help = "use `https`, with a signed URL if the object is private";
-                self.findings.push(unsupported(at, "only Ignition fetches this kind of URL", help));
+                self.plan.findings.unsupported(at, "only Ignition fetches this kind of URL", help);
             }
             self.late.fetch(file);
             self.late.write_whole(file);
@@ -324,7 +320,7 @@ impl<'p> Writer<'p> {
     ) {
         if file.method.is_plain() {
             let at = file.origin.path().join(field);
-            self.findings.push(Finding::warning(code::DIFFERS_FROM_UPSTREAM, at, message));
+            self.plan.findings.differs_from_upstream(at, message);
         }
     }
 }

@@ -13,7 +13,7 @@ mod stages;
 
 use std::mem;
 
-use bootstrap_document::{Findings, InvalidValue};
+use bootstrap_document::InvalidValue;
 use cloudinit_types::{self as cloud, CloudConfig};
 
 use self::commands::Commands;
@@ -37,24 +37,23 @@ struct Scripts {
 pub(super) fn emit<'l, 'm: 'l>(
     plan: &mut Plan<'m>,
     sections: &'l Sections<'l>,
-    findings: &mut Findings,
 ) -> Result<CloudConfig, InvalidValue> {
     let (mut scripts, layout) = (Scripts::default(), &sections.layout);
-    stages::protect(plan, findings);
-    native::disks::check(plan.machine.native, &sections.parts, findings);
-    let mounts = disks::add(plan, &mut scripts, findings)?;
-    let written = accounts::add(plan, &mut scripts, findings)?;
+    stages::protect(plan);
+    native::disks::check(plan.machine.native, &sections.parts, plan.findings.0.get_mut());
+    let mounts = disks::add(plan, &mut scripts)?;
+    let written = accounts::add(plan, &mut scripts)?;
     scripts.late.append(mem::take(&mut plan.setup));
     plan.sort();
     let mut services = Services::of(plan);
-    let commands = Commands::plan(plan, layout, &mut services, mounts, findings)?;
+    let commands = Commands::plan(plan, layout, &mut services, mounts)?;
     // This comes before anything creates `/var/lib/firstboot`, by which an earlier instance is recognised.
     commands.hold_earlier_instance(plan, &mut scripts);
     plan.variables.save_instance_data(&mut scripts.early);
     let mut config = mem::take(&mut plan.cloud_config);
-    files::add(plan, &written, &mut scripts, &mut config, findings)?;
+    files::add(plan, &written, &mut scripts, &mut config)?;
     commands.before_services(&mut scripts.late);
-    services.add_to(plan, &mut scripts, findings);
+    services.add_to(plan, &mut scripts);
     commands.after_services(&mut scripts.late);
 
     let mut checks = Vec::new();

@@ -1,20 +1,18 @@
 //! The author's own `sudoers`, `passwd` and the like, beside the machine's accounts.
 
-use bootstrap_document::{Finding, Findings, code};
-
 use crate::Engine;
 use crate::render::plan::Plan;
 use crate::render::plan::replacement::{Replacement, followed_by, is_for};
 
 const SUDOERS: &str = "/etc/sudoers";
 
-pub(super) fn lower(plan: &mut Plan<'_>, findings: &mut Findings) {
-    include_sudoers(plan, findings);
-    check_account_files(plan, findings);
+pub(super) fn lower(plan: &mut Plan<'_>) {
+    include_sudoers(plan);
+    check_account_files(plan);
 }
 
 /// Users' rules are in `/etc/sudoers.d`. cloud-init adds the line that reads them by itself.
-fn include_sudoers(plan: &mut Plan<'_>, findings: &mut Findings) {
+fn include_sudoers(plan: &mut Plan<'_>) {
     if plan.accounts.users.iter().all(|user| user.sudo.is_empty()) {
         return;
     }
@@ -30,17 +28,12 @@ fn include_sudoers(plan: &mut Plan<'_>, findings: &mut Findings) {
     {
         let amended =
             sudoers.text.as_ref().map(|it| followed_by(it, "#includedir /etc/sudoers.d\n"));
-        sudoers.amend(
-            amended,
-            "`@includedir /etc/sudoers.d`, which users' `sudo` needs",
-            plan,
-            findings,
-        );
+        sudoers.amend(amended, "`@includedir /etc/sudoers.d`, which users' `sudo` needs", plan);
     }
 }
 
 /// Refuses a whole `/etc/passwd` or its like, which would be written after the accounts and undo them.
-fn check_account_files(plan: &Plan<'_>, findings: &mut Findings) {
+fn check_account_files(plan: &Plan<'_>) {
     let has_users = !plan.accounts.users.is_empty();
     let has_groups = has_users || !plan.accounts.groups.is_empty();
     let files = [
@@ -53,10 +46,8 @@ fn check_account_files(plan: &Plan<'_>, findings: &mut Findings) {
         let found = Replacement::find(plan.machine, path);
         if let Some(file) = found.filter(|file| !is_for(plan.target.engine, file.method)) {
             let message = format!("a new `{path}` would undo the machine's own users and groups");
-            let finding = Finding::error(code::CONTRADICTION, file.at, message);
-            findings.push(
-                finding.help("describe its accounts in `users` and `groups`, or append to it"),
-            );
+            let help = "describe its accounts in `users` and `groups`, or append to it";
+            plan.findings.contradiction(file.at, message, help);
         }
     }
 }

@@ -1,12 +1,11 @@
 //! Certificate authorities for the system's store.
 
-use bootstrap_document::{Findings, InvalidValue, path};
+use bootstrap_document::{InvalidValue, path};
 use bootstrap_model::{Certificate, Content, File};
 use cloudinit_types::CaCerts;
 use ignition_types::Source;
 
 use crate::Engine;
-use crate::render::needs_os;
 use crate::render::plan::{Plan, distinct};
 
 const FIELD: &str = "caCertificates";
@@ -16,11 +15,7 @@ pub(crate) fn each(bundles: &[Certificate]) -> Vec<String> {
     distinct(Vec::from_iter(bundles.iter().flat_map(Certificate::each)).into_iter())
 }
 
-pub(super) fn lower(
-    bundles: &[Certificate],
-    plan: &mut Plan<'_>,
-    findings: &mut Findings,
-) -> Result<(), InvalidValue> {
+pub(super) fn lower(bundles: &[Certificate], plan: &mut Plan<'_>) -> Result<(), InvalidValue> {
     if bundles.is_empty() {
         return Ok(());
     }
@@ -38,12 +33,12 @@ pub(super) fn lower(
             certificates.iter().map(|pem| Source::from_bytes(pem.as_bytes()).into()).collect();
     }
     let Some(store) = plan.target.os.as_ref().map(|os| &os.ca_store) else {
-        findings.push(needs_os(path![FIELD], "the store of certificates"));
+        plan.findings.needs_os(path![FIELD], "the store of certificates");
         return Ok(());
     };
     for (number, certificate) in (1..).zip(certificates) {
         let path = format!("{}/firstboot-{number}.{}", store.directory, store.extension);
-        plan.add_file(FIELD, File::new(path, certificate)?, findings);
+        plan.add_file(FIELD, File::new(path, certificate)?);
     }
     if let Some(refresh) = store.refresh {
         plan.setup.text(refresh).text("\n");

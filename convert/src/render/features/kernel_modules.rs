@@ -2,28 +2,24 @@
 
 use std::collections::HashMap;
 
-use bootstrap_document::{Finding, Findings, InvalidValue, code, path};
+use bootstrap_document::{InvalidValue, path};
 use bootstrap_model::{Content, File, KernelModule, Method};
 
 use crate::render::catch_up::is_read_from;
-use crate::render::plan::{Plan, distinct, lossy_text};
+use crate::render::plan::{Plan, Report, distinct, lossy_text};
 
 const FIELD: &str = "kernelModules";
 const FILE: &str = "/etc/modules-load.d/firstboot.conf";
 
-pub(super) fn lower(
-    modules: &[KernelModule],
-    plan: &mut Plan<'_>,
-    findings: &mut Findings,
-) -> Result<(), InvalidValue> {
+pub(super) fn lower(modules: &[KernelModule], plan: &mut Plan<'_>) -> Result<(), InvalidValue> {
     if modules.is_empty() {
         return Ok(());
     }
     let mut modprobe =
         plan.machine.files.iter().filter(|it| is_read_from(&it.path, "modprobe.d", ".conf"));
-    check_blacklists(modules, modprobe.clone(), findings);
+    check_blacklists(modules, modprobe.clone(), &plan.findings);
     let lines = distinct(modules.iter().map(|module| format!("{module}\n")));
-    plan.add_file(FIELD, File::new(FILE, lines.concat())?, findings);
+    plan.add_file(FIELD, File::new(FILE, lines.concat())?);
     // A module takes its options only as it is loaded, so it waits for a file of them that comes late.
     let is_late = |file: &File| {
         matches!(file.content, Content::Remote(_))
@@ -38,7 +34,7 @@ pub(super) fn lower(
 fn check_blacklists<'f>(
     modules: &[KernelModule],
     files: impl Iterator<Item = &'f File>,
-    findings: &mut Findings,
+    findings: &Report,
 ) {
     let mut listed = HashMap::new();
     for file in files {
@@ -52,8 +48,7 @@ fn check_blacklists<'f>(
     for (index, module) in modules.iter().enumerate() {
         if let Some(path) = listed.get(&module.replace('-', "_")) {
             let message = format!("`{path}` has this module on its blacklist");
-            let finding = Finding::error(code::CONTRADICTION, path![FIELD, index], message);
-            findings.push(finding.help("keep one of the two"));
+            findings.contradiction(path![FIELD, index], message, "keep one of the two");
         }
     }
 }

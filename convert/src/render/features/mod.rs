@@ -16,18 +16,13 @@ pub(crate) mod timezone;
 mod unit_metadata;
 mod unit_order;
 
-use bootstrap_document::{Findings, InvalidValue};
+use bootstrap_document::InvalidValue;
 use bootstrap_model::{Machine, Parts};
 
 use super::plan::Plan;
-use crate::Target;
 
-/// The plan for a machine whose files all have their own method.
-pub(crate) fn lower<'m>(
-    machine: &'m Machine,
-    target: &'m Target,
-    findings: &mut Findings,
-) -> Result<Plan<'m>, InvalidValue> {
+/// Adds the features of `machine` to the plan that was made for it.
+pub(crate) fn lower(machine: &Machine, plan: &mut Plan<'_>) -> Result<(), InvalidValue> {
     // Without `..`, so that a field which nothing lowers does not compile.
     let Parts {
         hostname,
@@ -54,19 +49,18 @@ pub(crate) fn lower<'m>(
         commands: _,
         native: _,
     } = machine.parts();
-    let mut plan = Plan::new(machine, target, findings);
-    unit_order::lower(&mut plan)?;
-    unit_metadata::lower(&mut plan, findings)?;
-    ntp::lower(ntp, &mut plan, findings)?;
-    hostname::lower(hostname.as_ref(), &mut plan, findings)?;
-    timezone::lower(timezone.as_ref(), &mut plan, findings)?;
-    sshd::lower(*ssh_password_login, &mut plan, findings)?;
-    account_files::lower(&mut plan, findings);
-    machine_id::lower(&mut plan)?;
-    certificates::lower(ca_certificates, &mut plan, findings)?;
-    kernel_arguments::lower(kernel_arguments, &mut plan, findings);
-    kernel_modules::lower(kernel_modules, &mut plan, findings)?;
-    sysctl::lower(sysctl, &mut plan, findings)?;
-    packages::lower(packages, &mut plan, findings);
-    Ok(plan)
+    unit_order::lower(plan)?;
+    unit_metadata::lower(plan)?;
+    ntp::lower(ntp, plan)?;
+    hostname::lower(hostname.as_ref(), plan)?;
+    timezone::lower(timezone.as_ref(), plan)?;
+    sshd::lower(*ssh_password_login, plan)?;
+    account_files::lower(plan);
+    machine_id::lower(plan)?;
+    certificates::lower(ca_certificates, plan)?;
+    kernel_arguments::lower(kernel_arguments, plan);
+    kernel_modules::lower(kernel_modules, plan)?;
+    sysctl::lower(sysctl, plan)?;
+    packages::lower(packages, plan);
+    Ok(())
 }

@@ -2,21 +2,16 @@
 
 use std::collections::BTreeSet;
 
-use bootstrap_document::{Finding, Findings, InvalidValue, code, path};
+use bootstrap_document::{InvalidValue, path};
 use bootstrap_model::{File, Ntp};
 
-use crate::render::needs_os;
 use crate::render::plan::{Origin, Plan, distinct};
 use crate::{Os, TimeDaemon};
 
 const CHRONY_SETTINGS: &str = "driftfile /var/lib/chrony/drift\nmakestep 1.0 3\nrtcsync\n";
 const NTPD_SETTINGS: &str = "restrict default nomodify nopeer noquery notrap limited kod\nrestrict 127.0.0.1\nrestrict ::1\n";
 
-pub(super) fn lower(
-    ntp: &Ntp,
-    plan: &mut Plan<'_>,
-    findings: &mut Findings,
-) -> Result<(), InvalidValue> {
+pub(super) fn lower(ntp: &Ntp, plan: &mut Plan<'_>) -> Result<(), InvalidValue> {
     let (target, is_off) = (plan.target, ntp.enabled == Some(false));
     let daemons_of = |os: &Os| os.time_daemons_on(target.platform.as_ref());
     plan.depends_on_platform |=
@@ -27,24 +22,24 @@ pub(super) fn lower(
     // cloud-init's schema refuses a repeat.
     let servers = distinct(ntp.servers.iter().map(ToString::to_string));
     if !servers.is_empty() && plan.has_module(|os| os.has_ntp_module) {
-        use_module(servers, plan, findings);
+        use_module(servers, plan);
         return Ok(());
     }
     let Some(os) = &target.os else {
-        findings.push(needs_os(path!["ntp"], "the time daemon"));
+        plan.findings.needs_os(path!["ntp"], "the time daemon");
         return Ok(());
     };
     for &daemon in daemons_of(os) {
         if is_off {
-            mask(plan, unit_of(daemon), findings)?;
+            mask(plan, unit_of(daemon))?;
         } else {
-            plan.add_file("ntp", configuration(daemon, &servers)?, findings);
+            plan.add_file("ntp", configuration(daemon, &servers)?);
         }
     }
     Ok(())
 }
 
-fn use_module(servers: Vec<String>, plan: &mut Plan<'_>, findings: &mut Findings) {
+fn use_module(servers: Vec<String>, plan: &mut Plan<'_>) {
     // The module replaces chrony's configuration, so the machine may not write it too.
     let daemons = plan.target.systems().flat_map(|os| os.time_daemons);
     let configs = daemons.filter_map(|daemon| match daemon {
@@ -52,7 +47,7 @@ fn use_module(servers: Vec<String>, plan: &mut Plan<'_>, findings: &mut Findings
         _ => None,
     });
     for config in BTreeSet::from_iter(configs) {
-        plan.check_free("ntp", config, findings);
+        plan.check_free("ntp", config);
     }
     let mut module = cloudinit_types::Ntp::default();
     (module.enabled, module.servers) = (Some(true), servers);
@@ -62,16 +57,13 @@ fn use_module(servers: Vec<String>, plan: &mut Plan<'_>, findings: &mut Findings
 }
 
 /// A mask, because some systems start their daemon whether or not it is enabled.
-fn mask(plan: &mut Plan<'_>, name: &str, findings: &mut Findings) -> Result<(), InvalidValue> {
+fn mask(plan: &mut Plan<'_>, name: &str) -> Result<(), InvalidValue> {
     let unit = plan.unit_mut(Origin::Field("ntp"), name)?;
-    if unit.contents.is_some() || unit.enabled == Some(true) || unit.masked == Some(false) {
+    let was_unmasked = unit.masked.replace(true) == Some(false);
+    if was_unmasked || unit.contents.is_some() || unit.enabled == Some(true) {
         let message = format!("this masks `{name}`, which `units` sets up");
-        findings.push(
-            Finding::error(code::CONTRADICTION, path!["ntp", "enabled"], message)
-                .help("remove one of the two"),
-        );
+        plan.findings.contradiction(path!["ntp", "enabled"], message, "remove one of the two");
     }
-    unit.masked = Some(true);
     Ok(())
 }
 

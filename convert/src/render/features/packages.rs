@@ -1,14 +1,13 @@
 //! Packages, which only cloud-init installs.
 
-use bootstrap_document::{Findings, path};
+use bootstrap_document::path;
 use bootstrap_model::{Package, Packages};
 use cloudinit_types::PackageEntry;
 
 use crate::Engine;
 use crate::render::plan::Plan;
-use crate::render::unsupported;
 
-pub(super) fn lower(packages: &Packages, plan: &mut Plan<'_>, findings: &mut Findings) {
+pub(super) fn lower(packages: &Packages, plan: &mut Plan<'_>) {
     if plan.target.engine == Engine::CloudInit {
         plan.cloud_config.package_update = packages.update;
         plan.cloud_config.package_upgrade = packages.upgrade;
@@ -23,7 +22,7 @@ pub(super) fn lower(packages: &Packages, plan: &mut Plan<'_>, findings: &mut Fin
         ("install", !packages.install.is_empty()),
     ];
     for (key, _) in asked.into_iter().filter(|(_, is_asked)| *is_asked) {
-        findings.push(unsupported(path!["packages", key], "Ignition installs no packages", help));
+        plan.findings.unsupported(path!["packages", key], "Ignition installs no packages", help);
     }
 }
 

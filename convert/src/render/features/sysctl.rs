@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use bootstrap_document::{Finding, Findings, InvalidValue, code, path};
+use bootstrap_document::{InvalidValue, path};
 use bootstrap_model::{File, Sysctl};
 
 use crate::render::catch_up::is_read_from;
@@ -11,15 +11,11 @@ use crate::render::plan::{Plan, lossy_text};
 /// The last file to name a variable decides, and those of images go up to `99-`.
 const FILE: &str = "/etc/sysctl.d/zz-firstboot.conf";
 
-pub(super) fn lower(
-    sysctl: &Sysctl,
-    plan: &mut Plan<'_>,
-    findings: &mut Findings,
-) -> Result<(), InvalidValue> {
+pub(super) fn lower(sysctl: &Sysctl, plan: &mut Plan<'_>) -> Result<(), InvalidValue> {
     if sysctl.is_empty() {
         return Ok(());
     }
-    check_own_files(sysctl, plan, findings);
+    check_own_files(sysctl, plan);
     let mut variables = Vec::from_iter(sysctl);
     // To write one of these changes every interface, and would undo what was set for a single one.
     variables.sort_by_key(|(name, _)| {
@@ -30,13 +26,13 @@ pub(super) fn lower(
     if sysctl.keys().any(|name| name.is_secret()) {
         file = file.mode(0o600)?;
     }
-    plan.add_file("sysctl", file, findings);
+    plan.add_file("sysctl", file);
     plan.early_files.push(FILE);
     Ok(())
 }
 
 /// Refuses a variable to which one of the machine's own files gives another value.
-fn check_own_files(sysctl: &Sysctl, plan: &Plan<'_>, findings: &mut Findings) {
+fn check_own_files(sysctl: &Sysctl, plan: &Plan<'_>) {
     let is_for_sysctl = |file: &&File| {
         file.path.as_str() == "/etc/sysctl.conf" || is_read_from(&file.path, "sysctl.d", ".conf")
     };
@@ -49,8 +45,7 @@ fn check_own_files(sysctl: &Sysctl, plan: &Plan<'_>, findings: &mut Findings) {
                 && !ours.split_whitespace().eq(theirs.split_whitespace())
             {
                 let message = format!("`{}` gives this variable another value", file.path);
-                let finding = Finding::error(code::CONTRADICTION, path!["sysctl", name], message);
-                findings.push(finding.help("keep one of the two"));
+                plan.findings.contradiction(path!["sysctl", name], message, "keep one of the two");
             }
         }
     }

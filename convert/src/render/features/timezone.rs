@@ -1,6 +1,6 @@
 //! The time zone.
 
-use bootstrap_document::{Findings, InvalidValue};
+use bootstrap_document::InvalidValue;
 use bootstrap_model::{File, Timezone};
 use ignition_types::{AbsolutePath, Link};
 
@@ -10,13 +10,9 @@ use crate::render::plan::Plan;
 pub(crate) const LOCALTIME: &str = "/etc/localtime";
 pub(crate) const ZONES: &str = "/usr/share/zoneinfo/";
 
-pub(super) fn lower(
-    timezone: Option<&Timezone>,
-    plan: &mut Plan<'_>,
-    findings: &mut Findings,
-) -> Result<(), InvalidValue> {
+pub(super) fn lower(timezone: Option<&Timezone>, plan: &mut Plan<'_>) -> Result<(), InvalidValue> {
     let Some(timezone) = timezone else { return Ok(()) };
-    plan.check_free("timezone", LOCALTIME, findings);
+    plan.check_free("timezone", LOCALTIME);
     if plan.target.engine == Engine::CloudInit {
         plan.cloud_config.timezone = Some(timezone.to_string());
         return Ok(());
@@ -25,7 +21,7 @@ pub(super) fn lower(
     (link.target, link.overwrite) = (Some(format!("{ZONES}{timezone}")), Some(true));
     plan.ignition.storage.links.push(link);
     if let Some(path) = plan.target.os.as_ref().and_then(|os| os.timezone_file) {
-        plan.add_file("timezone", File::new(path, format!("{timezone}\n"))?, findings);
+        plan.add_file("timezone", File::new(path, format!("{timezone}\n"))?);
     }
     Ok(())
 }

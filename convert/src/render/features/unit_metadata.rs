@@ -3,13 +3,12 @@
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 
-use bootstrap_document::{Finding, Findings, InvalidValue, Path, path};
+use bootstrap_document::{InvalidValue, Path, path};
 use bootstrap_model::{Piece, References, Text};
 
 use crate::render::plan::metadata::{HOSTNAMES, NeededMetadata, Variables};
-use crate::render::plan::{Origin, Plan};
+use crate::render::plan::{Origin, Plan, Report};
 use crate::render::script::{Helper, Script, Word};
-use crate::render::unsupported;
 
 const HOSTNAME_SCRIPT: &str = "/var/lib/firstboot/hostname.sh";
 const HOSTNAME_FILE: &str = "/run/firstboot/hostname";
@@ -24,7 +23,7 @@ const LONGEST_SETTING: usize = 1 << 20;
 /// An empty setting clears those before it.
 const RESETS: [&str; 2] = ["ExecStartPre=", "EnvironmentFile="];
 
-pub(super) fn lower(plan: &mut Plan<'_>, findings: &mut Findings) -> Result<(), InvalidValue> {
+pub(super) fn lower(plan: &mut Plan<'_>) -> Result<(), InvalidValue> {
     if plan.variables.are_unused() {
         return Ok(());
     }
@@ -36,22 +35,21 @@ pub(super) fn lower(plan: &mut Plan<'_>, findings: &mut Findings) -> Result<(), 
         let last_reset = resetting.map(|it| it.name.as_str()).max();
         let mut resolve = |text: &Text, references: &References, dropin: Option<&str>, at: Path| {
             if let Some(name) = last_reset.filter(|_| last_reset > dropin) {
-                findings.push(cleared(at.clone(), name));
+                let message = format!(
+                    "the drop-in `{name}` clears `EnvironmentFile` or `ExecStartPre`, which bring and check the values"
+                );
+                let help =
+                    "move the line with the placeholder into that drop-in, or into a later one";
+                plan.findings.unsupported(at.clone(), message, help);
             }
             let mut needs = NeededMetadata::default();
             let mut in_code = BTreeSet::new();
             let resolved =
                 with_variables(text, references, &plan.variables, &mut needs, &mut in_code);
             uses_hostnames |= needs.hostnames;
-            let resolved =
-                resolved.filter(|_| unit.name.ends_with(".service")).unwrap_or_else(|| {
-                    findings.push(misplaced(at.clone()));
-                    String::new()
-                });
-            if resolved.replace("\\\n", " ").lines().any(|line| line.len() >= LONGEST_SETTING) {
-                findings.push(too_long(at));
-            }
-            Text::new(wired(resolved, &plan.variables, &needs, &in_code))
+            let resolved = resolved.filter(|_| unit.name.ends_with(".service"));
+            check_resolved(resolved.as_deref(), at, &plan.findings);
+            Text::new(wired(resolved.unwrap_or_default(), &plan.variables, &needs, &in_code))
         };
         if let Some(contents) = unit.contents.as_ref().filter(|_| !unit.metadata.is_empty()) {
             let text = resolve(contents, &unit.metadata, None, path!["units", index, "contents"])?;
@@ -75,31 +73,19 @@ pub(super) fn lower(plan: &mut Plan<'_>, findings: &mut Findings) -> Result<(), 
     Ok(())
 }
 
-fn cleared(at: Path, dropin: &str) -> Finding {
-    let message = format!(
-        "the drop-in `{dropin}` clears `EnvironmentFile` or `ExecStartPre`, which bring and check the values"
-    );
-    unsupported(
-        at,
-        message,
-        "move the line with the placeholder into that drop-in, or into a later one",
-    )
-}
-
-fn too_long(at: Path) -> Finding {
-    let message =
-        "with variables for its placeholders, a line is longer than the 1 MiB that systemd reads";
-    unsupported(at, message, "move the text into a file that the unit reads")
-}
-
-fn misplaced(at: Path) -> Finding {
-    let message = "systemd fills a placeholder only among the arguments of a service's `ExecStart`, \
-        `ExecStartPre`, `ExecStartPost`, `ExecReload` or `ExecStop`";
-    unsupported(
-        at,
-        message,
-        "move it there, or into a file that the unit reads, such as its `EnvironmentFile`",
-    )
+/// Refuses a text in which systemd would not fill the placeholders, or that it would not read.
+fn check_resolved(resolved: Option<&str>, at: Path, findings: &Report) {
+    let Some(text) = resolved else {
+        let message = "systemd fills a placeholder only among the arguments of a service's `ExecStart`, \
+            `ExecStartPre`, `ExecStartPost`, `ExecReload` or `ExecStop`";
+        let help =
+            "move it there, or into a file that the unit reads, such as its `EnvironmentFile`";
+        return findings.unsupported(at, message, help);
+    };
+    if text.replace("\\\n", " ").lines().any(|line| line.len() >= LONGEST_SETTING) {
+        let message = "with variables for its placeholders, a line is longer than the 1 MiB that systemd reads";
+        findings.unsupported(at, message, "move the text into a file that the unit reads");
+    }
 }
 
 /// `text` with `${VARIABLE}` for each placeholder, unless one is where systemd would not expand that.

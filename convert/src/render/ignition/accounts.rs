@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use bootstrap_document::{Finding, Findings, code, path};
+use bootstrap_document::{Finding, code, path};
 use bootstrap_model::{AccountName, Data, Method, PasswordHash, User};
 use ignition_types as ign;
 
@@ -38,7 +38,7 @@ pub(super) struct Scripted {
 }
 
 /// Takes over a user's further keys, or refuses them.
-pub(super) fn translate_keys(plan: &mut Plan<'_>, findings: &mut Findings) {
+pub(super) fn translate_keys(plan: &mut Plan<'_>) {
     let mut hashes = HashMap::new();
     for (index, user) in plan.machine.users.iter().enumerate() {
         for (key, value) in &user.cloud_config.0 {
@@ -53,7 +53,7 @@ pub(super) fn translate_keys(plan: &mut Plan<'_>, findings: &mut Findings) {
                 ("passwd", Data::Text(hash)) => {
                     match PasswordHash::new(unlocked(hash, user.lock_password)) {
                         Ok(hash) => drop(hashes.insert(&user.name, hash)),
-                        Err(error) => findings.push(error.finding(code::INVALID_VALUE, at)),
+                        Err(error) => plan.findings.push(error.finding(code::INVALID_VALUE, at)),
                     }
                 }
                 _ => {
@@ -62,7 +62,7 @@ pub(super) fn translate_keys(plan: &mut Plan<'_>, findings: &mut Findings) {
                         .map_or(("only cloud-init reads this key", ""), |&(_, why, advice)| {
                             (why, advice)
                         });
-                    findings.push(unsupported(at, why, advice));
+                    plan.findings.push(unsupported(at, why, advice));
                 }
             }
         }
@@ -74,12 +74,8 @@ pub(super) fn translate_keys(plan: &mut Plan<'_>, findings: &mut Findings) {
     }
 }
 
-pub(super) fn passwd(
-    plan: &Plan<'_>,
-    setup: &mut Script,
-    findings: &mut Findings,
-) -> (ign::Passwd, Scripted) {
-    warn_of_default_user(plan, findings);
+pub(super) fn passwd(plan: &Plan<'_>, setup: &mut Script) -> (ign::Passwd, Scripted) {
+    warn_of_default_user(plan);
     let (mut passwd, mut scripted) = (ign::Passwd::default(), Scripted::default());
     let early = plan.machine.files.iter().filter(|file| file.method == Method::Plain);
     let is_shaped = early.clone().any(|file| paths::shapes_accounts(&file.path));
@@ -165,7 +161,7 @@ fn entry(user: &User) -> ign::User {
     entry
 }
 
-fn warn_of_default_user(plan: &Plan<'_>, findings: &mut Findings) {
+fn warn_of_default_user(plan: &Plan<'_>) {
     if plan.machine.default_user.keep != Some(false) {
         return;
     }
@@ -179,9 +175,9 @@ fn warn_of_default_user(plan: &Plan<'_>, findings: &mut Findings) {
     {
         let message =
             format!("under Ignition the image's user `{name}` stays, with the platform's SSH keys");
-        let finding =
-            Finding::warning(code::DEFAULT_USER_STAYS, path!["defaultUser", "keep"], message);
-        findings
-            .push(finding.help(format!("to remove it, add the user `{name}` with `absent: true`")));
+        plan.findings.push(
+            Finding::warning(code::DEFAULT_USER_STAYS, path!["defaultUser", "keep"], message)
+                .help(format!("to remove it, add the user `{name}` with `absent: true`")),
+        );
     }
 }

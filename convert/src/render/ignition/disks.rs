@@ -1,7 +1,7 @@
 //! Disks. Ignition partitions a disk that one filesystem fills, and formats a disk that has
 //! partitions, without being told to wipe. Wherever it could, a service does the work instead.
 
-use bootstrap_document::{Finding, Findings, InvalidValue, Path, code, path};
+use bootstrap_document::{Finding, InvalidValue, code, path};
 use bootstrap_model::{Device, Disk, Filesystem, Format, Mount, Size, Table};
 use ignition_types::{self as ign, Config};
 
@@ -9,11 +9,11 @@ use crate::native::reserved::STATE;
 use crate::render::plan::mounts::{self, Mounted, is_on};
 use crate::render::plan::{Entries, Origin, Plan};
 use crate::render::script::{Helper, Script, disks};
-use crate::render::unsupported;
 use crate::target::paths;
 
 pub(super) const UNIT: &str = "firstboot-disks.service";
 const SCRIPT: &str = "/var/lib/firstboot/disks.sh";
+const NOT_EARLY: &str = "change that, or leave `early` out";
 
 /// What the disks ask of the rest of the config.
 #[derive(Default)]
@@ -32,20 +32,17 @@ pub(super) fn add<'m>(
     plan: &mut Plan<'m>,
     config: &mut Config,
     setup: &mut Script,
-    findings: &mut Findings,
 ) -> Result<Disks<'m>, InvalidValue> {
     let (machine, mounted) = (plan.machine, Mounted::all(plan));
     let (mut script, mut result) = (Script::default(), Disks::default());
     for (index, disk) in machine.disks.iter().enumerate() {
         if is_native_disk(disk) {
             let entry = disk_entry(disk)?;
-            findings.extend(check_partitions(&entry, index));
+            plan.findings.extend(check_partitions(&entry, index));
             config.storage.disks.push(entry);
         } else if is_early(disk) {
-            findings.push(beyond_ignition(
-                path!["disks", index],
-                "Ignition knows only GPT, and sizes in MiB",
-            ));
+            let message = "Ignition knows only GPT, and sizes in MiB";
+            plan.findings.unsupported(path!["disks", index], message, NOT_EARLY);
         } else {
             disks::partition(&mut script, disk);
         }
@@ -61,14 +58,14 @@ pub(super) fn add<'m>(
             config.storage.filesystems.push(filesystem_entry(filesystem, mount)?);
         } else if filesystem.early {
             let message = "Ignition makes no ext3, and formats only the partitions of a disk that is `early` or wiped";
-            findings.push(beyond_ignition(path!["filesystems", index, "early"], message));
+            plan.findings.unsupported(path!["filesystems", index, "early"], message, NOT_EARLY);
         } else {
             disks::format(&mut script, filesystem);
         }
     }
     let mut checks = String::new();
     for it in mounted.iter().filter(|it| !native.contains(&it.mount)) {
-        check_late(it, plan, findings);
+        check_late(it, plan);
         result.late.push(it.mount);
         if it.filesystem.is_some() {
             checks += &format!("Before={}\n", mounts::check_unit(it.mount));
@@ -86,8 +83,7 @@ pub(super) fn add<'m>(
     let waits = |mount: Option<&Mount>| {
         mount.is_none_or(|it| it.device.is_block() && !native.contains(&it))
     };
-    result.units =
-        mounts::add(plan, |mount| (result.has_service && waits(mount)).then_some(UNIT), findings)?;
+    result.units = mounts::add(plan, |mount| (result.has_service && waits(mount)).then_some(UNIT))?;
     Ok(result)
 }
 
@@ -100,12 +96,8 @@ fn check_partitions(entry: &ign::Disk, index: usize) -> Option<Finding> {
     Some(Finding::error(code::UNSUPPORTED, path!["disks", index, "partitions"], message))
 }
 
-fn beyond_ignition(at: Path, message: &'static str) -> Finding {
-    unsupported(at, message, "change that, or leave `early` out")
-}
-
 /// Refuses a mount that comes too late for what Ignition has to write on it.
-fn check_late(mounted: &Mounted<'_>, plan: &Plan<'_>, findings: &mut Findings) {
+fn check_late(mounted: &Mounted<'_>, plan: &Plan<'_>) {
     let homes = plan
         .accounts
         .users
@@ -120,7 +112,7 @@ fn check_late(mounted: &Mounted<'_>, plan: &Plan<'_>, findings: &mut Findings) {
             "`{path}` is on this mount, so Ignition itself has to prepare it, and it might overwrite data"
         );
         let help = "list it in `filesystems`, and give that entry and its disk `wipe: true`, or `early: true` to rely on Ignition's own checks";
-        findings.push(unsupported(path!["mounts", mounted.index, "path"], message, help));
+        plan.findings.unsupported(path!["mounts", mounted.index, "path"], message, help);
     }
 }
 

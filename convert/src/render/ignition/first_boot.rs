@@ -3,29 +3,28 @@
 
 use std::collections::HashMap;
 
-use bootstrap_document::{Finding, Findings, code};
 use ignition_types::Config;
 
 use crate::Engine;
 use crate::native::reserved::is_own_unit;
 use crate::render::catch_up::{IGNITIONS_PRESET, preset_rules};
-use crate::render::plan::Entries;
 use crate::render::plan::replacement::{Replacement, is_for};
+use crate::render::plan::{Entries, Report};
 use crate::target::paths::MACHINE_ID;
 
 /// Each unit is held against at most this many patterns. Any further one is taken to match.
 const MAX_PATTERNS: usize = 100;
 
 /// Refuses what would keep systemd from enabling and disabling the units of `config`.
-pub(crate) fn check(config: &Config, machine: Entries<'_>, findings: &mut Findings) {
+pub(crate) fn check(config: &Config, machine: Entries<'_>, findings: &Report) {
     let units = config.systemd.units.iter().filter_map(|it| Some((it.name.as_str(), it.enabled?)));
     // A file that was written for Ignition may do as it likes with its author's units.
     let concerns = |file: &Replacement, unit: &str| {
         is_own_unit(unit) || !is_for(Engine::Ignition, file.method)
     };
-    let mut refuse = |file: &Replacement, why: &str, unit: &str, help: &'static str| {
+    let refuse = |file: &Replacement, why: &str, unit: &str, help: &'static str| {
         let message = format!("{why}, so Ignition could not enable or disable `{unit}`");
-        findings.push(Finding::error(code::CONTRADICTION, file.at.clone(), message).help(help));
+        findings.contradiction(file.at.clone(), message, help);
     };
 
     let files = config.storage.files.iter().map(|it| it.path.as_str());

@@ -6,9 +6,8 @@ use bootstrap_document::{Finding, Findings, code, path};
 use bootstrap_model::Content;
 use ignition_types::{Config, HeaderName, HttpHeader, Resource, Scheme, Source};
 
-use crate::render::plan::Entries;
 use crate::render::plan::replacement::is_for;
-use crate::render::unsupported;
+use crate::render::plan::{Entries, Report};
 use crate::{Engine, Target, native};
 
 const MOVED: &str =
@@ -43,29 +42,23 @@ pub(crate) fn move_native(config: &mut Config, target: &Target, findings: &mut F
     }
     config.ignition.version = config.ignition.version.max(config.lowest_version());
     let at = native::ignition::base();
-    findings.push(match target.spec.is_some_and(|spec| spec < config.version()) {
-        true => unsupported(
-            at,
-            "Ignition would log the login in a URL, and spec 3.0 has no header for it",
-            "write spec 3.1 or later",
-        ),
-        false => Finding::warning(code::DIFFERS_FROM_UPSTREAM, at, MOVED),
-    });
+    if target.spec.is_some_and(|spec| spec < config.version()) {
+        let message = "Ignition would log the login in a URL, and spec 3.0 has no header for it";
+        return findings
+            .push(Finding::error(code::UNSUPPORTED, at, message).help("write spec 3.1 or later"));
+    }
+    findings.push(Finding::warning(code::DIFFERS_FROM_UPSTREAM, at, MOVED));
 }
 
 /// Warns of each file that was written for Ignition, and that [`move_to_headers`] changes.
-pub(super) fn report(machine: Entries<'_>, findings: &mut Findings) {
+pub(super) fn report(machine: Entries<'_>, findings: &Report) {
     for (index, file) in machine.files.iter().enumerate() {
         if let Content::Remote(remote) = &file.content
             && is_for(Engine::Ignition, file.method)
             && remote.url.is_http()
             && login_of(&remote.url).is_some()
         {
-            findings.push(Finding::warning(
-                code::DIFFERS_FROM_UPSTREAM,
-                path!["files", index, "source"],
-                MOVED,
-            ));
+            findings.differs_from_upstream(path!["files", index, "source"], MOVED);
         }
     }
 }

@@ -12,7 +12,7 @@ mod units;
 
 use std::mem;
 
-use bootstrap_document::{Findings, InvalidValue};
+use bootstrap_document::InvalidValue;
 use ignition_types::{Config, Version};
 
 use self::storage::Storage;
@@ -20,15 +20,15 @@ use super::plan::accounts::add_sudoers;
 use super::plan::{Origin, Plan, commands};
 use super::script::{SETUP, SETUP_UNIT, Script};
 
-pub(super) fn emit(plan: &mut Plan<'_>, findings: &mut Findings) -> Result<Config, InvalidValue> {
+pub(super) fn emit(plan: &mut Plan<'_>) -> Result<Config, InvalidValue> {
     let mut config = mem::replace(&mut plan.ignition, Config::new(Version::V3_0));
     let (machine, mut setup) = (plan.machine, Script::default());
 
-    accounts::translate_keys(plan, findings);
+    accounts::translate_keys(plan);
     let scripted;
-    (config.passwd, scripted) = accounts::passwd(plan, &mut setup, findings);
-    add_sudoers(plan, |_| true, findings)?;
-    let disks = disks::add(plan, &mut config, &mut setup, findings)?;
+    (config.passwd, scripted) = accounts::passwd(plan, &mut setup);
+    add_sudoers(plan, |_| true)?;
+    let disks = disks::add(plan, &mut config, &mut setup)?;
     let later_owners = commands::give_scripts(machine, &scripted.names, &mut setup);
     let storage = Storage::of(plan, config.version(), disks.late, scripted);
     let (at_setup, with_metadata) = storage.work_at_boot(plan);
@@ -46,17 +46,17 @@ pub(super) fn emit(plan: &mut Plan<'_>, findings: &mut Findings) -> Result<Confi
     }
     plan.sort();
     let order = commands::Order { setup: &required, earlier: &disks.units, ..Default::default() };
-    commands::add(plan, &order, findings)?;
+    commands::add(plan, &order)?;
     for file in plan.files.iter_mut().filter(|file| later_owners.contains(file.path.as_str())) {
         file.to_mut().owner = None;
     }
 
-    storage.add(plan, &mut config, findings)?;
+    storage.add(plan, &mut config)?;
     units::add(plan, &mut config)?;
-    first_boot::check(&config, machine, findings);
-    logins::report(machine, findings);
+    first_boot::check(&config, machine, &plan.findings);
+    logins::report(machine, &plan.findings);
     logins::move_to_headers(&mut config);
-    spec::choose(&mut config, plan, findings);
+    spec::choose(&mut config, plan);
     Ok(config)
 }
 

@@ -2,17 +2,16 @@
 
 use std::borrow::Cow;
 
-use bootstrap_document::{Findings, Path, path};
+use bootstrap_document::{Path, path};
 use bootstrap_model::{Machine, Mode};
 use ignition_types::{Config, Version};
 
 use crate::render::plan::Plan;
-use crate::render::unsupported;
 use crate::{Engine, Target};
 
 /// Gives `config` the spec that was asked for, or else the lowest that suffices, and refuses what
 /// the target would not read.
-pub(super) fn choose(config: &mut Config, plan: &Plan<'_>, findings: &mut Findings) {
+pub(super) fn choose(config: &mut Config, plan: &Plan<'_>) {
     let (target, lowest) = (plan.target, config.lowest_version());
     let newest = target.newest_spec();
     config.ignition.version = target.spec.unwrap_or(lowest).max(lowest);
@@ -24,7 +23,7 @@ pub(super) fn choose(config: &mut Config, plan: &Plan<'_>, findings: &mut Findin
             "the target reads spec {}; if the image reads a newer one, say so with `--spec`",
             newest.as_str()
         );
-        findings.push(unsupported(at, finding.message.clone(), help));
+        plan.findings.unsupported(at, finding.message.clone(), help);
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use bootstrap_document::{Finding, Findings, InvalidValue, Path, code, limits, path};
+use bootstrap_document::{Finding, InvalidValue, Path, code, limits, path};
 use bootstrap_model::{Account, Content, File, Link, Method, Mode, Mount, Owner, Remote};
 use ignition_types::{self as ign, Config, Resource, Source, Version};
 
@@ -120,12 +120,7 @@ impl<'m> Storage<'m> {
         (work, with_metadata)
     }
 
-    pub(super) fn add(
-        &self,
-        plan: &Plan<'_>,
-        config: &mut Config,
-        findings: &mut Findings,
-    ) -> Result<(), InvalidValue> {
+    pub(super) fn add(&self, plan: &Plan<'_>, config: &mut Config) -> Result<(), InvalidValue> {
         let (machine, spec) = (self.machine, self.spec);
         let mode = |mode: Option<Mode>| {
             let bits =
@@ -168,7 +163,7 @@ impl<'m> Storage<'m> {
             entry.mode = mode(file.mode)?;
             if file.method == Method::Create && !file.append {
                 let at = file.origin.path().join("path");
-                entry.overwrite = overwrites_stock_file(&file.path, plan, at, findings);
+                entry.overwrite = overwrites_stock_file(&file.path, plan, at);
             }
             if !file.append && entry.group.is_empty() && inherits_group(&file.path) {
                 entry.group = ign::Owner::with_id(0);
@@ -184,7 +179,7 @@ impl<'m> Storage<'m> {
             entry.hard = link.hard.then_some(true);
             entry.overwrite = match link.method {
                 Method::Create => {
-                    overwrites_stock_file(&link.path, plan, path!["links", index, "path"], findings)
+                    overwrites_stock_file(&link.path, plan, path!["links", index, "path"])
                 }
                 _ => Some(true),
             };
@@ -195,15 +190,10 @@ impl<'m> Storage<'m> {
 }
 
 /// The `overwrite` of an entry whose author gave none.
-fn overwrites_stock_file(
-    path: &str,
-    plan: &Plan<'_>,
-    at: Path,
-    findings: &mut Findings,
-) -> Option<bool> {
+fn overwrites_stock_file(path: &str, plan: &Plan<'_>, at: Path) -> Option<bool> {
     plan.target.systems().all(|os| os.files.contains(&path)).then(|| {
         let message = "Ignition would stop at the image's file here; it is replaced";
-        findings.push(
+        plan.findings.push(
             Finding::warning(code::DIFFERS_FROM_UPSTREAM, at, message)
                 .help("add `overwrite: true`"),
         );

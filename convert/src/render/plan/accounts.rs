@@ -3,11 +3,10 @@
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
-use bootstrap_document::{Finding, Findings, InvalidValue, Path, code, path};
+use bootstrap_document::{Finding, InvalidValue, Path, code, path};
 use bootstrap_model::{AccountName, File, Group, SshKey, User};
 
-use super::{Entries, Origin, Plan, Planned, distinct};
-use crate::render::{needs_os, unsupported};
+use super::{Entries, Origin, Plan, Planned, Report, distinct};
 use crate::{Engine, Os, Target};
 
 /// The day after the epoch; day 0 means "never" to some programs.
@@ -23,7 +22,7 @@ pub(crate) struct Accounts<'m> {
 }
 
 impl<'m> Accounts<'m> {
-    pub(crate) fn of(machine: Entries<'m>, target: &Target, findings: &mut Findings) -> Self {
+    pub(crate) fn of(machine: Entries<'m>, target: &Target, findings: &Report) -> Self {
         let by_name: HashMap<_, _> = machine.users.iter().map(|user| (&user.name, user)).collect();
         let mut seen = HashSet::new();
         let mut groups = Vec::new();
@@ -43,11 +42,7 @@ impl<'m> Accounts<'m> {
                     "the image has `{}` already, and its files belong to its number",
                     group.name
                 );
-                findings.push(unsupported(
-                    path!["groups", index, "gid"],
-                    message,
-                    "leave `gid` out",
-                ));
+                findings.unsupported(path!["groups", index, "gid"], message, "leave `gid` out");
             }
         }
         for (index, user) in machine.users.iter().enumerate() {
@@ -65,7 +60,7 @@ impl<'m> Accounts<'m> {
             }
         }
         for (index, user) in machine.users.iter().enumerate() {
-            findings.extend(clash_with_image(user, target, |field| path!["users", index, field]));
+            check_against_image(user, index, target, findings);
         }
         let is_left_to_cloud_init = leaves_groups_to_cloud_init(machine, target);
         let mut named_so_far: HashSet<_> = machine.groups.iter().map(|group| &group.name).collect();
@@ -117,7 +112,7 @@ fn is_in_image(
     name: &AccountName,
     target: &Target,
     at: impl Fn() -> Path,
-    findings: &mut Findings,
+    findings: &Report,
 ) -> bool {
     let has_it = |os: &Os| has_group(os, name);
     if let Some(os) = target.os.as_ref().filter(|os| os.fixed_groups.contains(&name.as_str())) {
@@ -126,11 +121,11 @@ fn is_in_image(
             os.name
         );
         let help = format!("use a group of your own, or one of {}", os.groups.join(", "));
-        findings.push(unsupported(at(), message, help));
+        findings.unsupported(at(), message, help);
     }
     let everywhere = target.systems().all(has_it);
     if target.engine == Engine::Ignition && !everywhere && target.systems().any(has_it) {
-        findings.push(needs_os(at(), format_args!("whether the group `{name}` exists")));
+        findings.needs_os(at(), format_args!("whether the group `{name}` exists"));
     }
     everywhere
 }
@@ -162,19 +157,14 @@ pub(crate) fn is_service(user: &User, target: &Target) -> bool {
         && target.systems().all(|os| os.users.contains(&user.name.as_str()))
 }
 
-fn clash_with_image(
-    user: &User,
-    target: &Target,
-    at: impl Fn(&'static str) -> Path,
-) -> Option<Finding> {
+/// Refuses what the accounts of the image would not allow for the user at `index`.
+fn check_against_image(user: &User, index: usize, target: &Target, findings: &Report) {
+    let at = |field: &'static str| path!["users", index, field];
     let name = user.name.as_str();
     for (field, path) in [("homeDir", &user.home_dir), ("shell", &user.shell)] {
         if path.as_ref().is_some_and(|path| path.contains(':')) {
-            return Some(Finding::error(
-                code::INVALID_VALUE,
-                at(field),
-                "`/etc/passwd` cannot hold a path with a colon",
-            ));
+            let message = "`/etc/passwd` cannot hold a path with a colon";
+            return findings.push(Finding::error(code::INVALID_VALUE, at(field), message));
         }
     }
     if target.engine == Engine::Ignition
@@ -184,17 +174,17 @@ fn clash_with_image(
         let message = format!(
             "`{name}` has no home of its own in the image, so Ignition cannot write its keys"
         );
-        return Some(unsupported(at("sshAuthorizedKeys"), message, "give them to a new user"));
+        return findings.unsupported(at("sshAuthorizedKeys"), message, "give them to a new user");
     }
     // Joining that group unasked could grant its privileges.
     let has_only_group = target.systems().all(|os| {
         os.groups.contains(&name) && !os.users.contains(&name) && !os.default_users.contains(&name)
     });
-    (has_only_group && user.primary_group.is_none() && !user.absent).then(|| {
+    if has_only_group && user.primary_group.is_none() && !user.absent {
         let message =
             format!("the image has a group `{name}`, so this user cannot get one of its own");
-        unsupported(at("name"), message, "give it a `primaryGroup`, or another name")
-    })
+        findings.unsupported(at("name"), message, "give it a `primaryGroup`, or another name");
+    }
 }
 
 /// The user with what the image and the other accounts make necessary.
@@ -233,7 +223,7 @@ fn add_default_keys(
     machine: Entries<'_>,
     target: &Target,
     users: &mut Vec<Cow<'_, User>>,
-    findings: &mut Findings,
+    findings: &Report,
 ) {
     let (keys, at) =
         (&machine.default_user.ssh_authorized_keys, || path!["defaultUser", "sshAuthorizedKeys"]);
@@ -241,7 +231,7 @@ fn add_default_keys(
         return;
     }
     let Some(os) = &target.os else {
-        return findings.push(needs_os(at(), "the default user's name"));
+        return findings.needs_os(at(), "the default user's name");
     };
     let name = os
         .default_users_on(target.platform.as_ref())
@@ -252,7 +242,7 @@ fn add_default_keys(
         named.filter(|it| !users.iter().any(|user| user.absent && user.name == it.name))
     else {
         let message = format!("under Ignition this {} has no default user", os.name);
-        return findings.push(unsupported(at(), message, "give the keys to one of `users`"));
+        return findings.unsupported(at(), message, "give the keys to one of `users`");
     };
     let index = users.iter().position(|user| user.name == default.name).unwrap_or_else(|| {
         users.push(Cow::Owned(default));
@@ -281,14 +271,13 @@ pub(crate) fn needs_sudoers_quotes(name: &str) -> bool {
 pub(crate) fn add_sudoers(
     plan: &mut Plan<'_>,
     chosen: impl Fn(&User) -> bool,
-    findings: &mut Findings,
 ) -> Result<(), InvalidValue> {
     let mut rules = String::new();
     for user in plan.accounts.users.iter().filter(|user| chosen(user)) {
         let quote = if needs_sudoers_quotes(&user.name) { "\"" } else { "" };
         rules.extend(user.sudo.iter().flat_map(|rule| [quote, &user.name, quote, " ", rule, "\n"]));
     }
-    if !rules.is_empty() && plan.check_free("sudo", SUDOERS, findings) {
+    if !rules.is_empty() && plan.check_free("sudo", SUDOERS) {
         let file = File::new(SUDOERS, rules)?.mode(0o440)?;
         plan.files.push(Planned::new(Origin::Field("users"), file));
     }

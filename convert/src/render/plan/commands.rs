@@ -2,12 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
-use bootstrap_document::{Finding, Findings, InvalidValue, code, path};
+use bootstrap_document::{Finding, InvalidValue, code, path};
 use bootstrap_model::{AccountName, Command, File, OnFailure, Run, Unit};
 
 use super::metadata::{NeededMetadata, Variables};
 use super::reboot::Rebooting;
-use super::{Entries, Origin, Plan, Planned, distinct};
+use super::{Entries, Origin, Plan, Planned, Report, distinct};
 use crate::native::reserved::STATE;
 use crate::render::script::{Helper, Script, Word};
 use crate::target::systemd::CLOUD_INIT_END;
@@ -36,17 +36,13 @@ pub(crate) struct Order<'a> {
     pub(crate) late_units: &'a [&'a str],
 }
 
-pub(crate) fn add(
-    plan: &mut Plan<'_>,
-    order: &Order<'_>,
-    findings: &mut Findings,
-) -> Result<(), InvalidValue> {
+pub(crate) fn add(plan: &mut Plan<'_>, order: &Order<'_>) -> Result<(), InvalidValue> {
     let commands = &plan.machine.commands[order.first..];
     if commands.is_empty() {
         return Ok(());
     }
     let names: Vec<_> = commands.iter().map(unit_name).collect();
-    check_order(commands, order.first, &names, findings);
+    check_order(commands, order.first, &names, &plan.findings);
     // The machine may have drop-ins for these units.
     let mentioned: HashMap<_, _> =
         plan.machine.units.iter().enumerate().map(|(at, unit)| (unit.name.as_str(), at)).collect();
@@ -109,22 +105,20 @@ pub(crate) fn own_names(machine: Entries<'_>) -> impl Fn(&str) -> bool {
     move |name| name == TARGET || name.starts_with(UNIT_PREFIX) || named.contains(name)
 }
 
-fn check_order(commands: &[Command], first: usize, names: &[String], findings: &mut Findings) {
+fn check_order(commands: &[Command], first: usize, names: &[String], findings: &Report) {
     let places: HashMap<_, _> =
         names.iter().enumerate().map(|(place, name)| (name.as_str(), place)).collect();
     for (index, command) in commands.iter().enumerate() {
         for (at, unit) in command.after.iter().enumerate() {
             let is_later = places.get(unit.as_str()).is_some_and(|&place| place >= index);
             if is_later || unit.as_str() == TARGET || CLOUD_INIT_END.contains(&unit.as_str()) {
-                let finding = Finding::error(
-                    code::DEADLOCK,
-                    path!["commands", first + index, "after", at],
-                    format!("`{unit}` waits for this command"),
-                );
                 findings.push(
-                    finding.help(
-                        "leave it out; `multi-user.target` is the end of the rest of the boot",
-                    ),
+                    Finding::error(
+                        code::DEADLOCK,
+                        path!["commands", first + index, "after", at],
+                        format!("`{unit}` waits for this command"),
+                    )
+                    .help("leave it out; `multi-user.target` is the end of the rest of the boot"),
                 );
             }
         }

@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use bootstrap_document::{Finding, Findings, Path, code, path};
+use bootstrap_document::{Finding, Path, code, path};
 use bootstrap_model::{Machine, Metadata, Piece, References};
 
+use super::Report;
 use crate::render::script::{Helper, Script, Word};
-use crate::render::{needs_os, unsupported};
 use crate::target::paths::HOSTNAME;
 use crate::{Afterburn, Engine, Platform, Target};
 
@@ -40,15 +40,16 @@ pub(crate) struct NeededMetadata {
 
 impl<'m> Variables<'m> {
     /// Refuses each reference that the target has no value for.
-    pub(crate) fn of(machine: &'m Machine, target: &'m Target, findings: &mut Findings) -> Self {
+    pub(crate) fn of(machine: &'m Machine, target: &'m Target, findings: &Report) -> Self {
         let mut variables = Self { target, used: BTreeSet::new(), is_named: is_named(machine) };
         let mut check = |references: &References, at: &dyn Fn() -> Path| {
             for (placeholder, &fact) in references {
                 variables.used.insert(fact);
                 if variables.words(fact).is_none() {
-                    findings.push(
-                        variables
-                            .refusal(fact, at().join("metadata").join(placeholder.to_string())),
+                    variables.refuse(
+                        fact,
+                        at().join("metadata").join(placeholder.to_string()),
+                        findings,
                     );
                 }
             }
@@ -72,18 +73,15 @@ impl<'m> Variables<'m> {
         self.used.is_empty()
     }
 
-    fn refusal(&self, fact: Metadata, at: Path) -> Finding {
+    fn refuse(&self, fact: Metadata, at: Path, findings: &Report) {
         let Target { engine, os, platform, .. } = self.target;
         let Some(platform) = platform else {
-            return Finding::error(
-                code::NEEDS_PLATFORM,
-                at,
-                format!("`{fact}` depends on the platform"),
-            )
-            .help("name it with `--platform`");
+            let message = format!("`{fact}` depends on the platform");
+            let finding = Finding::error(code::NEEDS_PLATFORM, at, message);
+            return findings.push(finding.help("name it with `--platform`"));
         };
         if *engine == Engine::Ignition && os.is_none() {
-            return needs_os(at, format_args!("the name under which `{fact}` arrives"));
+            return findings.needs_os(at, format_args!("the name under which `{fact}` arrives"));
         }
         let known = Metadata::ALL.iter().filter(|&&other| self.words(other).is_some());
         let known: Vec<_> = known.map(|other| format!("`{other}`")).collect();
@@ -91,7 +89,7 @@ impl<'m> Variables<'m> {
             "on {}, a machine that boots with {engine} is not told its `{fact}`",
             platform.name
         );
-        unsupported(at, message, format!("it has {}", known.join(", ")))
+        findings.unsupported(at, message, format!("it has {}", known.join(", ")));
     }
 
     fn platform(&self) -> &Platform {

@@ -7,10 +7,11 @@ pub(crate) mod metadata;
 pub(super) mod mounts;
 mod reboot;
 pub(super) mod replacement;
+mod report;
 
 use std::collections::HashSet;
 
-use bootstrap_document::{Finding, Findings, InvalidValue, code, limits, path};
+use bootstrap_document::{Findings, InvalidValue, limits, path};
 use bootstrap_model::{File, Machine, Unit};
 use cloudinit_types::CloudConfig;
 use ignition_types::{Config, Version};
@@ -18,6 +19,7 @@ use ignition_types::{Config, Version};
 use self::accounts::Accounts;
 pub(crate) use self::entries::{Entries, Origin, Planned};
 use self::metadata::Variables;
+pub(crate) use self::report::Report;
 use super::script::Script;
 use crate::target::paths;
 use crate::{Engine, Os, Target};
@@ -48,18 +50,20 @@ pub(crate) struct Plan<'m> {
     pub(super) ignition_origins: Vec<(&'static str, Origin)>,
     /// Whether another platform might give another plan.
     pub(super) depends_on_platform: bool,
+    pub(super) findings: Report,
 }
 
 impl<'m> Plan<'m> {
-    /// The machine's own entries, without any feature.
-    pub(super) fn new(machine: &'m Machine, target: &'m Target, findings: &mut Findings) -> Self {
+    /// The machine's own entries, without any feature. Each of its files must have its own method.
+    pub(crate) fn new(machine: &'m Machine, target: &'m Target, findings: Findings) -> Self {
+        let findings = Report(findings.into());
         let platform = target.platform.as_ref();
         let has_other_user = |os: &Os| os.default_users_on(platform) != os.default_users;
         Self {
             machine: Entries::of(machine),
             target,
-            accounts: Accounts::of(Entries::of(machine), target, findings),
-            variables: Variables::of(machine, target, findings),
+            accounts: Accounts::of(Entries::of(machine), target, &findings),
+            variables: Variables::of(machine, target, &findings),
             files: Planned::all("files", &machine.files),
             units: Planned::all("units", &machine.units),
             early_files: Vec::new(),
@@ -69,6 +73,7 @@ impl<'m> Plan<'m> {
             ignition: Config::new(target.spec.unwrap_or(Version::V3_0)),
             ignition_origins: Vec::new(),
             depends_on_platform: machine.has_references() || target.systems().any(has_other_user),
+            findings,
         }
     }
 
@@ -78,8 +83,8 @@ impl<'m> Plan<'m> {
     }
 
     /// Adds the file that carries out the machine's `field`, unless the machine has its own there.
-    pub(super) fn add_file(&mut self, field: &'static str, file: File, findings: &mut Findings) {
-        if self.check_free(field, &file.path, findings) {
+    pub(super) fn add_file(&mut self, field: &'static str, file: File) {
+        if self.check_free(field, &file.path) {
             self.files.push(Planned::new(Origin::Field(field), file));
         }
     }
@@ -96,15 +101,14 @@ impl<'m> Plan<'m> {
     }
 
     /// Whether the machine leaves `wanted` to its `field`. If not, that is reported.
-    pub(super) fn check_free(&self, field: &str, wanted: &str, findings: &mut Findings) -> bool {
+    pub(super) fn check_free(&self, field: &str, wanted: &str) -> bool {
         let is_in_the_way = |(list, _, path): &(_, _, &str)| match *list {
             "directories" => *path == wanted,
             _ => paths::is_within(wanted, path),
         };
         let Some((list, index, _)) = self.machine.nodes().find(is_in_the_way) else { return true };
         let message = format!("`{wanted}` is also written for `{field}`");
-        let finding = Finding::error(code::DUPLICATE, path![list, index, "path"], message);
-        findings.push(finding.help("keep one of the two"));
+        self.findings.duplicate(path![list, index, "path"], message);
         false
     }
 

@@ -1,12 +1,11 @@
 //! Mounts and swap as systemd units, which are the same under both engines.
 
-use bootstrap_document::{Finding, Findings, InvalidValue, code, path};
+use bootstrap_document::{InvalidValue, path};
 use bootstrap_model::{Filesystem, Mount, MountOption, Swap};
 
 use super::{Origin, Plan};
 use crate::native::reserved::{STATE, is_own_path};
 use crate::render::script::{Helper, Script};
-use crate::render::unsupported;
 use crate::target::paths::{self, real_path};
 use crate::target::systemd::escape_path;
 
@@ -106,22 +105,18 @@ pub(crate) fn check_unit(mount: &Mount) -> String {
 pub(crate) fn add<'a>(
     plan: &mut Plan<'_>,
     formatter: impl Fn(Option<&Mount>) -> Option<&'a str>,
-    findings: &mut Findings,
 ) -> Result<Vec<String>, InvalidValue> {
     let machine = plan.machine;
     for mounted in Mounted::all(plan).iter().filter(|it| it.has_content && is_network(it.mount)) {
         let message = "the machine's files are written before this is mounted over the network, and would be hidden";
-        findings.push(unsupported(
-            path!["mounts", mounted.index, "path"],
-            message,
-            "write them in a command",
-        ));
+        let help = "write them in a command";
+        plan.findings.unsupported(path!["mounts", mounted.index, "path"], message, help);
     }
     let mut started = Vec::new();
     for (index, mount) in machine.mounts.iter().enumerate() {
         if let Some(option) = FSTAB_ONLY.iter().find(|option| has(&mount.options, option)) {
             let message = format!("`{option}` works only in fstab, and this becomes a mount unit");
-            findings.push(unsupported(path!["mounts", index, "options"], message, "leave it out"));
+            plan.findings.unsupported(path!["mounts", index, "options"], message, "leave it out");
         }
         let filesystem = mount.filesystem(machine.filesystems);
         let check = filesystem.map(|_| check_unit(mount));
@@ -137,7 +132,7 @@ pub(crate) fn add<'a>(
             options: &mount.options,
             target: if is_network(mount) { "remote-fs.target" } else { "local-fs.target" },
         };
-        started.extend(unit.add(plan, Origin::Entry("mounts", index), "path", findings)?);
+        started.extend(unit.add(plan, Origin::Entry("mounts", index), "path")?);
     }
     for (index, swap) in machine.swap.iter().enumerate() {
         let maker = match swap.size_mib {
@@ -151,7 +146,7 @@ pub(crate) fn add<'a>(
             options: &swap.options,
             target: "swap.target",
         };
-        started.extend(unit.add(plan, Origin::Entry("swap", index), "device", findings)?);
+        started.extend(unit.add(plan, Origin::Entry("swap", index), "device")?);
     }
     Ok(started)
 }
@@ -171,7 +166,6 @@ impl StorageUnit<'_> {
         plan: &mut Plan<'_>,
         origin: Origin,
         key: &'static str,
-        findings: &mut Findings,
     ) -> Result<Option<String>, InvalidValue> {
         let Self { name, required, mut section, options, target } = self;
         if !options.is_empty() {
@@ -185,16 +179,15 @@ impl StorageUnit<'_> {
             section.replace('%', "%%")
         );
         let unit = plan.unit_mut(origin, &name)?;
-        if unit.contents.is_some() || unit.masked == Some(true) {
-            let message = format!("this becomes `{name}`, which `units` has too");
-            findings.push(
-                Finding::error(code::DUPLICATE, origin.path().join(key), message)
-                    .help("keep one of the two"),
-            );
-        }
-        unit.contents = Some(contents.try_into()?);
+        let is_taken =
+            unit.contents.replace(contents.try_into()?).is_some() || unit.masked == Some(true);
         unit.enabled = unit.enabled.or((!has(options, "noauto")).then_some(true));
-        Ok((unit.enabled == Some(true)).then_some(name))
+        let is_started = unit.enabled == Some(true);
+        if is_taken {
+            let message = format!("this becomes `{name}`, which `units` has too");
+            plan.findings.duplicate(origin.path().join(key), message);
+        }
+        Ok(is_started.then_some(name))
     }
 }
 

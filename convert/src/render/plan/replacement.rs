@@ -4,12 +4,11 @@
 //! A file that was written for the target's own engine does there what its author knows it to do,
 //! and is never amended.
 
-use bootstrap_document::{Findings, Path, limits, path};
+use bootstrap_document::{Path, limits, path};
 use bootstrap_model::{File, Method};
 
 use super::{Entries, Plan};
 use crate::Engine;
-use crate::render::unsupported;
 
 /// Whether a file or link of this method was written for `engine`.
 pub(crate) fn is_for(engine: Engine, method: Method) -> bool {
@@ -50,13 +49,7 @@ impl Replacement {
     }
 
     /// Replaces the text with `amended`. If the file may not be changed, it is refused for what it `lacks`.
-    pub(crate) fn amend(
-        &self,
-        amended: Option<String>,
-        lacks: &str,
-        plan: &mut Plan<'_>,
-        findings: &mut Findings,
-    ) {
+    pub(crate) fn amend(&self, amended: Option<String>, lacks: &str, plan: &mut Plan<'_>) {
         let is_free = |&index: &usize| {
             plan.files[index].metadata.is_empty() && !is_for(plan.target.engine, self.method)
         };
@@ -65,7 +58,7 @@ impl Replacement {
         } else {
             let message = format!("this file is not known to have {lacks}, and cannot be amended");
             let help = "give its content in place, with that in it";
-            findings.push(unsupported(self.at.clone(), message, help));
+            plan.findings.unsupported(self.at.clone(), message, help);
         }
     }
 }

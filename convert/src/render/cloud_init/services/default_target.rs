@@ -2,13 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
-use bootstrap_document::{Findings, path};
+use bootstrap_document::path;
 use bootstrap_model::Unit;
 
 use super::files;
 use crate::render::catch_up::{DEFAULT_TARGET, Role, UnitFile, unit_in};
 use crate::render::plan::Plan;
-use crate::render::unsupported;
 
 /// systemd's targets that stop short of `multi-user.target`.
 #[rustfmt::skip]
@@ -17,7 +16,7 @@ const LESSER_TARGETS: [&str; 9] = [
     "rescue-ssh.target", "runlevel1.target", "sysinit.target",
 ];
 
-pub(super) fn check(plan: &Plan<'_>, findings: &mut Findings) {
+pub(super) fn check(plan: &Plan<'_>) {
     let machine = plan.machine;
     let is_default = |path: &str| {
         UnitFile::at(path).is_some_and(|it| (it.name, it.role) == (DEFAULT_TARGET, Role::Contents))
@@ -31,11 +30,8 @@ pub(super) fn check(plan: &Plan<'_>, findings: &mut Findings) {
     };
     if !may_reach_multi_user(plan) {
         let message = "cloud-init's boot reaches `multi-user.target`, which this default target does not pull in";
-        findings.push(unsupported(
-            path![list, index],
-            message,
-            "give the target `Requires=multi-user.target`",
-        ));
+        let help = "give the target `Requires=multi-user.target`";
+        plan.findings.unsupported(path![list, index], message, help);
     }
 }
 

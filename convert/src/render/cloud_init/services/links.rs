@@ -2,14 +2,14 @@
 
 use std::collections::HashSet;
 
-use bootstrap_document::{Finding, Findings, code, path};
+use bootstrap_document::path;
 use bootstrap_model::Unit;
 
 use super::names;
 use crate::render::catch_up::{Role, UnitFile, template_of};
 use crate::render::plan::Plan;
 
-pub(super) fn check(plan: &Plan<'_>, findings: &mut Findings) {
+pub(super) fn check(plan: &Plan<'_>) {
     let is_disabled = |unit: &Unit| unit.enabled == Some(false) && unit.masked != Some(true);
     let disabled: HashSet<_> = names(plan, is_disabled).collect();
     for (index, link) in plan.machine.links.iter().enumerate() {
@@ -20,8 +20,7 @@ pub(super) fn check(plan: &Plan<'_>, findings: &mut Findings) {
         let found = disabled.get(name).or(template.and_then(|it| disabled.get(it.as_str())));
         if let Some(unit) = found.filter(|_| link.target.as_str() != "/dev/null") {
             let message = format!("this link enables `{unit}`, which `units` disables");
-            let finding = Finding::error(code::CONTRADICTION, path!["links", index], message);
-            findings.push(finding.help("remove one of the two"));
+            plan.findings.contradiction(path!["links", index], message, "remove one of the two");
         }
     }
 }

@@ -6,7 +6,6 @@ mod presets;
 
 use std::collections::{BTreeSet, HashMap};
 
-use bootstrap_document::Findings;
 use bootstrap_model::{Content, File, Unit, UnitName};
 
 use super::Scripts;
@@ -191,7 +190,7 @@ impl Services {
         self.starts.candidates.extend(units.iter().map(|unit| unit.name.as_str().to_owned()));
     }
 
-    pub(super) fn add_to(self, plan: &Plan<'_>, scripts: &mut Scripts, findings: &mut Findings) {
+    pub(super) fn add_to(self, plan: &Plan<'_>, scripts: &mut Scripts) {
         self.add_stops(plan, scripts);
         if self.reloads_early {
             scripts.early.text(&format!(
@@ -213,8 +212,8 @@ impl Services {
         if self.starts.is_empty() {
             return;
         }
-        default_target::check(plan, findings);
-        links::check(plan, findings);
+        default_target::check(plan);
+        links::check(plan);
         for name in names(plan, |unit| unit.masked == Some(false)) {
             late.run("systemctl unmask --no-reload --", [name]);
         }
@@ -222,7 +221,7 @@ impl Services {
             Helper::ENABLE_UNITS,
             names(plan, |unit| unit.enabled == Some(true) && unit.can_be_enabled()),
         );
-        let has_presets = presets::add(plan, late, findings);
+        let has_presets = presets::add(plan, late);
         self.starts.add_to(late, has_presets.then_some(Unit::DIRECTORY));
     }
 

@@ -2,19 +2,21 @@
 
 use std::collections::BTreeSet;
 
-use bootstrap_document::{Finding, Findings, path};
+use bootstrap_document::path;
 
 use super::names;
 use crate::render::catch_up::{IGNITIONS_PRESET, is_preset, preset_rules, written_units};
 use crate::render::plan::{Plan, lossy_text};
 use crate::render::script::{Helper, Script};
-use crate::render::unsupported;
 
 /// Adds the lines that enable what the machine's presets name, and tells whether there are any.
-pub(super) fn add(plan: &Plan<'_>, script: &mut Script, findings: &mut Findings) -> bool {
+pub(super) fn add(plan: &Plan<'_>, script: &mut Script) -> bool {
     let machine = plan.machine;
+    let refuse = |at, message: &str| {
+        plan.findings.unsupported(at, message.to_owned(), "set `enabled` on each unit instead")
+    };
     for (index, _) in machine.links.iter().enumerate().filter(|(_, it)| is_preset(&it.path)) {
-        findings.push(refusal(path!["links", index], UNKNOWN.into()));
+        refuse(path!["links", index], UNKNOWN);
     }
     let files = machine.files.iter().enumerate();
     let presets: Vec<_> =
@@ -29,7 +31,7 @@ pub(super) fn add(plan: &Plan<'_>, script: &mut Script, findings: &mut Findings)
     let mut patterns = BTreeSet::new();
     for (index, file) in presets {
         let Some(text) = lossy_text(file).ok().filter(|_| file.metadata.is_empty()) else {
-            findings.push(refusal(path!["files", index], UNKNOWN.into()));
+            refuse(path!["files", index], UNKNOWN);
             continue;
         };
         let mut problem = None;
@@ -47,7 +49,7 @@ pub(super) fn add(plan: &Plan<'_>, script: &mut Script, findings: &mut Findings)
                 problem.get_or_insert_with(|| DISABLES.into());
             }
         }
-        findings.extend(problem.map(|message| refusal(path!["files", index], message)));
+        problem.iter().for_each(|message| refuse(path!["files", index], message));
     }
     if !patterns.is_empty() {
         script.assign("disabled", &Vec::from_iter(disabled).join(" "));
@@ -58,10 +60,6 @@ pub(super) fn add(plan: &Plan<'_>, script: &mut Script, findings: &mut Findings)
 
 const UNKNOWN: &str = "cloud-init can apply a preset only if its text is given here";
 const DISABLES: &str = "a preset cannot disable the image's units under cloud-init, which writes it after they are enabled";
-
-fn refusal(at: bootstrap_document::Path, message: String) -> Finding {
-    unsupported(at, message, "set `enabled` on each unit instead")
-}
 
 /// The first of `names` that the pattern may match, judged by what precedes its first wildcard.
 fn first_match<'n>(pattern: &'n str, names: &BTreeSet<&'n str>) -> Option<&'n str> {

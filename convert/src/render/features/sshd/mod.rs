@@ -3,24 +3,20 @@
 
 mod config;
 
-use bootstrap_document::{Finding, Findings, InvalidValue, code};
+use bootstrap_document::InvalidValue;
 use bootstrap_model::File;
 
 use self::config::{Files, Setting, find, is_match};
 use crate::Engine;
-use crate::render::plan::Plan;
 use crate::render::plan::accounts::may_be_default;
 use crate::render::plan::replacement::{Replacement, followed_by, is_for};
+use crate::render::plan::{Plan, Report};
 use crate::render::script::Helper;
 
 const USUAL_KEYS: &str = ".ssh/authorized_keys";
 const IGNITIONS_KEYS: &str = ".ssh/authorized_keys.d/ignition";
 
-pub(super) fn lower(
-    password_login: Option<bool>,
-    plan: &mut Plan<'_>,
-    findings: &mut Findings,
-) -> Result<(), InvalidValue> {
+pub(super) fn lower(password_login: Option<bool>, plan: &mut Plan<'_>) -> Result<(), InvalidValue> {
     let has_keys = !plan.machine.default_user.ssh_authorized_keys.is_empty()
         || plan.accounts.users.iter().any(|user| !user.ssh_authorized_keys.is_empty());
     if !has_keys && password_login.is_none() {
@@ -28,16 +24,16 @@ pub(super) fn lower(
     }
     let (files, engine) = (Files::of(plan), plan.target.engine);
     if let Some(is_allowed) = password_login {
-        amend_for_password_login(&files, is_allowed, plan, findings);
+        amend_for_password_login(&files, is_allowed, plan);
         if engine == Engine::CloudInit {
             plan.cloud_config.ssh_pwauth = password_login;
         } else if !files.ignores_dropins() {
-            plan.add_file("sshPasswordLogin", dropin(is_allowed, files.directory)?, findings);
+            plan.add_file("sshPasswordLogin", dropin(is_allowed, files.directory)?);
         }
     }
-    let misses_keys = has_keys && check_keys_file(&files, engine, findings);
+    let misses_keys = has_keys && check_keys_file(&files, engine, &plan.findings);
     if engine == Engine::CloudInit {
-        keep_default_keys(plan, findings);
+        keep_default_keys(plan);
     } else if misses_keys {
         let users = plan.accounts.users.iter().filter(|user| !user.ssh_authorized_keys.is_empty());
         plan.setup.call(Helper::COPY_KEYS, users.map(|user| user.name.as_str()));
@@ -55,12 +51,7 @@ fn dropin(is_allowed: bool, directory: &str) -> Result<File, InvalidValue> {
 }
 
 /// Makes sure that the author's own files say the same as `sshPasswordLogin`.
-fn amend_for_password_login(
-    files: &Files<'_>,
-    is_allowed: bool,
-    plan: &mut Plan<'_>,
-    findings: &mut Findings,
-) {
+fn amend_for_password_login(files: &Files<'_>, is_allowed: bool, plan: &mut Plan<'_>) {
     let engine = plan.target.engine;
     let is_left_to_cloud_init =
         |file: &Replacement| engine == Engine::CloudInit && file.method.is_plain();
@@ -73,8 +64,7 @@ fn amend_for_password_login(
         let says = if value.is_some() { "says" } else { "may say" };
         let message =
             format!("sshd reads this file first, and it {says} otherwise than `sshPasswordLogin`");
-        let finding = Finding::error(code::CONTRADICTION, file.at.clone(), message);
-        return findings.push(finding.help("keep one of the two"));
+        return plan.findings.contradiction(file.at.clone(), message, "keep one of the two");
     }
     let Some(main) = files.main.as_ref().filter(|main| !is_left_to_cloud_init(main)) else {
         return;
@@ -109,13 +99,13 @@ fn amend_for_password_login(
             "`{}`, which `sshPasswordLogin` needs",
             lines.trim_end().replace('\n', "` and `")
         );
-        main.amend(amended, &lacks, plan, findings);
+        main.amend(amended, &lacks, plan);
     }
 }
 
 /// Refuses an `AuthorizedKeysFile` that would lose the keys, and tells whether sshd reads only the usual
 /// file and not the one that the engine writes.
-fn check_keys_file(files: &Files<'_>, engine: Engine, findings: &mut Findings) -> bool {
+fn check_keys_file(files: &Files<'_>, engine: Engine, findings: &Report) -> bool {
     let Some(Setting { file, value: Some(value), .. }) = files.first("AuthorizedKeysFile", false)
     else {
         // It is one of the image's drop-ins that makes sshd read Ignition's file.
@@ -142,16 +132,15 @@ fn check_keys_file(files: &Files<'_>, engine: Engine, findings: &mut Findings) -
     };
     if !is_read && !has(USUAL_KEYS) {
         let message = "with this `AuthorizedKeysFile` sshd would not read the users' keys";
-        let finding = Finding::error(code::CONTRADICTION, file.at.clone(), message);
-        findings
-            .push(finding.help(format!("add `{USUAL_KEYS}` to it, or write the keys as files")));
+        let help = format!("add `{USUAL_KEYS}` to it, or write the keys as files");
+        findings.contradiction(file.at.clone(), message, help);
     }
     !is_read
 }
 
 /// Adds the default user's keys to the author's `authorized_keys` for it, which replaces the one that
 /// cloud-init has put them in. Under Ignition they are in a file of their own.
-fn keep_default_keys(plan: &mut Plan<'_>, findings: &mut Findings) {
+fn keep_default_keys(plan: &mut Plan<'_>) {
     let (machine, target) = (plan.machine, plan.target);
     let keys = &machine.default_user.ssh_authorized_keys;
     for (index, file) in machine.files.iter().enumerate().filter(|_| !keys.is_empty()) {
@@ -162,7 +151,7 @@ fn keep_default_keys(plan: &mut Plan<'_>, findings: &mut Findings) {
             let file = Replacement::of_file(machine, index);
             let lines: String = keys.iter().map(|key| key.line() + "\n").collect();
             let amended = file.text.as_ref().map(|text| followed_by(text, &lines));
-            file.amend(amended, "the default user's keys", plan, findings);
+            file.amend(amended, "the default user's keys", plan);
         }
     }
 }

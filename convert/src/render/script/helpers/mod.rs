@@ -20,24 +20,63 @@ const fn after_comments(mut source: &str) -> &str {
     source
 }
 
-/// Declares the helpers whose files lie beside the caller's. `needs` lists all that each calls, however indirectly.
+/// Declares each helper by its folder and name. `needs` lists all that each calls, however indirectly.
 macro_rules! helpers {
-    ($($constant:ident = $name:literal $(needs $($other:ident),+)?;)*) => {
-        impl super::Helper {
+    ($($constant:ident = $folder:literal / $name:literal $(needs $($other:ident),+)?;)*) => {
+        impl Helper {
             $(pub(crate) const $constant: Self = Self {
                 name: $name,
-                source: super::after_comments(include_str!(concat!($name, ".sh"))),
+                source: after_comments(include_str!(concat!($folder, "/", $name, ".sh"))),
                 needs: &[$($(Self::$other),+)?],
             };)*
         }
     };
 }
 
-mod accounts;
-mod commands;
-mod disks;
-mod downloads;
-mod files;
-mod metadata;
-mod ssh;
-mod units;
+helpers! {
+    ADD_GROUP = "accounts" / "add_group";
+    ADD_KEYS = "accounts" / "add_keys";
+    CHANGE_USER = "accounts" / "change_user";
+    COPY_SKELETON = "accounts" / "copy_skeleton" needs MAKE_PARENTS;
+    KEEP_PASSWORD = "accounts" / "keep_password";
+    PREFER_ROOT_KEYS = "accounts" / "prefer_root_keys";
+    FOLLOWS_CLOUD_INIT = "commands" / "follows_cloud_init";
+    HOLD_UNITS = "commands" / "hold_units";
+    WAIT_FOR_UNITS = "commands" / "wait_for_units" needs FOLLOWS_CLOUD_INIT;
+    WAIT_FOR_COMMANDS = "commands" / "wait_for_commands" needs FOLLOWS_CLOUD_INIT;
+    KEEP_DATA = "disks" / "keep_data";
+    MAKE_FILESYSTEM = "disks" / "make_filesystem" needs KEEP_DATA, WAIT_FOR_DEVICE;
+    MAKE_PARTITION = "disks" / "make_partition" needs KEEP_DATA;
+    MAKE_SWAP_FILE = "disks" / "make_swap_file";
+    MAKE_TABLE = "disks" / "make_table" needs KEEP_DATA, WAIT_FOR_DEVICE;
+    MOUNT_NOW = "disks" / "mount_now" needs WAIT_FOR_DEVICE;
+    RELABEL = "disks" / "relabel";
+    WAIT_FOR_DEVICE = "disks" / "wait_for_device";
+    WIPE = "disks" / "wipe" needs WAIT_FOR_DEVICE;
+    DOWNLOAD = "downloads" / "download";
+    VERIFY = "downloads" / "verify";
+    APPEND = "files" / "append";
+    MAKE_PARENTS = "files" / "make_parents";
+    MAKE_PRIVATE = "files" / "make_private";
+    REFUSE_LINKS = "files" / "refuse_links";
+    REMOVE_LINKS = "files" / "remove_links";
+    VACATE = "files" / "vacate";
+    ESCAPE = "metadata" / "escape";
+    NEED = "metadata" / "need";
+    NEED_PLAIN = "metadata" / "need_plain";
+    QUERY = "metadata" / "query" needs ESCAPE;
+    SAVE = "metadata" / "save" needs ESCAPE;
+    COPY_KEYS = "ssh" / "copy_keys";
+    CONNECT = "units" / "connect";
+    DISABLE_UNITS = "units" / "disable_units" needs IS_STARTED, IS_WANTED;
+    ENABLE_UNITS = "units" / "enable_units";
+    IS_STARTED = "units" / "is_started";
+    IS_WANTED = "units" / "is_wanted";
+    LEAVE_OLD_DEFAULT = "units" / "leave_old_default";
+    LINKED_UNITS = "units" / "linked_units";
+    MASK_UNITS = "units" / "mask_units";
+    PRESET_UNITS = "units" / "preset_units";
+    RESTART_UNITS = "units" / "restart_units";
+    RESTART_USERS = "units" / "restart_users";
+    START_UNITS = "units" / "start_units" needs IS_STARTED, IS_WANTED;
+}

@@ -1,6 +1,0 @@
-//! Remote content.
-
-helpers! {
-    DOWNLOAD = "download";
-    VERIFY = "verify";
-}

@@ -1,5 +1,0 @@
-//! What sshd reads.
-
-helpers! {
-    COPY_KEYS = "copy_keys";
-}
