@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 use std::fmt;
 
+use bootstrap_document::walk::{Event, walk};
 use bootstrap_document::{Document, Finding, Findings, Node, Path, Segment, Value, code};
 use serde::de::value::SeqAccessDeserializer;
 use serde::de::{Error, MapAccess, SeqAccess, Visitor};
@@ -54,6 +55,43 @@ impl Section {
     #[doc(hidden)]
     pub fn of(value: &impl Serialize) -> Result<Self, Finding> {
         Ok(Document::of(value).map_err(Finding::unplaced)?.root().into())
+    }
+
+    /// The fields of a machine. Unlike [`Self::of`] this has no limits, which a machine built in code may pass.
+    #[doc(hidden)]
+    pub fn of_machine(machine: &crate::Machine) -> Self {
+        // The items so far of each list or mapping that has not ended, and whether it is a mapping.
+        let mut open = vec![(Vec::new(), false)];
+        walk(machine, &mut |event| {
+            let data = match event {
+                Event::Map | Event::List => {
+                    return open.push((Vec::new(), matches!(event, Event::Map)));
+                }
+                Event::OtherKey => return,
+                Event::End => match open.pop().unwrap_or_default() {
+                    (items, false) => Data::List(items),
+                    (items, true) => {
+                        let mut items = items.into_iter();
+                        Data::Map(Self(
+                            std::iter::from_fn(|| items.next().zip(items.next())).collect(),
+                        ))
+                    }
+                },
+                Event::Key(text) | Event::Text(text) => Data::Text(text.into()),
+                Event::Bytes(bytes) => Data::Bytes(bytes.into()),
+                Event::Null => Data::Null,
+                Event::Bool(value) => Data::Bool(value),
+                Event::Integer(number) => i64::try_from(number).map_or(Data::Null, Data::Integer),
+                Event::Float(number) => Data::Float(number.to_bits()),
+            };
+            if let Some((items, _)) = open.last_mut() {
+                items.push(data);
+            }
+        });
+        match open.pop().and_then(|(mut items, _)| items.pop()) {
+            Some(Data::Map(fields)) => fields,
+            _ => Self::default(),
+        }
     }
 
     /// A mapping of one key.

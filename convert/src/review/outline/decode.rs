@@ -18,8 +18,8 @@ const UNORDERED: [&str; 14] = [
 
 pub(super) fn decoded(mut machine: Machine) -> Section {
     let mut decoder = Decoder { room: limits::DECOMPRESSED_BYTES };
-    // Content and native sections are taken out and put back afterwards, since JSON holds no binary
-    // data and copying long texts is slow.
+    // Content and native sections are taken out and put back afterwards, since each is decoded on
+    // the way, and copying long texts is slow.
     let is_inline = |content: &Content| !matches!(content, Content::Remote(_));
     let contents: Vec<_> = (machine.files.iter_mut())
         .map(|file| is_inline(&file.content).then(|| decoder.content(take(&mut file.content))))
@@ -36,8 +36,7 @@ pub(super) fn decoded(mut machine: Machine) -> Section {
         ("jinjaConfig", take(&mut native.jinja_config)),
     ];
 
-    let json = serde_json::to_string(&machine).unwrap_or_default();
-    let mut root: Section = serde_json::from_str(&json).unwrap_or_default();
+    let mut root = Section::of_machine(&machine);
     for (file, content) in records(&mut root, "files").zip(contents) {
         content.into_iter().for_each(|content| set(file, "content", content));
     }
