@@ -2,7 +2,7 @@
 
 use bootstrap_document::checked_string;
 
-use crate::InvalidValue;
+use crate::{FREE_MAPS, InvalidValue};
 
 checked_string! {
     /// A part of a machine: fields joined by dots, with an entry's path or name in brackets.
@@ -22,7 +22,7 @@ impl Selector {
 }
 
 fn steps(text: &str) -> Option<Vec<String>> {
-    let (mut steps, mut rest) = (Vec::new(), text);
+    let (mut steps, mut rest) = (Vec::<String>::new(), text);
     loop {
         let end = rest.find(|next: char| !next.is_ascii_alphanumeric()).unwrap_or(rest.len());
         steps.push(Some(&rest[..end]).filter(|field| !field.is_empty())?.into());
@@ -36,7 +36,9 @@ fn steps(text: &str) -> Option<Vec<String>> {
             rest = &inside[end + 1..];
         }
         if rest.is_empty() {
-            return Some(steps);
+            // A key with dots, such as that of a kernel variable, has to be in brackets.
+            let splits_key = steps.len() > 2 && FREE_MAPS.contains(&&*steps[0]);
+            return (!splits_key).then_some(steps);
         }
         rest = rest.strip_prefix('.')?;
     }

@@ -2,8 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use bootstrap_document::{Findings, code, path};
+
 use crate::feature::Feature;
 use crate::layer::Merge;
+use crate::rules::contradiction;
 use crate::setter::setters;
 use crate::value::{checked_string, is_word, one_line};
 use crate::{InvalidValue, Machine};
@@ -12,8 +15,8 @@ use crate::{InvalidValue, Machine};
 pub type Sysctl = BTreeMap<SysctlName, SysctlValue>;
 
 checked_string! {
-    /// The name of a kernel variable, such as `vm.swappiness`. `*` stands for any part of a name,
-    /// and `/` for a dot within one, as in `net.ipv4.conf.eth0/100.rp_filter`.
+    /// The name of a kernel variable, such as `vm.swappiness`. A part can be a pattern such as `*`.
+    /// `/` stands for a dot in an interface's name, as in `net.ipv4.conf.eth0/100.rp_filter`.
     pub struct SysctlName: name;
 }
 
@@ -35,23 +38,42 @@ fn name(text: &str) -> Result<(), InvalidValue> {
         "leave out the `-`; a variable that the kernel lacks is passed over anyway",
     )?;
     // With one spelling for each variable, two layers cannot set it differently unnoticed.
-    let has_dot_first = text.find(['.', '/']).is_some_and(|at| text[at..].starts_with('.'));
-    let is_part = |part| is_word(part, b"_-*:@+");
+    let mut parts = Vec::from_iter(text.split('.'));
+    let is_part = |part: &str| is_word(part, b"_-*?[]:@+");
+    if let ["net", _, "conf" | "neigh", interface, ref rest @ ..] = parts[..] {
+        InvalidValue::unless(
+            rest.len() < 2,
+            "write `/` for the dot in an interface's name, as in `net.ipv4.conf.eth0/100.rp_filter`",
+        )?;
+        parts.splice(3..4, interface.split('/'));
+    }
     InvalidValue::unless(
-        text.len() <= 255 && has_dot_first && text.split(['.', '/']).all(is_part),
-        "expected a name with dots between its parts, such as `net.ipv4.ip_forward`",
+        text.len() <= 255
+            && parts.len() > 1
+            && parts.iter().all(|part| is_part(part))
+            && parts[0] != "proc",
+        "expected a name as `sysctl -a` prints it, with dots between its parts: `net.ipv4.ip_forward`",
     )
 }
 
+/// The kernel refuses a value that it cannot read only at boot, and the variable then stays as it is.
 fn value(text: &str) -> Result<(), InvalidValue> {
+    InvalidValue::unless(
+        !text.contains('\n'),
+        "expected one line, without a line break at its end",
+    )?;
     // `sysctl -a` prints tabs between numbers.
     text.split('\t').try_for_each(one_line)?;
     InvalidValue::unless(text.len() <= 4000, "a variable holds at most 4,000 bytes")?;
-    // The kernel refuses these at boot, and the variable would keep its value.
-    let is_switch = |word: &str| text.trim().eq_ignore_ascii_case(word);
+    let text = text.trim();
     InvalidValue::unless(
-        !["true", "false", "yes", "no"].into_iter().any(is_switch),
-        "the kernel's switches are `1` and `0`",
+        !text.starts_with(['"', '\'']),
+        "the quotes would reach the kernel; leave them out",
+    )?;
+    let is_number = text.starts_with(|first: char| first.is_ascii_digit());
+    InvalidValue::unless(
+        !(is_number && text.contains(['_', '#', ';'])),
+        "the kernel takes neither `_` in a number nor a comment after it",
     )
 }
 
@@ -63,7 +85,32 @@ impl Machine {
 
 impl Merge for SysctlValue {}
 
+/// Two ways to give one limit. To write either sets the other to 0.
+const ALTERNATIVES: [[&str; 2]; 3] = [
+    ["vm.dirty_bytes", "vm.dirty_ratio"],
+    ["vm.dirty_background_bytes", "vm.dirty_background_ratio"],
+    ["vm.overcommit_kbytes", "vm.overcommit_ratio"],
+];
+
 impl Feature for Sysctl {
+    fn check(&self, findings: &mut Findings) {
+        let is_used = |name: &&str| self.get(*name).is_some_and(|value| value.trim() != "0");
+        for [bytes, _] in ALTERNATIVES.into_iter().filter(|pair| pair.iter().all(is_used)) {
+            let message = "the kernel keeps either this limit or the ratio beside it, and sets the other to 0";
+            findings.push(contradiction(path!["sysctl", bytes], message));
+        }
+        for (name, value) in
+            self.iter().filter(|(name, _)| name.as_str() != "kernel.printk_devkmsg")
+        {
+            let is_switch = |word: &&str| value.trim().eq_ignore_ascii_case(word);
+            if ["true", "false", "yes", "no", "on", "off"].iter().any(is_switch) {
+                let error = InvalidValue::new("the kernel's switches are `1` and `0`");
+                findings
+                    .push(error.finding(code::INVALID_VALUE, path!["sysctl", name.to_string()]));
+            }
+        }
+    }
+
     /// `systemd-sysctl` strips a value, and the kernel takes any space between numbers.
     fn canonicalize(&mut self) {
         for value in self.values_mut() {

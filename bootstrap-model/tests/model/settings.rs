@@ -20,6 +20,20 @@ fn each_mistake_is_reported_at_its_place() {
         ("sysctl: {vm./../a: 1}", "invalid-value sysctl.vm./../a"),
         ("sysctl: {vm.a: \"1\\nvm.b = 2\"}", "invalid-value sysctl.vm.a"),
         ("sysctl: {vm.a: true}", "invalid-value sysctl.vm.a"),
+        ("sysctl: {vm.a: on, kernel.printk_devkmsg: on}", "invalid-value sysctl.vm.a"),
+        ("sysctl: {vm.a: 1_000}", "invalid-value sysctl.vm.a"),
+        ("sysctl: {vm.a: '1 # why'}", "invalid-value sysctl.vm.a"),
+        ("sysctl: {vm.a: '\"1 2\"'}", "invalid-value sysctl.vm.a"),
+        ("sysctl: {proc.sys.vm.a: 1}", "invalid-value sysctl.proc.sys.vm.a"),
+        ("sysctl: {net.ipv4/ip_forward: 1}", "invalid-value sysctl.net.ipv4/ip_forward"),
+        (
+            "sysctl: {net.ipv4.conf.eth0.100.a: 1, 'net.ipv4.conf.eth[01]/100.a': 1}",
+            "invalid-value sysctl.net.ipv4.conf.eth0.100.a",
+        ),
+        (
+            "sysctl: {vm.dirty_bytes: 8192, vm.dirty_ratio: 5}",
+            "contradiction sysctl.vm.dirty_bytes",
+        ),
         ("packages: {install: [{name: --force}]}", "invalid-value packages.install.0.name"),
         (
             "files: [{path: /a, content: ZONE, metadata: {Z0NE: zone}}]",

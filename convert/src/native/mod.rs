@@ -10,7 +10,7 @@ pub(crate) mod reserved;
 
 use std::borrow::Cow;
 
-use bootstrap_document::{Finding, Findings, Path, code};
+use bootstrap_document::{Finding, Findings, Path, code, limits};
 use bootstrap_model::Machine;
 use cloudinit_types::user_data::Part;
 use cloudinit_types::{CloudConfig, Jinja};
@@ -46,6 +46,28 @@ impl<'m> Sections<'m> {
             }
         }
         read
+    }
+
+    /// The path and text of each wanted file whose content is inline.
+    pub(crate) fn texts(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<(&str, String)> {
+        let (mut found, mut room) = (Vec::new(), limits::DECOMPRESSED_BYTES);
+        for file in
+            self.ignition.iter().flat_map(|it| &it.storage.files).filter(|it| is_wanted(&it.path))
+        {
+            for resource in [&file.contents].into_iter().chain(&file.append) {
+                let bytes = resource.inline_bytes(room).ok().flatten().unwrap_or_default();
+                room = room.saturating_sub(bytes.len());
+                found.push((file.path.as_str(), String::from_utf8_lossy(&bytes).into_owned()));
+            }
+        }
+        let files = self.configs.iter().flat_map(|(_, config, _)| &config.write_files);
+        for file in files.filter(|file| is_wanted(&file.path)) {
+            let bytes = file.decoded().ok().filter(|bytes| bytes.len() <= room);
+            let Some(bytes) = bytes else { continue };
+            room -= bytes.len();
+            found.push((&file.path, String::from_utf8_lossy(&bytes).into_owned()));
+        }
+        found
     }
 }
 

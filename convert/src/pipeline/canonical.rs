@@ -7,6 +7,7 @@ use bootstrap_document::{Findings, InvalidValue};
 use bootstrap_model::{Content, File, Group, Link, Machine, Metadata, Piece, References, Unit};
 
 use crate::import::carry;
+use crate::native::Sections;
 use crate::render::cloud_init::uses_runcmd;
 use crate::render::features::lower;
 use crate::render::features::ntp::unit_of;
@@ -190,7 +191,8 @@ fn for_cloud_init(machine: &mut Machine, target: &Target) {
         }
     }
     let is_in_runcmd = machine.commands.len() == 1 && {
-        let mut plan = Plan::new(machine, target, Findings::new());
+        let sections = Sections::read(machine, target.engine);
+        let mut plan = Plan::new(machine, &sections, target, Findings::new());
         lower(machine, &mut plan).is_ok() && uses_runcmd(&plan)
     };
     if is_in_runcmd {

@@ -34,10 +34,10 @@ pub(crate) fn for_engine(
 ) -> Outcome<UserData> {
     let (given, target) = (target, &*ignition::spec::with_known_spec(machine, target));
     let with_methods = machine.with_methods();
-    let mut plan = Plan::new(&with_methods, target, findings);
+    let mut plan = Plan::new(&with_methods, sections, target, findings);
     let rendered = features::lower(&with_methods, &mut plan).and_then(|()| match target.engine {
-        Engine::Ignition => as_ignition(&mut plan, machine, sections, given),
-        Engine::CloudInit => as_cloud_config(&mut plan, machine, sections),
+        Engine::Ignition => as_ignition(&mut plan, machine, given),
+        Engine::CloudInit => as_cloud_config(&mut plan, machine),
     });
     let mut findings = plan.findings.0.into_inner();
     match rendered {
@@ -60,7 +60,6 @@ pub(crate) fn for_engine(
 fn as_ignition(
     plan: &mut Plan<'_>,
     machine: &Machine,
-    sections: &Sections<'_>,
     given: &Target,
 ) -> Result<UserData, InvalidValue> {
     let (rendered, target) = (ignition::emit(plan)?, plan.target);
@@ -72,7 +71,7 @@ fn as_ignition(
         findings.extend(refusals);
         return pack::ignition(rendered, target, findings);
     }
-    let mut config = native::ignition::join(rendered, machine, sections, target, findings);
+    let mut config = native::ignition::join(rendered, machine, plan.sections, target, findings);
     ignition::logins::move_native(&mut config, target, findings);
     // Without a receipt, a rare mode such as 0764 would be read back as a slip for 0500.
     if (is_lowered || !config.misread_modes().is_empty()) && !findings.has_errors() {
@@ -85,15 +84,11 @@ fn as_ignition(
     pack::ignition(config, target, findings)
 }
 
-fn as_cloud_config(
-    plan: &mut Plan<'_>,
-    machine: &Machine,
-    sections: &Sections<'_>,
-) -> Result<UserData, InvalidValue> {
-    let (config, target) = (cloud_init::emit(plan, sections)?, plan.target);
+fn as_cloud_config(plan: &mut Plan<'_>, machine: &Machine) -> Result<UserData, InvalidValue> {
+    let (config, target) = (cloud_init::emit(plan)?, plan.target);
     let findings = plan.findings.0.get_mut();
-    findings.extend(helpers::check_cloud_init(&config, machine, &sections.parts));
-    let mut bytes = native::cloud_init::join(&config, machine, sections, findings)?;
+    findings.extend(helpers::check_cloud_init(&config, machine, &plan.sections.parts));
+    let mut bytes = native::cloud_init::join(&config, machine, plan.sections, findings)?;
     // What cloud-init has no key for takes a script, so no feature is lowered without a helper.
     if (plan.accounts.depend_on_system || reserved::has_helpers(&config)) && !findings.has_errors()
     {

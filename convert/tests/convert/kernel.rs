@@ -45,6 +45,13 @@ fn what_changes_every_interface_is_set_before_the_single_ones() {
 }
 
 #[test]
+fn a_limit_outlasts_its_twin_and_modules_are_locked_out_last() {
+    let body = "sysctl: {vm.dirty_bytes: 8192, vm.dirty_ratio: 0, kernel.modules_disabled: 1, net.core.default_qdisc: fq}";
+    let expected = "vm.dirty_ratio = 0\nnet.core.default_qdisc = fq\nvm.dirty_bytes = 8192\nkernel.modules_disabled = 1\n";
+    assert_eq!(written(body, SYSCTL).0, expected);
+}
+
+#[test]
 fn modules_keep_their_order_and_lose_their_repeats() {
     assert_eq!(
         written("kernelModules: [vfio-pci, amdgpu, vfio-pci]", MODULES).0,
@@ -83,6 +90,10 @@ fn a_file_that_says_otherwise_is_refused() {
         ),
         (variable, "/etc/sysctl.d/9.conf", "# net.ipv4.conf.a/1.x = 3", None),
         (variable, "/etc/sysctl.d/9.txt", "net.ipv4.conf.a/1.x = 3", None),
+        (variable, "/run/sysctl.d/zzz.conf", "net.ipv4.conf.a/1.x = 3", Some(at_variable)),
+        (variable, "/proc/sys/net/ipv4/conf/a.1/x", "3", Some(at_variable)),
+        (module, "/etc/modprobe.d/a.conf", "install b-c /bin/false", Some(at_module)),
+        (module, "/etc/modprobe.d/a.conf", "install b-c /sbin/modprobe -i b-c", None),
         (variable, SYSCTL, "", Some("duplicate files.0.path")),
         (module, "/etc/modprobe.d/a.conf", "blacklist b_c", Some(at_module)),
         (module, "/etc/modprobe.d/a.conf", r"blacklist d\noptions a x=1", None),
@@ -100,17 +111,64 @@ fn a_file_that_says_otherwise_is_refused() {
 }
 
 #[test]
-fn under_cloud_init_a_module_waits_for_options_that_are_downloaded() {
-    let is_loaded_early = |content: &str| {
-        let body =
-            format!("kernelModules: [a]\nfiles: [{{path: /etc/modprobe.d/a.conf, {content}}}]");
-        let config = cloud_config(&body);
-        let setup = config.write_files.last().unwrap().content.as_deref().unwrap();
-        assert!(setup.contains("restart systemd-modules-load"), "{setup}");
-        serde_json::to_string(&config.bootcmd).unwrap().contains("restart systemd-modules-load")
+fn native_files_masks_and_kernel_arguments_that_say_otherwise_are_refused() {
+    let (variable, module) = ("contradiction sysctl.vm.a", "contradiction kernelModules.0");
+    let in_cloud_config = |path| {
+        format!("native: {{cloudConfig: {{write_files: [{{path: {path}, content: vm.a=9}}]}}}}")
     };
-    assert!(is_loaded_early("content: options a b=1"));
-    assert!(!is_loaded_early("source: {url: 'https://a.example/'}"));
+    let in_ignition = "native: {ignition: {storage: {files: [{path: /etc/sysctl.d/zzz.conf, contents: {source: 'data:,vm.a=9'}}]}}}";
+    let cases = [
+        (Engine::CloudInit, &*in_cloud_config("/etc/sysctl.d/zzz.conf"), &[variable][..]),
+        (
+            Engine::CloudInit,
+            &in_cloud_config(SYSCTL),
+            &[variable, "duplicate native.cloudConfig.write_files.0"],
+        ),
+        (Engine::Ignition, in_ignition, &[variable]),
+        (Engine::Ignition, "kernelArguments: {present: ['module_blacklist=a,b']}", &[module]),
+        (
+            Engine::Ignition,
+            "units: [{name: systemd-sysctl.service, masked: true}]",
+            &["contradiction sysctl"],
+        ),
+        (
+            Engine::CloudInit,
+            "links: [{path: /etc/systemd/system/systemd-modules-load.service, target: /dev/null}]",
+            &["contradiction kernelModules"],
+        ),
+    ];
+    for (engine, body, expected) in cases {
+        let machine = machine(&format!("sysctl: {{vm.a: 1}}\nkernelModules: [b]\n{body}"));
+        assert_eq!(
+            summary(&render(&machine, &Target::new(engine)).unwrap_err()),
+            expected,
+            "{body}"
+        );
+    }
+}
+
+#[test]
+fn under_cloud_init_both_wait_for_what_the_modules_need() {
+    // Whether the modules are loaded, and the variables are set, before ordinary services.
+    let early = |body: &str| {
+        let config = cloud_config(&format!(
+            "kernelModules: [a]\nsysctl: {{kernel.modules_disabled: 1}}\n{body}"
+        ));
+        let setup = config.write_files.last().unwrap().content.as_deref().unwrap();
+        let steps = ["modprobe -qa a", "restart systemd-sysctl"];
+        let [load, set] = steps.map(|step| setup.find(step).unwrap());
+        assert!(load < set && setup.rfind("/etc/modprobe.d/a.conf") < Some(load), "{setup}");
+        steps.map(|step| serde_json::to_string(&config.bootcmd).unwrap().contains(step))
+    };
+    assert_eq!(
+        early("files: [{path: /etc/modprobe.d/a.conf, content: options a b=1}]"),
+        [true, true]
+    );
+    assert_eq!(
+        early("files: [{path: /etc/modprobe.d/a.conf, source: {url: 'https://a.example/'}}]"),
+        [false, false]
+    );
+    assert_eq!(early("packages: {install: [{name: a-dkms}]}"), [true, false]);
 }
 
 #[test]
@@ -119,6 +177,8 @@ fn layers_merge_variables_by_name_and_add_up_modules() {
     let top = "replace: ['sysctl[vm.a]']\nremove: ['sysctl[vm.c]', 'kernelModules[c]']\n\
         sysctl: {vm.a: 5, vm.b: 2, vm.d: 4}\nkernelModules: [a, b]";
     let expected = machine("sysctl: {vm.a: 5, vm.b: 2, vm.d: 4}\nkernelModules: [b, a]");
+    let with_dots = merged(&[base, "replace: [sysctl.vm.a]\nsysctl: {vm.a: 5}"]).unwrap_err();
+    assert!(with_dots.to_string().contains("in brackets"), "{with_dots}");
     assert_eq!(merged(&[base, top]).unwrap(), expected);
     assert_eq!(
         summary(&merged(&[base, "sysctl: {vm.a: 5}"]).unwrap_err()),

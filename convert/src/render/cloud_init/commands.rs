@@ -1,6 +1,6 @@
 //! Who runs each command: cloud-init itself those that came from its user-data, and systemd the rest.
 
-use bootstrap_document::{Findings, InvalidValue, path};
+use bootstrap_document::{InvalidValue, path};
 use bootstrap_model::{Command, File, Native, Unit};
 use cloudinit_types::{CloudConfig, Permissions, WriteFile};
 
@@ -8,7 +8,7 @@ use super::Scripts;
 use super::services::Services;
 use crate::native::parts::{Layout, Stage, fits_runcmd, native_scripts};
 use crate::native::reserved::PER_BOOT;
-use crate::render::plan::{Entries, Origin, Plan, Planned, commands};
+use crate::render::plan::{Origin, Plan, Planned, commands};
 use crate::render::script::{Helper, Script};
 
 /// cloud-init runs the scripts of a directory in the order of their names, and leaves no `!` or `~`
@@ -29,14 +29,13 @@ pub(super) struct Commands<'m> {
 
 impl<'m> Commands<'m> {
     /// Divides the commands between cloud-init and systemd, and adds the units for the latter.
-    pub(super) fn plan<'p: 'm>(
-        plan: &mut Plan<'p>,
-        layout: &'m Layout<'m>,
+    pub(super) fn plan(
+        plan: &mut Plan<'m>,
         units: &mut Services,
         mut earlier: Vec<String>,
     ) -> Result<Self, InvalidValue> {
-        let machine = plan.machine;
-        let lone = lone_command(machine).filter(|_| layout.commands == 0 && units.is_idle());
+        let (machine, layout) = (plan.machine, &plan.sections.layout);
+        let lone = lone_command(plan).filter(|_| layout.commands == 0 && units.is_idle());
         let count = layout.commands + usize::from(lone.is_some());
         let awaited = units.late_units().into_iter().filter(|_| count > 0).map(String::from);
         let commands = Self {
@@ -144,7 +143,7 @@ impl<'m> Commands<'m> {
             .then(|| format!("{}/runcmd", Stage::User.directory()));
         let mut stop = Script::default();
         paths.chain(runcmd).fold(stop.text("{ chmod -x"), |stop, path| stop.word(&path));
-        stop.into_body() + "; exit 1; }"
+        [stop.body(), "; exit 1; }"].concat()
     }
 
     fn add_first_script(
@@ -198,18 +197,17 @@ fn can_be_held(unit: &Unit) -> bool {
 /// Whether the machine's only command goes into `runcmd`, which has no name.
 pub(crate) fn uses_runcmd(plan: &Plan<'_>) -> bool {
     let machine = plan.machine;
-    lone_command(machine).is_some()
+    lone_command(plan).is_some()
         && machine.mounts.len() + machine.swap.len() == 0
         && Services::of(plan).is_idle()
 }
 
 /// The machine's only command, if it asks for just what `runcmd` does.
-fn lone_command(machine: Entries<'_>) -> Option<&Command> {
-    let [command] = machine.commands else { return None };
-    let Native { cloud_config, jinja_config, .. } = machine.native;
+fn lone_command<'m>(plan: &Plan<'m>) -> Option<&'m Command> {
+    let [command] = plan.machine.commands else { return None };
+    let Native { cloud_config, jinja_config, .. } = plan.machine.native;
     // Native scripts may run before `runcmd`, and a native list of modules may repeat it at every boot.
-    let parts = crate::native::cloud_init::parts(machine.native, &mut Findings::new());
-    let is_free = native_scripts(&parts, 0).is_empty()
+    let is_free = native_scripts(&plan.sections.parts, 0).is_empty()
         && [cloud_config, jinja_config].iter().all(|it| it.get("cloud_final_modules").is_none());
     (fits_runcmd(command) && is_free).then_some(command)
 }

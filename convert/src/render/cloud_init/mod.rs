@@ -21,9 +21,9 @@ pub(crate) use self::commands::uses_runcmd;
 use self::services::Services;
 use super::plan::Plan;
 use super::script::{Helper, SETUP, Script};
+use crate::native;
 use crate::native::parts::Stage;
 use crate::native::reserved::EARLY_MARK;
-use crate::native::{self, Sections};
 
 /// The two scripts.
 #[derive(Default)]
@@ -34,24 +34,22 @@ struct Scripts {
     late: Script,
 }
 
-pub(super) fn emit<'l, 'm: 'l>(
-    plan: &mut Plan<'m>,
-    sections: &'l Sections<'l>,
-) -> Result<CloudConfig, InvalidValue> {
-    let (mut scripts, layout) = (Scripts::default(), &sections.layout);
+pub(super) fn emit(plan: &mut Plan<'_>) -> Result<CloudConfig, InvalidValue> {
+    let (mut scripts, layout) = (Scripts::default(), &plan.sections.layout);
     stages::protect(plan);
-    native::disks::check(plan.machine.native, &sections.parts, plan.findings.0.get_mut());
+    native::disks::check(plan.machine.native, &plan.sections.parts, plan.findings.0.get_mut());
     let mounts = disks::add(plan, &mut scripts)?;
     let written = accounts::add(plan, &mut scripts)?;
     scripts.late.append(mem::take(&mut plan.setup));
     plan.sort();
     let mut services = Services::of(plan);
-    let commands = Commands::plan(plan, layout, &mut services, mounts)?;
+    let commands = Commands::plan(plan, &mut services, mounts)?;
     // This comes before anything creates `/var/lib/firstboot`, by which an earlier instance is recognised.
     commands.hold_earlier_instance(plan, &mut scripts);
     plan.variables.save_instance_data(&mut scripts.early);
     let mut config = mem::take(&mut plan.cloud_config);
     files::add(plan, &written, &mut scripts, &mut config)?;
+    scripts.late.append(mem::take(&mut plan.after_files));
     commands.before_services(&mut scripts.late);
     services.add_to(plan, &mut scripts);
     commands.after_services(&mut scripts.late);

@@ -59,8 +59,8 @@ pub(crate) fn lower(machine: &Machine, plan: &mut Plan<'_>) -> Result<(), Invali
     machine_id::lower(plan)?;
     certificates::lower(ca_certificates, plan)?;
     kernel_arguments::lower(kernel_arguments, plan);
+    packages::lower(packages, plan);
     kernel_modules::lower(kernel_modules, plan)?;
     sysctl::lower(sysctl, plan)?;
-    packages::lower(packages, plan);
     Ok(())
 }

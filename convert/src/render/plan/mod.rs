@@ -12,7 +12,7 @@ mod report;
 use std::collections::HashSet;
 
 use bootstrap_document::{Findings, InvalidValue, limits, path};
-use bootstrap_model::{File, Machine, Unit};
+use bootstrap_model::{File, Link, Machine, Unit};
 use cloudinit_types::CloudConfig;
 use ignition_types::{Config, Version};
 
@@ -21,6 +21,7 @@ pub(crate) use self::entries::{Entries, Origin, Planned};
 use self::metadata::Variables;
 pub(crate) use self::report::Report;
 use super::script::Script;
+use crate::native::Sections;
 use crate::target::paths;
 use crate::{Engine, Os, Target};
 
@@ -29,6 +30,7 @@ pub(super) const ORDER_DROPIN: &str = "firstboot-order.conf";
 
 pub(crate) struct Plan<'m> {
     pub(super) machine: Entries<'m>,
+    pub(super) sections: &'m Sections<'m>,
     pub(super) target: &'m Target,
     pub(super) accounts: Accounts<'m>,
     pub(super) variables: Variables<'m>,
@@ -36,10 +38,13 @@ pub(crate) struct Plan<'m> {
     pub(super) units: Vec<Planned<'m, Unit>>,
     /// The machine's files in their order, and then those that were added for it.
     pub(super) files: Vec<Planned<'m, File>>,
-    /// The paths of the files among them that have to take effect before any ordinary service starts.
-    pub(super) early_files: Vec<&'static str>,
     /// Shell that runs once in the first boot, before the machine's units and commands.
     pub(super) setup: Script,
+    /// Shell for cloud-init alone, which runs as soon as `write_files` is done and before ordinary services.
+    /// It makes up for what the boot has done without the plan's files.
+    pub(super) before_services: Script,
+    /// Shell for cloud-init alone, which runs after the packages and the last file, and before the machine's units.
+    pub(super) after_files: Script,
     /// cloud-init's own keys. The back end adds to them.
     pub(super) cloud_config: CloudConfig,
     /// The units that cloud-init may start because of those keys.
@@ -55,18 +60,25 @@ pub(crate) struct Plan<'m> {
 
 impl<'m> Plan<'m> {
     /// The machine's own entries, without any feature. Each of its files must have its own method.
-    pub(crate) fn new(machine: &'m Machine, target: &'m Target, findings: Findings) -> Self {
+    pub(crate) fn new(
+        machine: &'m Machine,
+        sections: &'m Sections<'m>,
+        target: &'m Target,
+        findings: Findings,
+    ) -> Self {
         let findings = Report(findings.into());
         let platform = target.platform.as_ref();
         let has_other_user = |os: &Os| os.default_users_on(platform) != os.default_users;
         Self {
             machine: Entries::of(machine),
+            sections,
             target,
             accounts: Accounts::of(Entries::of(machine), target, &findings),
             variables: Variables::of(machine, target, &findings),
             files: Planned::all("files", &machine.files),
             units: Planned::all("units", &machine.units),
-            early_files: Vec::new(),
+            before_services: Script::default(),
+            after_files: Script::default(),
             setup: Script::default(),
             cloud_config: CloudConfig::default(),
             started_by_cloud_init: Vec::new(),
@@ -84,8 +96,41 @@ impl<'m> Plan<'m> {
 
     /// Adds the file that carries out the machine's `field`, unless the machine has its own there.
     pub(super) fn add_file(&mut self, field: &'static str, file: File) {
+        // cloud-init would write a native file over it. Under Ignition, joining the section refuses that.
+        for (at, config, _) in &self.sections.configs {
+            if let Some(index) = config
+                .write_files
+                .iter()
+                .position(|it| it.path == *file.path && it.append != Some(true))
+            {
+                let message = format!("`{}` is also written for `{field}`", file.path);
+                self.findings.duplicate(at.clone().join("write_files").join(index), message);
+            }
+        }
         if self.check_free(field, &file.path) {
             self.files.push(Planned::new(Origin::Field(field), file));
+        }
+    }
+
+    /// The path and text of each wanted file that the author writes, in the machine or in its native sections.
+    pub(super) fn authors_texts(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<(&'m str, String)> {
+        let files = self.machine.files.iter().filter(|file| is_wanted(&file.path));
+        let files = files.filter_map(|file| Some((file.path.as_str(), lossy_text(file).ok()?)));
+        files.chain(self.sections.texts(&is_wanted)).collect()
+    }
+
+    /// Refuses the machine's `field` if the machine masks the `unit` that carries it out.
+    pub(super) fn check_unmasked(&self, field: &'static str, unit: &str) {
+        let is_mask = |link: &Link| {
+            link.target.as_str() == "/dev/null" && link.path.rsplit('/').next() == Some(unit)
+        };
+        let mut native = self.sections.ignition.iter().flat_map(|config| &config.systemd.units);
+        if self.machine.units.iter().any(|it| it.name.as_str() == unit && it.masked == Some(true))
+            || self.machine.links.iter().any(is_mask)
+            || native.any(|it| it.name.as_str() == unit && it.mask == Some(true))
+        {
+            let message = format!("this needs `{unit}`, which the machine masks");
+            self.findings.contradiction(path![field], message, "keep one of the two");
         }
     }
 

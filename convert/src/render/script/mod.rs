@@ -141,8 +141,8 @@ impl Script {
     }
 
     /// What has been added, for a piece of shell that calls no helper.
-    pub(super) fn into_body(self) -> String {
-        self.body
+    pub(super) fn body(&self) -> &str {
+        &self.body
     }
 
     /// The text between `start` and `end`. It stops at its first failure.

@@ -7,7 +7,7 @@ use super::vm::expect_shared;
 pub(super) const PROBE: &str = "
 grep -oE '^(br_netfilter|dummy) ' /proc/modules | sort | xargs
 ls /sys/class/net | grep dummy | xargs
-cd /proc/sys && grep . net/bridge/bridge-nf-call-arptables net/ipv4/conf/lo/forwarding net/ipv4/ip_forward vm/swappiness
+cd /proc/sys && grep . net/bridge/bridge-nf-call-arptables net/ipv4/conf/lo/forwarding net/ipv4/ip_forward vm/dirty_background_bytes vm/swappiness
 ";
 
 const EXPECTED: &str = "\
@@ -16,6 +16,7 @@ dummy0 dummy1
 net/bridge/bridge-nf-call-arptables:0
 net/ipv4/conf/lo/forwarding:0
 net/ipv4/ip_forward:1
+vm/dirty_background_bytes:4096000
 vm/swappiness:17
 ";
 

@@ -12,7 +12,7 @@ use super::Scripts;
 use crate::Os;
 use crate::render::catch_up::{self, Arrival, Role, Settings, Starts, UnitFile, template_of};
 use crate::render::plan::{Plan, Planned, commands, lossy_text};
-use crate::render::script::{Helper, Script};
+use crate::render::script::Helper;
 use crate::target::systemd::CLOUD_INIT_END;
 
 /// Ubuntu starts sshd from a socket, whose addresses a generator takes from sshd's configuration.
@@ -197,7 +197,12 @@ impl Services {
                 "systemd-run --no-block -q -u firstboot-reload {BEFORE_SERVICES} systemctl daemon-reload || true\n"
             ));
         }
-        apply_early_files(plan, &mut scripts.early);
+        if !plan.before_services.is_empty() {
+            // Where cloud-init runs after `sysinit.target`, the services that wait for the network still come later.
+            let run = format!("systemd-run --no-block -q -u firstboot-settings {BEFORE_SERVICES}");
+            scripts.early.text(&run).text(" -p Before=network-online.target sh -c");
+            scripts.early.word(plan.before_services.body()).text(" || true\n");
+        }
         let late = &mut scripts.late;
         if self.moves_ssh_socket {
             late.text(MOVE_SSH_SOCKET);
@@ -250,20 +255,6 @@ impl Services {
         let has_module = !plan.started_by_cloud_init.is_empty();
         late.call(Helper::DISABLE_UNITS, aliased().filter(|_| has_packages || has_module));
         late.call(Helper::MASK_UNITS, names(plan, |unit| is_masked(unit) && is_for_module(unit)));
-    }
-}
-
-/// Where cloud-init runs after `sysinit.target`, the services that wait for the network still come later.
-fn apply_early_files(plan: &Plan<'_>, early: &mut Script) {
-    let (mut settings, mut commands) = (Settings::default(), Script::default());
-    plan.early_files.iter().for_each(|path| settings.note(path, Arrival::BeforeServices));
-    settings.add_to(&mut commands);
-    if !commands.is_empty() {
-        early.text("systemd-run --no-block -q -u firstboot-settings ").text(BEFORE_SERVICES);
-        early
-            .text(" -p Before=network-online.target sh -c")
-            .word(&commands.into_body())
-            .text(" || true\n");
     }
 }
 
