@@ -110,17 +110,20 @@ impl Section {
     }
 
     /// The value under `key`, to change.
+    #[doc(hidden)]
     pub fn get_mut(&mut self, key: &str) -> Option<&mut Data> {
         self.0.iter_mut().find(|(name, _)| name.as_str() == Some(key)).map(|(_, value)| value)
     }
 
     /// Takes out the value under `key`.
+    #[doc(hidden)]
     pub fn remove(&mut self, key: &str) -> Option<Data> {
         let place = self.0.iter().position(|(name, _)| name.as_str() == Some(key))?;
         Some(self.0.remove(place).1)
     }
 
     /// Sets `key`. A new key comes last.
+    #[doc(hidden)]
     pub fn insert(&mut self, key: &str, value: Data) {
         match self.get_mut(key) {
             Some(earlier) => *earlier = value,
@@ -129,28 +132,33 @@ impl Section {
     }
 
     /// The text under `key`.
+    #[doc(hidden)]
     pub fn text(&self, key: &str) -> Option<&str> {
         self.get(key)?.as_str()
     }
 
     /// The mapping under `key`. Anything else counts as an empty one.
+    #[doc(hidden)]
     pub fn section(&self, key: &str) -> &Self {
         static EMPTY: Section = Section(Vec::new());
         self.get(key).and_then(Data::as_section).unwrap_or(&EMPTY)
     }
 
     /// The list under `key`. Anything else counts as an empty one.
+    #[doc(hidden)]
     pub fn list(&self, key: &str) -> &[Data] {
         self.get(key).map_or(&[], Data::items)
     }
 
     /// The mappings in the list under `key`, each with its index.
+    #[doc(hidden)]
     pub fn records<'s>(&'s self, key: &str) -> impl Iterator<Item = (usize, &'s Self)> + use<'s> {
         let items = self.list(key).iter().enumerate();
         items.filter_map(|(index, item)| Some((index, item.as_section()?)))
     }
 
     /// The entries whose key is text.
+    #[doc(hidden)]
     pub fn named(&self) -> impl Iterator<Item = (&str, &Data)> {
         self.0.iter().filter_map(|(key, value)| Some((key.as_str()?, value)))
     }
@@ -207,6 +215,7 @@ impl Data {
     }
 
     /// The mapping, if this is one.
+    #[doc(hidden)]
     pub fn as_section(&self) -> Option<&Section> {
         match self {
             Self::Map(section) => Some(section),
@@ -215,6 +224,7 @@ impl Data {
     }
 
     /// The items of a list. Anything else has none.
+    #[doc(hidden)]
     pub fn items(&self) -> &[Data] {
         match self {
             Self::List(items) => items,
@@ -223,6 +233,7 @@ impl Data {
     }
 
     /// The value under `key`, if this is a mapping.
+    #[doc(hidden)]
     pub fn get(&self, key: &str) -> Option<&Data> {
         self.as_section()?.get(key)
     }

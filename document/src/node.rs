@@ -102,6 +102,7 @@ impl<'a> Node<'a> {
     }
 
     /// The value under `key` in a mapping, to change.
+    #[doc(hidden)]
     pub fn get_mut(&mut self, key: &str) -> Option<&mut Node<'a>> {
         let Value::Map(entries) = &mut self.value else { return None };
         entries.iter_mut().find(|(name, _)| name.key_text() == key).map(|(_, value)| value)
