@@ -1,6 +1,7 @@
 use bootstrap_convert::kubeadm::{Options, Role};
 use bootstrap_convert::model::Machine;
 use bootstrap_convert::{Engine, Findings, Input, Os, ReadOptions, Source, Target, Values};
+use bootstrap_document::limits;
 
 use crate::{machine, places};
 
@@ -193,4 +194,18 @@ fn a_number_from_a_variable_can_be_the_content_of_a_butane_file() {
     let patch = "- {op: add, path: /storage/files/0/contents/inline, valueFrom: {variable: port}}";
     let input = read(text, &[patch], &ReadOptions::new().values(Values::new().set("port", 80)));
     assert_eq!(input.unwrap().machine().files[0].content, "80".into());
+}
+
+#[test]
+fn a_patched_input_keeps_to_the_limits_on_keys_and_lists() {
+    let long_key = format!("- {{op: add, path: /{}, value: 1}}", "k".repeat(limits::KEY_BYTES + 1));
+    let full_list = format!("#cloud-config\nruncmd: [{}]", "a,".repeat(limits::ITEMS));
+    for (text, patch) in [
+        (r#"{"ignition": {"version": "3.4.0"}}"#, long_key.as_str()),
+        ("variant: fcos\nversion: 1.5.0", &long_key),
+        (&full_list, "- {op: add, path: /runcmd/-, value: a}"),
+    ] {
+        let findings = read(text, &[patch], &ReadOptions::new()).unwrap_err();
+        assert_eq!(places(&findings), ["limit-exceeded p:1:19"]);
+    }
 }

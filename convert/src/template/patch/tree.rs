@@ -77,6 +77,7 @@ impl<'t, 'a> Tree<'t, 'a> {
     ) -> Result<(), Finding> {
         let Some((last, parents)) = keys.split_last() else { return self.replace(keys, value) };
         self.count(&value, keys.len())?;
+        check_limit(keys.iter().all(|key| key.len() <= limits::KEY_BYTES))?;
         if matches!(last.as_str(), "0" | "-") && parents.starts_with(&self.within) {
             make_list(self.root, parents, span);
         }
@@ -91,7 +92,7 @@ impl<'t, 'a> Tree<'t, 'a> {
             (Value::List(items), Ok(place)) => items.insert(place, value),
             (_, failed) => return failed.map(drop),
         }
-        Ok(())
+        check_limit(parent.items().len() + parent.entries().len() <= limits::ITEMS)
     }
 
     /// Keeps the result within the limits of any input, which copies of copies would soon pass.
@@ -101,15 +102,18 @@ impl<'t, 'a> Tree<'t, 'a> {
             Value::Bytes(bytes) => bytes.len(),
             _ => node.as_str().map_or(0, str::len),
         };
-        if self.values > limits::VALUES || self.bytes > limits::INPUT_BYTES || depth > limits::DEPTH
-        {
-            let message =
-                "the patch adds more, or nests deeper, than the limits on one input allow";
-            return Err(Finding::error(code::LIMIT_EXCEEDED, path!["path"], message));
-        }
+        check_limit(self.values <= limits::VALUES && self.bytes <= limits::INPUT_BYTES)?;
+        check_limit(depth <= limits::DEPTH)?;
         let entries = node.entries().iter().flat_map(|(key, value)| [key, value]);
         node.items().iter().chain(entries).try_for_each(|child| self.count(child, depth + 1))
     }
+}
+
+fn check_limit(is_within: bool) -> Result<(), Finding> {
+    let message = "the patch adds more, or nests deeper, than the limits on one input allow";
+    is_within
+        .then_some(())
+        .ok_or_else(|| Finding::error(code::LIMIT_EXCEEDED, path!["path"], message))
 }
 
 /// Makes the list at `keys`, and the mappings above it, where they are absent or null.
