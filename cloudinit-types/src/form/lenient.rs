@@ -43,7 +43,10 @@ pub(crate) fn respelled(node: &Node<'_>) -> Option<Finding> {
         Value::Float(value) => print_float(value),
         _ => return None,
     };
-    if node.bare.is_none_or(|spelling| spelling == text) {
+    // A tree that was not parsed has no spellings, and its floats will be written without an exponent.
+    let is_written_otherwise =
+        matches!(node.value, Value::Float(value) if !value.is_finite() || text.contains('e'));
+    if node.bare.map_or(!is_written_otherwise, |spelling| spelling == text) {
         return None;
     }
     misread(format!(

@@ -117,3 +117,16 @@ fn the_format_is_told_by_its_marker() {
         );
     }
 }
+
+#[test]
+fn a_native_value_that_cloud_init_would_spell_another_way_is_refused() {
+    let rendered = |word: &str| {
+        let machine = machine(&format!("native: {{cloudConfig: {{runcmd: [[echo, {word}]]}}}}"));
+        render(&machine, &Target::new(Engine::CloudInit)).map(drop).map_err(|it| summary(&it))
+    };
+    for word in ["true", "1e30", "0.000001"] {
+        let refusal = "misread-value native.cloudConfig.runcmd.0.1";
+        assert_eq!(rendered(word), Err(vec![refusal.into()]), "{word}");
+    }
+    assert_eq!(rendered("1.5"), Ok(()));
+}
