@@ -9,12 +9,7 @@ const FILES: [&str; 3] =
 /// The image's own partitions, in lower case.
 const LABELS: [&str; 6] = ["root", "boot", "oem", "efi-system", "usr-a", "usr-b"];
 
-pub(super) fn refuse(machine: &Machine, findings: &mut Findings) {
-    refuse_afterburn(machine, findings);
-    refuse_boot_disk(machine, findings);
-}
-
-fn refuse_afterburn(machine: &Machine, findings: &mut Findings) {
+pub(super) fn refuse_afterburn(machine: &Machine, findings: &mut Findings) {
     let replaces_afterburn =
         |unit: &Unit| unit.contents.is_some() && SERVICES.contains(&unit.name.as_str());
     if machine.units.iter().any(replaces_afterburn) {
@@ -58,7 +53,7 @@ fn needed_by(unit: &str) -> Option<&'static str> {
     mentioned.copied().find(|name| unit.lines().any(|line| needs(line.trim_start(), name)))
 }
 
-fn refuse_boot_disk(machine: &Machine, findings: &mut Findings) {
+pub(super) fn refuse_boot_disk(machine: &Machine, findings: &mut Findings) {
     let partitions = || machine.disks.iter().flat_map(|disk| &disk.partitions);
     let is_made_here = |label: &str| partitions().any(|it| it.label.as_deref() == Some(label));
     let is_boot_disk = |link: &str| match link.split_once('/') {

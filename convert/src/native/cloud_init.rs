@@ -144,14 +144,13 @@ pub(crate) fn parts(native: &Native, findings: &mut Findings) -> Vec<Part> {
 /// The user-data of the rendered config together with the native sections.
 pub(crate) fn join(
     rendered: &CloudConfig,
-    machine: &Machine,
     read: &Sections<'_>,
     findings: &mut Findings,
 ) -> Result<Vec<u8>, InvalidValue> {
-    let (native, layout) = (&machine.native, &read.layout);
+    let (native, layout) = (&read.machine.native, &read.layout);
     for (at, config, _) in &read.configs {
-        modules::check(rendered, layout, (at, config), findings);
-        findings.extend(under(at, devices::in_cloud_config(config, machine)));
+        findings.extend(under(at, modules::check(rendered, layout, config)));
+        findings.extend(under(at, devices::in_cloud_config(config, read.machine)));
     }
     // A Jinja statement keeps us from reading a section, but not cloud-init.
     let is_statement = |finding: &Finding| finding.code == code::TEMPLATE_LOGIC;

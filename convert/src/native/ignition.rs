@@ -65,7 +65,6 @@ pub(crate) fn config(machine: &Machine, findings: &mut Findings) -> Option<Confi
 /// Lays the section over the rendered config, as Ignition lays a child over its parent.
 pub(crate) fn join(
     rendered: Config,
-    machine: &Machine,
     sections: &Sections<'_>,
     target: &Target,
     findings: &mut Findings,
@@ -82,7 +81,7 @@ pub(crate) fn join(
         return rendered;
     }
     refuse_overlap(&rendered, &native, findings);
-    findings.extend(devices::in_ignition(&native, machine));
+    findings.extend(devices::in_ignition(&native, sections.machine));
     let mut joined = rendered.merge(native);
     joined.ignition.version = version;
     if !findings.has_errors() {

@@ -20,8 +20,8 @@ use self::parts::Layout;
 use crate::Engine;
 
 /// A machine's native sections for one engine, read once for all the steps of a render.
-#[derive(Default)]
 pub(crate) struct Sections<'m> {
+    pub(crate) machine: &'m Machine,
     /// `native.ignition`, unless it is empty or not valid.
     pub(crate) ignition: Option<Config>,
     /// `native.cloudConfig` and `native.jinjaConfig`, as far as they are valid, each with its path.
@@ -36,7 +36,8 @@ pub(crate) struct Sections<'m> {
 impl<'m> Sections<'m> {
     /// Reads the sections of `engine`, and leaves those of the other engine empty.
     pub(crate) fn read(machine: &'m Machine, engine: Engine) -> Self {
-        let mut read = Self::default();
+        let (ignition, configs, parts, layout, faults) = Default::default();
+        let mut read = Self { machine, ignition, configs, parts, layout, faults };
         match engine {
             Engine::Ignition => read.ignition = ignition::config(machine, &mut read.faults),
             Engine::CloudInit => {

@@ -1,6 +1,6 @@
 //! A native list of cloud-init's modules replaces the image's, and may lack one that the machine needs.
 
-use bootstrap_document::{Finding, Findings, Path, code};
+use bootstrap_document::{Finding, Findings, code, path};
 use bootstrap_model::{Data, Section};
 use cloudinit_types::CloudConfig;
 
@@ -24,16 +24,14 @@ const NEEDED: [(&str, &str, &str); 19] = [
 ];
 
 /// Refuses each list of `native` that keeps cloud-init from acting on `rendered`.
-pub(super) fn check(
-    rendered: &CloudConfig,
-    layout: &Layout<'_>,
-    (at, native): (&Path, &CloudConfig),
-    findings: &mut Findings,
-) {
+pub(super) fn check(rendered: &CloudConfig, layout: &Layout<'_>, native: &CloudConfig) -> Findings {
+    let mut findings = Findings::new();
     if !changes_modules(native) {
-        return;
+        return findings;
     }
-    let (Ok(keys), Ok(lists)) = (Section::of(rendered), Section::of(native)) else { return };
+    let (Ok(keys), Ok(lists)) = (Section::of(rendered), Section::of(native)) else {
+        return findings;
+    };
     let by_key = NEEDED.iter().filter(|(key, ..)| keys.get(key).is_some());
     let mut needed: Vec<_> = by_key.map(|&(_, module, list)| (module, list)).collect();
     let defers = rendered.write_files.iter().any(|file| file.defer == Some(true));
@@ -54,10 +52,11 @@ pub(super) fn check(
             let message = format!(
                 "this list replaces the image's, and the rest of the machine needs the module `{module}`"
             );
-            let finding = Finding::error(code::CONTRADICTION, at.clone().join(list), message);
+            let finding = Finding::error(code::CONTRADICTION, path![list], message);
             findings.push(finding.help("add it to the list"));
         }
     }
+    findings
 }
 
 /// Whether the modules that our helper scripts need may be missing, or run in another order.

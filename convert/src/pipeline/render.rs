@@ -1,6 +1,6 @@
 //! From a machine to user-data: carry over, check, render.
 
-use bootstrap_document::{Accepted, Findings, Outcome, code};
+use bootstrap_document::{Findings, Outcome, code, map_findings};
 use bootstrap_model::Machine;
 
 use crate::check::check;
@@ -27,11 +27,8 @@ pub(crate) fn render_checked(
     let Some((machine, origins)) = carry(machine, target, &mut findings) else {
         return check_and_render(machine, target, findings);
     };
-    let trace = |found: Findings| found.into_iter().map(|it| origins.trace(it)).collect();
-    match check_and_render(&machine, target, findings) {
-        Ok(Accepted { value, warnings }) => Ok(Accepted { value, warnings: trace(warnings) }),
-        Err(findings) => Err(trace(findings)),
-    }
+    let rendered = check_and_render(&machine, target, findings);
+    map_findings(rendered, |found| found.map(|finding| origins.trace(finding)))
 }
 
 fn check_and_render(
@@ -43,6 +40,6 @@ fn check_and_render(
         return Err(findings);
     }
     let sections = Sections::read(machine, target.engine);
-    check(machine, &sections, target, &mut findings);
-    crate::render::for_engine(machine, &sections, target, findings)
+    check(&sections, target, &mut findings);
+    crate::render::for_engine(&sections, target, findings)
 }

@@ -13,14 +13,16 @@ use std::borrow::Cow;
 
 use bootstrap_document::{Document, Finding, Findings, UnknownKeys, path};
 use bootstrap_model::Machine;
-use cloudinit_types::CloudConfig;
+use cloudinit_types::user_data::{Part, UserData};
+use cloudinit_types::{CloudConfig, Jinja};
 use ignition_types::Config;
 
 pub(crate) use self::output::{
     Output, append_comment, comment_in, is_config, is_needless_header, take_file,
 };
 pub(crate) use self::pointers::Pointer;
-use crate::{Engine, Target, native};
+use crate::native::{self, Sections};
+use crate::{Engine, Target};
 
 /// What comes before the digest, which ends the receipt.
 const DIGEST: &str = ",\"digest\":\"";
@@ -31,15 +33,30 @@ pub(crate) fn add_to_ignition(config: &mut Config, machine: &Machine, target: &T
     config.storage.files.extend(receipt.as_deref().and_then(output::file));
 }
 
-/// Adds the receipt to the user-data that `machine` was rendered as. `rendered` is its config without
-/// the native sections.
+/// Adds the receipt to the user-data that the machine of `sections` was rendered as, as the last line
+/// of our config. `rendered` is that config without the native sections.
 pub(crate) fn add_to_cloud_init(
-    user_data: Vec<u8>,
+    mut user_data: Vec<u8>,
     rendered: &CloudConfig,
-    machine: &Machine,
+    sections: &Sections<'_>,
     target: &Target,
 ) -> Vec<u8> {
-    output::with_comment(user_data, rendered, machine, |output| write(output, machine, target))
+    let Sections { machine, parts: given, .. } = sections;
+    if !native::cloud_init::has_sections(machine) {
+        let config = Cow::Borrowed(rendered);
+        let output = Output::CloudInit { parts: &[], ours: 0, config, jinja: Jinja::Off };
+        write(&output, machine, target).iter().for_each(|it| append_comment(&mut user_data, it));
+        return user_data;
+    }
+    let with_receipt = || {
+        let mut message = UserData::parse(&user_data).ok()?;
+        let is_ours = |part: &Part| is_config(part) && given.iter().all(|it| it.body != part.body);
+        let ours = message.parts.iter().rposition(is_ours)?;
+        let json = write(&Output::of_parts(&message.parts, ours)?, machine, target)?;
+        append_comment(&mut message.parts[ours].body, &json);
+        message.to_bytes().ok()
+    };
+    with_receipt().unwrap_or(user_data)
 }
 
 /// The receipt, unless a native section holds what JSON cannot, such as a number as a key.

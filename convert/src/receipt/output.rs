@@ -9,13 +9,12 @@ use std::fmt::Write;
 
 use bootstrap_document::walk::{Event, walk};
 use bootstrap_document::{Path, Segment};
-use bootstrap_model::Machine;
-use cloudinit_types::user_data::{Part, PartKind, UserData};
+use cloudinit_types::user_data::{Part, PartKind};
 use cloudinit_types::{CloudConfig, Command, Jinja};
 use ignition_types::{self as ign, Config, Source};
 
 use super::texts::Texts;
-use crate::{Engine, native};
+use crate::Engine;
 
 const COMMENT: &str = "\n# firstboot receipt: ";
 const FILE: &str = "/var/lib/firstboot/receipt";
@@ -197,31 +196,6 @@ pub(crate) fn is_needless_header(name: &str, parts: &[Part]) -> bool {
 /// Whether the part is a cloud-config, or a template for one.
 pub(crate) fn is_config(part: &Part) -> bool {
     part.rendered_kind() == Some(PartKind::CloudConfig)
-}
-
-/// The user-data, with what `receipt` gives for it as the last line of our config.
-pub(super) fn with_comment(
-    mut user_data: Vec<u8>,
-    rendered: &CloudConfig,
-    machine: &Machine,
-    receipt: impl Fn(&Output<'_>) -> Option<String>,
-) -> Vec<u8> {
-    if !native::cloud_init::has_sections(machine) {
-        let config = Cow::Borrowed(rendered);
-        let output = Output::CloudInit { parts: &[], ours: 0, config, jinja: Jinja::Off };
-        receipt(&output).into_iter().for_each(|json| append_comment(&mut user_data, &json));
-        return user_data;
-    }
-    let with_receipt = || {
-        let mut message = UserData::parse(&user_data).ok()?;
-        let given = native::cloud_init::parts(&machine.native, &mut Default::default());
-        let is_ours = |part: &Part| is_config(part) && given.iter().all(|it| it.body != part.body);
-        let ours = message.parts.iter().rposition(is_ours)?;
-        let json = receipt(&Output::of_parts(&message.parts, ours)?)?;
-        append_comment(&mut message.parts[ours].body, &json);
-        message.to_bytes().ok()
-    };
-    with_receipt().unwrap_or(user_data)
 }
 
 /// Appends the receipt to a config, which ends in a newline.

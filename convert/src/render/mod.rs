@@ -17,7 +17,6 @@ mod user_data;
 use std::borrow::Cow;
 
 use bootstrap_document::{Finding, Findings, InvalidValue, Outcome, Path, code};
-use bootstrap_model::Machine;
 
 pub(crate) use self::pack::too_large;
 use self::plan::Plan;
@@ -25,19 +24,19 @@ pub use self::user_data::UserData;
 use crate::native::{self, Sections, reserved};
 use crate::{Engine, Target, receipt};
 
-/// Renders a machine whose rules gave `findings`. The other engine's native section is not looked at.
+/// Renders the machine of `sections`, whose rules gave `findings`. The other engine's native section is not looked at.
 pub(crate) fn for_engine(
-    machine: &Machine,
     sections: &Sections<'_>,
     target: &Target,
     findings: Findings,
 ) -> Outcome<UserData> {
+    let machine = sections.machine;
     let (given, target) = (target, &*ignition::spec::with_known_spec(machine, target));
     let with_methods = machine.with_methods();
     let mut plan = Plan::new(&with_methods, sections, target, findings);
     let rendered = features::lower(&with_methods, &mut plan).and_then(|()| match target.engine {
-        Engine::Ignition => as_ignition(&mut plan, machine, given),
-        Engine::CloudInit => as_cloud_config(&mut plan, machine),
+        Engine::Ignition => as_ignition(&mut plan, given),
+        Engine::CloudInit => as_cloud_config(&mut plan),
     });
     let mut findings = plan.findings.0.into_inner();
     match rendered {
@@ -57,12 +56,8 @@ pub(crate) fn for_engine(
 }
 
 /// `given` is the caller's target. The plan's may have a newer spec, from `native.ignitionSpec`.
-fn as_ignition(
-    plan: &mut Plan<'_>,
-    machine: &Machine,
-    given: &Target,
-) -> Result<UserData, InvalidValue> {
-    let (rendered, target) = (ignition::emit(plan)?, plan.target);
+fn as_ignition(plan: &mut Plan<'_>, given: &Target) -> Result<UserData, InvalidValue> {
+    let (rendered, machine, target) = (ignition::emit(plan)?, plan.sections.machine, plan.target);
     let findings = plan.findings.0.get_mut();
     let is_lowered = plan.accounts.depend_on_system || helpers::is_lowered(&rendered, machine);
     let refusals = helpers::check_ignition(&rendered, machine);
@@ -71,33 +66,26 @@ fn as_ignition(
         findings.extend(refusals);
         return pack::ignition(rendered, target, findings);
     }
-    let mut config = native::ignition::join(rendered, machine, plan.sections, target, findings);
+    let mut config = native::ignition::join(rendered, plan.sections, target, findings);
     ignition::logins::move_native(&mut config, target, findings);
     // Without a receipt, a rare mode such as 0764 would be read back as a slip for 0500.
     if (is_lowered || !config.misread_modes().is_empty()) && !findings.has_errors() {
-        receipt::add_to_ignition(
-            &mut config,
-            machine,
-            &for_receipt(given, plan.depends_on_platform),
-        );
+        let target = for_receipt(given, plan.depends_on_platform);
+        receipt::add_to_ignition(&mut config, machine, &target);
     }
     pack::ignition(config, target, findings)
 }
 
-fn as_cloud_config(plan: &mut Plan<'_>, machine: &Machine) -> Result<UserData, InvalidValue> {
-    let (config, target) = (cloud_init::emit(plan)?, plan.target);
+fn as_cloud_config(plan: &mut Plan<'_>) -> Result<UserData, InvalidValue> {
+    let (config, machine, target) = (cloud_init::emit(plan)?, plan.sections.machine, plan.target);
     let findings = plan.findings.0.get_mut();
     findings.extend(helpers::check_cloud_init(&config, machine, &plan.sections.parts));
-    let mut bytes = native::cloud_init::join(&config, machine, plan.sections, findings)?;
+    let mut bytes = native::cloud_init::join(&config, plan.sections, findings)?;
     // What cloud-init has no key for takes a script, so no feature is lowered without a helper.
     if (plan.accounts.depend_on_system || reserved::has_helpers(&config)) && !findings.has_errors()
     {
-        bytes = receipt::add_to_cloud_init(
-            bytes,
-            &config,
-            machine,
-            &for_receipt(target, plan.depends_on_platform),
-        );
+        let target = for_receipt(target, plan.depends_on_platform);
+        bytes = receipt::add_to_cloud_init(bytes, &config, plan.sections, &target);
     }
     findings.extend(readable::check_cloud_init(&bytes, &config, machine));
     pack::cloud_init(bytes, target, findings)
