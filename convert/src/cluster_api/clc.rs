@@ -152,9 +152,9 @@ pub(super) fn read(
     let config =
         Document::of(&json).map_err(Findings::from).and_then(ignition_types::Config::from_document);
     let machine = found.absorb(config).map(|config| {
-        let (machine, _, more) = ignition::to_machine(config, &[]);
-        found.extend(more);
-        machine
+        let draft = ignition::to_machine(config, &[]);
+        found.extend(draft.findings);
+        draft.machine
     });
     findings.absorb(found.map(Finding::unplaced).conclude_some(machine))
 }

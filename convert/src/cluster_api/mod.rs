@@ -18,7 +18,7 @@ pub use self::facts::{CaCertHash, Endpoint, Facts, KubernetesVersion, Secrets, T
 pub(crate) use self::manifest::{Manifest, choose, examine, secret_files};
 use self::related_objects::RelatedObjects;
 use self::to_machine::Purpose;
-use crate::import::Imported;
+use crate::import::{Imported, Locator};
 
 /// What the machine is to become.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -146,8 +146,8 @@ pub(super) fn import<'a>(
         for other in others.iter().filter(|other| options.validates_all() && other.has_spec()) {
             findings.extend(other.claim(validate(&other.document)));
         }
-        let (machine, origins) = Default::default();
-        return findings.conclude(Imported { machine, locator: document.into(), origins });
+        return findings
+            .conclude(Imported { machine: Default::default(), locator: document.into() });
     }
     let object = examine(&document)?;
     if options.role == Some(Role::None) {
@@ -171,8 +171,8 @@ pub(super) fn import<'a>(
     });
     findings.extend(in_related);
     let Some((machine, origins)) = read else { return Err(findings) };
-    let origins = origins.under(&object.base);
-    findings.conclude(Imported { machine, locator: document.into(), origins })
+    let locator = Locator::from(document).tracing(origins.under(&object.base));
+    findings.conclude(Imported { machine, locator })
 }
 
 /// What an API server would refuse in one object.

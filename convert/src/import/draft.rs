@@ -19,14 +19,14 @@ const ROUNDS: usize = 3;
 const ENTRY_DEPTH: usize = 3;
 
 #[derive(Default)]
-pub(super) struct Draft {
-    pub(super) machine: Machine,
+pub(crate) struct Draft {
+    pub(crate) machine: Machine,
     /// From paths in the machine to paths in the config.
     pub(super) origins: Origins,
     /// About the config.
-    pub(super) findings: Findings,
-    /// Whether a native section is being converted for the other engine, rather than imported.
-    is_carrying: bool,
+    pub(crate) findings: Findings,
+    /// Whether a config is being imported, rather than a native section converted for the other engine.
+    pub(super) is_import: bool,
     /// Where the config that is being converted lies.
     pub(super) base: Path,
     /// Whether its text is Jinja source.
@@ -40,7 +40,7 @@ impl Draft {
     pub(super) fn import<Rest>(convert: impl Fn(&mut Self) -> Rest) -> (Self, Rest) {
         let (mut set_aside, mut round) = (HashSet::new(), 1);
         loop {
-            let mut draft = Self { set_aside, ..Self::default() };
+            let mut draft = Self { set_aside, is_import: true, ..Self::default() };
             let rest = convert(&mut draft);
             let broken = draft.machine.validate();
             let is_last = !broken.has_errors() || draft.findings.has_errors() || round == ROUNDS;
@@ -60,11 +60,7 @@ impl Draft {
 
     /// A draft that adds to `machine` what the native section at `base` can give the other engine.
     pub(super) fn carrying(machine: Machine, base: Path) -> Self {
-        Self { machine, base, is_carrying: true, ..Self::default() }
-    }
-
-    pub(super) fn is_import(&self) -> bool {
-        !self.is_carrying
+        Self { machine, base, ..Self::default() }
     }
 
     pub(super) fn entry(&self, at: Path) -> Entry {
@@ -85,7 +81,7 @@ impl Draft {
 
     /// Whether the entry goes into the machine.
     pub(super) fn takes(&self, entry: &Entry) -> bool {
-        entry.faults.is_empty() && !(self.is_import() && entry.is_inexact)
+        entry.faults.is_empty() && !(self.is_import && entry.is_inexact)
     }
 
     /// Reports the entry's findings, and tells whether the machine [takes](Self::takes) it.
@@ -93,7 +89,7 @@ impl Draft {
         let is_taken = self.takes(&entry);
         if is_taken {
             self.findings.extend(entry.warnings);
-        } else if !self.is_import() {
+        } else if !self.is_import {
             self.findings.extend(entry.faults);
         } else {
             self.keep_native(entry);
@@ -119,7 +115,7 @@ impl Draft {
         let at = entry.at.clone();
         // If the other engine refuses only some keys, nothing is rendered anyway. The value is added all
         // the same, so that this run also reports what the target says of its other keys.
-        let is_partly_refused = self.is_carrying && entry.faults.iter().all(|it| it.path != at);
+        let is_partly_refused = !self.is_import && entry.faults.iter().all(|it| it.path != at);
         let is_taken = self.accept(entry) || is_partly_refused && value.is_some();
         if let Some(value) = value.filter(|_| is_taken) {
             let list = list(&mut self.machine);
@@ -151,7 +147,7 @@ impl Draft {
 
     /// Refuses what is at `at` for the other engine. On import it stays native without a word.
     pub(super) fn refuse(&mut self, at: Path, why: impl Into<Cow<'static, str>>, advice: &str) {
-        if self.is_carrying {
+        if !self.is_import {
             self.findings.push(unsupported(self.at(at), why, advice));
         }
     }

@@ -42,16 +42,12 @@ impl Entry {
         self.is_inexact |= holds;
     }
 
-    /// An entry for a part of this one, to [absorb](Self::absorb) afterwards.
-    pub(super) fn part(&self, at: Path) -> Self {
-        Self { at, is_template: self.is_template, ..Self::default() }
-    }
-
-    /// Takes over what stands against a part of this entry.
-    pub(super) fn absorb(&mut self, part: Self) {
-        self.is_inexact |= part.is_inexact;
-        self.faults.extend(part.faults);
-        self.warnings.extend(part.warnings);
+    /// Converts the part of this entry at `at`, such as one partition of a disk. Findings point there.
+    pub(super) fn within<T>(&mut self, at: Path, convert: impl FnOnce(&mut Self) -> T) -> T {
+        let whole = std::mem::replace(&mut self.at, at);
+        let converted = convert(self);
+        self.at = whole;
+        converted
     }
 
     pub(super) fn fault(&mut self, finding: Finding) {

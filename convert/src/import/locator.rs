@@ -4,7 +4,7 @@ use bootstrap_document::{Document, Finding, Findings, Origins};
 
 use crate::template::skip::Skipped;
 
-/// Gives findings their line and column. Their paths are those of the input.
+/// Gives findings their line and column.
 pub(crate) struct Locator<'a>(Box<dyn Fn(Vec<Finding>) -> Findings + Send + Sync + 'a>);
 
 impl<'a> Locator<'a> {
@@ -20,18 +20,14 @@ impl<'a> Locator<'a> {
         Self::new(move |found| self.locate(found).map(|finding| skipped.restore(finding)))
     }
 
+    /// For findings about a machine, whose paths `origins` leads to those of the input.
+    pub(crate) fn tracing(self, origins: Origins) -> Self {
+        Self::new(move |found| self.locate(found.into_iter().map(|it| origins.trace(it))))
+    }
+
     pub(crate) fn locate(&self, findings: impl IntoIterator<Item = Finding>) -> Findings {
         let findings = Vec::from_iter(findings);
         if findings.is_empty() { Findings::new() } else { self.0(findings) }
-    }
-
-    /// Locates findings about a machine, whose paths `origins` leads to those of the input.
-    pub(crate) fn locate_from(
-        &self,
-        origins: &Origins,
-        findings: impl IntoIterator<Item = Finding>,
-    ) -> Findings {
-        self.locate(findings.into_iter().map(|finding| origins.trace(finding)))
     }
 }
 

@@ -69,7 +69,7 @@ impl<'a> Input<'a> {
     ///
     /// Every fault, each with its file, line and column.
     pub fn read_layers(sources: &[Source<'a>], options: &ReadOptions) -> Result<Self, Findings> {
-        Self::read_as(sources, &detect_all(sources, options), options)
+        Self::read_as(&detect_all(sources, options), options)
     }
 
     /// Like [`Self::read_layers`], for a caller that will render for `target`.
@@ -92,26 +92,25 @@ impl<'a> Input<'a> {
         options: &ReadOptions,
         target: &Target,
     ) -> Result<Self, Findings> {
-        let formats = detect_all(sources, options);
-        Self::read_as(sources, &formats, options)
-            .map_err(|errors| with_refusals(errors, sources, &formats, options, target))
+        let inputs = detect_all(sources, options);
+        Self::read_as(&inputs, options)
+            .map_err(|errors| with_refusals(errors, &inputs, options, target))
     }
 
     /// Like [`Self::read_layers`], for inputs whose formats have been detected.
     pub(super) fn read_as(
-        sources: &[Source<'a>],
-        formats: &[Detected],
+        inputs: &[Detected<'a>],
         options: &ReadOptions,
     ) -> Result<Self, Findings> {
-        Self::merge(layers::read(sources, formats, options)?, formats)
+        Self::merge(layers::read(inputs, options)?, inputs)
     }
 
     pub(super) fn merge(
         read: Accepted<Vec<Read<'a>>>,
-        formats: &[Detected],
+        inputs: &[Detected<'_>],
     ) -> Result<Self, Findings> {
         let Accepted { value: read, mut warnings } = read;
-        let formats = formats.iter().flatten().copied().collect();
+        let formats = inputs.iter().flat_map(|input| &input.format).copied().collect();
         let is_whole = read.iter().any(|read| read.is_checked);
         let (mut layers, texts): (Vec<_>, Vec<_>) =
             read.into_iter().map(|Read { layer, text, .. }| (layer, text)).unzip();
@@ -199,8 +198,7 @@ impl<'a> Input<'a> {
 /// Adds to the errors of a lone input what `target` refuses in the input without the values at fault.
 pub(super) fn with_refusals(
     found: Findings,
-    sources: &[Source<'_>],
-    formats: &[Detected],
+    inputs: &[Detected<'_>],
     options: &ReadOptions,
     target: &Target,
 ) -> Findings {
@@ -209,12 +207,12 @@ pub(super) fn with_refusals(
     let errors = || found.iter().filter(|finding| finding.is_error());
     let is_fatal = |error: &Finding| error.path == Path::root() || FATAL.contains(&error.code);
     // A path to skip holds for every layer, and would take sound values out of the others.
-    if sources.len() != 1 || errors().any(is_fatal) {
+    if inputs.len() != 1 || errors().any(is_fatal) {
         return found;
     }
     let mut options = options.clone();
     options.skip.extend(errors().map(|error| error.path.to_string()));
-    let rest = Input::read_as(sources, formats, &options).ok();
+    let rest = Input::read_as(inputs, &options).ok();
     let refusals = rest.and_then(|input| input.render(target).err()).into_iter().flatten();
     // A value that has lost a part may be refused for that alone.
     let holds_error = |at: &Path| errors().any(|it| it.path.segments().starts_with(at.segments()));

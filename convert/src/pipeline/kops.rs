@@ -104,7 +104,7 @@ pub fn user_data(
     let rendered = found.absorb(render_checked(&imported.machine, target, Findings::new()));
     let (about_target, about_parts): (Vec<_>, Vec<_>) =
         found.into_iter().partition(|it| it.path.segments().is_empty());
-    warnings.extend(imported.locator.locate_from(&imported.origins, about_parts));
+    warnings.extend(imported.locator.locate(about_parts));
     let all: Findings = about_target.into_iter().chain(warnings.into_iter().map(in_kops)).collect();
     let Some(rendered) = rendered else { return Err(all) };
     let is_mended = all.iter().any(|finding| finding.code == code::DIFFERS_FROM_UPSTREAM);

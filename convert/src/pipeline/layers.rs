@@ -1,11 +1,11 @@
 //! Inputs to layers, each with the way back to its own text.
 
-use bootstrap_document::{Finding, Findings, Origins, Outcome};
+use bootstrap_document::{Finding, Findings, Outcome};
 use bootstrap_model::Layer;
 
 use super::format::{Detected, Format};
 use super::{Verdict, model, order, patched, receipt};
-use crate::import::{Context, Imported, Locator};
+use crate::import::{Imported, Locator};
 use crate::template::skip::Skips;
 use crate::template::variables::Names;
 use crate::{ReadOptions, Source};
@@ -23,7 +23,6 @@ pub(super) struct Read<'a> {
 /// What is kept of an input to place later findings.
 pub(super) struct Text<'a> {
     source: Source<'a>,
-    origins: Origins,
     locator: Locator<'a>,
     pub(super) receipt: Option<Verdict>,
     /// For manifests, the paths of the files that are filled from Secrets.
@@ -31,13 +30,13 @@ pub(super) struct Text<'a> {
 }
 
 impl<'a> Text<'a> {
-    pub(crate) fn new(source: &Source<'a>, origins: Origins, locator: Locator<'a>) -> Self {
-        Self { source: source.clone(), origins, locator, receipt: None, secret_files: None }
+    pub(crate) fn new(source: &Source<'a>, locator: Locator<'a>) -> Self {
+        Self { source: source.clone(), locator, receipt: None, secret_files: None }
     }
 
     /// Turns findings about the layer into findings about the text.
     pub(crate) fn locate(&self, findings: Vec<Finding>) -> Findings {
-        self.source.claim(self.locator.locate_from(&self.origins, findings))
+        self.source.claim(self.locator.locate(findings))
     }
 }
 
@@ -48,23 +47,19 @@ impl<'a> Read<'a> {
         is_alone: bool,
     ) -> Outcome<Self> {
         let accepted = source.claim_all(outcome)?;
-        Ok(accepted.map(|(Imported { machine, origins, locator }, receipt)| Self {
+        Ok(accepted.map(|(Imported { machine, locator }, receipt)| Self {
             layer: Layer::new(machine),
             has_own_names: false,
-            text: Text { receipt, ..Text::new(source, origins, locator) },
+            text: Text { receipt, ..Text::new(source, locator) },
             is_checked: is_alone,
         }))
     }
 }
 
-/// The layers in their order. `formats` has the format of each source.
-pub(super) fn read<'a>(
-    sources: &[Source<'a>],
-    formats: &[Detected],
-    options: &ReadOptions,
-) -> Outcome<Vec<Read<'a>>> {
+/// The layers in their order.
+pub(super) fn read<'a>(inputs: &[Detected<'a>], options: &ReadOptions) -> Outcome<Vec<Read<'a>>> {
     let (mut names, skips) = (Names::new(options.values.as_ref()), Skips::new(&options.skip));
-    let (mut layers, mut findings) = read_each(sources, formats, options, &mut names, &skips);
+    let (mut layers, mut findings) = read_each(inputs, options, &mut names, &skips);
     names.report_unknown(&mut findings);
     if layers.len() > 1 {
         order::follow_native_scripts(&mut layers, &mut findings);
@@ -78,20 +73,22 @@ pub(super) fn read<'a>(
 
 /// The layers that could be read. `names` and `skips` note which values and paths were used.
 pub(super) fn read_each<'a>(
-    sources: &[Source<'a>],
-    formats: &[Detected],
+    inputs: &[Detected<'a>],
     options: &ReadOptions,
     names: &mut Names<'_>,
     skips: &Skips<'_>,
 ) -> (Vec<Read<'a>>, Findings) {
-    let is_manifest =
-        |place: usize| cfg!(feature = "kubernetes") && formats[place] == Ok(Format::Kubernetes);
-    let (manifests, others): (Vec<_>, Vec<_>) =
-        sources.iter().enumerate().partition(|&(place, _)| is_manifest(place));
-    let is_alone = others.len() + manifests.len().min(1) == 1;
-
-    let (models, others): (Vec<_>, Vec<_>) =
-        others.into_iter().partition(|&(place, _)| formats[place] == Ok(Format::Model));
+    let (mut models, mut manifests, mut others) = (Vec::new(), Vec::new(), Vec::new());
+    for (place, Detected { source, format }) in inputs.iter().enumerate() {
+        match format {
+            Ok(Format::Model) => models.push((place, source)),
+            Ok(Format::Kubernetes) if cfg!(feature = "kubernetes") => {
+                manifests.push((place, source))
+            }
+            _ => others.push((place, source, format)),
+        }
+    }
+    let is_alone = models.len() + manifests.len().min(1) + others.len() == 1;
     let mut outcomes = model::read(&models, is_alone, names, skips);
     #[cfg(feature = "kubernetes")]
     if let Some(&(first, _)) = manifests.first() {
@@ -99,13 +96,11 @@ pub(super) fn read_each<'a>(
         let place = outcome.as_ref().map_or(first, |accepted| accepted.value.0);
         outcomes.push((place, outcome.map(|accepted| accepted.map(|(_, read)| read))));
     }
-    for (place, source) in others {
-        let context =
-            Context { name: source.name.as_ref(), files: options.files.as_deref(), skips };
-        names.is_partial |= formats[place].is_err();
-        let imported = formats[place].clone().and_then(|format| {
+    for (place, source, format) in others {
+        names.is_partial |= format.is_err();
+        let imported = format.clone().and_then(|format| {
             let patched = patched::tree(format, source, names)?;
-            receipt::import(format, source.bytes, patched, options, context)
+            receipt::import(format, source, patched, options, skips)
         });
         outcomes.push((place, Read::imported(imported, source, is_alone)));
     }

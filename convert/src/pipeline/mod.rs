@@ -24,7 +24,6 @@ mod variables;
 pub use self::canonical::canonical_for;
 pub(crate) use self::canonical::carried;
 pub use self::format::Format;
-use self::format::format_of;
 pub use self::input::Input;
 #[cfg(feature = "diff")]
 pub(crate) use self::input::completed;

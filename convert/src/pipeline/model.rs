@@ -1,7 +1,7 @@
 //! Model files, the one format that can be a template and say how it joins earlier layers.
 
 use bootstrap_document::yaml::Dialect;
-use bootstrap_document::{Document, Findings, Origins, Outcome, Path};
+use bootstrap_document::{Document, Findings, Outcome, Path};
 use bootstrap_model::{Layer, Machine};
 
 use super::layers::{Read, Text};
@@ -71,6 +71,6 @@ fn layer<'a>(
         true => Machine::from_document(&mut document).map(|read| read.map(Layer::new)),
         false => Layer::from_document(&mut document),
     })?;
-    let text = Text::new(source, Origins::default(), Locator::from(document).restoring(skipped));
+    let text = Text::new(source, Locator::from(document).restoring(skipped));
     Ok(layer.map(|layer| Read { layer, text, has_own_names: true, is_checked }))
 }

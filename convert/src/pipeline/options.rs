@@ -44,7 +44,7 @@ impl ReadOptions {
     /// assert_eq!(formats, [Some(Format::Model), Some(Format::CloudInit)]);
     /// ```
     pub fn formats_of(&self, sources: &[Source<'_>]) -> Vec<Option<Format>> {
-        super::format::detect_all(sources, self).into_iter().map(Result::ok).collect()
+        super::format::detect_all(sources, self).into_iter().map(|it| it.format.ok()).collect()
     }
 
     /// Sets [`name`](field@Self::name).

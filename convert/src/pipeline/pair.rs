@@ -2,7 +2,7 @@
 
 use bootstrap_document::{Findings, Outcome};
 
-use super::format::format_of;
+use super::format::detect_all;
 use super::layers;
 use crate::template::skip::Skips;
 use crate::template::variables::Names;
@@ -15,10 +15,10 @@ pub(crate) fn read_pair<'a>(
 ) -> Outcome<[Input<'a>; 2]> {
     let (mut names, skips) = (Names::new(options.values.as_ref()), Skips::new(&options.skip));
     let mut findings = Findings::new();
-    let [first, second] = sources.map(|source| {
-        let (sources, formats) = (std::slice::from_ref(source), [format_of(source, 2, options)]);
-        let (layers, found) = layers::read_each(sources, &formats, options, &mut names, &skips);
-        let input = found.conclude(layers).and_then(|layers| Input::merge(layers, &formats));
+    let detected = detect_all(&sources.map(Source::clone), options);
+    let [first, second] = [&detected[..1], &detected[1..]].map(|alone| {
+        let (layers, found) = layers::read_each(alone, options, &mut names, &skips);
+        let input = found.conclude(layers).and_then(|layers| Input::merge(layers, alone));
         input.map_err(|errors| findings.extend(errors)).ok()
     });
     let inputs = first.zip(second).map(<[Input<'_>; 2]>::from);

@@ -10,10 +10,10 @@ use cloudinit_types::user_data::{Part, UserData};
 use ignition_types::Config;
 
 use super::{Format, render_checked};
-use crate::import::{Context, Imported, Locator, butane, cloud_init, ignition};
+use crate::import::{Imported, Locator, butane, cloud_init, ignition};
 use crate::receipt::{self, Output, Pointer, Receipt};
 use crate::template::skip::{Skipped, Skips};
-use crate::{Engine, Pack, ReadOptions, Target};
+use crate::{Engine, Pack, ReadOptions, Source, Target};
 
 /// What an input's receipt is worth.
 #[cfg_attr(not(feature = "diff"), expect(dead_code))]
@@ -38,37 +38,39 @@ impl Verdict {
 }
 
 /// Imports a format that has an importer, by its receipt if that is valid, and tells what any receipt is worth.
-/// `patched` is the tree of `bytes` after its patches, if there are any.
+/// `patched` is the tree of `source` after its patches, if there are any.
 pub(crate) fn import<'a>(
     format: Format,
-    bytes: &'a [u8],
+    source: &Source<'a>,
     patched: Option<Document<'a>>,
     options: &ReadOptions,
-    context: Context<'_>,
+    skips: &Skips<'_>,
 ) -> Outcome<(Imported<'a>, Option<Verdict>)> {
-    let mut checker = Checker { options, skips: context.skips, verdict: None, custom: Vec::new() };
+    let mut checker = Checker { options, skips, verdict: None, custom: Vec::new() };
     let imported = match (format, patched) {
-        (Format::CloudInit, Some(patched)) => cloud_init::import_tree(patched, context.skips),
+        (Format::CloudInit, Some(patched)) => cloud_init::import_tree(patched, skips),
         (Format::CloudInit, None) => {
-            let parsed = cloud_init::Parsed::new(bytes)?;
+            let parsed = cloud_init::Parsed::new(source)?;
             let parts = &parsed.user_data.parts;
             let check = |(ours, json)| checker.check(json, Output::of_parts(parts, ours));
             match comment(parts).and_then(check) {
-                Some(reading) => reading.into_imported(Findings::new(), parsed.locator(context)),
-                None => parsed.import(context),
+                Some(reading) => reading.into_imported(Findings::new(), parsed.into_locator()),
+                None => parsed.import(skips),
             }
         }
         (Format::Ignition, patched) => {
-            let parsed = ignition::Parsed::new(bytes, patched)?;
+            let parsed = ignition::Parsed::new(source.bytes, patched)?;
             let check = |(config, (_, json)): (_, &(_, String))| {
                 checker.check(json, Output::of_ignition(config))
             };
             match parsed.config.as_ref().zip(parsed.receipt.as_ref()).and_then(check) {
-                Some(reading) => reading.into_imported(parsed.found.clone(), parsed.locator()),
-                None => parsed.import(context),
+                Some(reading) => reading.into_imported(parsed.found.clone(), parsed.into_locator()),
+                None => parsed.import(skips),
             }
         }
-        (Format::Butane, patched) => butane::import(bytes, patched, context),
+        (Format::Butane, patched) => {
+            butane::import(source.bytes, patched, options.files.as_deref(), skips)
+        }
         _ => {
             let message = format!("{format} needs the `kubernetes` feature");
             Err(Finding::error(code::UNSUPPORTED_FORMAT, Path::root(), message).into())
@@ -102,7 +104,7 @@ impl Checker<'_> {
         self.verdict = Some(Verdict::Invalid(None));
         let output = output.filter(|_| !self.options.ignores_receipts)?;
         let mut receipt = Receipt::read(json, &output)?;
-        let (target, paths) = (receipt.target.clone(), &self.options.skip);
+        let target = receipt.target.clone();
         self.verdict = Some(Verdict::Invalid(receipt.custom.is_empty().then(|| target.clone())));
         let machine = receipt.machine().ok()?;
         let is_stale = with_rendered(&machine, &target, |again| {
@@ -113,12 +115,12 @@ impl Checker<'_> {
         self.custom = std::mem::take(&mut receipt.custom);
         if is_stale {
             // The input is then read like any other, and only that reading may mark a skip as used.
-            let reading = Reading::new(receipt, machine, &Skips::new(paths), paths);
+            let reading = Reading::new(receipt, machine, &Skips::new(&self.options.skip));
             self.verdict = Some(Verdict::Stale(target, reading.machine.into()));
             return None;
         }
         self.verdict = Some(Verdict::Valid(target));
-        Some(Reading::new(receipt, machine, self.skips, paths))
+        Some(Reading::new(receipt, machine, self.skips))
     }
 
     fn warnings(&self) -> impl Iterator<Item = Finding> {
@@ -175,17 +177,12 @@ fn with_rendered<T>(
 }
 
 impl Reading {
-    fn new(
-        mut receipt: Receipt<'_>,
-        mut machine: Machine,
-        skips: &Skips<'_>,
-        paths: &[String],
-    ) -> Self {
+    fn new(mut receipt: Receipt<'_>, mut machine: Machine, skips: &Skips<'_>) -> Self {
         let places = Places::of(&receipt.pointers);
         let (mut skipped, mut findings) = (Skipped::default(), Findings::new());
         let tree = receipt.document.root_mut().get_mut(Receipt::MACHINE);
-        if let Some(tree) = tree.filter(|_| !paths.is_empty()) {
-            skipped = places.skip(tree, skips, paths, &mut findings);
+        if let Some(tree) = tree.filter(|_| !skips.is_empty()) {
+            skipped = places.skip(tree, skips, &mut findings);
             machine = receipt.machine().unwrap_or_else(|errors| {
                 findings.extend(errors);
                 Machine::new()
@@ -203,16 +200,12 @@ impl Reading {
         let Self { machine, origins, skipped, findings } = self;
         let mut found = locator.locate(found);
         // The origins know the entries by their places before skipping.
-        let (origins, locator) = match skipped.is_empty() {
-            true => (origins, locator),
-            false => {
-                let trace = move |finding| origins.trace(skipped.restore(finding));
-                let locate = move |found: Vec<_>| locator.locate(found.into_iter().map(&trace));
-                (Origins::default(), Locator::new(locate))
-            }
-        };
-        found.extend(locator.locate_from(&origins, findings));
-        found.conclude(Imported { machine, origins, locator })
+        let locator = locator.tracing(origins);
+        let locator = Locator::new(move |found| {
+            locator.locate(found.into_iter().map(|finding| skipped.restore(finding)))
+        });
+        found.extend(locator.locate(findings));
+        found.conclude(Imported { machine, locator })
     }
 }
 
@@ -247,21 +240,15 @@ impl Places {
         Self { entries, values }
     }
 
-    /// Takes out of the machine's tree what findings show under these paths.
-    fn skip(
-        &self,
-        tree: &mut Node<'_>,
-        skips: &Skips<'_>,
-        paths: &[String],
-        findings: &mut Findings,
-    ) -> Skipped {
+    /// Takes out of the machine's tree what findings show under the paths to skip.
+    fn skip(&self, tree: &mut Node<'_>, skips: &Skips<'_>, findings: &mut Findings) -> Skipped {
         let is_hidden = |path: &str| {
             self.entries.iter().any(|(ours, _)| below(path, &ours.to_string()).is_some())
         };
         // Applying the paths to a copy marks those as used that name the model's own fields.
         skips.apply_as(&mut tree.clone(), |path| Some(path).filter(|path| !is_hidden(path)));
         let mut in_machine = Vec::new();
-        for path in paths {
+        for path in skips.paths() {
             let found = self.in_machine(path);
             if !found.is_empty() && skips.has(path) {
                 in_machine.extend(found);
@@ -270,7 +257,7 @@ impl Places {
         let translated = Skips::new(&in_machine);
         translated.apply(&mut tree.clone());
         findings.extend(translated.unused());
-        in_machine.extend(paths.iter().filter(|path| !is_hidden(path)).cloned());
+        in_machine.extend(skips.paths().filter(|path| !is_hidden(path)).map(String::from));
         Skips::new(&in_machine).apply(tree)
     }
 

@@ -28,13 +28,11 @@ pub fn validate(
     options: &ReadOptions,
     target: Option<&Target>,
 ) -> Findings {
-    let formats = detect_all(sources, options);
-    let inputs = || sources.iter().zip(&formats);
-    let by_engine: Vec<_> =
-        inputs().map(|(source, format)| engines_verdict(source, format, options)).collect();
+    let inputs = detect_all(sources, options);
+    let by_engine: Vec<_> = inputs.iter().map(|input| engines_verdict(input, options)).collect();
     let is_all_user_data = by_engine.iter().all(Option::is_some);
     if is_all_user_data && target.is_none() {
-        let judged = inputs().zip(by_engine.into_iter().flatten());
+        let judged = inputs.iter().zip(by_engine.into_iter().flatten());
         return judged
             .flat_map(|(input, found)| with_model_warnings(found, input, options))
             .collect();
@@ -49,10 +47,10 @@ pub fn validate(
         options.kubeadm.only_rules = target.is_none() && options.kubeadm.role.is_none();
         options
     };
-    let as_machine = match (Input::read_as(sources, &formats, options), target) {
+    let as_machine = match (Input::read_as(&inputs, options), target) {
         (Ok(input), Some(target)) => Findings::of(input.render(target)),
         (Ok(input), None) => input.warnings().clone(),
-        (Err(errors), Some(target)) => with_refusals(errors, sources, &formats, options, target),
+        (Err(errors), Some(target)) => with_refusals(errors, &inputs, options, target),
         (Err(errors), None) => errors,
     };
     add_new(&mut findings, as_machine);
@@ -62,12 +60,12 @@ pub fn validate(
 /// If the engine takes an input, adds what reading the input as a machine finds, as warnings.
 fn with_model_warnings(
     mut verdict: Findings,
-    (source, format): (&Source<'_>, &Detected),
+    input: &Detected<'_>,
     options: &ReadOptions,
 ) -> Findings {
     if !verdict.has_errors() {
         let options = ReadOptions { values: None, ..options.clone() };
-        let read = Input::read_as(from_ref(source), from_ref(format), &options);
+        let read = Input::read_as(from_ref(input), &options);
         let found = read.map_or_else(|errors| errors, |input| input.warnings().clone());
         add_new(&mut verdict, found.into_iter().map(|it| it.with_severity(Severity::Warning)));
     }
@@ -80,11 +78,8 @@ fn add_new(findings: &mut Findings, more: impl IntoIterator<Item = Finding>) {
 }
 
 /// What the engine would say of an input, if it gets the input as it is written.
-fn engines_verdict(
-    source: &Source<'_>,
-    format: &Detected,
-    options: &ReadOptions,
-) -> Option<Findings> {
+fn engines_verdict(input: &Detected<'_>, options: &ReadOptions) -> Option<Findings> {
+    let Detected { source, format } = input;
     let findings = match format {
         _ if !source.patches.is_empty() || !options.skip.is_empty() => return None,
         Ok(Format::Ignition) => Findings::of(Config::parse_bytes(source.bytes)),

@@ -2,7 +2,7 @@
 
 use bootstrap_document::{Findings, Outcome};
 
-use super::format_of;
+use super::format::{Detected, detect_all};
 #[cfg(feature = "templates")]
 use crate::template::variables::Names;
 use crate::{ReadOptions, Source, Variable};
@@ -15,16 +15,16 @@ use crate::{ReadOptions, Source, Variable};
 /// If an input cannot be parsed, or declares a variable wrongly.
 pub fn variables(sources: &[Source<'_>], options: &ReadOptions) -> Outcome<Vec<Variable>> {
     let (mut all, mut findings) = (Vec::new(), Findings::new());
-    for source in sources {
-        let found = match format_of(source, sources.len(), options) {
+    for Detected { source, format } in detect_all(sources, options) {
+        let found = match format {
             Err(unknown) => Err(unknown),
             #[cfg(feature = "templates")]
             Ok(crate::Format::Model) => {
-                super::model::parse(source, &mut Names::new(options.values.as_ref()))
+                super::model::parse(&source, &mut Names::new(options.values.as_ref()))
                     .and_then(|document| crate::template::model_file::declared(&document))
             }
             #[cfg(feature = "kubernetes")]
-            Ok(crate::Format::Kubernetes) => crate::template::substitution::variables(source),
+            Ok(crate::Format::Kubernetes) => crate::template::substitution::variables(&source),
             Ok(_) => Ok(Vec::<Variable>::new()),
         };
         match found {

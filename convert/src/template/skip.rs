@@ -18,6 +18,10 @@ impl<'o> Skips<'o> {
         self.0.is_empty()
     }
 
+    pub(crate) fn paths(&self) -> impl Iterator<Item = &'o str> {
+        self.0.iter().map(|(path, _)| *path)
+    }
+
     /// Whether `path` itself is to be left out. If so, it counts as used.
     pub(crate) fn has(&self, path: &str) -> bool {
         let matching = self.0.iter().filter(|(skip, _)| *skip == path);

@@ -24,8 +24,8 @@ use self::local::Folder;
 pub use self::local::{LocalEntry, LocalFiles};
 use self::rewrite::Rewriter;
 use self::variant::Variant;
-use super::{Context, Imported, Locator, ignition};
-use crate::template::skip::Skipped;
+use super::{Imported, Locator, ignition};
+use crate::template::skip::{Skipped, Skips};
 
 /// The entries that Butane's additions generated, by their path in Ignition, and the addition that each came from.
 type Generated = HashMap<Path, Path>;
@@ -34,7 +34,8 @@ type Generated = HashMap<Path, Path>;
 pub(crate) fn import<'a>(
     bytes: &'a [u8],
     patched: Option<Document<'a>>,
-    context: Context<'_>,
+    files: Option<&dyn LocalFiles>,
+    skips: &Skips<'_>,
 ) -> Outcome<Imported<'a>> {
     let parse = || Document::yaml(bootstrap_document::text(bytes)?, Dialect::Butane);
     let mut document = patched.map_or_else(parse, Ok)?;
@@ -44,9 +45,9 @@ pub(crate) fn import<'a>(
     // With children, paths are those of the resolved config, which has none of Butane's additions.
     let is_early =
         |skip: &&str| !has_children || schema::ADDITIONS.iter().any(|it| skip.starts_with(it));
-    let skipped = context.skips.apply_as(document.root_mut(), |skip| Some(skip).filter(is_early));
+    let skipped = skips.apply_as(document.root_mut(), |skip| Some(skip).filter(is_early));
 
-    let mut rewriter = Rewriter::new(variant, Folder::new(context.files), has_children);
+    let mut rewriter = Rewriter::new(variant, Folder::new(files), has_children);
     rewriter.config(document.root_mut());
     let Rewriter { mut folder, mut contents, findings: mut found, .. } = rewriter;
     let trees: Vec<trees::Tree> = additions(&document, "trees", &mut found);
@@ -68,7 +69,7 @@ pub(crate) fn import<'a>(
         contents.clear();
         config = found.absorb(parent.resolve_inline());
         found = modes::refuse_misread(found);
-        resolved = ignition::skip_in_resolved(&mut config, context.skips, &mut found);
+        resolved = ignition::skip_in_resolved(&mut config, skips, &mut found);
     }
     let converted = config.map(|config| ignition::to_machine(config, &contents));
     let locator = Locator::new(move |findings| {

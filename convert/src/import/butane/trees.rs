@@ -36,27 +36,28 @@ pub(super) fn add(
         return;
     }
     let storage = &mut config.storage;
-    let taken = nodes(storage).map(|(list, at, path)| (path.to_owned(), (list, at))).collect();
-    let mut walk = Walk { storage, taken, folder, generated, at: Path::root() };
+    let mut taken = nodes(storage).map(|(list, at, path)| (path.to_owned(), (list, at))).collect();
     for (index, tree) in trees.iter().enumerate() {
-        walk.at = path!["storage", "trees", index];
-        if let Err(error) = walk.tree(tree) {
-            findings.push(error.finding(code::INVALID_VALUE, walk.at.clone()));
-        }
+        let at = path!["storage", "trees", index];
+        let mut walk = Walk { tree, at, storage, taken: &mut taken, folder, generated };
+        findings.extend(walk.run().err().map(|error| error.finding(code::INVALID_VALUE, walk.at)));
     }
 }
 
+/// The walk through one tree.
 struct Walk<'w, 'o> {
+    tree: &'w Tree,
+    at: Path,
     storage: &'w mut Storage,
     /// The list and the place of the entry at each path.
-    taken: HashMap<String, (&'static str, usize)>,
+    taken: &'w mut HashMap<String, (&'static str, usize)>,
     folder: &'w mut Folder<'o>,
     generated: &'w mut Generated,
-    at: Path,
 }
 
 impl Walk<'_, '_> {
-    fn tree(&mut self, tree: &Tree) -> Result<(), InvalidValue> {
+    fn run(&mut self) -> Result<(), InvalidValue> {
+        let tree = self.tree;
         InvalidValue::unless(!tree.local.is_empty(), "`local` must name a directory")?;
         InvalidValue::unless(
             tree.path.is_empty() || tree.path.starts_with('/'),
@@ -71,11 +72,11 @@ impl Walk<'_, '_> {
                 LocalEntry::Directory => {
                     let inside = self.folder.list(&local)?.into_iter().rev();
                     pending.extend(inside.map(|(name, kind)| (format!("{inner}/{name}"), kind)));
-                    self.directory(tree, path)?;
+                    self.directory(path)?;
                 }
-                LocalEntry::File => self.file(tree, path, &local, 0o644)?,
-                LocalEntry::Executable => self.file(tree, path, &local, 0o755)?,
-                LocalEntry::Link(target) => self.link(tree, path, target)?,
+                LocalEntry::File => self.file(path, &local, 0o644)?,
+                LocalEntry::Executable => self.file(path, &local, 0o755)?,
+                LocalEntry::Link(target) => self.link(path, target)?,
             }
         }
         Ok(())
@@ -95,8 +96,8 @@ impl Walk<'_, '_> {
         if found == list { Ok(place) } else { Err(taken(path)) }
     }
 
-    fn directory(&mut self, tree: &Tree, path: AbsolutePath) -> Result<(), InvalidValue> {
-        if tree.dir_mode.is_none() && tree.user.is_empty() && tree.group.is_empty() {
+    fn directory(&mut self, path: AbsolutePath) -> Result<(), InvalidValue> {
+        if self.tree.dir_mode.is_none() && self.tree.user.is_empty() && self.tree.group.is_empty() {
             return Ok(());
         }
         let next = self.storage.directories.len();
@@ -104,24 +105,18 @@ impl Walk<'_, '_> {
             return Err(taken(&path));
         }
         let mut directory = Directory::new(path);
-        (directory.user, directory.group) = (tree.user.clone(), tree.group.clone());
-        directory.mode = Some(tree.dir_mode.map_or(Mode::new(0o755), Ok)?);
+        (directory.user, directory.group) = (self.tree.user.clone(), self.tree.group.clone());
+        directory.mode = Some(self.tree.dir_mode.map_or(Mode::new(0o755), Ok)?);
         self.storage.directories.push(directory);
         Ok(())
     }
 
     /// An entry of the config without contents gives the file its settings.
-    fn file(
-        &mut self,
-        tree: &Tree,
-        path: AbsolutePath,
-        local: &str,
-        mode: u32,
-    ) -> Result<(), InvalidValue> {
+    fn file(&mut self, path: AbsolutePath, local: &str, mode: u32) -> Result<(), InvalidValue> {
         let place = self.place(&path, "files", self.storage.files.len())?;
         if place == self.storage.files.len() {
             let mut file = File::new(path);
-            (file.user, file.group) = (tree.user.clone(), tree.group.clone());
+            (file.user, file.group) = (self.tree.user.clone(), self.tree.group.clone());
             self.storage.files.push(file);
         }
         let file = &mut self.storage.files[place];
@@ -129,20 +124,15 @@ impl Walk<'_, '_> {
             return Err(taken(&file.path));
         }
         file.contents.source = Some(Source::base64(&self.folder.read(local)?));
-        file.mode = Some(file.mode.or(tree.file_mode).map_or(Mode::new(mode), Ok)?);
+        file.mode = Some(file.mode.or(self.tree.file_mode).map_or(Mode::new(mode), Ok)?);
         Ok(())
     }
 
-    fn link(
-        &mut self,
-        tree: &Tree,
-        path: AbsolutePath,
-        target: String,
-    ) -> Result<(), InvalidValue> {
+    fn link(&mut self, path: AbsolutePath, target: String) -> Result<(), InvalidValue> {
         let place = self.place(&path, "links", self.storage.links.len())?;
         if place == self.storage.links.len() {
             let mut link = Link::new(path);
-            (link.user, link.group) = (tree.user.clone(), tree.group.clone());
+            (link.user, link.group) = (self.tree.user.clone(), self.tree.group.clone());
             self.storage.links.push(link);
         }
         let link = &mut self.storage.links[place];

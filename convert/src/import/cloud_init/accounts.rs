@@ -12,7 +12,8 @@ use crate::import::entry::Entry;
 use crate::native::cloud_init::unlocked;
 use crate::{Engine, Os};
 
-pub(super) fn convert(config: &CloudConfig, rest: &mut CloudConfig, draft: &mut Draft) {
+/// Takes out of `config` what fits the draft.
+pub(super) fn convert(config: &mut CloudConfig, draft: &mut Draft) {
     let items = config.users.as_deref().unwrap_or_default();
     let is_default = |user: &cloud::User| user.name.as_deref() == Some("default");
     // With `user`, cloud-init makes the default user whatever the list says.
@@ -61,31 +62,26 @@ pub(super) fn convert(config: &CloudConfig, rest: &mut CloudConfig, draft: &mut 
     for (kept, (index, _)) in native.iter().enumerate() {
         note_native(path!["users", kept], path!["users", *index], draft);
     }
-    rest.users = has_others.then(|| native.into_iter().map(|(_, item)| item).collect());
-    groups(config, &names, rest, draft);
-    default_keys(config, keeps_default, rest, draft);
+    config.users = has_others.then(|| native.into_iter().map(|(_, item)| item).collect());
+    groups(config, &names, draft);
+    default_keys(config, keeps_default, draft);
 }
 
 /// The machine takes all groups or none, so that they keep their order.
-fn groups(
-    config: &CloudConfig,
-    users: &HashSet<String>,
-    rest: &mut CloudConfig,
-    draft: &mut Draft,
-) {
+fn groups(config: &mut CloudConfig, users: &HashSet<String>, draft: &mut Draft) {
     let groups = config.groups.iter().enumerate().map(|(index, item)| {
         let mut entry = draft.entry(path!["groups", index]);
         let group = group(item, users, &mut entry);
         (entry, group)
     });
     let groups: Vec<_> = groups.collect();
-    if draft.is_import() && !groups.iter().all(|(entry, _)| draft.takes(entry)) {
+    if draft.is_import && !groups.iter().all(|(entry, _)| draft.takes(entry)) {
         return groups.into_iter().for_each(|(entry, _)| draft.keep_native(entry));
     }
     for (entry, group) in groups {
         draft.add(entry, group, "groups", |machine| &mut machine.groups);
     }
-    rest.groups.clear();
+    config.groups.clear();
 }
 
 /// Each user that an item names.
@@ -117,7 +113,7 @@ fn default_user(item: &cloud::User, entry: &mut Entry, draft: &mut Draft) {
     only_keys.ssh_authorized_keys.clone_from(&item.ssh_authorized_keys);
     let why = "only cloud-init changes the default user without knowing its name";
     entry.refuse_if(*item != only_keys, "", why, "name it");
-    if !draft.is_import() {
+    if !draft.is_import {
         const KEY: &str = "ssh_authorized_keys";
         let keys = entry.ssh_keys(KEY, &item.ssh_authorized_keys);
         draft.origins.add(path!["defaultUser", "sshAuthorizedKeys"], entry.path(KEY));
@@ -125,12 +121,7 @@ fn default_user(item: &cloud::User, entry: &mut Entry, draft: &mut Draft) {
     }
 }
 
-fn default_keys(
-    config: &CloudConfig,
-    keeps_default: bool,
-    rest: &mut CloudConfig,
-    draft: &mut Draft,
-) {
+fn default_keys(config: &mut CloudConfig, keeps_default: bool, draft: &mut Draft) {
     if config.ssh_authorized_keys.is_empty() {
         return;
     }
@@ -143,7 +134,7 @@ fn default_keys(
         draft.origins.add(path!["defaultUser", "sshAuthorizedKeys"], at.clone());
         draft.origins.add(path!["defaultUser"], at);
         draft.machine.default_user.ssh_authorized_keys.extend(keys);
-        rest.ssh_authorized_keys.clear();
+        config.ssh_authorized_keys.clear();
     }
 }
 

@@ -37,34 +37,27 @@ pub(crate) fn convert(
     let mut to = Converter { config, disks: HashMap::new(), in_use: HashSet::new() };
     let mut done = Converted::default();
     for (name, setup) in &config.disk_setup {
-        let disk = to.disk(name, setup, default_table);
+        let Some(disk) = to.disk(name, setup, default_table).transpose() else { continue };
         done.add(disk, "disks", &mut machine.disks, path!["disk_setup", name.clone()]);
     }
     for (index, setup) in config.fs_setup.iter().enumerate() {
-        let filesystem = to.filesystem(setup).map(Some);
+        let filesystem = to.filesystem(setup);
         done.add(filesystem, "filesystems", &mut machine.filesystems, path!["fs_setup", index]);
     }
     for (index, line) in config.mounts.iter().enumerate() {
         let at = path!["mounts", index];
         match line.filesystem.as_deref() {
-            Some("swap") => done.add(to.swap(line).map(Some), "swap", &mut machine.swap, at),
-            _ => done.add(to.mount(line).map(Some), "mounts", &mut machine.mounts, at),
+            Some("swap") => done.add(to.swap(line), "swap", &mut machine.swap, at),
+            _ => done.add(to.mount(line), "mounts", &mut machine.mounts, at),
         }
     }
     done
 }
 
 impl Converted {
-    fn add<T>(
-        &mut self,
-        entry: Attempt<Option<T>>,
-        key: &'static str,
-        list: &mut Vec<T>,
-        at: Path,
-    ) {
+    fn add<T>(&mut self, entry: Attempt<T>, key: &'static str, list: &mut Vec<T>, at: Path) {
         match entry {
-            Ok(None) => {}
-            Ok(Some(entry)) => {
+            Ok(entry) => {
                 self.origins.push((path![key, list.len()], at));
                 list.push(entry);
             }

@@ -29,12 +29,11 @@ pub(super) fn convert(config: &CloudConfig, rest: &mut CloudConfig, draft: &mut 
         let mut file = None;
         for &index in &indices {
             let item = &config.write_files[index];
-            let mut one = entry.part(draft.at(path!["write_files", index]));
             // Joined, the entries are written at one time, and what cloud-init does in between is lost.
             let is_split = item.defer != config.write_files[indices[0]].defer;
-            one.inexact_if(is_split && (has_modules || installs || shapes_accounts(&path)));
-            file = add(file, item, &path, &mut one);
-            entry.absorb(one);
+            entry.inexact_if(is_split && (has_modules || installs || shapes_accounts(&path)));
+            let at = draft.at(path!["write_files", index]);
+            file = entry.within(at, |entry| add(file, item, &path, entry));
         }
         if let Some(File { content, .. }) = &mut file
             && let Content::Bytes(bytes) = content

@@ -66,7 +66,7 @@ pub(super) fn others(config: &CloudConfig) -> impl Iterator<Item = &str> {
 }
 
 pub(super) fn refuse_others(config: &CloudConfig, draft: &mut Draft) {
-    if draft.is_import() || others(config).next().is_none() {
+    if draft.is_import || others(config).next().is_none() {
         return;
     }
     let written = Section::of(config).unwrap_or_default();

@@ -14,8 +14,8 @@ mod scripts;
 mod storage;
 mod system;
 
-use bootstrap_document::{Accepted, Finding, Findings, InvalidValue, Origins, Path, code, path};
-use bootstrap_model::{self as model, CommandName, Machine, Native, Section};
+use bootstrap_document::{Accepted, Finding, InvalidValue, Path, code, path};
+use bootstrap_model::{self as model, CommandName, Native, Section};
 use cloudinit_types::user_data::{Part, PartKind, UserData};
 use cloudinit_types::{CloudConfig, Jinja};
 
@@ -28,12 +28,7 @@ use crate::native::{self, reserved};
 
 /// The machine of these parts, of which the configs merge into `config`. Paths in the input are
 /// `parts.N` for a part, and start with a key for the config.
-fn to_machine(
-    parts: &[Part],
-    roles: &[Role],
-    config: &CloudConfig,
-    jinja: Jinja,
-) -> (Machine, Origins, Findings) {
+fn to_machine(parts: &[Part], roles: &[Role], config: &CloudConfig, jinja: Jinja) -> Draft {
     let is_opaque = roles.iter().any(|role| matches!(role, Role::Opaque(..)));
     // Such a config depends on what cloud-init does with each of its keys, and in which order.
     let stays_whole =
@@ -78,7 +73,7 @@ fn to_machine(
         draft.findings.extend(keep_keys(&rest, jinja, &mut draft.machine.native).err());
         note_native(Path::root(), Path::root(), &mut draft);
     }
-    (draft.machine, draft.origins, draft.findings)
+    draft
 }
 
 /// What keeps a part's place, name and headers, when its content is now a command or the machine's keys.
@@ -101,7 +96,7 @@ fn keep_keys(keys: &CloudConfig, jinja: Jinja, kept: &mut Native) -> Result<(), 
 
 /// Notes where something in the native keys came from, whichever section they end up in.
 fn note_native(kept_at: Path, origin: Path, draft: &mut Draft) {
-    if draft.is_import() {
+    if draft.is_import {
         for section in ["cloudConfig", "jinjaConfig"] {
             draft.origins.add(path!["native", section].concat(kept_at.segments()), origin.clone());
         }
@@ -111,8 +106,8 @@ fn note_native(kept_at: Path, origin: Path, draft: &mut Draft) {
 /// Adds to the draft what fits it, and gives the rest. Commands go to `scripts`, and stay in the rest.
 fn convert(config: &CloudConfig, scripts: &mut Scripts, draft: &mut Draft) -> CloudConfig {
     let mut rest = config.clone();
-    accounts::convert(config, &mut rest, draft);
-    system::convert(config, &mut rest, scripts, draft);
+    accounts::convert(&mut rest, draft);
+    system::convert(&mut rest, scripts, draft);
     files::convert(config, &mut rest, draft);
     storage::carry(config, draft);
     scripts.add_config(config, draft);

@@ -30,7 +30,7 @@ pub(super) struct Needs<'m> {
 impl<'m> Needs<'m> {
     pub(super) fn of(stage: Stage, draft: &'m Draft) -> Self {
         // On import an early script stays native whatever it does.
-        if stage.is_late() || draft.is_import() {
+        if stage.is_late() || draft.is_import {
             return Self::default();
         }
         let Machine { disks, filesystems, mounts, users, files, .. } = &draft.machine;

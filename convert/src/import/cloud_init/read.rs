@@ -9,46 +9,42 @@ use super::locate::{Places, tree_locator};
 use super::preamble::{check_jinja_header, without_preamble};
 use super::role::{Role, source};
 use super::{only_configs, to_machine};
-use crate::import::{Context, Imported, Locator};
-use crate::native;
+use crate::import::{Imported, Locator};
 use crate::template::skip::Skips;
+use crate::{Source, native};
 
 /// User-data that has been cut into its parts, and not yet converted.
 pub(crate) struct Parsed<'a> {
-    bytes: &'a [u8],
+    places: Places<'a>,
     pub(crate) user_data: UserData,
 }
 
 impl<'a> Parsed<'a> {
-    pub(crate) fn new(bytes: &'a [u8]) -> Result<Self, Findings> {
-        check_jinja_header(bytes).map_err(|finding| {
-            bootstrap_document::locate(str::from_utf8(bytes).unwrap_or_default(), [finding])
+    pub(crate) fn new(input: &Source<'a>) -> Result<Self, Findings> {
+        check_jinja_header(input.bytes).map_err(|finding| {
+            bootstrap_document::locate(str::from_utf8(input.bytes).unwrap_or_default(), [finding])
         })?;
-        Ok(Self { bytes, user_data: UserData::parse(without_preamble(bytes))? })
+        let user_data = UserData::parse(without_preamble(input.bytes))?;
+        let is_lone = !user_data.multipart && !has_archive(&user_data);
+        Ok(Self { places: Places::new(input.bytes, input.name.clone(), is_lone), user_data })
     }
 
     /// The way from paths in the parts to their text.
-    pub(crate) fn locator(&self, context: Context<'_>) -> Locator<'a> {
+    pub(crate) fn into_locator(self) -> Locator<'a> {
         let roles: Vec<_> = self.user_data.parts.iter().map(Role::of).collect();
-        self.places(context).into_locator(self.user_data.parts.clone(), &roles)
+        self.places.into_locator(self.user_data.parts, &roles)
     }
 
     /// The machine that the parts say, whatever a receipt among them does.
-    pub(crate) fn import(self, context: Context<'_>) -> Outcome<Imported<'a>> {
-        let places = self.places(context);
-        let parts =
-            if self.has_archive() { self.user_data.expanded()? } else { self.user_data.parts };
-        import_parts(parts, places, context.skips)
+    pub(crate) fn import(self, skips: &Skips<'_>) -> Outcome<Imported<'a>> {
+        let Self { places, user_data } = self;
+        let parts = if has_archive(&user_data) { user_data.expanded()? } else { user_data.parts };
+        import_parts(parts, places, skips)
     }
+}
 
-    fn has_archive(&self) -> bool {
-        self.user_data.parts.iter().any(|part| part.kind() == Some(PartKind::Archive))
-    }
-
-    fn places(&self, context: Context<'_>) -> Places<'a> {
-        let is_lone = !self.user_data.multipart && !self.has_archive();
-        Places::new(self.bytes, context.name.cloned(), is_lone)
-    }
+fn has_archive(user_data: &UserData) -> bool {
+    user_data.parts.iter().any(|part| part.kind() == Some(PartKind::Archive))
 }
 
 /// Imports parts of which none is an archive.

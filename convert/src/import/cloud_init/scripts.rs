@@ -21,11 +21,11 @@ const END_OF_BOOT: &str = "multi-user.target";
 #[derive(Default)]
 pub(super) struct Scripts(BTreeMap<(Stage, String, usize), Script>);
 
-struct Script {
-    command: Option<Command>,
-    entry: Entry,
+pub(super) struct Script {
+    pub(super) command: Option<Command>,
+    pub(super) entry: Entry,
     /// Its place among the parts, if it is one.
-    part: Option<usize>,
+    pub(super) part: Option<usize>,
 }
 
 impl Scripts {
@@ -44,18 +44,18 @@ impl Scripts {
             let (mut script, mut references) = (String::new(), References::new());
             let needs = Needs::of(stage, draft);
             for (index, command) in commands.iter().enumerate() {
-                let mut line = entry.part(entry.path("").join(index));
-                let text = shell_line(command, line.is_template);
-                needs.check(&text, &mut line);
-                script += &line.with_references("", &text, &mut references);
+                let text = shell_line(command, entry.is_template);
+                script += &entry.within(entry.path("").join(index), |line| {
+                    needs.check(&text, line);
+                    line.with_references("", &text, &mut references)
+                });
                 script += if script.ends_with('\n') { "" } else { "\n" };
-                entry.absorb(line);
             }
             let mut command = command(key, script, stage, references, &mut entry);
             if let Some(command) = command.as_mut().filter(|it| it.script.starts_with("#!")) {
                 command.interpreter = Interpreter::new("sh").ok();
             }
-            self.add(stage, key.into(), None, command, entry);
+            self.add(stage, key.into(), Script { command, entry, part: None });
         }
     }
 
@@ -63,59 +63,43 @@ impl Scripts {
         let (early, late) = (Needs::of(Stage::Boothook, draft), Needs::default());
         for (index, (part, role)) in parts.iter().zip(roles).enumerate() {
             let &Role::Script(stage) = role else { continue };
-            self.add_part(part, stage, index, if stage.is_late() { &late } else { &early }, draft);
+            let mut entry = draft.entry(path!["parts", index]);
+            entry.is_template = part.kind() == Some(PartKind::Jinja);
+            let header = part.body.split_inclusive(|&byte| byte == b'\n').next();
+            let body = &part.body[header.filter(|_| entry.is_template).map_or(0, <[u8]>::len)..];
+            let text = str::from_utf8(body).map_err(|_| {
+                InvalidValue::new("only a script that is UTF-8 text can be converted")
+            });
+            let mut text = entry.check("", text).unwrap_or_default();
+            if stage == Stage::Boothook && text.trim_start().starts_with("#cloud-boothook") {
+                text = text.trim_start().split_once('\n').map_or("", |(_, rest)| rest);
+            }
+            // As in cloud-init, the first line tells whether the script has the line ends of DOS.
+            let is_dos = text.split_once('\n').is_some_and(|(first, _)| first.ends_with('\r'));
+            let text = if is_dos { text.replace("\r\n", "\n") } else { text.into() };
+            let needs = if stage.is_late() { &late } else { &early };
+            needs.check(&text, &mut entry);
+            // It returns to cloud-init with its header.
+            entry.inexact_if(entry.is_template);
+            let mut references = References::new();
+            let script = entry.with_references("", &text, &mut references);
+
+            let name = Part::saved_name(part.filename.as_deref(), index);
+            let command = command(&name, script, stage, references, &mut entry);
+            // Boothooks run in the order of their parts, whatever their names.
+            let name = if stage.is_late() { name } else { String::new() };
+            self.add(stage, name, Script { command, entry, part: Some(index) });
         }
     }
 
-    fn add_part(
-        &mut self,
-        part: &Part,
-        stage: Stage,
-        index: usize,
-        needs: &Needs<'_>,
-        draft: &Draft,
-    ) {
-        let mut entry = draft.entry(path!["parts", index]);
-        entry.is_template = part.kind() == Some(PartKind::Jinja);
-        let header = part.body.split_inclusive(|&byte| byte == b'\n').next();
-        let body = &part.body[header.filter(|_| entry.is_template).map_or(0, <[u8]>::len)..];
-        let text = str::from_utf8(body)
-            .map_err(|_| InvalidValue::new("only a script that is UTF-8 text can be converted"));
-        let mut text = entry.check("", text).unwrap_or_default();
-        if stage == Stage::Boothook && text.trim_start().starts_with("#cloud-boothook") {
-            text = text.trim_start().split_once('\n').map_or("", |(_, rest)| rest);
-        }
-        // As in cloud-init, the first line tells whether the script has the line ends of DOS.
-        let is_dos = text.split_once('\n').is_some_and(|(first, _)| first.ends_with('\r'));
-        let text = if is_dos { text.replace("\r\n", "\n") } else { text.into() };
-        needs.check(&text, &mut entry);
-        // It returns to cloud-init with its header.
-        entry.inexact_if(entry.is_template);
-        let mut references = References::new();
-        let script = entry.with_references("", &text, &mut references);
-
-        let name = Part::saved_name(part.filename.as_deref(), index);
-        let command = command(&name, script, stage, references, &mut entry);
-        // Boothooks run in the order of their parts, whatever their names.
-        let name = if stage.is_late() { name } else { String::new() };
-        self.add(stage, name, Some(index), command, entry);
-    }
-
-    pub(super) fn add(
-        &mut self,
-        stage: Stage,
-        name: String,
-        part: Option<usize>,
-        command: Option<Command>,
-        mut entry: Entry,
-    ) {
+    pub(super) fn add(&mut self, stage: Stage, name: String, mut script: Script) {
         let namesakes = (stage, name.clone(), 0)..(stage, name.clone(), usize::MAX);
         if stage.is_late() && name != "runcmd" && self.0.range(namesakes).next().is_some() {
             let message = "cloud-init saves this script over an earlier one with the same name";
-            let finding = Finding::error(code::DUPLICATE, entry.path(""), message);
-            entry.fault(finding.help("give each its own name"));
+            let finding = Finding::error(code::DUPLICATE, script.entry.path(""), message);
+            script.entry.fault(finding.help("give each its own name"));
         }
-        self.0.insert((stage, name, self.0.len()), Script { command, entry, part });
+        self.0.insert((stage, name, self.0.len()), script);
     }
 
     /// Adds the commands to the machine, and gives the name of each that was a part, by its place. To
@@ -123,7 +107,7 @@ impl Scripts {
     pub(super) fn finish(self, draft: &mut Draft) -> Option<HashMap<usize, CommandName>> {
         let (late, early): (Vec<_>, Vec<_>) =
             self.0.into_iter().partition(|((stage, ..), _)| stage.is_late());
-        if draft.is_import() && !late.iter().all(|(_, script)| draft.takes(&script.entry)) {
+        if draft.is_import && !late.iter().all(|(_, script)| draft.takes(&script.entry)) {
             return None;
         }
         let own = std::mem::take(&mut draft.machine.commands);

@@ -13,7 +13,7 @@ use crate::import::draft::Draft;
 const MIB: f64 = 1024.0 * 1024.0;
 
 pub(super) fn carry(config: &CloudConfig, draft: &mut Draft) {
-    if draft.is_import() || refuse_jinja(config, draft) {
+    if draft.is_import || refuse_jinja(config, draft) {
         return;
     }
     // Ignition makes no other table, and an author who names none has no need of MBR.

@@ -5,32 +5,23 @@ use bootstrap_model::{Command, Hostname, OnFailure, Package, References};
 use cloudinit_types::{CloudConfig, PackageEntry};
 
 use super::role::Stage;
-use super::scripts::Scripts;
+use super::scripts::{Script, Scripts};
 use crate::import::draft::Draft;
 
-pub(super) fn convert(
-    config: &CloudConfig,
-    rest: &mut CloudConfig,
-    scripts: &mut Scripts,
-    draft: &mut Draft,
-) {
-    hostname(config, rest, scripts, draft);
-    timezone(config, rest, draft);
-    ntp(config, rest, draft);
-    certificates(config, rest, draft);
-    packages(config, rest, draft);
-    if let Some(allowed) = rest.ssh_pwauth.take() {
+/// Takes out of `config` what fits the draft.
+pub(super) fn convert(config: &mut CloudConfig, scripts: &mut Scripts, draft: &mut Draft) {
+    hostname(config, scripts, draft);
+    timezone(config, draft);
+    ntp(config, draft);
+    certificates(config, draft);
+    packages(config, draft);
+    if let Some(allowed) = config.ssh_pwauth.take() {
         let entry = draft.entry(path!["ssh_pwauth"]);
         draft.set(entry, Some(allowed), "sshPasswordLogin", |it| &mut it.ssh_password_login);
     }
 }
 
-fn hostname(
-    config: &CloudConfig,
-    rest: &mut CloudConfig,
-    scripts: &mut Scripts,
-    draft: &mut Draft,
-) {
+fn hostname(config: &mut CloudConfig, scripts: &mut Scripts, draft: &mut Draft) {
     let (short, long) = (config.hostname.as_deref(), config.fqdn.as_deref());
     // The RHEL family prefers the long name unless told otherwise, and no system with Ignition does.
     let is_long = config.prefer_fqdn_over_hostname == Some(true);
@@ -50,7 +41,7 @@ fn hostname(
         let command = entry.check("", command.and_then(|it| it.env("NAME", value)));
         let mut command = command.map(|it| it.on_failure(OnFailure::Continue));
         command.iter_mut().for_each(|it| it.metadata.clone_from(&references));
-        return scripts.add(Stage::Hostname, String::new(), None, command, entry);
+        return scripts.add(Stage::Hostname, String::new(), Script { command, entry, part: None });
     }
     let has_domain = long.is_some() || name.contains('.');
     entry.inexact_if(has_domain != is_long || config.create_hostname_file == Some(false));
@@ -60,21 +51,21 @@ fn hostname(
     let name = entry
         .parse::<Hostname>("", if is_cut { name.split('.').next().unwrap_or(name) } else { name });
     if draft.set(entry, name, "hostname", |machine| &mut machine.hostname) {
-        (rest.hostname, rest.fqdn, rest.prefer_fqdn_over_hostname, rest.preserve_hostname) =
-            (None, None, None, None);
+        (config.hostname, config.fqdn) = (None, None);
+        (config.prefer_fqdn_over_hostname, config.preserve_hostname) = (None, None);
     }
 }
 
-fn timezone(config: &CloudConfig, rest: &mut CloudConfig, draft: &mut Draft) {
+fn timezone(config: &mut CloudConfig, draft: &mut Draft) {
     let Some(name) = &config.timezone else { return };
     let mut entry = draft.entry(path!["timezone"]);
     let zone = entry.given("", Some(name));
     if draft.set(entry, zone, "timezone", |machine| &mut machine.timezone) {
-        rest.timezone = None;
+        config.timezone = None;
     }
 }
 
-fn ntp(config: &CloudConfig, rest: &mut CloudConfig, draft: &mut Draft) {
+fn ntp(config: &mut CloudConfig, draft: &mut Draft) {
     // To cloud-init, `enabled: false` means only that the image's daemon is left as it is.
     let Some(ntp) = config.ntp.as_ref().filter(|ntp| ntp.enabled != Some(false)) else { return };
     let mut entry = draft.entry(path!["ntp"]);
@@ -96,11 +87,11 @@ fn ntp(config: &CloudConfig, rest: &mut CloudConfig, draft: &mut Draft) {
     if draft.accept(entry) {
         draft.machine.ntp.servers.extend(servers);
         draft.origins.add(path!["ntp"], at);
-        rest.ntp = None;
+        config.ntp = None;
     }
 }
 
-fn certificates(config: &CloudConfig, rest: &mut CloudConfig, draft: &mut Draft) {
+fn certificates(config: &mut CloudConfig, draft: &mut Draft) {
     let Some(module) = &config.ca_certs else { return };
     let mut entry = draft.entry(path!["ca_certs"]);
     let why = "only cloud-init stops trusting the system's own authorities";
@@ -110,14 +101,11 @@ fn certificates(config: &CloudConfig, rest: &mut CloudConfig, draft: &mut Draft)
     if draft.accept(entry) {
         draft.machine.ca_certificates.extend(trusted);
         draft.origins.add(path!["caCertificates"], at);
-        rest.ca_certs = None;
+        config.ca_certs = None;
     }
 }
 
-fn packages(config: &CloudConfig, rest: &mut CloudConfig, draft: &mut Draft) {
-    let packages = &mut draft.machine.packages;
-    packages.update = rest.package_update.take().or(packages.update);
-    packages.upgrade = rest.package_upgrade.take().or(packages.upgrade);
+fn packages(config: &mut CloudConfig, draft: &mut Draft) {
     for (is_set, ours, theirs) in [
         (config.package_update == Some(true), "update", "package_update"),
         (config.package_upgrade == Some(true), "upgrade", "package_upgrade"),
@@ -127,13 +115,16 @@ fn packages(config: &CloudConfig, rest: &mut CloudConfig, draft: &mut Draft) {
             draft.note_origin(path!["packages", ours], path![theirs]);
         }
     }
+    let packages = &mut draft.machine.packages;
+    packages.update = config.package_update.take().or(packages.update);
+    packages.upgrade = config.package_upgrade.take().or(packages.upgrade);
     let mut entry = draft.entry(path!["packages"]);
     let install: Option<Vec<_>> = config.packages.iter().map(package).collect();
     let why = "Ignition installs no packages";
     entry.refuse_if(install.is_none(), "", why, "build them into the image");
     if draft.accept(entry) {
         draft.machine.packages.install.extend(install.into_iter().flatten());
-        rest.packages.clear();
+        config.packages.clear();
     }
 }
 

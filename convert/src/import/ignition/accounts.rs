@@ -29,14 +29,13 @@ pub(super) fn convert(passwd: &Passwd, rest: &mut Passwd, draft: &mut Draft) {
     let mut follows_native = false;
     let first = draft.machine.users.len();
     let mut places = Vec::new();
-    rest.users =
-        each(&passwd.users, ["passwd", "users"], draft, |index, item, mut entry, draft| {
-            entry.inexact_if(follows_native);
-            let user = user(item, &mut entry);
-            follows_native = !draft.add(entry, user, "users", |machine| &mut machine.users);
-            places.extend((!follows_native).then(|| draft.at(path!["passwd", "users", index])));
-            follows_native.then(|| item.clone())
-        });
+    rest.users = each(&passwd.users, ["passwd", "users"], draft, |_, item, mut entry, draft| {
+        entry.inexact_if(follows_native);
+        let (user, at) = (user(item, &mut entry), entry.path(""));
+        follows_native = !draft.add(entry, user, "users", |machine| &mut machine.users);
+        places.extend((!follows_native).then_some(at));
+        follows_native.then(|| item.clone())
+    });
     add_existing_groups(first, &places, draft);
 }
 

@@ -12,7 +12,7 @@ use crate::import::draft::Draft;
 use crate::import::entry::Entry;
 
 pub(super) fn convert(storage: &Storage, rest: &mut Storage, draft: &mut Draft) {
-    if draft.is_import() {
+    if draft.is_import {
         (rest.disks, rest.filesystems) = (storage.disks.clone(), storage.filesystems.clone());
         (rest.raid, rest.luks) = (storage.raid.clone(), storage.luks.clone());
         return;
@@ -32,12 +32,11 @@ pub(super) fn convert(storage: &Storage, rest: &mut Storage, draft: &mut Draft) 
     }
     let mounts = Mounts::of(&draft.machine);
     for (index, item) in storage.filesystems.iter().enumerate() {
-        let mut entry = draft.entry(path!["storage", "filesystems", index]);
-        let (filesystem, mount) = (filesystem(item, &mut entry), entry.part(entry.path("")));
-        if draft.add(entry, filesystem, "filesystems", |machine| &mut machine.filesystems)
-            && let Some(path) = item.path.as_ref().filter(|path| !path.is_empty())
-        {
-            mounts.carry(item, path, mount, draft);
+        let at = path!["storage", "filesystems", index];
+        let mut entry = draft.entry(at.clone());
+        let filesystem = filesystem(item, &mut entry);
+        if draft.add(entry, filesystem, "filesystems", |machine| &mut machine.filesystems) {
+            mounts.carry(item, draft.entry(at), draft);
         }
     }
 }
@@ -46,9 +45,8 @@ fn disk(item: &ign::Disk, entry: &mut Entry) -> Option<Disk> {
     let mut disk = Disk::new(entry.parse::<Device>("device", &item.device)?).ok()?;
     disk.wipe = item.wipe_table == Some(true);
     for (index, item) in item.partitions.iter().enumerate() {
-        let mut inner = entry.part(entry.path("partitions").join(index));
-        disk.partitions.push(partition(item, disk.wipe, &mut inner));
-        entry.absorb(inner);
+        let at = entry.path("partitions").join(index);
+        disk.partitions.push(entry.within(at, |entry| partition(item, disk.wipe, entry)));
     }
     Some(disk)
 }

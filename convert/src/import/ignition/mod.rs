@@ -7,8 +7,8 @@ mod nodes;
 mod read;
 mod units;
 
-use bootstrap_document::{Findings, Origins, Path, path};
-use bootstrap_model::{Content, Machine, SpecVersion};
+use bootstrap_document::{Path, path};
+use bootstrap_model::{Content, SpecVersion};
 use ignition_types::{Config, Version};
 
 pub(crate) use self::read::{Parsed, skip_in_resolved, tree, with_ignition_key};
@@ -23,10 +23,7 @@ const READ_EVERYWHERE: Version = Version::V3_2;
 /// origins lead to paths in the config, and so do the findings, which include the model's rules.
 ///
 /// `contents` may hold a file's content at that file's index, in place of its source.
-pub(crate) fn to_machine(
-    config: Config,
-    contents: &[Option<Content>],
-) -> (Machine, Origins, Findings) {
+pub(crate) fn to_machine(config: Config, contents: &[Option<Content>]) -> Draft {
     let spec = needed_spec(&config);
     let config = config.into_latest();
     let (mut draft, rest) = match config.ignition.config.replace.source {
@@ -40,7 +37,7 @@ pub(crate) fn to_machine(
     }
     draft.machine.native.ignition_spec = spec;
     draft.origins.add(path!["native", "ignition"], Path::root());
-    (draft.machine, draft.origins, draft.findings)
+    draft
 }
 
 fn needed_spec(config: &Config) -> Option<SpecVersion> {
@@ -75,7 +72,7 @@ fn each<T>(
     for (index, item) in items.iter().enumerate() {
         let entry = draft.entry(path![section, name, index]);
         if let Some(native) = convert(index, item, entry, draft) {
-            if draft.is_import() {
+            if draft.is_import {
                 let kept_at = path!["native", "ignition", section, name, rest.len()];
                 draft.origins.add(kept_at, path![section, name, index]);
             }

@@ -34,13 +34,8 @@ impl Mounts {
         }
     }
 
-    pub(super) fn carry(
-        &self,
-        item: &ign::Filesystem,
-        path: &str,
-        mut entry: Entry,
-        draft: &mut Draft,
-    ) {
+    pub(super) fn carry(&self, item: &ign::Filesystem, mut entry: Entry, draft: &mut Draft) {
+        let Some(path) = item.path.as_deref().filter(|path| !path.is_empty()) else { return };
         let Some(&index) = self.units.get(path) else {
             let inside = format!("{}/", path.trim_end_matches('/'));
             let next = self.written.range(inside.clone()..).next();

@@ -125,7 +125,7 @@ fn remove_existing(path: &str, storage: &Storage, entry: &mut Entry, draft: &mut
     let is_in_use = IN_USE.iter().any(|it| is_within(it, path.trim_end_matches('/')));
     let why = "only Ignition can empty this directory at the right time";
     entry.refuse_if(comes_later || is_in_use || is_volatile(path), "overwrite", why, "");
-    if !draft.is_import() && draft.takes(entry) {
+    if !draft.is_import && draft.takes(entry) {
         let index = entry.at.segments().last().map(ToString::to_string).unwrap_or_default();
         let name = format!("firstboot-empty-{index}");
         let words = ["cloud-init-per", "instance", &name, "rm", "-rf", "--", path];

@@ -4,7 +4,7 @@ use bootstrap_document::{Document, Finding, Findings, Outcome, Segment, path};
 use ignition_types::Config;
 
 use crate::import::butane::modes;
-use crate::import::{Context, Imported, Locator};
+use crate::import::{Imported, Locator};
 use crate::template::skip::{Skipped, Skips};
 use crate::{native, receipt};
 
@@ -18,6 +18,7 @@ pub(crate) struct Parsed<'a> {
     pub(crate) found: Findings,
     /// The place among its files from which a receipt was taken, and that receipt.
     pub(crate) receipt: Option<(usize, String)>,
+    skipped: Skipped,
 }
 
 impl<'a> Parsed<'a> {
@@ -29,35 +30,41 @@ impl<'a> Parsed<'a> {
         let mut config =
             resolved(patched.clone().map_or_else(parse, Config::from_document), &mut found);
         let receipt = config.as_mut().and_then(receipt::take_file);
-        Ok(Self { text, patched, config, found, receipt })
+        Ok(Self { text, patched, config, found, receipt, skipped: Skipped::default() })
     }
 
     /// The way from paths in the config to its text.
-    pub(crate) fn locator(&self) -> Locator<'a> {
-        let receipt = self.receipt.as_ref().map(|(place, _)| *place);
-        locator(self.text, self.patched.clone(), Skipped::default(), receipt)
+    pub(crate) fn into_locator(self) -> Locator<'a> {
+        let Self { text, patched, skipped, receipt, .. } = self;
+        let receipt = receipt.map(|(place, _)| place);
+        Locator::new(move |findings| {
+            let restore = |it| with_ignition_key(skipped.restore(count_receipt(it, receipt)));
+            let restored = findings.into_iter().map(restore);
+            match patched.clone().map_or_else(|| Document::json(text), Ok) {
+                Ok(document) => document.locate(restored),
+                Err(_) => restored.collect(),
+            }
+        })
     }
 
     /// The machine that the config says, whatever its receipt does.
-    pub(crate) fn import(self, context: Context<'_>) -> Outcome<Imported<'a>> {
-        let Self { text, patched, mut config, mut found, mut receipt } = self;
-        let mut skipped = Skipped::default();
-        if !context.skips.is_empty() {
-            let mut document = patched.clone().map_or_else(|| tree(text), Ok)?;
+    pub(crate) fn import(mut self, skips: &Skips<'_>) -> Outcome<Imported<'a>> {
+        let (mut config, mut found) = (self.config.take(), std::mem::take(&mut self.found));
+        if !skips.is_empty() {
+            let mut document = self.patched.clone().map_or_else(|| tree(self.text), Ok)?;
             let children = document.root().get("ignition").and_then(|it| it.get("config"));
             // Paths are those of the resolved config, which is the text itself unless there are children.
             if children.is_none_or(|it| it.entries().is_empty()) {
-                (skipped, found) = (context.skips.apply(document.root_mut()), Findings::new());
+                (self.skipped, found) = (skips.apply(document.root_mut()), Findings::new());
                 config = found.absorb(native::ignition::read(document));
                 found.extend(config.iter().flat_map(Config::misread_modes));
-                receipt = config.as_mut().and_then(receipt::take_file);
+                self.receipt = config.as_mut().and_then(receipt::take_file);
             } else {
-                skipped = skip_in_resolved(&mut config, context.skips, &mut found);
+                self.skipped = skip_in_resolved(&mut config, skips, &mut found);
             }
         }
         let converted = config.map(|config| super::to_machine(config, &[]));
-        let locator = locator(text, patched, skipped, receipt.map(|(place, _)| place));
-        Imported::conclude(converted, modes::refuse_misread(found), locator)
+        Imported::conclude(converted, modes::refuse_misread(found), self.into_locator())
     }
 }
 
@@ -96,24 +103,8 @@ pub(crate) fn skip_in_resolved(
     skipped
 }
 
-/// `receipt` is the place among the config's files from which a receipt was taken.
-fn locator<'a>(
-    text: &'a str,
-    patched: Option<Document<'a>>,
-    skipped: Skipped,
-    receipt: Option<usize>,
-) -> Locator<'a> {
-    Locator::new(move |findings| {
-        let restore = |finding| with_ignition_key(skipped.restore(count_receipt(finding, receipt)));
-        let restored = findings.into_iter().map(restore);
-        match patched.clone().map_or_else(|| Document::json(text), Ok) {
-            Ok(document) => document.locate(restored),
-            Err(_) => restored.collect(),
-        }
-    })
-}
-
-/// Counts the receipt again in the path of a file that follows it.
+/// Counts the receipt again in the path of a file that follows it. `receipt` is the place among
+/// the files from which it was taken.
 fn count_receipt(mut finding: Finding, receipt: Option<usize>) -> Finding {
     if let [section, Segment::Key(list), Segment::Index(index), rest @ ..] = finding.path.segments()
         && list == "files"

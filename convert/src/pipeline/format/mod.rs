@@ -110,20 +110,20 @@ impl Format {
     }
 }
 
-/// The format of an input, or why it has none.
-pub(super) type Detected = Result<Format, Findings>;
-
-/// The format of each input, by its marker or else by the options.
-pub(super) fn detect_all(sources: &[Source<'_>], options: &ReadOptions) -> Vec<Detected> {
-    sources.iter().map(|source| format_of(source, sources.len(), options)).collect()
+/// An input with its format, or with the reason why it has none.
+pub(super) struct Detected<'a> {
+    pub(super) source: Source<'a>,
+    pub(super) format: Result<Format, Findings>,
 }
 
-/// The format of one of `count` inputs. The options decide for a lone input, whatever its marker.
-pub(crate) fn format_of(source: &Source<'_>, count: usize, options: &ReadOptions) -> Detected {
-    match options.format {
-        Some(format) if count == 1 => Ok(format),
+/// Each input with the format of its marker, or else that of the options. The options decide for a
+/// lone input, whatever its marker.
+pub(super) fn detect_all<'a>(sources: &[Source<'a>], options: &ReadOptions) -> Vec<Detected<'a>> {
+    let format_of = |source: &Source<'_>| match options.format {
+        Some(format) if sources.len() == 1 => Ok(format),
         given => Format::detect(source.bytes).or_else(|unknown| given.ok_or(unknown)),
-    }
+    };
+    sources.iter().map(|it| Detected { source: it.clone(), format: format_of(it) }).collect()
 }
 
 fn unknown(text: &str, documents: &[Document<'_>]) -> Finding {
