@@ -10,6 +10,16 @@ use crate::{Target, UserData};
 
 /// Checks `machine` and renders it for `target`.
 ///
+/// ```
+/// use bootstrap_convert::model::Machine;
+/// use bootstrap_convert::{Os, Target, render};
+///
+/// let machine = Machine::new().kernel_module("br_netfilter")?.sysctl("net.ipv4.ip_forward", "1")?;
+/// let user_data = render(&machine, &Target::for_os(Os::UBUNTU))?.value;
+/// assert!(user_data.as_bytes().starts_with(b"#cloud-config"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
 /// # Errors
 ///
 /// Everything that is wrong with the machine or that the target cannot do, each with its path.

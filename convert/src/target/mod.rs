@@ -35,6 +35,7 @@ impl fmt::Display for Engine {
 
 /// When user-data is compressed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Pack {
     /// If it does not fit the platform otherwise.
     #[default]
