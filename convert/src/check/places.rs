@@ -61,10 +61,11 @@ fn check_nodes<'p>(
     os: &Os,
     findings: &mut Findings,
 ) {
+    let place = |list: &'static str, index: usize| base.clone().join(list).join(index).join("path");
     let mut linked = Vec::new();
     for (list, index, path) in nodes.clone() {
-        let at = || base.clone().join(list).join(index).join("path");
-        if is_read_only(path, os) {
+        let (at, real) = (|| place(list, index), real_path(path, os));
+        if is_read_only_place(real.as_deref().unwrap_or(path), os) {
             findings.push(read_only(path, os, at()));
             continue;
         }
@@ -72,18 +73,20 @@ fn check_nodes<'p>(
             let message = format!("{} takes no certificates from this directory", os.name);
             findings.push(Finding::warning(code::NO_EFFECT, at(), message).help(TRUST_INSTEAD));
         }
-        if let Some(real) = real_path(path, os) {
+        if let Some(real) = real {
             if os.links.iter().any(|(link, _)| *link == path) {
                 findings.push(behind_link(path, &real, os, at()));
             }
-            linked.push((real, at()));
+            linked.push((real, list, index));
         }
     }
     if !linked.is_empty() {
         let direct: HashSet<_> = nodes.map(|(.., path)| path).collect();
-        for (real, at) in linked.into_iter().filter(|(real, _)| direct.contains(real.as_str())) {
+        for (real, list, index) in
+            linked.into_iter().filter(|(real, ..)| direct.contains(real.as_str()))
+        {
             let message = format!("on {} this is `{real}`, which has an entry too", os.name);
-            let finding = Finding::error(code::DUPLICATE, at, message);
+            let finding = Finding::error(code::DUPLICATE, place(list, index), message);
             findings.push(finding.help("give each path one entry"));
         }
     }
@@ -99,8 +102,11 @@ fn check_mounted(path: &str, os: &Os, at: Path) -> Option<Finding> {
 
 /// Whether the system cannot write to where `path` leads.
 fn is_read_only(path: &str, os: &Os) -> bool {
-    let real = real_path(path, os);
-    let path = real.as_deref().unwrap_or(path);
+    is_read_only_place(real_path(path, os).as_deref().unwrap_or(path), os)
+}
+
+/// Whether the system cannot write to `path`, which goes through none of its links.
+fn is_read_only_place(path: &str, os: &Os) -> bool {
     os.read_only.iter().any(|place| *place == "/" || paths::is_within(path, place))
         && !os.writable.iter().any(|place| paths::is_within(path, place))
         && !paths::is_volatile(path)

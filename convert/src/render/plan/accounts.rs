@@ -84,9 +84,13 @@ impl<'m> Accounts<'m> {
         });
         let is_left_out =
             |name: &&AccountName| !existing.contains(name) && is_of_system_alone(name, target);
-        let depend_on_system = target.os.is_some()
-            && !is_left_to_cloud_init
-            && (seen.iter().any(is_left_out) || is_adapted(machine, target));
+        let has_left_out =
+            || seen.len() > groups.len() + existing.len() && seen.iter().any(is_left_out);
+        let has_adapted = || {
+            users.iter().any(|user| matches!(user, Cow::Owned(_))) && is_adapted(machine, target)
+        };
+        let depend_on_system =
+            target.os.is_some() && !is_left_to_cloud_init && (has_left_out() || has_adapted());
         Self { groups, users, depend_on_system }
     }
 }
