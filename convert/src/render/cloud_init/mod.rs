@@ -47,7 +47,7 @@ pub(super) fn emit(plan: &mut Plan<'_>) -> Result<CloudConfig, InvalidValue> {
     // This comes before anything creates `/var/lib/firstboot`, by which an earlier instance is recognised.
     commands.hold_earlier_instance(plan, &mut scripts);
     plan.variables.save_instance_data(&mut scripts.early);
-    let mut config = mem::take(&mut plan.cloud_config);
+    let mut config = plan.cloud_config.take();
     files::add(plan, &written, &mut scripts, &mut config)?;
     scripts.late.append(mem::take(&mut plan.after_files));
     commands.before_services(&mut scripts.late);

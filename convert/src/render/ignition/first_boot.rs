@@ -65,11 +65,8 @@ pub(crate) fn check(config: &Config, machine: Entries<'_>, findings: &Report) {
 /// The machine's presets that systemd reads before Ignition's, in that order.
 fn early_presets(machine: Entries<'_>) -> Vec<Replacement> {
     let names = machine.files.iter().enumerate().filter_map(|(index, file)| {
-        let name = file
-            .path
-            .strip_suffix(".preset")
-            .and(file.path.rsplit_once("/systemd/system-preset/"))?
-            .1;
+        let path = Some(&file.path).filter(|path| path.ends_with(".preset"))?;
+        let (_, name) = path.rsplit_once("/systemd/system-preset/")?;
         (name <= IGNITIONS_PRESET).then_some((name, index))
     });
     let mut names = Vec::from_iter(names);

@@ -64,7 +64,15 @@ pub(super) fn report(machine: Entries<'_>, findings: &Report) {
 }
 
 fn login_of(url: &str) -> Option<&str> {
-    Some(url.split_once("://")?.1.split(['/', '?', '#']).next()?.rsplit_once('@')?.0)
+    Some(
+        url.split_once(':')?
+            .1
+            .strip_prefix("//")?
+            .split(['/', '?', '#'])
+            .next()?
+            .rsplit_once('@')?
+            .0,
+    )
 }
 
 /// The source without its login, and that login as a header.

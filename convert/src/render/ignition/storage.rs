@@ -162,7 +162,7 @@ impl<'m> Storage<'m> {
             let mut entry = file_entry(file, plan)?;
             entry.mode = mode(file.mode)?;
             if file.method == Method::Create && !file.append {
-                let at = file.origin.path().join("path");
+                let at = || file.origin.path().join("path");
                 entry.overwrite = overwrites_stock_file(&file.path, plan, at);
             }
             if !file.append && entry.group.is_empty() && inherits_group(&file.path) {
@@ -179,7 +179,7 @@ impl<'m> Storage<'m> {
             entry.hard = link.hard.then_some(true);
             entry.overwrite = match link.method {
                 Method::Create => {
-                    overwrites_stock_file(&link.path, plan, path!["links", index, "path"])
+                    overwrites_stock_file(&link.path, plan, || path!["links", index, "path"])
                 }
                 _ => Some(true),
             };
@@ -190,11 +190,11 @@ impl<'m> Storage<'m> {
 }
 
 /// The `overwrite` of an entry whose author gave none.
-fn overwrites_stock_file(path: &str, plan: &Plan<'_>, at: Path) -> Option<bool> {
+fn overwrites_stock_file(path: &str, plan: &Plan<'_>, at: impl Fn() -> Path) -> Option<bool> {
     plan.target.systems().all(|os| os.files.contains(&path)).then(|| {
         let message = "Ignition would stop at the image's file here; it is replaced";
         plan.findings.push(
-            Finding::warning(code::DIFFERS_FROM_UPSTREAM, at, message)
+            Finding::warning(code::DIFFERS_FROM_UPSTREAM, at(), message)
                 .help("add `overwrite: true`"),
         );
         true

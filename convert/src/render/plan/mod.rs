@@ -3,6 +3,7 @@
 pub(crate) mod accounts;
 pub(super) mod commands;
 mod entries;
+mod lazy;
 pub(crate) mod metadata;
 pub(super) mod mounts;
 mod reboot;
@@ -13,11 +14,11 @@ use std::collections::HashSet;
 
 use bootstrap_document::{Findings, InvalidValue, limits, path};
 use bootstrap_model::{File, Link, Machine, Unit};
-use cloudinit_types::CloudConfig;
 use ignition_types::{Config, Version};
 
 use self::accounts::Accounts;
 pub(crate) use self::entries::{Entries, Origin, Planned};
+use self::lazy::LazyConfig;
 use self::metadata::Variables;
 pub(crate) use self::report::Report;
 use super::script::Script;
@@ -46,7 +47,7 @@ pub(crate) struct Plan<'m> {
     /// Shell for cloud-init alone, which runs after the packages and the last file, and before the machine's units.
     pub(super) after_files: Script,
     /// cloud-init's own keys. The back end adds to them.
-    pub(super) cloud_config: CloudConfig,
+    pub(super) cloud_config: LazyConfig,
     /// The units that cloud-init may start because of those keys.
     pub(super) started_by_cloud_init: Vec<&'static str>,
     /// Ignition's own keys. The back end adds to them.
@@ -80,7 +81,7 @@ impl<'m> Plan<'m> {
             before_services: Script::default(),
             after_files: Script::default(),
             setup: Script::default(),
-            cloud_config: CloudConfig::default(),
+            cloud_config: LazyConfig::default(),
             started_by_cloud_init: Vec::new(),
             ignition: Config::new(target.spec.unwrap_or(Version::V3_0)),
             ignition_origins: Vec::new(),
@@ -196,8 +197,10 @@ impl<'m> Plan<'m> {
             ("ntp", true) => 6,
             _ => 3,
         };
-        self.files.sort_by_key(|file| rank(file.origin));
-        self.units.sort_by_key(|unit| rank(unit.origin));
+        // The machine's own come first already.
+        let own_files = self.files.partition_point(|file| file.origin.field() == "files");
+        self.files[own_files..].sort_by_key(|file| rank(file.origin));
+        self.units[self.machine.units.len()..].sort_by_key(|unit| rank(unit.origin));
     }
 }
 

@@ -27,6 +27,13 @@ pub(super) struct Enabling<'p> {
 
 impl<'p> Enabling<'p> {
     pub(super) fn of(plan: &'p Plan<'_>) -> Result<Self, InvalidValue> {
+        // Enabling a unit that is no instance needs nothing of ours, and is all that most machines do.
+        let is_simple = |unit: &Unit| {
+            unit.enabled != Some(false) && unit.masked != Some(true) && !unit.name.contains('@')
+        };
+        if plan.units.iter().all(|unit| is_simple(unit)) {
+            return Ok(Self::default());
+        }
         let unmasked = plan.units.iter().filter(|unit| unit.masked != Some(true));
         let stated = unmasked.filter_map(|it| Some((it.name.as_str(), it.enabled?)));
         let stated: BTreeMap<_, _> = stated.collect();
