@@ -21,21 +21,21 @@ impl Section {
     /// The fields of a machine. Unlike [`Self::of`] this has no limits, which a machine built in code may pass.
     #[doc(hidden)]
     pub fn of_machine(machine: &crate::Machine) -> Self {
-        // The items so far of each list or mapping that has not ended, and whether it is a mapping.
-        let mut open = vec![(Vec::new(), false)];
+        // For each list or mapping that has not ended: where its items start, and whether it is a mapping.
+        let (mut items, mut open) = (Vec::new(), Vec::new());
         walk(machine, &mut |event| {
             let data = match event {
                 Event::Map | Event::List => {
-                    return open.push((Vec::new(), matches!(event, Event::Map)));
+                    return open.push((items.len(), matches!(event, Event::Map)));
                 }
                 Event::OtherKey => return,
                 Event::End => match open.pop().unwrap_or_default() {
-                    (items, false) => Data::List(items),
-                    (items, true) => {
-                        let mut items = items.into_iter();
-                        Data::Map(Self(
-                            std::iter::from_fn(|| items.next().zip(items.next())).collect(),
-                        ))
+                    (start, false) => Data::List(items.split_off(start)),
+                    (start, true) => {
+                        let mut own = items.drain(start..);
+                        let mut entries = Vec::with_capacity(own.len() / 2);
+                        entries.extend(std::iter::from_fn(|| own.next().zip(own.next())));
+                        Data::Map(Self(entries))
                     }
                 },
                 Event::Key(text) | Event::Text(text) => Data::Text(text.into()),
@@ -45,11 +45,9 @@ impl Section {
                 Event::Integer(number) => whole(number),
                 Event::Float(number) => Data::Float(number.to_bits()),
             };
-            if let Some((items, _)) = open.last_mut() {
-                items.push(data);
-            }
+            items.push(data);
         });
-        match open.pop().and_then(|(mut items, _)| items.pop()) {
+        match items.pop() {
             Some(Data::Map(fields)) => fields,
             _ => Self::default(),
         }
