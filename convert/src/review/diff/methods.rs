@@ -26,7 +26,9 @@ pub(super) fn drop_ineffective(before: &mut Machine, after: &mut Machine, engine
     use Method::{Create, Deferred, Overwrite, Replace, ReplaceFile};
     let has_accounts = has_accounts(before) || has_accounts(after);
     let has_packages = has_packages(before) || has_packages(after);
-    let sides = [by_path(before), by_path(after)];
+    let has_methods =
+        [&mut *before, &mut *after].into_iter().flat_map(methods_mut).any(|(_, it)| *it != Replace);
+    let sides = if has_methods { [by_path(before), by_path(after)] } else { Default::default() };
     let makes_a_difference = |path: &str| {
         let [old, new] = sides.each_ref().map(|methods| methods.get(path).copied());
         let [old_effects, new_effects] = [old, new]

@@ -166,5 +166,7 @@ fn normalized(path: &str) -> String {
             _ => names.push(name),
         }
     }
-    names.into_iter().flat_map(|name| ["/", name]).collect()
+    let mut normal = String::with_capacity(path.len() + 1);
+    normal.extend(names.into_iter().flat_map(|name| ["/", name]));
+    normal
 }

@@ -99,7 +99,7 @@ impl Node {
         }
         let fields = record.0.into_iter();
         let field = |(key, data): (Data, Data)| {
-            let key = key.as_str().map_or_else(|| words::json(&key), String::from);
+            let key = if let Data::Text(key) = key { key } else { words::json(&key) };
             let view = View::of(at, &key, &data, text);
             let node =
                 Self::build(data, Context { name: &key, view, depth: at.depth + 1, file }, known);

@@ -17,25 +17,25 @@ pub(crate) struct Place {
 impl Place {
     pub(crate) fn field(&self, key: &str) -> Self {
         let dot = if self.redacted.is_empty() { "" } else { "." };
-        self.join(|detail| format!("{dot}{}", cut(field_name(key, detail))))
+        self.join(dot, |detail| field_name(key, detail), "")
     }
 
     pub(crate) fn entry(&self, key: &str) -> Self {
-        self.join(|detail| format!("[{}]", cut(entry_name(key, detail))))
+        self.join("[", |detail| entry_name(key, detail), "]")
     }
 
     /// An entry of a list whose entries have no names.
     pub(crate) fn item(&self, index: usize) -> Self {
-        self.join(|_| format!("[#{}]", index + 1))
+        self.join("[#", |_| (index + 1).to_string(), "]")
     }
 
     pub(crate) fn at(&self, detail: Detail) -> &str {
         if detail == Detail::Secrets { &self.whole } else { &self.redacted }
     }
 
-    fn join(&self, step: impl Fn(Detail) -> String) -> Self {
-        let [redacted, whole] =
-            [Detail::Facts, Detail::Secrets].map(|it| [self.at(it), &step(it)].concat());
+    fn join(&self, open: &str, name: impl Fn(Detail) -> String, close: &str) -> Self {
+        let [redacted, whole] = [Detail::Facts, Detail::Secrets]
+            .map(|it| [self.at(it), open, &cut(name(it)), close].concat());
         Self { redacted, whole }
     }
 }
