@@ -220,8 +220,8 @@ impl ScriptNames {
 }
 
 fn refers_to_commands(unit: &model::Unit) -> bool {
-    let mut texts = unit.contents.iter().chain(unit.dropins.iter().map(|dropin| &dropin.contents));
-    unit.name.contains("firstboot-command") || texts.any(|text| text.contains("firstboot-command"))
+    unit.name.contains("firstboot-command")
+        || unit.texts().any(|text| text.contains("firstboot-command"))
 }
 
 /// Whether the command asks for no more than cloud-init gives a script.

@@ -182,8 +182,7 @@ fn largest(machine: &Machine, is_packed: bool) -> Vec<String> {
         );
     }
     for unit in &machine.units {
-        let texts = unit.contents.iter().chain(unit.dropins.iter().map(|it| &it.contents));
-        add("the unit", &unit.name, texts.map(|text| text.as_str()).collect::<String>().as_bytes());
+        add("the unit", &unit.name, unit.texts().collect::<String>().as_bytes());
     }
     for command in &machine.commands {
         add("the command", &command.name, command.script.as_bytes());

@@ -123,9 +123,16 @@ impl Unit {
 
     /// The words of every line that sets `key`, in the contents and then the drop-ins.
     pub fn setting<'u>(&'u self, key: &'u str) -> impl Iterator<Item = &'u str> {
-        let texts = self.contents.iter().chain(self.dropins.iter().map(|dropin| &dropin.contents));
-        let words = texts.flat_map(move |text| values(text, key)).flat_map(str::split_whitespace);
+        let words =
+            self.texts().flat_map(move |text| values(text, key)).flat_map(str::split_whitespace);
         words.map(|word| word.trim_end_matches('\\')).filter(|word| !word.is_empty())
+    }
+
+    /// The unit file, if it is given, and then each drop-in.
+    #[doc(hidden)]
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        let dropins = self.dropins.iter().map(|dropin| dropin.contents.as_str());
+        self.contents.as_deref().into_iter().chain(dropins)
     }
 
     /// Whether enabling can have an effect, as far as the contents given here tell.

@@ -9,10 +9,7 @@ use crate::target::systemd::CLOUD_INIT_END;
 /// Gives each such unit a drop-in that ties it to the end of the boot instead.
 pub(super) fn lower(plan: &mut Plan<'_>) -> Result<(), InvalidValue> {
     // This search is far quicker than reading a unit's settings, and few units name cloud-init.
-    let names_cloud_init = |unit: &Unit| {
-        let mut texts = unit.contents.iter().chain(unit.dropins.iter().map(|it| &it.contents));
-        texts.any(|text| text.contains("cloud-"))
-    };
+    let names_cloud_init = |unit: &Unit| unit.texts().any(|text| text.contains("cloud-"));
     for unit in plan.units.iter_mut().filter(|unit| names_cloud_init(unit)) {
         let names = |key, others: &[&str]| unit.setting(key).any(|other| others.contains(&other));
         let mut dropin = String::new();

@@ -118,8 +118,7 @@ fn before_network<'u>(units: &[&'u Unit], names: &'u BTreeSet<String>) -> HashSe
 
 /// Whether one of `paths` is a word of the unit's text.
 fn names_any(unit: &Unit, paths: &BTreeSet<&str>) -> bool {
-    let texts = unit.contents.iter().chain(unit.dropins.iter().map(|dropin| &dropin.contents));
     let is_gap = |it: char| it.is_whitespace() || "=\"'<>;()".contains(it);
-    let mut words = texts.flat_map(|text| text.split(is_gap));
+    let mut words = unit.texts().flat_map(|text| text.split(is_gap));
     words.any(|word| paths.contains(word.trim_start_matches('-')))
 }
