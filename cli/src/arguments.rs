@@ -38,10 +38,10 @@ pub(crate) struct TargetArguments {
     #[arg(long, value_name = "FORMAT")]
     pub(crate) to: Option<To>,
     /// The system of the image
-    #[arg(long, ignore_case = true, value_parser = by_name(Os::ALL, |os| os.name))]
+    #[arg(long, ignore_case = true, value_parser = by_name(Os::ALL, |os| &os.name))]
     os: Option<Os>,
     /// Where the instance runs, which decides its metadata and the limit on size
-    #[arg(long, ignore_case = true, value_parser = by_name(Platform::ALL, |it| it.name))]
+    #[arg(long, ignore_case = true, value_parser = by_name(Platform::ALL, |it| &it.name))]
     platform: Option<Platform>,
     /// The Ignition spec to write [default: the lowest that suffices]
     #[arg(long, value_name = "3.N", value_parser = spec)]
@@ -139,9 +139,9 @@ const ALIASES: [(&str, &str); 3] = [("fedora-coreos", "fcos"), ("aws", "ec2"), (
 
 fn by_name<T: Clone + Send + Sync>(
     all: &'static [T],
-    name_of: fn(&T) -> &'static str,
+    name_of: fn(&T) -> &str,
 ) -> impl TypedValueParser<Value = T> {
-    let names = move |it: &T| {
+    let names = move |it: &'static T| {
         let aliases = ALIASES.iter().filter(|(name, _)| *name == name_of(it));
         PossibleValue::new(name_of(it)).aliases(aliases.map(|(_, alias)| *alias))
     };

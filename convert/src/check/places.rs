@@ -107,8 +107,8 @@ fn is_read_only(path: &str, os: &Os) -> bool {
 
 /// Whether the system cannot write to `path`, which goes through none of its links.
 fn is_read_only_place(path: &str, os: &Os) -> bool {
-    os.read_only.iter().any(|place| *place == "/" || paths::is_within(path, place))
-        && !os.writable.iter().any(|place| paths::is_within(path, place))
+    os.read_only.texts().any(|place| place == "/" || paths::is_within(path, place))
+        && !os.writable.texts().any(|place| paths::is_within(path, place))
         && !paths::is_volatile(path)
 }
 
@@ -116,7 +116,7 @@ fn read_only(path: &str, os: &Os, at: Path) -> Finding {
     let moved = |from: &str, to: &str| {
         paths::is_within(path, from).then(|| [to, &path[from.len()..]].concat())
     };
-    let instead = (PROGRAMS.iter().find_map(|from| moved(from, os.programs)))
+    let instead = (PROGRAMS.iter().find_map(|from| moved(from, &os.program_directory)))
         .or_else(|| ["/usr/lib", "/lib", "/usr/etc"].iter().find_map(|from| moved(from, "/etc")))
         .or_else(|| ["/usr/local", "/usr"].iter().find_map(|from| moved(from, "/opt")))
         .unwrap_or_else(|| format!("/var{path}"));
@@ -135,7 +135,7 @@ fn store_of(path: &str) -> Option<&'static [&'static str; 2]> {
 }
 
 fn is_in_foreign_store(path: &str, os: &Os) -> bool {
-    store_of(path).is_some_and(|store| store_of(os.ca_store.directory) != Some(store))
+    store_of(path).is_some_and(|store| store_of(&os.ca_store.directory) != Some(store))
 }
 
 fn behind_link(path: &str, real: &str, os: &Os, at: Path) -> Finding {

@@ -96,7 +96,7 @@ fn accounts(machine: &mut Machine, target: &Target) {
 fn time(machine: &mut Machine, target: &Target) -> Result<(), InvalidValue> {
     let Some(os) = &target.os else { return Ok(()) };
     if machine.ntp.enabled.take() == Some(false) {
-        for &daemon in os.time_daemons_on(target.platform.as_ref()) {
+        for daemon in os.time_daemons_on(target.platform.as_ref()) {
             match machine.units.iter_mut().find(|unit| unit.name.as_str() == unit_of(daemon)) {
                 Some(unit) => unit.masked = Some(true),
                 None => machine.units.push(Unit::new(unit_of(daemon))?.masked(true)),
@@ -105,7 +105,7 @@ fn time(machine: &mut Machine, target: &Target) -> Result<(), InvalidValue> {
     }
     if let Some(zone) = machine.timezone.take_if(|_| target.engine == Engine::Ignition) {
         machine.links.push(Link::new(LOCALTIME, format!("{ZONES}{zone}"))?);
-        if let Some(path) = os.timezone_file {
+        if let Some(path) = os.timezone_file.as_deref() {
             machine.files.push(File::new(path, format!("{zone}\n"))?);
         }
     }
@@ -117,8 +117,9 @@ fn provider_id(machine: &mut Machine, target: &Target) {
     let is_told = Variables::of(&Machine::new(), target, &Report::default())
         .key(Metadata::ProviderId)
         .is_some();
-    let made = target.platform.as_ref().and_then(|it| it.provider_id).filter(|_| !is_told);
-    let Some((start, parts)) = made else { return };
+    let made = target.platform.as_ref().and_then(|it| it.provider_id.as_ref()).filter(|_| !is_told);
+    let Some(made) = made else { return };
+    let (start, parts) = (&*made.prefix, &made.parts);
     let mut id = Vec::new();
     for &part in parts {
         id.extend([Piece::Text(if id.is_empty() { start } else { "/" }), Piece::Value(part)]);

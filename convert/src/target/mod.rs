@@ -1,22 +1,28 @@
 //! Where a machine is to boot.
 
+mod accounts;
 mod os;
 pub(crate) mod paths;
 mod platform;
 mod platforms;
 pub(crate) mod systemd;
 mod systems;
+mod values;
 
 use std::fmt;
 
 use bootstrap_document::InvalidValue;
 use ignition_types::Version;
+use serde::{Deserialize, Serialize};
 
-pub use self::os::{Afterburn, CaStore, Os, TimeDaemon, Variant};
-pub use self::platform::Platform;
+pub use self::accounts::{Sudo, SystemUser};
+pub use self::os::{Afterburn, CaStore, Inventory, Os, Releases, TimeDaemon, Variant};
+pub use self::platform::{Platform, ProviderId};
+pub use self::values::{List, Map, Release, Text};
 
 /// The program that reads user-data at first boot.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Engine {
     /// Ignition, which reads JSON of spec 3.
     Ignition,
@@ -112,9 +118,9 @@ impl Target {
         self.spec.or(self.os.as_ref().and_then(|os| os.ignition))
     }
 
-    /// The systems that the image may be: the one that is named, or else all that have the engine.
+    /// The systems that the image may be: the one that is named, or else the usual ones that have the engine.
     pub(crate) fn systems(&self) -> impl Iterator<Item = &Os> + Clone {
-        let known = if self.os.is_some() { &[] } else { Os::ALL };
+        let known = if self.os.is_some() { &[] } else { Os::USUAL };
         self.os.iter().chain(known.iter().filter(|os| os.has_engine(self.engine)))
     }
 }

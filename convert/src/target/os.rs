@@ -4,108 +4,200 @@ use std::str::FromStr;
 
 use bootstrap_document::InvalidValue;
 use ignition_types::Version;
+use serde::{Deserialize, Serialize};
 
-use super::{Engine, Platform};
+use super::{Engine, List, Map, Platform, Release, Sudo, SystemUser, Text};
 
 /// An operating system, as data. To describe an image of your own, change a copy of the closest one.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Os {
     /// The name that `--os` takes.
-    pub name: &'static str,
+    pub name: Text,
+    /// The name of the known system that this is, or is a changed copy of.
+    pub(crate) base: Text,
+    /// The systems whose packages and habits it shares: `debian`, `fedora`, `flatcar` or `suse`.
+    pub family: Text,
     /// The engine that its images usually have.
     pub engine: Engine,
     /// The newest Ignition spec that its oldest supported release reads, if it can have Ignition.
     pub ignition: Option<Version>,
+    /// The programs of its oldest supported release.
+    pub oldest: Releases,
+
     /// The names that its default user has under `engine`, on one platform or another.
-    pub default_users: &'static [&'static str],
+    pub default_users: List,
     /// The groups of its default user that Ignition takes away when it is given others.
-    pub default_user_groups: &'static [&'static str],
-    /// The other accounts that every image has.
-    pub users: &'static [&'static str],
-    /// The groups that every image has.
-    pub groups: &'static [&'static str],
-    /// The groups that it keeps under `/usr`, which Ignition can neither create nor add a user to.
-    pub fixed_groups: &'static [&'static str],
+    pub default_user_groups: List,
+    /// What sudo allows its default user.
+    pub default_user_sudo: Option<Sudo>,
+    /// The accounts that every image has. The default user is among them only if no engine creates it.
+    pub users: List<SystemUser>,
+    /// The groups that every image has in `/etc/group`.
+    pub groups: List,
+    /// The groups that it keeps under `/usr` alone, which Ignition can neither create nor add a user to.
+    pub fixed_groups: List,
+    /// The groups to whose members sudo gives root, whether or not the image has them.
+    pub sudo_groups: Map<Text, Sudo>,
+    /// The shells that a user can be given, by their names in `/usr/bin` or `/usr/sbin`.
+    pub shells: List,
+
+    /// The programs on root's `PATH`.
+    pub programs: Inventory,
+    /// The packages, by the names that its package manager knows.
+    pub packages: Inventory,
+    /// The program that installs packages on the running system, such as `apt`.
+    pub package_manager: Option<Text>,
+    /// What configures its network: `netplan`, `networkd`, `NetworkManager` or `ifupdown`.
+    pub network_manager: Option<Text>,
+    /// What runs containers: `podman`, `docker`, `containerd` or `cri-o`.
+    pub container_runtimes: List,
+    /// The filesystems that it can make, such as `ext4` or `swap`.
+    pub filesystems: Inventory,
+    /// Whether SELinux may be enforcing.
+    pub has_selinux: bool,
+
     /// The time daemons of which an image runs one.
-    pub time_daemons: &'static [TimeDaemon],
+    pub time_daemons: List<TimeDaemon>,
     /// Whether its cloud-init has an `ntp` module that knows the system.
     pub has_ntp_module: bool,
     /// What is known better once the platform is. The first that names it counts.
-    pub variants: &'static [Variant],
+    pub variants: List<Variant>,
     /// Where it keeps the certificate authorities that it trusts.
     pub ca_store: CaStore,
     /// Whether its cloud-init has a `ca_certs` module that knows the system.
     pub has_ca_module: bool,
     /// The directory from which sshd takes further settings.
-    pub sshd_dropins: &'static str,
+    pub sshd_dropins: Text,
+    /// Whether systemd listens for sshd, on the ports that sshd's configuration names.
+    pub has_ssh_socket: bool,
+    /// Whether cloud-init writes its files before `sysinit.target`, and so before ordinary services start.
+    pub has_early_cloud_init: bool,
+    /// The second names that its packages give to units with `Alias=`, and the unit that each stands for.
+    pub unit_aliases: Map,
     /// A file that names the time zone, beside the link `/etc/localtime`.
-    pub timezone_file: Option<&'static str>,
+    pub timezone_file: Option<Text>,
+
     /// The directories that cannot be written to.
-    pub read_only: &'static [&'static str],
+    pub read_only: List,
     /// The directories inside those that can.
-    pub writable: &'static [&'static str],
+    pub writable: List,
     /// Files and links that every image has, and that configs are known to replace. Ignition stops at
     /// one unless it is told to overwrite it.
-    pub files: &'static [&'static str],
+    pub files: List,
     /// Its symbolic links to directories, each with the absolute path that it leads to.
-    pub links: &'static [(&'static str, &'static str)],
+    pub links: Map,
     /// Where programs of one's own go.
-    pub programs: &'static str,
+    pub program_directory: Text,
+
     /// What fetches the instance's metadata under Ignition.
     pub afterburn: Option<Afterburn>,
     /// Whether its Ignition can change the kernel's arguments.
     pub has_kernel_arguments: bool,
     /// What to advise someone who asks Ignition for packages.
-    pub instead_of_packages: &'static str,
+    pub instead_of_packages: Text,
+}
+
+/// The releases of the programs that provision an image. One that it lacks has none.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Releases {
+    /// That of cloud-init.
+    pub cloud_init: Option<Release>,
+    /// That of Ignition.
+    pub ignition: Option<Release>,
+    /// That of Afterburn.
+    pub afterburn: Option<Release>,
+}
+
+/// What is known to be in a system's images. Whatever neither list names may be there or not.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Inventory {
+    /// What every image has.
+    pub present: List,
+    /// What none has, unless `present` names it too.
+    pub absent: List,
+}
+
+impl Inventory {
+    pub(super) const UNKNOWN: Self = Self { present: List::EMPTY, absent: List::EMPTY };
+
+    /// Whether every image has `name`.
+    pub fn has(&self, name: &str) -> bool {
+        self.present.has(name)
+    }
+
+    /// Whether no image has `name`.
+    pub fn lacks(&self, name: &str) -> bool {
+        self.absent.has(name) && !self.has(name)
+    }
 }
 
 /// What a system's images for some platforms have.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[non_exhaustive]
 pub struct Variant {
     /// The names of the platforms.
-    pub platforms: &'static [&'static str],
+    pub platforms: List,
     /// In place of [`Os::default_users`].
-    pub default_users: &'static [&'static str],
+    pub default_users: List,
     /// In place of [`Os::time_daemons`].
-    pub time_daemons: &'static [TimeDaemon],
+    pub time_daemons: List<TimeDaemon>,
 }
 
 /// A system's store of certificate authorities.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
 pub struct CaStore {
     /// Where further certificates go.
-    pub directory: &'static str,
+    pub directory: Text,
     /// How their names end, without the dot.
-    pub extension: &'static str,
+    pub extension: Text,
     /// The shell command that takes them in, unless the first boot does so by itself.
-    pub refresh: Option<&'static str>,
+    pub refresh: Option<Text>,
 }
 
 /// How a system runs Afterburn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
 pub struct Afterburn {
     /// Its unit.
-    pub unit: &'static str,
+    pub unit: Text,
     /// The environment file that it writes.
-    pub file: &'static str,
+    pub file: Text,
     /// What the names of the variables start with.
-    pub prefix: &'static str,
+    pub prefix: Text,
     /// Starts of [Afterburn's names](Platform::afterburn) that the system changes, and what to.
-    pub renames: &'static [(&'static str, &'static str)],
+    pub renames: Map,
 }
 
 impl Afterburn {
+    /// Afterburn with the unit that its makers ship.
+    pub const UPSTREAM: Self = Self {
+        unit: Text::Borrowed("afterburn.service"),
+        file: Text::Borrowed("/run/metadata/afterburn"),
+        prefix: Text::Borrowed("AFTERBURN_"),
+        renames: Map::EMPTY,
+    };
+
     pub(crate) fn variable(&self, name: &str) -> String {
         let renamed =
-            self.renames.iter().find_map(|(from, to)| Some((*to, name.strip_prefix(from)?)));
+            self.renames.iter().find_map(|(from, to)| Some((&**to, name.strip_prefix(&**from)?)));
         let (start, rest) = renamed.unwrap_or(("", name));
-        [self.prefix, start, rest].concat()
+        [&self.prefix, start, rest].concat()
     }
 }
 
 /// A program that keeps the clock in step, and the file from which it takes its servers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub enum TimeDaemon {
     /// `systemd-timesyncd`, through a drop-in.
@@ -113,9 +205,9 @@ pub enum TimeDaemon {
     /// chrony, whose main configuration is replaced.
     Chrony {
         /// Its unit.
-        unit: &'static str,
+        unit: Text,
         /// Its configuration file.
-        config: &'static str,
+        config: Text,
     },
     /// chrony, where its main configuration is read-only and names no pool.
     ChronySources,
@@ -129,19 +221,29 @@ impl Os {
         engine == self.engine || (engine == Engine::Ignition && self.ignition.is_some())
     }
 
+    /// The account of this name that every image has.
+    pub fn user(&self, name: &str) -> Option<&SystemUser> {
+        self.users.iter().find(|user| user.name == name)
+    }
+
+    /// The unit that `name` is an alias of. Neither a preset nor a mask reaches a unit by such a name.
+    pub(crate) fn aliased_by(&self, name: &str) -> Option<&str> {
+        self.unit_aliases.get(name).map(|unit| &**unit)
+    }
+
     /// The names that its default user may have on `platform`.
-    pub fn default_users_on(&self, platform: Option<&Platform>) -> &'static [&'static str] {
-        self.variant(platform).map_or(self.default_users, |variant| variant.default_users)
+    pub fn default_users_on(&self, platform: Option<&Platform>) -> &List {
+        self.variant(platform).map_or(&self.default_users, |variant| &variant.default_users)
     }
 
     /// The time daemons of which an image for `platform` runs one.
-    pub(crate) fn time_daemons_on(&self, platform: Option<&Platform>) -> &'static [TimeDaemon] {
-        self.variant(platform).map_or(self.time_daemons, |variant| variant.time_daemons)
+    pub(crate) fn time_daemons_on(&self, platform: Option<&Platform>) -> &List<TimeDaemon> {
+        self.variant(platform).map_or(&self.time_daemons, |variant| &variant.time_daemons)
     }
 
     fn variant(&self, platform: Option<&Platform>) -> Option<&Variant> {
-        let name = platform?.name;
-        self.variants.iter().find(|variant| variant.platforms.contains(&name))
+        let name = &platform?.name;
+        self.variants.iter().find(|variant| variant.platforms.has(name))
     }
 }
 
@@ -149,6 +251,6 @@ impl FromStr for Os {
     type Err = InvalidValue;
 
     fn from_str(name: &str) -> Result<Self, InvalidValue> {
-        super::by_name(Self::ALL, |os| os.name, name)
+        super::by_name(Self::ALL, |os| &os.name, name)
     }
 }

@@ -4,29 +4,46 @@ use std::str::FromStr;
 
 use bootstrap_document::InvalidValue;
 use bootstrap_model::Metadata;
+use serde::{Deserialize, Serialize};
+
+use super::{List, Map, Text};
 
 /// A cloud or hypervisor, as data. To describe one of your own, change a copy of the closest one.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Platform {
     /// The name that `--platform` takes.
-    pub name: &'static str,
+    pub name: Text,
+    /// The name of the known platform that this is, or is a changed copy of.
+    pub(crate) base: Text,
     /// The most bytes of user-data that it takes, before any base64.
     pub limit: Option<usize>,
     /// Whether user-data can be any bytes, and not only text.
     pub takes_binary: bool,
     /// Afterburn's name for each fact that it has, without the prefix: `AWS_REGION`.
-    pub afterburn: &'static [(Metadata, &'static str)],
+    pub afterburn: Map<Metadata>,
     /// The Jinja expression for each fact that cloud-init's instance data has: `v1.region`.
-    pub instance_data: &'static [(Metadata, &'static str)],
-    /// How the provider ID is made of other facts: its start, and the facts that follow it with `/` between them.
-    pub provider_id: Option<(&'static str, &'static [Metadata])>,
+    pub instance_data: Map<Metadata>,
+    /// How the provider ID is made of other facts.
+    pub provider_id: Option<ProviderId>,
+}
+
+/// What Kubernetes knows an instance by, as the facts that it is made of.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct ProviderId {
+    /// Its start, such as `aws:///`.
+    pub prefix: Text,
+    /// The facts that follow that, with `/` between them.
+    pub parts: List<Metadata>,
 }
 
 impl FromStr for Platform {
     type Err = InvalidValue;
 
     fn from_str(name: &str) -> Result<Self, InvalidValue> {
-        super::by_name(Self::ALL, |platform| platform.name, name)
+        super::by_name(Self::ALL, |platform| &platform.name, name)
     }
 }

@@ -17,9 +17,10 @@ use crate::{decode, generate};
 fn targets() -> Vec<Target> {
     let with_custom = |known: Os| {
         let mut custom = known.clone();
-        (custom.name, custom.programs) = ("custom", "/opt/custom/bin");
-        (custom.sshd_dropins, custom.timezone_file) = ("/etc/ssh/custom.d", Some("/etc/zone"));
-        custom.ca_store.directory = "/etc/custom/anchors";
+        (custom.name, custom.program_directory) = ("custom".into(), "/opt/custom/bin".into());
+        (custom.sshd_dropins, custom.timezone_file) =
+            ("/etc/ssh/custom.d".into(), Some("/etc/zone".into()));
+        custom.ca_store.directory = "/etc/custom/anchors".into();
         [known, custom]
     };
     let systems = [Os::FEDORA_COREOS, Os::UBUNTU].into_iter().flat_map(with_custom);
@@ -225,7 +226,7 @@ fn assert_round_trips(machines: &[Machine], target: &Target) -> usize {
         failures.extend(faults.map(|why| format!("{}{why}\n", machine.to_yaml())));
     }
     failures.sort_by_key(String::len);
-    let os = target.os.as_ref().unwrap().name;
+    let os = &*target.os.as_ref().unwrap().name;
     assert!(failures.is_empty(), "{} faults on {os}, such as\n{}", failures.len(), failures[0]);
     rendered
 }

@@ -109,6 +109,6 @@ fn the_platform_narrows_the_time_daemon_and_the_default_user() {
     assert_eq!(paths(Some(Platform::AWS)), [ntpd, timesyncd]);
     assert_eq!(paths(Some(Platform::AZURE)), [chrony, timesyncd]);
     assert_eq!(paths(Some(Platform::OPENSTACK)), [timesyncd]);
-    assert_eq!(Os::DEBIAN.default_users_on(Some(&Platform::AWS)), ["admin"]);
-    assert_eq!(Os::DEBIAN.default_users_on(Some(&Platform::HETZNER)), ["debian"]);
+    assert_eq!(**Os::DEBIAN.default_users_on(Some(&Platform::AWS)), ["admin"]);
+    assert_eq!(**Os::DEBIAN.default_users_on(Some(&Platform::HETZNER)), ["debian"]);
 }

@@ -151,8 +151,8 @@ fn user(item: &cloud::User, entry: &mut Entry) -> Option<User> {
     user.password_hash = entry.given("hashed_passwd", hash);
     // `passwd` is only for a new account, and any image may have this one already.
     let name = user.name.as_str();
-    let mut images = Os::ALL.iter().filter(|os| os.engine == Engine::CloudInit);
-    let may_exist = images.any(|os| os.users.contains(&name) || os.default_users.contains(&name));
+    let mut images = Os::USUAL.iter().filter(|os| os.engine == Engine::CloudInit);
+    let may_exist = images.any(|os| os.user(name).is_some() || os.default_users.has(name));
     let is_harmless = user.lock_password.is_some() && user.password_hash.is_none() && !may_exist;
     if is_harmless {
         user.password_hash = entry.given("passwd", item.passwd.as_deref());

@@ -54,8 +54,8 @@ fn group(item: &ign::Group, entry: &mut Entry) -> Option<Group> {
 }
 
 fn is_in_some_image(group: &str) -> bool {
-    let has_it = |os: &Os| os.groups.contains(&group) || os.default_users.contains(&group);
-    Os::ALL.iter().any(|os| os.ignition.is_some() && has_it(os))
+    let has_it = |os: &Os| os.groups.has(group) || os.default_users.has(group);
+    Os::USUAL.iter().any(|os| os.ignition.is_some() && has_it(os))
 }
 
 fn user(item: &ign::User, entry: &mut Entry) -> Option<User> {
@@ -82,12 +82,11 @@ fn user(item: &ign::User, entry: &mut Entry) -> Option<User> {
     // A new image has no old login records to clear, and a primary group rules out one of the user's own.
     entry.inexact_if(item.no_log_init == Some(true) || item.no_user_group == Some(true));
     // Ignition takes the default user out of the groups that are not listed, and the model does not.
-    let is_listed = |group: &&str| item.groups.iter().any(|listed| listed == group);
+    let is_listed = |group: &str| item.groups.iter().any(|listed| listed == group);
     let keeps_others = |os: &Os| {
-        os.default_users.contains(&item.name.as_str())
-            && !os.default_user_groups.iter().all(is_listed)
+        os.default_users.has(item.name.as_str()) && !os.default_user_groups.texts().all(is_listed)
     };
-    entry.inexact_if(!item.groups.is_empty() && Os::ALL.iter().any(keeps_others));
+    entry.inexact_if(!item.groups.is_empty() && Os::USUAL.iter().any(keeps_others));
     let has_no_group = item.no_user_group == Some(true) && user.primary_group.is_none();
     let why = "only Ignition leaves the choice of a primary group to the image";
     entry.refuse_if(has_no_group, "noUserGroup", why, "name a primary group");
@@ -107,8 +106,8 @@ fn add_existing_groups(first: usize, places: &[Path], draft: &mut Draft) {
             }
         }
         let is_default =
-            |os: &Os| os.ignition.is_some() && os.default_users == [user.name.as_str()];
-        if !Os::ALL.iter().any(is_default) && !user.absent && user.primary_group.is_none() {
+            |os: &Os| os.ignition.is_some() && *os.default_users == [user.name.as_str()];
+        if !Os::USUAL.iter().any(is_default) && !user.absent && user.primary_group.is_none() {
             own_groups.insert(&user.name);
         }
     }

@@ -1,6 +1,5 @@
 //! Files that the system reads during its boot, and that count later only if it is told.
 
-mod aliases;
 mod presets;
 mod readers;
 mod starts;
@@ -8,7 +7,6 @@ mod unit_files;
 
 use std::collections::BTreeSet;
 
-pub(super) use self::aliases::{aliased_by, is_like_debian};
 pub(super) use self::presets::{IGNITIONS_PRESET, is_preset, preset_rules};
 pub(super) use self::readers::Arrival;
 pub(super) use self::starts::{DEFAULT_TARGET, Starts};

@@ -163,13 +163,14 @@ fn add_groups(plan: &mut Plan<'_>, early: &mut Script) {
 /// If the default user's group is created for someone else, `useradd` has to be told to use it.
 fn default_in_its_group(plan: &Plan<'_>) -> Option<cloud::User> {
     let Plan { accounts, target, .. } = plan;
-    let mut usual_names =
-        target.systems().filter_map(|os| os.default_users_on(target.platform.as_ref()).first());
-    let name = usual_names.find(|&&name| {
+    let mut usual_names = target
+        .systems()
+        .filter_map(|os| os.default_users_on(target.platform.as_ref()).texts().next());
+    let name = usual_names.find(|&name| {
         accounts.groups.iter().any(|group| group.name.as_str() == name)
             && accounts.users.iter().all(|user| user.name.as_str() != name)
     })?;
-    let mut entry = cloud::User::new(*name);
+    let mut entry = cloud::User::new(name);
     entry.primary_group = Some(name.to_string());
     Some(entry)
 }
@@ -261,7 +262,7 @@ fn plain_password(user: &User, target: &crate::Target, is_created: bool, entry: 
     let name = user.name.as_str();
     let may_exist = is_created
         || may_be_default(name, target)
-        || target.systems().any(|os| os.users.contains(&name));
+        || target.systems().any(|os| os.user(name).is_some());
     let hash = user.password_hash.clone().map(Into::into);
     (entry.passwd, entry.hashed_passwd) =
         if is_locked && !may_exist { (hash, None) } else { (None, hash) };

@@ -134,14 +134,14 @@ impl<'p> Writer<'p> {
     /// Whether `owner` can be given before the users exist.
     fn is_known_early(&self, owner: Option<&Owner>) -> bool {
         let systems = self.plan.target.systems();
-        let is_known = |account: Option<&Account>, names: fn(&crate::Os) -> &[&str]| match account {
-            Some(Account::Name(name)) => {
-                systems.clone().all(|os| names(os).contains(&name.as_str()))
-            }
+        let is_known = |account: Option<&Account>, has: fn(&crate::Os, &str) -> bool| match account
+        {
+            Some(Account::Name(name)) => systems.clone().all(|os| has(os, name)),
             _ => true,
         };
         owner.is_none_or(|owner| {
-            is_known(owner.user(), |os| os.users) && is_known(owner.group(), |os| os.groups)
+            is_known(owner.user(), |os, name| os.user(name).is_some())
+                && is_known(owner.group(), |os, name| os.groups.has(name))
         })
     }
 

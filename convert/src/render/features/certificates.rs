@@ -40,7 +40,7 @@ pub(super) fn lower(bundles: &[Certificate], plan: &mut Plan<'_>) -> Result<(), 
         let path = format!("{}/firstboot-{number}.{}", store.directory, store.extension);
         plan.add_file(FIELD, File::new(path, certificate)?);
     }
-    if let Some(refresh) = store.refresh {
+    if let Some(refresh) = &store.refresh {
         plan.setup.text(refresh).text("\n");
     }
     Ok(())

@@ -13,9 +13,9 @@ const NTPD_SETTINGS: &str = "restrict default nomodify nopeer noquery notrap lim
 
 pub(super) fn lower(ntp: &Ntp, plan: &mut Plan<'_>) -> Result<(), InvalidValue> {
     let (target, is_off) = (plan.target, ntp.enabled == Some(false));
-    let daemons_of = |os: &Os| os.time_daemons_on(target.platform.as_ref());
-    plan.depends_on_platform |=
-        *ntp != Ntp::default() && target.systems().any(|os| daemons_of(os) != os.time_daemons);
+    let platform = target.platform.as_ref();
+    plan.depends_on_platform |= *ntp != Ntp::default()
+        && target.systems().any(|os| *os.time_daemons_on(platform) != os.time_daemons);
     if !is_off && ntp.servers.is_empty() {
         return Ok(());
     }
@@ -29,7 +29,7 @@ pub(super) fn lower(ntp: &Ntp, plan: &mut Plan<'_>) -> Result<(), InvalidValue> 
         plan.findings.needs_os(path!["ntp"], "the time daemon");
         return Ok(());
     };
-    for &daemon in daemons_of(os) {
+    for daemon in os.time_daemons_on(platform) {
         if is_off {
             mask(plan, unit_of(daemon))?;
         } else {
@@ -41,7 +41,7 @@ pub(super) fn lower(ntp: &Ntp, plan: &mut Plan<'_>) -> Result<(), InvalidValue> 
 
 fn use_module(servers: Vec<String>, plan: &mut Plan<'_>) {
     // The module replaces chrony's configuration, so the machine may not write it too.
-    let daemons = plan.target.systems().flat_map(|os| os.time_daemons);
+    let daemons = plan.target.systems().flat_map(|os| &os.time_daemons);
     let configs = daemons.filter_map(|daemon| match daemon {
         TimeDaemon::Chrony { config, .. } => Some(config),
         _ => None,
@@ -52,8 +52,8 @@ fn use_module(servers: Vec<String>, plan: &mut Plan<'_>) {
     let mut module = cloudinit_types::Ntp::default();
     (module.enabled, module.servers) = (Some(true), servers);
     plan.cloud_config.ntp = Some(Box::new(module));
-    let known = Os::ALL.iter().flat_map(|os| os.time_daemons);
-    plan.started_by_cloud_init.extend(known.copied().map(unit_of));
+    let known = Os::USUAL.iter().flat_map(|os| &os.time_daemons);
+    plan.started_by_cloud_init.extend(known.map(unit_of));
 }
 
 /// A mask, because some systems start their daemon whether or not it is enabled.
@@ -67,7 +67,7 @@ fn mask(plan: &mut Plan<'_>, name: &str) -> Result<(), InvalidValue> {
     Ok(())
 }
 
-pub(crate) fn unit_of(daemon: TimeDaemon) -> &'static str {
+pub(crate) fn unit_of(daemon: &TimeDaemon) -> &str {
     match daemon {
         TimeDaemon::Timesyncd => "systemd-timesyncd.service",
         TimeDaemon::Chrony { unit, .. } => unit,
@@ -76,7 +76,7 @@ pub(crate) fn unit_of(daemon: TimeDaemon) -> &'static str {
     }
 }
 
-fn configuration(daemon: TimeDaemon, servers: &[String]) -> Result<File, InvalidValue> {
+fn configuration(daemon: &TimeDaemon, servers: &[String]) -> Result<File, InvalidValue> {
     let lines: String =
         servers.iter().flat_map(|server| ["server ", server, " iburst\n"]).collect();
     match daemon {
@@ -84,7 +84,7 @@ fn configuration(daemon: TimeDaemon, servers: &[String]) -> Result<File, Invalid
             "/etc/systemd/timesyncd.conf.d/firstboot.conf",
             format!("[Time]\nNTP={}\n", servers.join(" ")),
         ),
-        TimeDaemon::Chrony { config, .. } => File::new(config, lines + CHRONY_SETTINGS),
+        TimeDaemon::Chrony { config, .. } => File::new(&**config, lines + CHRONY_SETTINGS),
         TimeDaemon::ChronySources => File::new("/etc/chrony/sources.d/firstboot.sources", lines),
         TimeDaemon::Ntpd => File::new("/etc/ntp.conf", lines + NTPD_SETTINGS),
     }

@@ -14,15 +14,20 @@ pub(super) fn lower(packages: &Packages, plan: &mut Plan<'_>) {
         plan.cloud_config.packages = packages.install.iter().map(entry).collect();
         return;
     }
-    let advice = plan.target.os.as_ref().map(|os| os.instead_of_packages);
-    let help = advice.unwrap_or("run the software as a container, or build it into the image");
+    let advice = plan.target.os.as_ref().map(|os| os.instead_of_packages.clone());
+    let help =
+        advice.unwrap_or("run the software as a container, or build it into the image".into());
     let asked = [
         ("update", packages.update == Some(true)),
         ("upgrade", packages.upgrade == Some(true)),
         ("install", !packages.install.is_empty()),
     ];
     for (key, _) in asked.into_iter().filter(|(_, is_asked)| *is_asked) {
-        plan.findings.unsupported(path!["packages", key], "Ignition installs no packages", help);
+        plan.findings.unsupported(
+            path!["packages", key],
+            "Ignition installs no packages",
+            help.clone(),
+        );
     }
 }
 

@@ -20,7 +20,7 @@ pub(super) fn lower(timezone: Option<&Timezone>, plan: &mut Plan<'_>) -> Result<
     let mut link = Link::new(AbsolutePath::new(LOCALTIME)?);
     (link.target, link.overwrite) = (Some(format!("{ZONES}{timezone}")), Some(true));
     plan.ignition.storage.links.push(link);
-    if let Some(path) = plan.target.os.as_ref().and_then(|os| os.timezone_file) {
+    if let Some(path) = plan.target.os.as_ref().and_then(|os| os.timezone_file.as_deref()) {
         plan.add_file("timezone", File::new(path, format!("{timezone}\n"))?);
     }
     Ok(())

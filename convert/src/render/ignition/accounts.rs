@@ -83,8 +83,8 @@ pub(super) fn passwd(plan: &Plan<'_>, setup: &mut Script) -> (ign::Passwd, Scrip
         let name = user.name.as_str();
         user.absent
             || plan.target.systems().any(|os| {
-                os.users.contains(&name)
-                    || os.engine == Engine::Ignition && os.default_users.contains(&name)
+                os.user(name).is_some()
+                    || os.engine == Engine::Ignition && os.default_users.has(name)
             })
     };
     let of_image = plan.accounts.users.iter().filter(|user| is_shaped && is_in_image(user));
@@ -121,10 +121,11 @@ pub(super) fn passwd(plan: &Plan<'_>, setup: &mut Script) -> (ign::Passwd, Scrip
     // cloud-init's default user is new too, and so gets the skeleton.
     let skeleton = early.filter_map(|file| file.path.strip_prefix("/etc/skel/"));
     let system = plan.target.os.as_ref().filter(|os| os.engine == Engine::Ignition);
-    if let Some(name) =
-        system.and_then(|os| os.default_users.first()).filter(|_| skeleton.clone().next().is_some())
+    if let Some(name) = system
+        .and_then(|os| os.default_users.texts().next())
+        .filter(|_| skeleton.clone().next().is_some())
     {
-        setup.call(Helper::COPY_SKELETON, [*name].into_iter().chain(skeleton));
+        setup.call(Helper::COPY_SKELETON, [name].into_iter().chain(skeleton));
     }
     (passwd, scripted)
 }
@@ -169,9 +170,9 @@ fn warn_of_default_user(plan: &Plan<'_>) {
         .target
         .systems()
         .filter(|os| os.engine == Engine::Ignition)
-        .flat_map(|os| os.default_users);
+        .flat_map(|os| os.default_users.texts());
     if let Some(name) =
-        names.find(|name| plan.machine.users.iter().all(|user| user.name.as_str() != **name))
+        names.find(|name| plan.machine.users.iter().all(|user| user.name.as_str() != *name))
     {
         let message =
             format!("under Ignition the image's user `{name}` stays, with the platform's SSH keys");

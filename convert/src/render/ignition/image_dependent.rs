@@ -80,5 +80,5 @@ fn is_no_directory(path: &str, target: &Target) -> bool {
         || paths::parent(path)
             .is_some_and(|parent| FLAT_DIRECTORIES.iter().any(|it| parent.ends_with(it)))
         || FILES.contains(&path)
-        || target.systems().any(|os| os.files.contains(&path))
+        || target.systems().any(|os| os.files.has(path))
 }

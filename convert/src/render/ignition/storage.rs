@@ -191,7 +191,7 @@ impl<'m> Storage<'m> {
 
 /// The `overwrite` of an entry whose author gave none.
 fn overwrites_stock_file(path: &str, plan: &Plan<'_>, at: impl Fn() -> Path) -> Option<bool> {
-    plan.target.systems().all(|os| os.files.contains(&path)).then(|| {
+    plan.target.systems().all(|os| os.files.has(path)).then(|| {
         let message = "Ignition would stop at the image's file here; it is replaced";
         plan.findings.push(
             Finding::warning(code::DIFFERS_FROM_UPSTREAM, at(), message)

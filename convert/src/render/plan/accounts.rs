@@ -119,7 +119,7 @@ fn is_in_image(
     findings: &Report,
 ) -> bool {
     let has_it = |os: &Os| has_group(os, name);
-    if let Some(os) = target.os.as_ref().filter(|os| os.fixed_groups.contains(&name.as_str())) {
+    if let Some(os) = target.os.as_ref().filter(|os| os.fixed_groups.has(name.as_str())) {
         let message = format!(
             "{} keeps the group `{name}` under `/usr`, where Ignition can neither create nor join it",
             os.name
@@ -136,7 +136,7 @@ fn is_in_image(
 
 /// Under Ignition the default user, and with it its group, is part of the image.
 fn has_group(os: &Os, name: &str) -> bool {
-    os.groups.contains(&name) || os.engine == Engine::Ignition && os.default_users.contains(&name)
+    os.groups.has(name) || os.engine == Engine::Ignition && os.default_users.has(name)
 }
 
 /// Whether the target's system has a group that another with the same engine lacks.
@@ -157,8 +157,7 @@ fn is_adapted(machine: Entries<'_>, target: &Target) -> bool {
 
 /// Whether this is one of the image's accounts for services. Its home is missing, or is not its own.
 pub(crate) fn is_service(user: &User, target: &Target) -> bool {
-    user.name.as_str() != "root"
-        && target.systems().all(|os| os.users.contains(&user.name.as_str()))
+    user.name.as_str() != "root" && target.systems().all(|os| os.user(user.name.as_str()).is_some())
 }
 
 /// Refuses what the accounts of the image would not allow for the user at `index`.
@@ -181,9 +180,9 @@ fn check_against_image(user: &User, index: usize, target: &Target, findings: &Re
         return findings.unsupported(at("sshAuthorizedKeys"), message, "give them to a new user");
     }
     // Joining that group unasked could grant its privileges.
-    let has_only_group = target.systems().all(|os| {
-        os.groups.contains(&name) && !os.users.contains(&name) && !os.default_users.contains(&name)
-    });
+    let has_only_group = target
+        .systems()
+        .all(|os| os.groups.has(name) && os.user(name).is_none() && !os.default_users.has(name));
     if has_only_group && user.primary_group.is_none() && !user.absent {
         let message =
             format!("the image has a group `{name}`, so this user cannot get one of its own");
@@ -209,7 +208,7 @@ fn for_target<'m>(user: &'m User, group_exists: bool, target: &Target) -> Cow<'m
     {
         user.to_mut()
             .groups
-            .extend(os.default_user_groups.iter().filter_map(|name| name.parse().ok()));
+            .extend(os.default_user_groups.texts().filter_map(|name| name.parse().ok()));
     }
     // `useradd` refuses to make a user's own group if a group of that name exists.
     if group_exists && user.primary_group.is_none() && !user.absent {
@@ -219,7 +218,7 @@ fn for_target<'m>(user: &'m User, group_exists: bool, target: &Target) -> Cow<'m
 }
 
 pub(crate) fn may_be_default(name: &str, target: &Target) -> bool {
-    target.systems().any(|os| os.default_users_on(target.platform.as_ref()).contains(&name))
+    target.systems().any(|os| os.default_users_on(target.platform.as_ref()).has(name))
 }
 
 /// Under Ignition the default user is an account like any other, known by its name.
@@ -239,9 +238,10 @@ fn add_default_keys(
     };
     let name = os
         .default_users_on(target.platform.as_ref())
-        .first()
+        .texts()
+        .next()
         .filter(|_| os.engine == Engine::Ignition);
-    let named = name.and_then(|name| User::new(*name).ok());
+    let named = name.and_then(|name| User::new(name).ok());
     let Some(default) =
         named.filter(|it| !users.iter().any(|user| user.absent && user.name == it.name))
     else {

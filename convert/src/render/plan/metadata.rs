@@ -93,7 +93,7 @@ impl<'m> Variables<'m> {
     }
 
     fn platform(&self) -> &Platform {
-        self.target.platform.as_ref().unwrap_or(&Platform::ANY)
+        self.target.platform.as_ref().unwrap_or(const { &Platform::ANY })
     }
 
     fn afterburn(&self) -> Option<&Afterburn> {
@@ -106,15 +106,15 @@ impl<'m> Variables<'m> {
     }
 
     /// The platform's own word for a fact.
-    pub(crate) fn key(&self, fact: Metadata) -> Option<&'static str> {
+    pub(crate) fn key(&self, fact: Metadata) -> Option<&str> {
         if fact == Metadata::Hostname && self.target.platform.is_none() && self.is_named {
             return None;
         }
         let keys = match self.target.engine {
-            Engine::Ignition => self.platform().afterburn,
-            Engine::CloudInit => self.platform().instance_data,
+            Engine::Ignition => &self.platform().afterburn,
+            Engine::CloudInit => &self.platform().instance_data,
         };
-        keys.iter().find(|(known, _)| *known == fact).map(|(_, key)| *key)
+        keys.get(&fact).map(|key| &**key)
     }
 
     /// The variable in which the platform's metadata has a fact.
@@ -143,11 +143,11 @@ impl<'m> Variables<'m> {
             (_, Some(variable)) => Some(vec![Word::Variable(variable)]),
             (Metadata::Hostname, None) => derived(HOSTNAMES[0]),
             (Metadata::ProviderId, None) => {
-                let (start, parts) = self.platform().provider_id?;
+                let id = self.platform().provider_id.as_ref()?;
                 let mut words = Vec::new();
-                for &part in parts {
-                    let before = if words.is_empty() { start } else { "/" };
-                    words.extend([Word::Text(before.into()), Word::Variable(self.variable(part)?)]);
+                for &part in &id.parts {
+                    let before = if words.is_empty() { id.prefix.clone() } else { "/".into() };
+                    words.extend([Word::Text(before), Word::Variable(self.variable(part)?)]);
                 }
                 Some(words)
             }
@@ -199,7 +199,7 @@ impl<'m> Variables<'m> {
         }
         let afterburn = self.afterburn();
         unit.extend(afterburn.map(|it| format!("Requires={0}\nAfter={0}\n", it.unit)));
-        (unit, format!("EnvironmentFile={}\n", afterburn.map_or(INSTANCE_DATA, |it| it.file)))
+        (unit, format!("EnvironmentFile={}\n", afterburn.map_or(INSTANCE_DATA, |it| &it.file)))
     }
 
     /// Adds the lines that stop a script unless it has every value.
@@ -220,7 +220,7 @@ impl<'m> Variables<'m> {
 
     /// Adds the lines that copy what the machine uses of cloud-init's instance data to [`INSTANCE_DATA`].
     pub(crate) fn save_instance_data(&self, script: &mut Script) {
-        let parts = self.platform().provider_id.map_or(&[][..], |(_, parts)| parts);
+        let parts = self.platform().provider_id.as_ref().map_or(&[][..], |id| &id.parts);
         let sources = self.used.iter().flat_map(|fact| match fact {
             Metadata::ShortHostname => &[Metadata::Hostname],
             Metadata::ProviderId if self.key(*fact).is_none() => parts,

@@ -49,7 +49,7 @@ pub(crate) struct Plan<'m> {
     /// cloud-init's own keys. The back end adds to them.
     pub(super) cloud_config: LazyConfig,
     /// The units that cloud-init may start because of those keys.
-    pub(super) started_by_cloud_init: Vec<&'static str>,
+    pub(super) started_by_cloud_init: Vec<&'m str>,
     /// Ignition's own keys. The back end adds to them.
     pub(super) ignition: Config,
     /// The top-level keys among those that an older spec lacks, each with its origin.
@@ -69,7 +69,7 @@ impl<'m> Plan<'m> {
     ) -> Self {
         let findings = Report(findings.into());
         let platform = target.platform.as_ref();
-        let has_other_user = |os: &Os| os.default_users_on(platform) != os.default_users;
+        let has_other_user = |os: &Os| *os.default_users_on(platform) != os.default_users;
         Self {
             machine: Entries::of(machine),
             sections,

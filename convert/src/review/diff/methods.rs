@@ -70,8 +70,8 @@ fn has_ignored_settings(user: &User) -> bool {
         || user.home_dir.is_some()
         || user.primary_group.is_some()
         || !user.groups.is_empty();
-    let mut images = Os::ALL.iter().filter(|os| os.engine == Engine::CloudInit);
-    has_settings && images.any(|os| os.users.contains(&user.name.as_str()))
+    let mut images = Os::USUAL.iter().filter(|os| os.engine == Engine::CloudInit);
+    has_settings && images.any(|os| os.user(user.name.as_str()).is_some())
 }
 
 fn has_accounts(machine: &Machine) -> bool {

@@ -77,8 +77,8 @@ impl fmt::Display for Size {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let how = if self.is_rendered { "when rendered" } else { "as it is" };
         write!(f, "{} {how} for {}: ", size(self.bytes), self.engine)?;
-        let Some(Platform { name, limit, .. }) = self.platform else {
-            let too_small = Platform::ALL.iter().filter(|it| !self.fits_on(it)).map(|it| it.name);
+        let Some(Platform { name, limit, .. }) = &self.platform else {
+            let too_small = Platform::ALL.iter().filter(|it| !self.fits_on(it)).map(|it| &*it.name);
             return match too_small.collect::<Vec<_>>().join(", ") {
                 names if names.is_empty() => f.write_str("within every known platform's limit"),
                 names => write!(f, "too large for {names}"),

@@ -37,7 +37,7 @@ fn read_back(user_data: &UserData) -> Machine {
 pub(super) fn round_trip(machine: &Machine, target: &Target) -> Option<Result<(), String>> {
     let output = render(machine, target).ok()?.value;
     let (os, platform) = (target.os.as_ref(), target.platform.as_ref());
-    let names = (target.engine, os.map(|it| it.name), platform.map(|it| it.name), target.pack);
+    let names = (target.engine, os.map(|it| &it.name), platform.map(|it| &it.name), target.pack);
     let back = match Input::read(output.as_bytes(), &ReadOptions::new()) {
         Ok(input) if input.warnings().iter().any(|it| it.code.ends_with("-receipt")) => {
             return Some(Err(format!("for {names:?}: {}", input.warnings())));

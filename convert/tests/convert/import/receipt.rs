@@ -171,9 +171,9 @@ fn our_output_passes_through_without_a_system_or_a_platform() {
 fn output_for_a_system_and_platform_of_ones_own_reads_back_and_says_so() {
     for mut os in SYSTEMS {
         let mut platform = Platform::AWS;
-        (os.name, os.sshd_dropins) = ("mine", "/etc/ssh/mine.d");
-        (platform.name, platform.provider_id) =
-            ("ours", platform.provider_id.map(|(_, parts)| ("ours://", parts)));
+        (os.name, os.sshd_dropins) = ("mine".into(), "/etc/ssh/mine.d".into());
+        platform.name = "ours".into();
+        platform.provider_id.as_mut().unwrap().prefix = "ours://".into();
         let engine = os.engine;
         let text =
             output(&machine(SAMPLE), &Target::for_os(os).platform(platform).kept_elsewhere());
@@ -185,7 +185,7 @@ fn output_for_a_system_and_platform_of_ones_own_reads_back_and_says_so() {
         let (changes, found) = compared(&text, SAMPLE);
         assert_eq!((changes, codes(&found)), (vec![], vec!["custom-target"]));
         assert!(
-            found[0].message.contains("`os.name`, `os.sshd_dropins`, `platform.name`"),
+            found[0].message.contains("`os.name`, `os.sshdDropins`, `platform.name`"),
             "{found}"
         );
     }

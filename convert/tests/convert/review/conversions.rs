@@ -28,7 +28,7 @@ fn against_outputs(
             let found = diff(before, after, options, named).map(|it| it.value.to_string());
             let found = found.unwrap_or_else(|refusal| refusal.to_string());
             if !found.is_empty() {
-                let os = target.os.as_ref().map(|os| os.name);
+                let os = target.os.as_ref().map(|os| &os.name);
                 faults += &format!("{name} for {os:?}, named: {}\n{found}", named.is_some());
             }
         }

@@ -9,7 +9,6 @@ use std::collections::{BTreeSet, HashMap};
 use bootstrap_model::{Content, File, Unit, UnitName};
 
 use super::Scripts;
-use crate::Os;
 use crate::render::catch_up::{self, Arrival, Role, Settings, Starts, UnitFile, template_of};
 use crate::render::plan::{Plan, Planned, commands, lossy_text};
 use crate::render::script::Helper;
@@ -240,8 +239,8 @@ impl Services {
         // As under Ignition a masked unit keeps its links, which then start nothing.
         let is_disabled = |unit: &Unit| unit.enabled == Some(false) && !is_masked(unit);
         // The mask of an alias would leave its unit running.
-        let os = plan.target.os.as_ref().unwrap_or(&Os::DEBIAN);
-        let aliased = || names(plan, is_masked).filter_map(|name| catch_up::aliased_by(name, os));
+        let aliased_by = |name| plan.target.systems().find_map(|os| os.aliased_by(name));
+        let aliased = || names(plan, is_masked).filter_map(aliased_by);
 
         early.call(Helper::DISABLE_UNITS, names(plan, is_disabled));
         early.call(Helper::DISABLE_UNITS, aliased());
@@ -265,10 +264,10 @@ fn names<'p>(
     plan.units.iter().filter(move |unit| is_chosen(unit)).map(|unit| unit.name.as_str())
 }
 
-/// When `write_files` runs. Only Debian and Ubuntu order it before `sysinit.target`.
+/// When `write_files` runs.
 fn first_arrival(plan: &Plan<'_>) -> Arrival {
     match &plan.target.os {
-        Some(os) if catch_up::is_like_debian(os) => Arrival::BeforeServices,
+        Some(os) if os.has_early_cloud_init => Arrival::BeforeServices,
         _ => Arrival::BeforeLogin,
     }
 }
@@ -291,6 +290,6 @@ fn moves_ssh_socket(file: &File, plan: &Plan<'_>) -> bool {
         ["Port", "ListenAddress", "AddressFamily"].iter().any(|it| keyword.eq_ignore_ascii_case(it))
     };
     file.path.starts_with("/etc/ssh/sshd_config")
-        && plan.target.os.as_ref().is_none_or(|os| os.name == Os::UBUNTU.name)
+        && plan.target.systems().any(|os| os.has_ssh_socket)
         && lossy_text(file).ok().is_none_or(|text| text.lines().any(is_address))
 }

@@ -27,7 +27,7 @@ pub(super) struct Setting<'f> {
 impl<'m> Files<'m> {
     pub(super) fn of(plan: &Plan<'m>) -> Self {
         let (machine, os) = (plan.machine, plan.target.os.as_ref());
-        let directory = os.map_or(DROPINS, |os| os.sshd_dropins);
+        let directory = os.map_or(DROPINS, |os| &os.sshd_dropins);
         let dropins = machine.files.iter().enumerate().filter_map(|(index, file)| {
             let name = file.path.strip_prefix(directory)?.strip_prefix('/')?;
             name.ends_with(".conf").then(|| (name, Replacement::of_file(machine, index)))

@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, HashSet};
 use bootstrap_document::InvalidValue;
 use bootstrap_model::{File, Unit};
 
-use crate::render::catch_up::{aliased_by, template_of, written_units};
+use crate::render::catch_up::{template_of, written_units};
 use crate::render::plan::Plan;
 use crate::render::script::{Helper, Script};
 
@@ -52,7 +52,7 @@ impl<'p> Enabling<'p> {
         }
 
         let own = written_units(plan);
-        let aliased = |name: &str| aliased_by(name, plan.target.os.as_ref()?);
+        let aliased = |name: &str| plan.target.os.as_ref()?.aliased_by(name);
         let escapes = |name: &&str| match template_of(name) {
             Some(template) => !own.contains(template.as_str()),
             None => {

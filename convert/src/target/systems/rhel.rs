@@ -1,0 +1,53 @@
+//! Red Hat Enterprise Linux and its rebuilds.
+
+use super::*;
+
+#[rustfmt::skip]
+pub(super) const OS: Os = Os {
+    name: text("rhel"),
+    base: text("rhel"),
+    family: text("fedora"),
+    engine: Engine::CloudInit,
+    ignition: None,
+    oldest: Releases { cloud_init: Some(Release::new(22, 4)), ignition: None, afterburn: None },
+    default_users: texts!["cloud-user", "ec2-user", "rocky", "almalinux", "centos", "fedora"],
+    default_user_groups: List::EMPTY,
+    default_user_sudo: Some(Sudo::WithoutPassword),
+    users: list![user("root", "/root", "/bin/bash")],
+    groups: texts!["root", "adm", "wheel", "systemd-journal", "users"],
+    fixed_groups: List::EMPTY,
+    sudo_groups: Map::of(const { &[(text("wheel"), Sudo::WithPassword)] }),
+    shells: texts!["sh", "bash", "nologin", "false"],
+    programs: Inventory::UNKNOWN,
+    packages: Inventory::UNKNOWN,
+    package_manager: None,
+    network_manager: None,
+    container_runtimes: List::EMPTY,
+    filesystems: Inventory::UNKNOWN,
+    has_selinux: true,
+    time_daemons: list![CHRONYD],
+    has_ntp_module: true,
+    variants: list![
+        Variant { platforms: texts!["aws"],
+            default_users: texts!["ec2-user", "rocky", "centos", "fedora"], time_daemons: list![CHRONYD] },
+        Variant { platforms: texts!["azure", "gcp", "openstack", "digitalocean", "hetzner", "vsphere", "proxmox"],
+            default_users: texts!["cloud-user", "rocky", "almalinux", "centos", "fedora"], time_daemons: list![CHRONYD] },
+    ],
+    ca_store: CaStore { directory: text("/etc/pki/ca-trust/source/anchors"), extension: text("crt"), refresh: Some(text("update-ca-trust")) },
+    has_ca_module: true,
+    sshd_dropins: text("/etc/ssh/sshd_config.d"),
+    has_ssh_socket: false,
+    has_early_cloud_init: false,
+    unit_aliases: Map::EMPTY,
+    timezone_file: None,
+    read_only: List::EMPTY,
+    writable: List::EMPTY,
+    files: texts![
+        "/etc/fstab", "/etc/hosts", "/etc/motd", "/etc/profile", "/etc/ssh/sshd_config", "/etc/sudoers",
+    ],
+    links: MERGED_USR,
+    program_directory: text("/usr/local/bin"),
+    afterburn: None,
+    has_kernel_arguments: false,
+    instead_of_packages: text("install them in a command, or render for cloud-init"),
+};
