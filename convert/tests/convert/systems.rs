@@ -72,6 +72,26 @@ fn what_a_system_or_its_engine_lacks_is_refused() {
 }
 
 #[test]
+fn no_user_can_join_a_group_under_usr() {
+    let table = [
+        (Os::RHCOS, &["containers", "openvswitch", "hugetlbfs", "tss", "unbound"][..]),
+        (Os::FEDORA_COREOS, &["zincati", "tss", "dockerroot", "systemd-timesync"]),
+        (Os::FLATCAR, &["netperf", "systemd-journal-remote"]),
+    ];
+    for (os, groups) in table {
+        let target = Target::for_os(os);
+        for group in groups {
+            let joins = machine(&format!("users: [{{name: a, groups: [{group}]}}]"));
+            let findings = render(&joins, &target).unwrap_err();
+            assert_eq!(summary(&findings), ["unsupported users.0.groups"], "{group}");
+        }
+    }
+    // RHCOS has no Docker, so the group is the machine's to make.
+    let docker = config("users: [{name: a, groups: [docker]}]", &Target::for_os(Os::RHCOS));
+    assert_eq!(docker["passwd"]["groups"], json!([{"name": "docker"}]));
+}
+
+#[test]
 fn kernel_arguments_raise_the_spec() {
     let body = "kernelArguments: {present: [nosmt, nosmt], absent: [quiet]}";
     let expected = |version| json!({"ignition": {"version": version}, "kernelArguments": {"shouldExist": ["nosmt"], "shouldNotExist": ["quiet"]}});

@@ -157,7 +157,9 @@ fn is_adapted(machine: Entries<'_>, target: &Target) -> bool {
 
 /// Whether this is one of the image's accounts for services. Its home is missing, or is not its own.
 pub(crate) fn is_service(user: &User, target: &Target) -> bool {
-    user.name.as_str() != "root" && target.systems().all(|os| os.user(user.name.as_str()).is_some())
+    let name = user.name.as_str();
+    name != "root"
+        && target.systems().all(|os| os.user(name).is_some() && !os.default_users.has(name))
 }
 
 /// Refuses what the accounts of the image would not allow for the user at `index`.

@@ -1,6 +1,12 @@
-//! Fedora CoreOS.
+//! Fedora CoreOS, from release 37 of March 2023 on.
+//!
+//! The facts are those of coreos/fedora-coreos-config: `manifests/passwd` and `group`, the package lists and
+//! their lock file, `overlay.d`, and the test `fcos_groups`. rpm-ostree moves each account to `/usr/lib`,
+//! except root and the groups in `etc-group-members`. The accounts that its packages add are listed too.
 
 use super::*;
+
+const NOLOGIN: &str = "/usr/sbin/nologin";
 
 #[rustfmt::skip]
 pub(super) const OS: Os = Os {
@@ -11,28 +17,85 @@ pub(super) const OS: Os = Os {
     ignition: Some(Version::V3_4),
     oldest: Releases { cloud_init: None, ignition: Some(Release::new(2, 15)), afterburn: Some(Release::new(5, 4)) },
     default_users: texts!["core"],
+    // A config of the image puts `core` in `adm`, `sudo`, `systemd-journal` and `wheel`. Ignition merges that with
+    // ours, so it takes none away.
     default_user_groups: List::EMPTY,
     default_user_sudo: Some(Sudo::WithoutPassword),
-    users: list![user("root", "/root", "/bin/bash"), fixed("kube", "/", "/sbin/nologin")],
+    users: list![
+        user("root", "/root", "/bin/bash"), fixed("adm", "/var/adm", NOLOGIN),
+        fixed("avahi-autoipd", "/var/lib/avahi-autoipd", NOLOGIN), fixed("bin", "/bin", NOLOGIN),
+        fixed("ceph", "/var/lib/ceph", NOLOGIN), fixed("chrony", "/var/lib/chrony", NOLOGIN),
+        fixed("clevis", "/var/cache/clevis", NOLOGIN), fixed("cockpit-ws", "/", NOLOGIN),
+        fixed("daemon", "/sbin", NOLOGIN), fixed("dbus", "/", NOLOGIN), fixed("dnsmasq", "/var/lib/dnsmasq", NOLOGIN),
+        fixed("dockerroot", "/var/lib/docker", NOLOGIN), fixed("etcd", "/var/lib/etcd", NOLOGIN),
+        fixed("ftp", "/var/ftp", NOLOGIN), fixed("games", "/usr/games", NOLOGIN), fixed("halt", "/sbin", "/sbin/halt"),
+        fixed("kube", "/", NOLOGIN), fixed("lp", "/var/spool/lpd", NOLOGIN), fixed("mail", "/var/spool/mail", NOLOGIN),
+        fixed("nfsnobody", "/var/lib/nfs", NOLOGIN), fixed("nobody", "/", NOLOGIN), fixed("operator", "/root", NOLOGIN),
+        fixed("polkitd", "/", NOLOGIN), fixed("rpc", "/var/lib/rpcbind", NOLOGIN),
+        fixed("rpcuser", "/var/lib/nfs", NOLOGIN), fixed("shutdown", "/sbin", "/sbin/shutdown"),
+        fixed("sshd", "/var/empty/sshd", NOLOGIN), fixed("sssd", "/", NOLOGIN), fixed("sync", "/sbin", "/bin/sync"),
+        fixed("systemd-bus-proxy", "/", NOLOGIN), fixed("systemd-coredump", "/", NOLOGIN),
+        fixed("systemd-network", "/", NOLOGIN), fixed("systemd-oom", "/", NOLOGIN),
+        fixed("systemd-resolve", "/", NOLOGIN), fixed("systemd-timesync", "/", NOLOGIN), fixed("tcpdump", "/", NOLOGIN),
+        fixed("tss", "/", NOLOGIN), fixed("zincati", "/", NOLOGIN),
+    ],
     groups: texts!["root", "adm", "wheel", "sudo", "systemd-journal", "docker"],
     fixed_groups: texts![
-        "bin", "daemon", "sys", "tty", "disk", "lp", "mem", "kmem", "cdrom", "mail", "man", "dialout", "floppy",
-        "games", "tape", "video", "ftp", "lock", "audio", "nobody", "users", "ssh_keys", "polkitd", "etcd", "dip",
-        "sssd", "kube", "chrony", "tcpdump", "ceph", "input", "kvm", "render", "utmp", "dbus", "sshd",
-        "systemd-network", "systemd-resolve",
+        "audio", "avahi-autoipd", "bin", "cdrom", "ceph", "cgred", "chrony", "clevis", "cockpit-ws", "daemon", "dbus",
+        "dialout", "dip", "disk", "dnsmasq", "dockerroot", "etcd", "floppy", "ftp", "games", "input", "kmem", "kube",
+        "kvm", "lock", "lp", "mail", "man", "mem", "nfsnobody", "nobody", "polkitd", "render", "rpc", "rpcuser", "sgx",
+        "ssh_keys", "sshd", "sssd", "sys", "systemd-bus-proxy", "systemd-coredump", "systemd-network", "systemd-oom",
+        "systemd-resolve", "systemd-timesync", "tape", "tcpdump", "tss", "tty", "users", "utempter", "utmp", "video",
+        "zincati",
     ],
     sudo_groups: Map::of(const { &[(text("wheel"), Sudo::WithPassword), (text("sudo"), Sudo::WithoutPassword)] }),
     shells: texts!["sh", "bash", "nologin", "false"],
-    programs: Inventory::UNKNOWN,
-    packages: Inventory::UNKNOWN,
-    package_manager: None,
-    network_manager: None,
-    container_runtimes: List::EMPTY,
-    filesystems: Inventory::UNKNOWN,
+    // `dnf` and `yum` came with release 41, so they are in neither list.
+    programs: Inventory {
+        present: texts![
+            "afterburn", "awk", "bash", "bzip2", "chronyc", "containerd", "cryptsetup", "curl", "dig", "docker",
+            "envsubst", "ethtool", "find", "git", "gpg", "grep", "groupadd", "growpart", "gzip", "hostname",
+            "hostnamectl", "ip", "iptables", "iscsiadm", "journalctl", "jq", "less", "lsof", "lvm", "mdadm", "modprobe",
+            "nano", "nft", "nmcli", "nmstatectl", "openssl", "ping", "podman", "restorecon", "rpm", "rpm-ostree",
+            "rsync", "runc", "sed", "setenforce", "setsebool", "sgdisk", "sh", "skopeo", "socat", "ssh", "sudo",
+            "sysctl", "systemctl", "tar", "timedatectl", "toolbox", "update-ca-trust", "useradd", "usermod", "vi", "wg",
+            "xz", "zstd",
+        ],
+        absent: texts![
+            "add-apt-repository", "apt", "apt-get", "apt-key", "cloud-init", "cloud-init-per", "conntrack", "crictl",
+            "crontab", "dpkg", "firewall-cmd", "gcc", "grubby", "htop", "ipset", "kubeadm", "kubectl", "kubelet",
+            "make", "netplan", "node", "perl", "pip", "pip3", "python", "python3", "semanage", "service", "snap",
+            "transactional-update", "ufw", "unzip", "vim", "wget", "zypper",
+        ],
+    },
+    packages: Inventory {
+        present: texts![
+            "afterburn", "bash-completion", "bind-utils", "btrfs-progs", "bzip2", "ca-certificates", "chrony",
+            "cifs-utils", "cloud-utils-growpart", "containerd", "cryptsetup", "curl", "device-mapper-multipath",
+            "dnsmasq", "dosfstools", "e2fsprogs", "ethtool", "gdisk", "git-core", "gnupg2", "gzip", "iproute",
+            "iptables-nft", "iputils", "iscsi-initiator-utils", "jq", "less", "logrotate", "lsof", "lvm2", "mdadm",
+            "moby-engine", "nano", "net-tools", "NetworkManager", "nftables", "nmstate", "nvme-cli", "openssh-clients",
+            "openssh-server", "openssl", "podman", "rsync", "runc", "skopeo", "socat", "sudo", "tar", "toolbox",
+            "tzdata", "vim-minimal", "which", "wireguard-tools", "xfsprogs", "xz", "zstd",
+        ],
+        absent: texts![
+            "cloud-init", "conntrack-tools", "cronie", "firewalld", "gcc", "git", "grubby", "htop", "ipset", "make",
+            "nodejs", "open-vm-tools", "perl", "python3", "python3-pip", "qemu-guest-agent", "tmux", "unzip",
+            "vim-enhanced", "wget",
+        ],
+    },
+    package_manager: Some(text("rpm-ostree")),
+    network_manager: Some(text("NetworkManager")),
+    container_runtimes: texts!["podman", "docker", "containerd"],
+    filesystems: Inventory {
+        present: texts!["btrfs", "ext3", "ext4", "swap", "vfat", "xfs"],
+        absent: List::EMPTY,
+    },
     has_selinux: true,
     time_daemons: list![CHRONYD],
     has_ntp_module: false,
     variants: List::EMPTY,
+    // `coreos-update-ca-trust.service` refreshes it on the first boot.
     ca_store: CaStore { directory: text("/etc/pki/ca-trust/source/anchors"), extension: text("crt"), refresh: None },
     has_ca_module: false,
     sshd_dropins: text("/etc/ssh/sshd_config.d"),

@@ -1,6 +1,12 @@
-//! Flatcar Container Linux.
+//! Flatcar Container Linux, from release 3510 on.
+//!
+//! The accounts, `sudoers` and shells are those of flatcar/baselayout. They stay under `/usr`, except the few
+//! that its `flatcar-tmpfiles` copies to `/etc`, and systemd's own are added to them. The rest is from
+//! flatcar/scripts: the ebuild `coreos-base/coreos`, those of Ignition and Afterburn, and `disk_layout.json`.
 
 use super::*;
+
+const NOLOGIN: &str = "/sbin/nologin";
 
 #[rustfmt::skip]
 pub(super) const OS: Os = Os {
@@ -13,36 +19,91 @@ pub(super) const OS: Os = Os {
     default_users: texts!["core"],
     default_user_groups: texts!["wheel", "docker", "systemd-journal"],
     default_user_sudo: Some(Sudo::WithoutPassword),
-    users: list![user("root", "/root", "/bin/bash")],
-    groups: texts!["root", "wheel", "sudo", "systemd-journal", "docker"],
+    users: list![
+        user("root", "/root", "/bin/bash"), user("core", "/home/core", "/bin/bash"), fixed("adm", "/var/adm", NOLOGIN),
+        fixed("bin", "/bin", NOLOGIN), fixed("daemon", "/sbin", NOLOGIN), fixed("dhcp", "/var/lib/dhcpcd", NOLOGIN),
+        fixed("docker", "/dev/null", NOLOGIN), fixed("etcd", "/dev/null", NOLOGIN),
+        fixed("halt", "/sbin", "/sbin/halt"), fixed("lp", "/var/spool/lpd", NOLOGIN),
+        fixed("man", "/usr/share/man", NOLOGIN), fixed("messagebus", "/dev/null", NOLOGIN),
+        fixed("netperf", "/dev/null", NOLOGIN), fixed("news", "/var/spool/news", NOLOGIN),
+        fixed("nobody", "/var/empty", NOLOGIN), fixed("ntp", "/dev/null", NOLOGIN), fixed("operator", "/root", NOLOGIN),
+        fixed("polkitd", "/var/lib/polkit-1", NOLOGIN), fixed("portage", "/var/tmp/portage", NOLOGIN),
+        fixed("shutdown", "/sbin", "/sbin/shutdown"), fixed("sshd", "/var/empty", NOLOGIN),
+        fixed("sync", "/sbin", "/bin/sync"), fixed("syslog", "/dev/null", NOLOGIN),
+        fixed("systemd-bus-proxy", "/dev/null", NOLOGIN), fixed("systemd-coredump", "/", NOLOGIN),
+        fixed("systemd-journal-remote", "/dev/null", NOLOGIN), fixed("systemd-network", "/dev/null", NOLOGIN),
+        fixed("systemd-oom", "/", NOLOGIN), fixed("systemd-resolve", "/dev/null", NOLOGIN),
+        fixed("systemd-timesync", "/", NOLOGIN), fixed("tcpdump", "/dev/null", NOLOGIN),
+        fixed("tlsdate", "/dev/null", NOLOGIN), fixed("tss", "/dev/null", NOLOGIN),
+        fixed("uucp", "/var/spool/uucp", NOLOGIN),
+    ],
+    groups: texts!["root", "core", "wheel", "sudo", "systemd-journal", "docker"],
     fixed_groups: texts![
-        "bin", "daemon", "sys", "adm", "tty", "disk", "lp", "mem", "kmem", "floppy", "news", "uucp", "man", "console",
-        "audio", "cdrom", "tape", "video", "input", "lock", "render", "kvm", "cdrw", "usb", "users", "messagebus",
-        "syslog", "ntp", "sshd", "tcpdump", "dhcp", "etcd", "polkitd", "systemd-network", "systemd-resolve", "dialout",
-        "portage", "tss", "sgx", "utmp", "nogroup", "nobody",
+        "adm", "audio", "bin", "cdrom", "cdrw", "console", "daemon", "dhcp", "dialout", "disk", "etcd", "floppy",
+        "input", "kmem", "kvm", "lock", "lp", "man", "mem", "messagebus", "netperf", "news", "nobody", "nogroup", "ntp",
+        "polkitd", "portage", "render", "sgx", "shadow", "sshd", "sys", "syslog", "systemd-bus-proxy",
+        "systemd-coredump", "systemd-journal-remote", "systemd-network", "systemd-oom", "systemd-resolve",
+        "systemd-timesync", "tape", "tcpdump", "tlsdate", "tss", "tty", "usb", "users", "utmp", "uucp", "video",
     ],
     sudo_groups: Map::of(const { &[(text("wheel"), Sudo::WithPassword), (text("sudo"), Sudo::WithoutPassword)] }),
     shells: texts!["sh", "bash", "nologin", "false"],
-    programs: Inventory::UNKNOWN,
-    packages: Inventory::UNKNOWN,
+    // Python and podman are system extensions that a config can turn on, and some platforms' images bring Python or
+    // chrony, so those are in neither list.
+    programs: Inventory {
+        present: texts![
+            "awk", "bash", "bzip2", "conntrack", "containerd", "coreos-metadata", "crictl", "cryptsetup", "ctr", "curl",
+            "dig", "docker", "envsubst", "etcdctl", "ethtool", "find", "git", "gpg", "grep", "groupadd", "gzip",
+            "hostname", "hostnamectl", "ip", "ipset", "iptables", "ipvsadm", "iscsiadm", "journalctl", "jq", "less",
+            "lsof", "lvm", "mdadm", "modprobe", "networkctl", "nft", "openssl", "parted", "ping", "rsync", "runc",
+            "sed", "sgdisk", "sh", "socat", "ssh", "strace", "sudo", "sysctl", "systemctl", "tar", "tcpdump",
+            "timedatectl", "toolbox", "unzip", "update-ca-certificates", "update-ssh-keys", "useradd", "usermod", "vim",
+            "wg", "wget", "xz", "zip", "zstd",
+        ],
+        absent: texts![
+            "add-apt-repository", "apt", "apt-get", "apt-key", "cloud-init", "cloud-init-per", "crontab", "dnf", "dpkg",
+            "firewall-cmd", "gcc", "grubby", "htop", "make", "nano", "netplan", "nmcli", "perl", "rpm", "rpm-ostree",
+            "snap", "transactional-update", "ufw", "update-ca-trust", "yum", "zypper",
+        ],
+    },
+    // It has no package manager, so these are the names of Gentoo's ebuilds.
+    packages: Inventory {
+        present: texts![
+            "bash", "btrfs-progs", "bzip2", "ca-certificates", "cifs-utils", "conntrack-tools", "containerd",
+            "cri-tools", "cryptsetup", "curl", "docker", "dosfstools", "e2fsprogs", "ebtables", "ethtool", "git",
+            "gnupg", "gptfdisk", "gzip", "iproute2", "ipset", "iptables", "iputils", "ipvsadm", "jq", "less", "lsof",
+            "lvm2", "mdadm", "multipath-tools", "net-tools", "nfs-utils", "nftables", "ntp", "nvme-cli", "open-iscsi",
+            "openssl", "parted", "rsync", "socat", "strace", "sudo", "tar", "tcpdump", "traceroute", "unzip", "vim",
+            "wget", "wireguard-tools", "xfsprogs", "xz-utils", "zip", "zstd",
+        ],
+        absent: texts!["cloud-init", "firewalld", "htop", "nano"],
+    },
     package_manager: None,
-    network_manager: None,
-    container_runtimes: List::EMPTY,
-    filesystems: Inventory::UNKNOWN,
+    network_manager: Some(text("networkd")),
+    container_runtimes: texts!["docker", "containerd"],
+    filesystems: Inventory {
+        present: texts!["btrfs", "ext3", "ext4", "swap", "vfat", "xfs"],
+        absent: List::EMPTY,
+    },
+    // It is permissive unless the machine says otherwise.
     has_selinux: false,
     time_daemons: list![Timesyncd, Ntpd, ChronySources],
     has_ntp_module: false,
+    // Releases before 3975 run timesyncd everywhere.
     variants: list![
         Variant { platforms: texts!["aws", "gcp"],
             default_users: texts!["core"], time_daemons: list![Timesyncd, Ntpd] },
         Variant { platforms: texts!["azure"],
             default_users: texts!["core"], time_daemons: list![Timesyncd, ChronySources] },
-        Variant { platforms: texts!["openstack", "digitalocean", "hetzner", "vsphere", "proxmox"],
+        Variant { platforms: texts![
+                "openstack", "digitalocean", "hetzner", "vsphere", "proxmox", "qemu", "metal", "kubevirt", "oracle",
+                "akamai", "scaleway", "nutanix", "cloudstack",
+            ],
             default_users: texts!["core"], time_daemons: list![Timesyncd] },
     ],
     ca_store: CaStore { directory: text("/etc/ssl/certs"), extension: text("pem"), refresh: Some(text("update-ca-certificates")) },
     has_ca_module: false,
     sshd_dropins: text("/etc/ssh/sshd_config.d"),
+    // Its socket has a port of its own, whatever sshd's configuration says.
     has_ssh_socket: false,
     has_early_cloud_init: false,
     unit_aliases: Map::EMPTY,

@@ -1,6 +1,13 @@
-//! Red Hat Enterprise Linux CoreOS.
+//! Red Hat Enterprise Linux CoreOS, from OpenShift 4.12 on.
+//!
+//! The facts are those of coreos/rhel-coreos-config, and for older releases of openshift/os: `passwd`, `group`,
+//! `common.yaml` and the package lists that it includes. rpm-ostree moves each account to `/usr/lib`, except
+//! root and the groups in `etc-group-members`. The spec, and the lack of Btrfs, are from Butane's `openshift`
+//! variant.
 
 use super::*;
+
+const NOLOGIN: &str = "/usr/sbin/nologin";
 
 #[rustfmt::skip]
 pub(super) const OS: Os = Os {
@@ -9,30 +16,82 @@ pub(super) const OS: Os = Os {
     family: text("fedora"),
     engine: Engine::Ignition,
     ignition: Some(Version::V3_2),
-    oldest: Releases { cloud_init: None, ignition: Some(Release::new(2, 9)), afterburn: Some(Release::new(5, 0)) },
+    oldest: Releases { cloud_init: None, ignition: Some(Release::new(2, 14)), afterburn: Some(Release::new(5, 3)) },
     default_users: texts!["core"],
+    // A config of the image puts `core` in `adm`, `sudo`, `systemd-journal` and `wheel`. Ignition merges that with
+    // ours, so it takes none away.
     default_user_groups: List::EMPTY,
     default_user_sudo: Some(Sudo::WithoutPassword),
-    users: list![user("root", "/root", "/bin/bash"), fixed("kube", "/", "/sbin/nologin")],
+    users: list![
+        user("root", "/root", "/bin/bash"), fixed("adm", "/var/adm", NOLOGIN),
+        fixed("avahi-autoipd", "/var/lib/avahi-autoipd", NOLOGIN), fixed("bin", "/bin", NOLOGIN),
+        fixed("ceph", "/var/lib/ceph", NOLOGIN), fixed("chrony", "/var/lib/chrony", NOLOGIN),
+        fixed("clevis", "/var/cache/clevis", NOLOGIN), fixed("containers", "/nonexistent", NOLOGIN),
+        fixed("daemon", "/sbin", NOLOGIN), fixed("dbus", "/", NOLOGIN), fixed("dnsmasq", "/var/lib/dnsmasq", NOLOGIN),
+        fixed("dockerroot", "/var/lib/docker", NOLOGIN), fixed("etcd", "/var/lib/etcd", NOLOGIN),
+        fixed("ftp", "/var/ftp", NOLOGIN), fixed("games", "/usr/games", NOLOGIN),
+        fixed("gluster", "/run/gluster", NOLOGIN), fixed("halt", "/sbin", "/sbin/halt"), fixed("kube", "/", NOLOGIN),
+        fixed("lp", "/var/spool/lpd", NOLOGIN), fixed("mail", "/var/spool/mail", NOLOGIN),
+        fixed("nfsnobody", "/var/lib/nfs", NOLOGIN), fixed("nobody", "/", NOLOGIN), fixed("openvswitch", "/", NOLOGIN),
+        fixed("operator", "/root", NOLOGIN), fixed("polkitd", "/", NOLOGIN), fixed("rpc", "/var/lib/rpcbind", NOLOGIN),
+        fixed("rpcuser", "/var/lib/nfs", NOLOGIN), fixed("shutdown", "/sbin", "/sbin/shutdown"),
+        fixed("sshd", "/var/empty/sshd", NOLOGIN), fixed("sssd", "/run/sssd", NOLOGIN),
+        fixed("sync", "/sbin", "/bin/sync"), fixed("systemd-coredump", "/", NOLOGIN),
+        fixed("systemd-journal-remote", "/var/log/journal/remote", NOLOGIN), fixed("tcpdump", "/", NOLOGIN),
+        fixed("tss", "/dev/null", NOLOGIN), fixed("unbound", "/etc/unbound", NOLOGIN),
+    ],
     groups: texts!["root", "adm", "wheel", "sudo", "systemd-journal"],
     fixed_groups: texts![
-        "bin", "daemon", "sys", "tty", "disk", "lp", "mem", "kmem", "cdrom", "mail", "man", "dialout", "floppy",
-        "games", "tape", "video", "ftp", "lock", "audio", "nobody", "users", "ssh_keys", "polkitd", "etcd", "dip",
-        "sssd", "kube", "chrony", "tcpdump", "ceph", "input", "kvm", "render", "utmp", "dbus", "sshd",
-        "systemd-network", "systemd-resolve",
+        "audio", "avahi-autoipd", "bin", "cdrom", "ceph", "cgred", "chrony", "clevis", "containers", "daemon", "dbus",
+        "dialout", "dip", "disk", "dnsmasq", "dockerroot", "etcd", "floppy", "ftp", "games", "gluster", "hugetlbfs",
+        "input", "kmem", "kube", "kvm", "lock", "lp", "mail", "man", "mem", "nfsnobody", "nobody", "openvswitch",
+        "polkitd", "printadmin", "render", "rpc", "rpcuser", "ssh_keys", "sshd", "sssd", "sys", "systemd-coredump",
+        "systemd-journal-remote", "tape", "tcpdump", "tss", "tty", "unbound", "users", "utempter", "utmp", "video",
     ],
     sudo_groups: Map::of(const { &[(text("wheel"), Sudo::WithPassword), (text("sudo"), Sudo::WithoutPassword)] }),
     shells: texts!["sh", "bash", "nologin", "false"],
-    programs: Inventory::UNKNOWN,
-    packages: Inventory::UNKNOWN,
+    // Newer boot images lack CRI-O, the kubelet and `oc` until the node has joined, so they are in neither list.
+    programs: Inventory {
+        present: texts![
+            "afterburn", "awk", "bash", "bzip2", "chronyc", "cryptsetup", "curl", "dig", "find", "git", "gpg", "grep",
+            "groupadd", "growpart", "gzip", "hostname", "hostnamectl", "ip", "iptables", "iscsiadm", "journalctl", "jq",
+            "less", "lvm", "mdadm", "modprobe", "nano", "nc", "nft", "nmcli", "openssl", "ping", "podman", "restorecon",
+            "rpm", "rpm-ostree", "rsync", "sed", "setenforce", "setsebool", "sh", "skopeo", "socat", "ssh", "strace",
+            "sudo", "sysctl", "systemctl", "tar", "timedatectl", "tmux", "toolbox", "update-ca-trust", "useradd",
+            "usermod", "vi", "xz",
+        ],
+        absent: texts![
+            "add-apt-repository", "apt", "apt-get", "apt-key", "cloud-init", "cloud-init-per", "containerd", "docker",
+            "dpkg", "firewall-cmd", "grubby", "kubeadm", "mkfs.btrfs", "netplan", "snap", "transactional-update", "ufw",
+            "zypper",
+        ],
+    },
+    packages: Inventory {
+        present: texts![
+            "afterburn", "audit", "bash-completion", "bind-utils", "bzip2", "ca-certificates", "chrony", "cifs-utils",
+            "cloud-utils-growpart", "cryptsetup", "device-mapper-multipath", "dnsmasq", "e2fsprogs", "git-core",
+            "gnupg2", "gzip", "iproute", "iscsi-initiator-utils", "jq", "less", "logrotate", "lvm2", "mdadm", "nano",
+            "net-tools", "NetworkManager", "nfs-utils", "nftables", "nmap-ncat", "openssh-clients", "openssh-server",
+            "podman", "qemu-guest-agent", "rsync", "skopeo", "socat", "sssd", "strace", "sudo", "tar", "tmux",
+            "toolbox", "vim-minimal", "xfsprogs", "xz",
+        ],
+        absent: texts![
+            "btrfs-progs", "cloud-init", "containerd", "dhcp-client", "firewalld", "grubby", "moby-engine", "udisks2",
+        ],
+    },
+    // A MachineConfig adds software, from a fixed list of extensions.
     package_manager: None,
-    network_manager: None,
-    container_runtimes: List::EMPTY,
-    filesystems: Inventory::UNKNOWN,
+    network_manager: Some(text("NetworkManager")),
+    container_runtimes: texts!["podman"],
+    filesystems: Inventory {
+        present: texts!["ext3", "ext4", "swap", "vfat", "xfs"],
+        absent: texts!["btrfs"],
+    },
     has_selinux: true,
     time_daemons: list![CHRONYD],
     has_ntp_module: false,
     variants: List::EMPTY,
+    // `coreos-update-ca-trust.service` refreshes it on the first boot.
     ca_store: CaStore { directory: text("/etc/pki/ca-trust/source/anchors"), extension: text("crt"), refresh: None },
     has_ca_module: false,
     sshd_dropins: text("/etc/ssh/sshd_config.d"),
@@ -55,5 +114,5 @@ pub(super) const OS: Os = Os {
     program_directory: text("/usr/local/bin"),
     afterburn: Some(Afterburn::UPSTREAM),
     has_kernel_arguments: true,
-    instead_of_packages: text("run the software as a container, or layer it with `rpm-ostree install` in a command"),
+    instead_of_packages: text("run the software as a container, or list an extension in a MachineConfig"),
 };
