@@ -89,20 +89,23 @@ def accounts() -> Facts:
     os.makedirs("/run/sshd", exist_ok=True)
     sshd = run("/usr/sbin/sshd", "-T").splitlines()
     patterns = [p for line in sshd if line.lower().startswith("authorizedkeysfile ") for p in line.split()[1:]]
-    groups = grp.getgrall()
+    # Where an account is listed twice, as in /etc and under /usr, the first entry counts.
+    groups = list({g.gr_name: g for g in reversed(grp.getgrall())}.values())[::-1]
     for group in groups:
         yield f"group:{group.gr_name}", {"gid": group.gr_gid}
-    for user in pwd.getpwall():
+    for user in {u.pw_name: u for u in reversed(pwd.getpwall())}.values():
         name = user.pw_name
         _, password, changed, *ageing = shadow.get(name, [name, user.pw_passwd, ""])
-        sudo = run("sudo", "-l", "-U", name)
+        sudo = [line.strip() for line in run("sudo", "-l", "-U", name).splitlines() if line.lstrip().startswith("(")]
+        gids = set(os.getgrouplist(name, user.pw_gid)) - {user.pw_gid}
         yield f"user:{name}", {
             "uid": user.pw_uid, "gecos": user.pw_gecos, "home": user.pw_dir, "shell": user.pw_shell,
             "group": next((g.gr_name for g in groups if g.gr_gid == user.pw_gid), user.pw_gid),
-            "groups": sorted(g.gr_name for g in groups if name in g.gr_mem and g.gr_gid != user.pw_gid),
+            "groups": sorted(g.gr_name for g in groups if g.gr_gid in gids),
             "password": password, "must_change": changed == "0", "ageing": ":".join(ageing),
             "keys": authorized_keys(user, patterns),
-            "sudo": [line.strip() for line in sudo.splitlines() if line.lstrip().startswith("(")],
+            "sudo": sudo,
+            "sudo_without_password": bool(sudo) and run("runuser", "-u", name, "--", "sudo", "-n", "id", "-u") == "0\n",
         }
 
 
