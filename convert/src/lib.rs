@@ -30,7 +30,7 @@ pub use self::render::UserData;
 pub use self::review::{Change, ChangeKind, Diff, diff};
 pub use self::review::{Envelope, Inspection, Packing, Size, inspect};
 pub use self::target::{
-    Afterburn, CaStore, Engine, Inventory, List, Map, Os, Pack, Platform, ProviderId, Release,
-    Releases, Sudo, SystemUser, Target, Text, TimeDaemon, Variant,
+    Afterburn, CaStore, Engine, IgnitionSetup, Inventory, List, Map, Os, Pack, Platform,
+    ProviderId, Release, Releases, Subvolumes, Sudo, SystemUser, Target, Text, TimeDaemon, Variant,
 };
 pub use self::template::{Source, Values, Variable, VariableType};

@@ -1,6 +1,7 @@
 //! Where a machine is to boot.
 
 mod accounts;
+mod ignition_setup;
 mod os;
 pub(crate) mod paths;
 mod platform;
@@ -16,6 +17,8 @@ use ignition_types::Version;
 use serde::{Deserialize, Serialize};
 
 pub use self::accounts::{Sudo, SystemUser};
+pub(crate) use self::ignition_setup::KEYS_FRAGMENT;
+pub use self::ignition_setup::{IgnitionSetup, Subvolumes};
 pub use self::os::{Afterburn, CaStore, Inventory, Os, Releases, TimeDaemon, Variant};
 pub use self::platform::{Platform, ProviderId};
 pub use self::values::{List, Map, Release, Text};

@@ -6,7 +6,7 @@ use bootstrap_document::InvalidValue;
 use ignition_types::Version;
 use serde::{Deserialize, Serialize};
 
-use super::{Engine, List, Map, Platform, Release, Sudo, SystemUser, Text};
+use super::{Engine, IgnitionSetup, List, Map, Platform, Release, Sudo, SystemUser, Text};
 
 /// An operating system, as data. To describe an image of your own, change a copy of the closest one.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -40,6 +40,8 @@ pub struct Os {
     pub fixed_groups: List,
     /// The groups to whose members sudo gives root, whether or not the image has them.
     pub sudo_groups: Map<Text, Sudo>,
+    /// Whether sudo lets everyone run anything with root's password, and never asks for the user's own.
+    pub sudo_asks_for_root_password: bool,
     /// The shells that a user can be given, by their names in `/usr/bin` or `/usr/sbin`.
     pub shells: List,
 
@@ -91,6 +93,8 @@ pub struct Os {
     /// Where programs of one's own go.
     pub program_directory: Text,
 
+    /// What Ignition finds when it runs, if the system can have Ignition.
+    pub ignition_setup: IgnitionSetup,
     /// What fetches the instance's metadata under Ignition.
     pub afterburn: Option<Afterburn>,
     /// Whether its Ignition can change the kernel's arguments.

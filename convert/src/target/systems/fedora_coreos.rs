@@ -49,6 +49,7 @@ pub(super) const OS: Os = Os {
         "zincati",
     ],
     sudo_groups: Map::of(const { &[(text("wheel"), Sudo::WithPassword), (text("sudo"), Sudo::WithoutPassword)] }),
+    sudo_asks_for_root_password: false,
     shells: texts!["sh", "bash", "nologin", "false"],
     // `dnf` and `yum` came with release 41, so they are in neither list.
     programs: Inventory {
@@ -116,6 +117,14 @@ pub(super) const OS: Os = Os {
         "/srv" => "/var/srv", "/usr/local" => "/var/usrlocal", "/usr/tmp" => "/var/tmp",
     },
     program_directory: text("/usr/local/bin"),
+    ignition_setup: IgnitionSetup {
+        boot_disk: Some(text("/dev/disk/by-id/coreos-boot-disk")),
+        boot_partitions: Map::of(const { &[(text("boot"), 3), (text("root"), 4)] }),
+        is_boot_disk_in_use: false,
+        subvolumes: None,
+        keys_file: text(KEYS_FRAGMENT),
+        runs_preset_as_commands: false,
+    },
     afterburn: Some(Afterburn::UPSTREAM),
     has_kernel_arguments: true,
     instead_of_packages: text("run the software as a container, or layer it with `rpm-ostree install` in a command"),

@@ -46,6 +46,7 @@ pub(super) const OS: Os = Os {
         "systemd-timesync", "tape", "tcpdump", "tlsdate", "tss", "tty", "usb", "users", "utmp", "uucp", "video",
     ],
     sudo_groups: Map::of(const { &[(text("wheel"), Sudo::WithPassword), (text("sudo"), Sudo::WithoutPassword)] }),
+    sudo_asks_for_root_password: false,
     shells: texts!["sh", "bash", "nologin", "false"],
     // Python and podman are system extensions that a config can turn on, and some platforms' images bring Python or
     // chrony, so those are in neither list.
@@ -118,6 +119,18 @@ pub(super) const OS: Os = Os {
     ],
     links: MERGED_USR,
     program_directory: text("/opt/bin"),
+    ignition_setup: IgnitionSetup {
+        boot_disk: None,
+        boot_partitions: Map::of(const { &[
+            (text("EFI-SYSTEM"), 1), (text("BIOS-BOOT"), 2), (text("USR-A"), 3), (text("USR-B"), 4),
+            (text("OEM"), 6), (text("OEM-CONFIG"), 7), (text("ROOT"), 9),
+        ] }),
+        // The initramfs has `/usr` open.
+        is_boot_disk_in_use: true,
+        subvolumes: None,
+        keys_file: text(KEYS_FRAGMENT),
+        runs_preset_as_commands: false,
+    },
     afterburn: Some(Afterburn {
         unit: text("coreos-metadata.service"),
         file: text("/run/metadata/coreos"),

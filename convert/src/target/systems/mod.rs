@@ -14,7 +14,8 @@ use super::TimeDaemon::{self, ChronySources, Ntpd, Timesyncd};
 use super::accounts::{fixed, unused, user};
 use super::values::{list, map, text, texts};
 use super::{
-    Afterburn, CaStore, Engine, Inventory, List, Map, Os, Release, Releases, Sudo, Variant,
+    Afterburn, CaStore, Engine, IgnitionSetup, Inventory, KEYS_FRAGMENT, List, Map, Os, Release,
+    Releases, Sudo, Variant,
 };
 
 const CHRONYD: TimeDaemon =

@@ -49,6 +49,7 @@ pub(super) const OS: Os = Os {
         "systemd-journal-remote", "tape", "tcpdump", "tss", "tty", "unbound", "users", "utempter", "utmp", "video",
     ],
     sudo_groups: Map::of(const { &[(text("wheel"), Sudo::WithPassword), (text("sudo"), Sudo::WithoutPassword)] }),
+    sudo_asks_for_root_password: false,
     shells: texts!["sh", "bash", "nologin", "false"],
     // Newer boot images lack CRI-O, the kubelet and `oc` until the node has joined, so they are in neither list.
     programs: Inventory {
@@ -112,6 +113,14 @@ pub(super) const OS: Os = Os {
         "/srv" => "/var/srv", "/usr/local" => "/var/usrlocal", "/usr/tmp" => "/var/tmp",
     },
     program_directory: text("/usr/local/bin"),
+    ignition_setup: IgnitionSetup {
+        boot_disk: Some(text("/dev/disk/by-id/coreos-boot-disk")),
+        boot_partitions: Map::of(const { &[(text("boot"), 3), (text("root"), 4)] }),
+        is_boot_disk_in_use: false,
+        subvolumes: None,
+        keys_file: text(KEYS_FRAGMENT),
+        runs_preset_as_commands: false,
+    },
     afterburn: Some(Afterburn::UPSTREAM),
     has_kernel_arguments: true,
     instead_of_packages: text("run the software as a container, or list an extension in a MachineConfig"),
