@@ -17,6 +17,45 @@ pub enum Engine {
     Ignition,
 }
 
+/// A root that imitates another system, with the accounts and layout of that system's own source.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Like {
+    /// Fedora CoreOS, under Ignition.
+    FedoraCoreOs,
+    /// Flatcar, under Ignition.
+    Flatcar,
+    /// Ubuntu's cloud image, under cloud-init.
+    Ubuntu,
+}
+
+impl Like {
+    /// The system's name, for `RIG_LIKE` and for `--os`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::FedoraCoreOs => "fedora-coreos",
+            Self::Flatcar => "flatcar",
+            Self::Ubuntu => "ubuntu",
+        }
+    }
+
+    /// Like [`boot`], on this root and under its system's engine.
+    pub fn boot(self, user_data: &[u8], boots: usize, settings: &[(&str, &str)]) -> Snapshot {
+        let engine = if self == Self::Ubuntu { Engine::CloudInit } else { Engine::Ignition };
+        boot(engine, user_data, boots, &[&[("RIG_LIKE", self.name())], settings].concat())
+    }
+}
+
+/// What a user may do with sudo.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sudo {
+    /// `sudo -l` lists no rule.
+    Nothing,
+    /// It lists a rule, but none runs `id` without the user's password.
+    WithPassword,
+    /// `sudo -n id` ran as root.
+    WithoutPassword,
+}
+
 /// What differs from an unprovisioned machine, after each boot.
 #[derive(Debug)]
 pub struct Snapshot {
@@ -80,6 +119,31 @@ impl Snapshot {
         let facts = &self.state["boots"][boot - 1];
         assert!(facts.is_object(), "{:?} has no boot {boot}: {:?}", self.engine, self.errors());
         &facts[name]
+    }
+
+    /// A fact such as `user:core` or `group:wheel` after boot number `boot`, even one that is as on
+    /// an unprovisioned machine. It is null where there is no such account. A user's field `sudo`
+    /// has the rules that `sudo -l -U` lists.
+    pub fn account(&self, boot: usize, name: &str) -> &Value {
+        let accounts = &self.state["accounts"][boot - 1];
+        assert!(accounts.is_object(), "{:?} has no boot {boot}: {:?}", self.engine, self.errors());
+        &accounts[name]
+    }
+
+    /// What a user may do with sudo after boot number `boot`.
+    pub fn sudo(&self, boot: usize, user: &str) -> Sudo {
+        let account = self.account(boot, &format!("user:{user}"));
+        let rules = account["sudo"].as_array().unwrap_or_else(|| panic!("there is no user {user}"));
+        match (rules.is_empty(), account["sudo_without_password"] == true) {
+            (true, _) => Sudo::Nothing,
+            (false, false) => Sudo::WithPassword,
+            (false, true) => Sudo::WithoutPassword,
+        }
+    }
+
+    /// Succeeds when the engine reported no error or warning, and no unit failed.
+    pub fn healthy(&self) -> Result<(), String> {
+        self.same_machine(self, &[])
     }
 
     /// Every fact after boot number `boot`, by name.

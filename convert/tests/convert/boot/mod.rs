@@ -8,6 +8,7 @@ mod downloads;
 mod files;
 mod first_boot;
 mod generated;
+mod imitations;
 mod import;
 mod interference;
 mod kernel;
@@ -25,7 +26,7 @@ mod vm;
 use bootstrap_convert::model::Machine;
 use bootstrap_convert::{Os, Platform, Target, render};
 use serde_json::{Value, json};
-use testkit::rig::{self, Snapshot};
+use testkit::rig::{self, Like, Snapshot};
 
 use crate::{ENGINES, for_debian};
 
@@ -95,6 +96,16 @@ impl Booted {
     fn expect_node(&self, path: &str, attributes: &str) {
         self.expect(&format!("file:{path}"), node(attributes));
     }
+}
+
+/// The target that the root imitates.
+fn target_like(like: Like) -> Target {
+    Target::for_os(like.name().parse::<Os>().unwrap())
+}
+
+/// Renders the machine for a system, and boots it on the root that imitates that system.
+fn boot_like(like: Like, machine: &Machine, boots: usize) -> Snapshot {
+    like.boot(render(machine, &target_like(like)).unwrap().value.as_bytes(), boots, &[])
 }
 
 #[track_caller]
