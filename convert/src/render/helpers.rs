@@ -11,6 +11,7 @@ use ignition_types::Config;
 use super::script::SETUP;
 use crate::native;
 use crate::native::reserved::{EARLY_MARK, has_helpers, is_own_path, is_own_unit};
+use crate::target::paths::MACHINE_ID;
 
 /// Whether the config that `machine` was rendered as, without its native section, would read as less
 /// than the machine: it has a helper, an entry that stands for some other setting, or disks, which
@@ -24,6 +25,9 @@ pub(super) fn is_lowered(config: &Config, machine: &Machine) -> bool {
         || dropins > machine.units.iter().map(|unit| unit.dropins.len()).sum()
         || !(storage.disks.is_empty() && storage.filesystems.is_empty())
         || machine.has_references()
+        // An empty machine ID is left out.
+        || machine.files.iter().any(|file| file.path.as_str() == MACHINE_ID)
+            && storage.files.iter().all(|file| file.path.as_str() != MACHINE_ID)
         // The machine's entries come first, and a script may have taken the place of some.
         || storage.files.last().is_some_and(|file| is_own_path(&file.path))
         || systemd.units.iter().any(|unit| is_own_unit(&unit.name))

@@ -40,12 +40,14 @@ fn features_by_target() {
         ("New directories in `/`", "directories: [{path: /a}]"),
         (
             "Partitions, filesystems, mounts and swap",
-            "disks: [{device: /dev/vdb, partitions: [{}]}]\nfilesystems: [{device: /dev/vdb1, format: xfs}]\nmounts: [{device: /dev/vdb1, path: /var/a}]\nswap: [{device: /var/swap, sizeMiB: 1}]",
+            "disks: [{device: /dev/vdb, partitions: [{}]}]\nfilesystems: [{device: /dev/vdb1, format: ext4}]\nmounts: [{device: /dev/vdb1, path: /var/a}]\nswap: [{device: /var/swap, sizeMiB: 1}]",
         ),
+        ("Making an XFS filesystem", "filesystems: [{device: /dev/vdb1, format: xfs}]"),
+        ("Making a Btrfs filesystem", "filesystems: [{device: /dev/vdb1, format: btrfs}]"),
         ("Resizing a partition", "disks: [{device: /dev/vda, partitions: [{resize: true}]}]"),
         (
             "A filesystem for `/var`",
-            "filesystems: [{device: /dev/vdb1, format: xfs}]\nmounts: [{device: /dev/vdb1, path: /var}]",
+            "filesystems: [{device: /dev/vdb1, format: ext4}]\nmounts: [{device: /dev/vdb1, path: /var}]",
         ),
         ("Packages", "packages: {install: [{name: a}]}"),
         ("Kernel modules and variables", "kernelModules: [a]\nsysctl: {a.b: 1}"),
@@ -54,32 +56,43 @@ fn features_by_target() {
     let mut targets: Vec<_> =
         Os::ALL.iter().map(|os| (format!("`{}`", os.name), Target::for_os(os.clone()))).collect();
     targets.push(("`debian` with Ignition".into(), Target::new(Engine::Ignition).os(Os::DEBIAN)));
-    let row = |title: &str, cell: &dyn Fn(&Target) -> String| {
-        [title.to_string()]
-            .into_iter()
-            .chain(targets.iter().map(|(_, target)| cell(target)))
-            .collect()
-    };
-    let mut rows =
-        vec![row("Engine, and its spec", &|target| match target.os.as_ref().unwrap().ignition {
-            Some(spec) if target.engine == Engine::Ignition => {
-                format!("Ignition {}", &spec.as_str()[..3])
+    let row = |(title, body): (&str, &str)| {
+        let machine = machine(body);
+        let renders =
+            |target: &Target| render(&machine, &target.clone().platform(Platform::AWS)).is_ok();
+        let refusing = targets.iter().filter(|(_, target)| !renders(target));
+        let mut names: Vec<_> = refusing.map(|(name, _)| name.as_str()).collect();
+        for engine in ["Ignition", "cloud-init"] {
+            let all = targets.iter().filter(|(_, target)| target.engine.to_string() == engine);
+            let all: Vec<_> = all.map(|(name, _)| name.as_str()).collect();
+            if all.iter().all(|name| names.contains(name)) {
+                names.retain(|name| !all.contains(name));
+                names.insert(0, engine);
             }
-            _ => target.engine.to_string(),
-        })];
-    for (title, body) in features {
-        let renders = |target: &Target| {
-            render(&machine(body), &target.clone().platform(Platform::AWS)).is_ok()
-        };
-        rows.push(row(title, &|target| if renders(target) { "yes" } else { "no" }.into()));
-    }
+        }
+        vec![title.into(), if names.is_empty() { "None".into() } else { names.join(", ") }]
+    };
     assert_documented(
-        ["Feature".into()]
-            .into_iter()
-            .chain(targets.iter().map(|(name, _)| name.clone()))
-            .collect(),
-        rows,
+        vec!["Feature".into(), "Targets that refuse it".into()],
+        features.map(row).into(),
     );
+}
+
+#[test]
+fn engines_by_system() {
+    let row = |os: &Os| {
+        let or_none = |text: Option<String>| text.unwrap_or("no".into());
+        let spec = os.ignition.map(|spec| spec.as_str()[..3].to_owned());
+        let cloud_init = os.oldest.cloud_init.map(|release| release.to_string());
+        vec![format!("`{}`", os.name), or_none(spec), or_none(cloud_init)]
+    };
+    let heading = ["System", "Ignition spec", "Oldest cloud-init"].map(String::from);
+    let page = std::fs::read_to_string(testkit::repository("docs/targets.md")).unwrap();
+    // Each row ends with the releases that it stands for, in words.
+    for cells in [heading.to_vec()].into_iter().chain(Os::ALL.iter().map(row)) {
+        let start = format!("\n| {} | ", cells.join(" | "));
+        assert!(page.contains(&start), "docs/targets.md should have:{start}");
+    }
 }
 
 #[test]

@@ -1,5 +1,9 @@
-//! Debian, which packages Ignition and Afterburn too.
+//! Debian 12 and 13.
+//!
+//! The packages and the default user are those that `debian-cloud-images` names in its `config_space`.
+//! The accounts and aliases are those of the packages themselves.
 
+use super::debian_family::*;
 use super::*;
 
 #[rustfmt::skip]
@@ -9,61 +13,53 @@ pub(super) const OS: Os = Os {
     family: text("debian"),
     engine: Engine::CloudInit,
     ignition: Some(Version::V3_3),
-    oldest: Releases { cloud_init: Some(Release::new(22, 4)), ignition: Some(Release::new(2, 14)), afterburn: None },
+    oldest: Releases {
+        cloud_init: Some(Release::new(22, 4)), ignition: Some(Release::new(2, 14)), afterburn: Some(Release::new(5, 7)),
+    },
     default_users: texts!["debian", "admin"],
     default_user_groups: List::EMPTY,
     default_user_sudo: Some(Sudo::WithoutPassword),
-    users: list![
-        user("root", "/root", "/bin/bash"), user("daemon", "/", "/usr/sbin/nologin"),
-        user("bin", "/", "/usr/sbin/nologin"), user("sys", "/", "/usr/sbin/nologin"),
-        user("sync", "/", "/usr/sbin/nologin"), unused("games", "/", "/usr/sbin/nologin"),
-        user("man", "/", "/usr/sbin/nologin"), user("lp", "/", "/usr/sbin/nologin"),
-        user("mail", "/", "/usr/sbin/nologin"), user("news", "/", "/usr/sbin/nologin"),
-        user("uucp", "/", "/usr/sbin/nologin"), user("proxy", "/", "/usr/sbin/nologin"),
-        user("www-data", "/", "/usr/sbin/nologin"), unused("backup", "/", "/usr/sbin/nologin"),
-        user("list", "/", "/usr/sbin/nologin"), user("irc", "/", "/usr/sbin/nologin"),
-        user("_apt", "/", "/usr/sbin/nologin"), user("nobody", "/", "/usr/sbin/nologin"),
-        user("systemd-network", "/", "/usr/sbin/nologin"), user("messagebus", "/", "/usr/sbin/nologin"),
-        user("sshd", "/", "/usr/sbin/nologin"),
+    users: users![
+        user("polkitd", "/", NOLOGIN), user("tcpdump", "/nonexistent", NOLOGIN), user("uuidd", "/run/uuidd", NOLOGIN),
     ],
-    groups: texts![
-        "root", "daemon", "bin", "sys", "adm", "tty", "disk", "lp", "mail", "news", "uucp", "man", "proxy", "kmem",
-        "dialout", "fax", "voice", "cdrom", "floppy", "tape", "sudo", "audio", "dip", "www-data", "backup", "operator",
-        "list", "irc", "src", "shadow", "utmp", "video", "sasl", "plugdev", "staff", "games", "users", "nogroup",
-        "systemd-journal", "systemd-network", "messagebus", "_ssh",
-    ],
+    groups: groups!["polkitd", "tcpdump", "uuidd"],
     fixed_groups: List::EMPTY,
     sudo_groups: Map::of(const { &[(text("sudo"), Sudo::WithPassword)] }),
     sudo_asks_for_root_password: false,
-    shells: texts!["sh", "bash", "dash", "nologin", "false"],
-    programs: Inventory::UNKNOWN,
-    packages: Inventory::UNKNOWN,
-    package_manager: None,
-    network_manager: None,
+    shells: SHELLS,
+    programs: Inventory {
+        present: texts![
+            "apt", "apt-get", "awk", "bash", "cloud-init", "curl", "dpkg", "gzip", "ip", "iptables", "netplan",
+            "openssl", "python3", "sed", "sfdisk", "ssh", "sudo", "systemctl", "tar", "update-ca-certificates",
+            "useradd", "xz", "sgdisk", "socat",
+        ],
+        absent: ABSENT_PROGRAMS,
+    },
+    packages: Inventory {
+        present: texts![
+            "apparmor", "ca-certificates", "cloud-init", "curl", "e2fsprogs", "gdisk", "iptables", "less", "nano",
+            "netplan.io", "openssh-server", "python3", "socat", "sudo", "unattended-upgrades", "vim", "xz-utils",
+            "zstd",
+        ],
+        absent: ABSENT_PACKAGES,
+    },
+    package_manager: Some(text("apt")),
+    network_manager: Some(text("netplan")),
     container_runtimes: List::EMPTY,
-    filesystems: Inventory::UNKNOWN,
+    filesystems: Inventory { present: texts!["ext3", "ext4", "swap"], absent: texts!["btrfs", "xfs"] },
     has_selinux: false,
-    time_daemons: list![DEBIAN_CHRONY, Timesyncd],
+    time_daemons: TIME_DAEMONS,
     has_ntp_module: true,
     variants: list![
-        Variant { platforms: texts!["aws"],
-            default_users: texts!["admin"], time_daemons: list![DEBIAN_CHRONY, Timesyncd] },
-        Variant { platforms: texts!["azure", "gcp", "openstack", "digitalocean", "hetzner", "vsphere", "proxmox"],
-            default_users: texts!["debian"], time_daemons: list![DEBIAN_CHRONY, Timesyncd] },
+        Variant { platforms: texts!["aws"], default_users: texts!["admin"], time_daemons: TIME_DAEMONS },
+        Variant { platforms: GENERIC_PLATFORMS, default_users: texts!["debian"], time_daemons: TIME_DAEMONS },
     ],
-    ca_store: CaStore { directory: text("/usr/local/share/ca-certificates"), extension: text("crt"), refresh: Some(text("update-ca-certificates")) },
+    ca_store: CA_STORE,
     has_ca_module: true,
     sshd_dropins: text("/etc/ssh/sshd_config.d"),
     has_ssh_socket: false,
     has_early_cloud_init: true,
-    unit_aliases: map! {
-        "bind9.service" => "named.service", "chronyd.service" => "chrony.service",
-        "iscsi.service" => "open-iscsi.service", "multipath-tools.service" => "multipathd.service",
-        "mysql.service" => "mariadb.service", "mysqld.service" => "mariadb.service", "nmb.service" => "nmbd.service",
-        "ntp.service" => "ntpsec.service", "ntpd.service" => "ntpsec.service",
-        "redis.service" => "redis-server.service", "smartd.service" => "smartmontools.service",
-        "smb.service" => "smbd.service", "sshd.service" => "ssh.service", "syslog.service" => "rsyslog.service",
-    },
+    unit_aliases: UNIT_ALIASES,
     timezone_file: Some(text("/etc/timezone")),
     read_only: List::EMPTY,
     writable: List::EMPTY,

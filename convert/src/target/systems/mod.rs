@@ -2,7 +2,10 @@
 
 mod amazon_linux;
 mod debian;
+mod debian_family;
+mod fedora;
 mod fedora_coreos;
+mod fedora_family;
 mod flatcar;
 mod rhcos;
 mod rhel;
@@ -15,13 +18,17 @@ use super::accounts::{fixed, unused, user};
 use super::values::{list, map, text, texts};
 use super::{
     Afterburn, CaStore, Engine, IgnitionSetup, Inventory, KEYS_FRAGMENT, List, Map, Os, Release,
-    Releases, Sudo, Variant,
+    Releases, Sudo, Text, Variant,
 };
 
 const CHRONYD: TimeDaemon =
     TimeDaemon::Chrony { unit: text("chronyd.service"), config: text("/etc/chrony.conf") };
-const DEBIAN_CHRONY: TimeDaemon =
-    TimeDaemon::Chrony { unit: text("chrony.service"), config: text("/etc/chrony/chrony.conf") };
+/// The platforms that boot a distribution's own image with its usual default user.
+#[rustfmt::skip]
+const GENERIC_PLATFORMS: List = texts![
+    "azure", "gcp", "openstack", "digitalocean", "hetzner", "vsphere", "proxmox", "qemu", "metal", "kubevirt",
+    "nutanix", "cloudstack",
+];
 const MERGED_USR: Map = map! { "/bin" => "/usr/bin", "/sbin" => "/usr/sbin", "/lib" => "/usr/lib", "/lib64" => "/usr/lib64" };
 
 static USUAL: [Os; 7] =
@@ -37,6 +44,9 @@ impl Os {
         Self::DEBIAN,
         Self::RHEL,
         Self::AMAZON_LINUX,
+        Self::FEDORA,
+        Self::ROCKY,
+        Self::ALMALINUX,
     ];
 
     /// The systems that an image of unknown system is taken to be one of. A new system does not join
@@ -52,15 +62,25 @@ impl Os {
     /// Flatcar Container Linux.
     pub const FLATCAR: Self = flatcar::OS;
 
-    /// Ubuntu.
+    /// Ubuntu's server images of 22.04 and later, from 2025 on. The minimal ones lack some accounts and programs.
     pub const UBUNTU: Self = ubuntu::OS;
 
-    /// Debian, which packages Ignition and Afterburn too.
+    /// Debian's cloud images of 12 and 13. Debian packages Ignition too, but not Afterburn, which an image
+    /// needs for metadata under Ignition.
     pub const DEBIAN: Self = debian::OS;
 
-    /// Red Hat Enterprise Linux and its rebuilds.
-    pub const RHEL: Self = rhel::OS;
+    /// Red Hat Enterprise Linux 8.10, 9.4 and later, or any of its rebuilds, such as CentOS Stream.
+    pub const RHEL: Self = rhel::RHEL;
 
     /// Amazon Linux 2023.
     pub const AMAZON_LINUX: Self = amazon_linux::OS;
+
+    /// Fedora Cloud 43 and later.
+    pub const FEDORA: Self = fedora::OS;
+
+    /// Rocky Linux 8.10, 9.4 and later.
+    pub const ROCKY: Self = rhel::ROCKY;
+
+    /// AlmaLinux 8.10, 9.4 and later.
+    pub const ALMALINUX: Self = rhel::ALMALINUX;
 }

@@ -1,5 +1,10 @@
-//! Ubuntu.
+//! Ubuntu's server images of 22.04 and later.
+//!
+//! `livecd-rootfs` adds the groups `admin`, `lxd` and `netdev` in its `ubuntu-cpc` hooks. The default user and the
+//! releases of cloud-init are from cloud-init's own `ubuntu/*` branches. The other accounts and the packages are those
+//! that published listings of 22.04 and 24.04 have in common.
 
+use super::debian_family::*;
 use super::*;
 
 #[rustfmt::skip]
@@ -9,65 +14,55 @@ pub(super) const OS: Os = Os {
     family: text("debian"),
     engine: Engine::CloudInit,
     ignition: None,
-    oldest: Releases { cloud_init: Some(Release::new(22, 4)), ignition: None, afterburn: None },
+    oldest: Releases { cloud_init: Some(Release::new(24, 4)), ignition: None, afterburn: None },
     default_users: texts!["ubuntu"],
     default_user_groups: List::EMPTY,
     default_user_sudo: Some(Sudo::WithoutPassword),
-    users: list![
-        user("root", "/root", "/bin/bash"), user("daemon", "/", "/usr/sbin/nologin"),
-        user("bin", "/", "/usr/sbin/nologin"), user("sys", "/", "/usr/sbin/nologin"),
-        user("sync", "/", "/usr/sbin/nologin"), unused("games", "/", "/usr/sbin/nologin"),
-        user("man", "/", "/usr/sbin/nologin"), user("lp", "/", "/usr/sbin/nologin"),
-        user("mail", "/", "/usr/sbin/nologin"), user("news", "/", "/usr/sbin/nologin"),
-        user("uucp", "/", "/usr/sbin/nologin"), user("proxy", "/", "/usr/sbin/nologin"),
-        user("www-data", "/", "/usr/sbin/nologin"), unused("backup", "/", "/usr/sbin/nologin"),
-        user("list", "/", "/usr/sbin/nologin"), user("irc", "/", "/usr/sbin/nologin"),
-        user("_apt", "/", "/usr/sbin/nologin"), user("nobody", "/", "/usr/sbin/nologin"),
-        user("systemd-network", "/", "/usr/sbin/nologin"), user("messagebus", "/", "/usr/sbin/nologin"),
-        user("sshd", "/", "/usr/sbin/nologin"),
+    users: users![
+        user("landscape", "/var/lib/landscape", NOLOGIN), user("syslog", "/nonexistent", NOLOGIN),
+        user("tcpdump", "/nonexistent", NOLOGIN), user("tss", "/var/lib/tpm", "/bin/false"),
+        user("uuidd", "/run/uuidd", NOLOGIN),
     ],
-    groups: texts![
-        "root", "daemon", "bin", "sys", "adm", "tty", "disk", "lp", "mail", "news", "uucp", "man", "proxy", "kmem",
-        "dialout", "fax", "voice", "cdrom", "floppy", "tape", "sudo", "audio", "dip", "www-data", "backup", "operator",
-        "list", "irc", "src", "shadow", "utmp", "video", "sasl", "plugdev", "staff", "games", "users", "nogroup",
-        "systemd-journal", "systemd-network", "messagebus", "_ssh",
-    ],
+    groups: groups!["admin", "crontab", "landscape", "lxd", "netdev", "syslog", "tcpdump", "tss", "uuidd"],
     fixed_groups: List::EMPTY,
     sudo_groups: Map::of(const { &[(text("sudo"), Sudo::WithPassword), (text("admin"), Sudo::WithPassword)] }),
     sudo_asks_for_root_password: false,
-    shells: texts!["sh", "bash", "dash", "nologin", "false"],
-    programs: Inventory::UNKNOWN,
-    packages: Inventory::UNKNOWN,
-    package_manager: None,
-    network_manager: None,
+    shells: SHELLS,
+    programs: Inventory {
+        present: texts![
+            "apt", "apt-get", "awk", "bash", "cloud-init", "curl", "dpkg", "gzip", "ip", "iptables", "netplan",
+            "openssl", "python3", "sed", "sfdisk", "ssh", "sudo", "systemctl", "tar", "update-ca-certificates",
+            "useradd", "xz", "cryptsetup", "git", "lvm",
+        ],
+        absent: ABSENT_PROGRAMS,
+    },
+    packages: Inventory {
+        present: texts![
+            "apparmor", "btrfs-progs", "ca-certificates", "cloud-init", "cryptsetup", "curl", "e2fsprogs", "git",
+            "iptables", "less", "lvm2", "netplan.io", "open-iscsi", "openssh-server", "python3", "sudo", "xfsprogs",
+        ],
+        absent: ABSENT_PACKAGES,
+    },
+    package_manager: Some(text("apt")),
+    network_manager: Some(text("netplan")),
     container_runtimes: List::EMPTY,
-    filesystems: Inventory::UNKNOWN,
+    filesystems: Inventory { present: texts!["btrfs", "ext3", "ext4", "swap", "xfs"], absent: List::EMPTY },
     has_selinux: false,
-    time_daemons: list![DEBIAN_CHRONY, Timesyncd],
+    time_daemons: TIME_DAEMONS,
     has_ntp_module: true,
     variants: List::EMPTY,
-    ca_store: CaStore { directory: text("/usr/local/share/ca-certificates"), extension: text("crt"), refresh: Some(text("update-ca-certificates")) },
+    ca_store: CA_STORE,
     has_ca_module: true,
     sshd_dropins: text("/etc/ssh/sshd_config.d"),
     has_ssh_socket: true,
     has_early_cloud_init: true,
-    unit_aliases: map! {
-        "bind9.service" => "named.service", "chronyd.service" => "chrony.service",
-        "iscsi.service" => "open-iscsi.service", "multipath-tools.service" => "multipathd.service",
-        "mysql.service" => "mariadb.service", "mysqld.service" => "mariadb.service", "nmb.service" => "nmbd.service",
-        "ntp.service" => "ntpsec.service", "ntpd.service" => "ntpsec.service",
-        "redis.service" => "redis-server.service", "smartd.service" => "smartmontools.service",
-        "smb.service" => "smbd.service", "sshd.service" => "ssh.service", "syslog.service" => "rsyslog.service",
-    },
+    unit_aliases: UNIT_ALIASES,
     timezone_file: Some(text("/etc/timezone")),
     read_only: List::EMPTY,
     writable: List::EMPTY,
     files: texts![
-        "/etc/bash.bashrc", "/etc/default/locale", "/etc/default/ssh", "/etc/default/useradd", "/etc/environment",
-        "/etc/fstab", "/etc/hostname", "/etc/hosts", "/etc/issue", "/etc/issue.net", "/etc/locale.conf",
-        "/etc/localtime", "/etc/login.defs", "/etc/motd", "/etc/nsswitch.conf", "/etc/profile", "/etc/resolv.conf",
-        "/etc/shells", "/etc/ssh/ssh_config", "/etc/ssh/sshd_config", "/etc/sudoers", "/etc/systemd/journald.conf",
-        "/etc/systemd/logind.conf", "/etc/systemd/system.conf", "/root/.bashrc", "/root/.profile",
+        "/etc/fstab", "/etc/hostname", "/etc/hosts", "/etc/issue", "/etc/profile", "/etc/ssh/sshd_config",
+        "/etc/sudoers",
     ],
     links: MERGED_USR,
     program_directory: text("/usr/local/bin"),
