@@ -78,6 +78,8 @@ pub struct Os {
     pub has_early_cloud_init: bool,
     /// The second names that its packages give to units with `Alias=`, and the unit that each stands for.
     pub unit_aliases: Map,
+    /// The units that cannot simply be restarted in the first boot, and the shell command that each needs first.
+    pub before_restart: Map,
     /// A file that names the time zone, beside the link `/etc/localtime`.
     pub timezone_file: Option<Text>,
 
@@ -128,8 +130,6 @@ pub struct Inventory {
 }
 
 impl Inventory {
-    pub(super) const UNKNOWN: Self = Self { present: List::EMPTY, absent: List::EMPTY };
-
     /// Whether every image has `name`.
     pub fn has(&self, name: &str) -> bool {
         self.present.has(name)

@@ -58,6 +58,8 @@ pub(super) const OS: Os = Os {
     has_ssh_socket: false,
     has_early_cloud_init: false,
     unit_aliases: Map::EMPTY,
+    // Without this mark, chronyd's unit fails on a link that its first start has made.
+    before_restart: map! { "chronyd.service" => "[ ! -d /run/chrony.d ] || touch /run/chrony.d/.configured" },
     timezone_file: None,
     read_only: List::EMPTY,
     writable: List::EMPTY,

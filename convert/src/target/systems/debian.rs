@@ -60,6 +60,7 @@ pub(super) const OS: Os = Os {
     has_ssh_socket: false,
     has_early_cloud_init: true,
     unit_aliases: UNIT_ALIASES,
+    before_restart: Map::EMPTY,
     timezone_file: Some(text("/etc/timezone")),
     read_only: List::EMPTY,
     writable: List::EMPTY,

@@ -108,6 +108,7 @@ pub(super) const OS: Os = Os {
     has_ssh_socket: false,
     has_early_cloud_init: false,
     unit_aliases: Map::EMPTY,
+    before_restart: Map::EMPTY,
     timezone_file: None,
     read_only: texts!["/usr"],
     writable: texts!["/usr/share/oem"],

@@ -82,6 +82,7 @@ const fn rebuild(name: &'static str, default_users: List, variants: List<Variant
         has_ssh_socket: false,
         has_early_cloud_init: false,
         unit_aliases: Map::EMPTY,
+        before_restart: Map::EMPTY,
         timezone_file: None,
         read_only: List::EMPTY,
         writable: List::EMPTY,
