@@ -64,7 +64,8 @@ pub struct Os {
     pub time_daemons: List<TimeDaemon>,
     /// Whether its cloud-init has an `ntp` module that knows the system.
     pub has_ntp_module: bool,
-    /// What is known better once the platform is. The first that names it counts.
+    /// What is known better once the platform is. The first that names it counts, or else the first that
+    /// names the known platform that it is a copy of.
     pub variants: List<Variant>,
     /// Where it keeps the certificate authorities that it trusts.
     pub ca_store: CaStore,
@@ -99,6 +100,8 @@ pub struct Os {
     pub ignition_setup: IgnitionSetup,
     /// What fetches the instance's metadata under Ignition.
     pub afterburn: Option<Afterburn>,
+    /// Whether its images for VMware have `vmtoolsd`, which reads guestinfo. Only Ignition needs it.
+    pub has_vmtoolsd: bool,
     /// Whether its Ignition can change the kernel's arguments.
     pub has_kernel_arguments: bool,
     /// What to advise someone who asks Ignition for packages.
@@ -180,6 +183,9 @@ pub struct Afterburn {
     pub prefix: Text,
     /// Starts of [Afterburn's names](Platform::afterburn) that the system changes, and what to.
     pub renames: Map,
+    /// If its unit runs on some platforms only, the starts of Afterburn's names on those. Each has the
+    /// release whose attributes the system's first image for that platform had.
+    pub providers: Option<Map<Text, Release>>,
 }
 
 impl Afterburn {
@@ -189,6 +195,7 @@ impl Afterburn {
         file: Text::Borrowed("/run/metadata/afterburn"),
         prefix: Text::Borrowed("AFTERBURN_"),
         renames: Map::EMPTY,
+        providers: None,
     };
 
     pub(crate) fn variable(&self, name: &str) -> String {
@@ -236,8 +243,11 @@ impl Os {
     }
 
     /// The names that its default user may have on `platform`.
-    pub fn default_users_on(&self, platform: Option<&Platform>) -> &List {
-        self.variant(platform).map_or(&self.default_users, |variant| &variant.default_users)
+    pub fn default_users_on<'t>(&'t self, platform: Option<&'t Platform>) -> &'t List {
+        match platform.map(|platform| &platform.default_users) {
+            Some(names) if self.engine == Engine::CloudInit && !names.is_empty() => names,
+            _ => self.variant(platform).map_or(&self.default_users, |it| &it.default_users),
+        }
     }
 
     /// The time daemons of which an image for `platform` runs one.
@@ -246,8 +256,9 @@ impl Os {
     }
 
     fn variant(&self, platform: Option<&Platform>) -> Option<&Variant> {
-        let name = &platform?.name;
-        self.variants.iter().find(|variant| variant.platforms.has(name))
+        let Platform { name, base, .. } = platform?;
+        let naming = |name| self.variants.iter().find(|variant| variant.platforms.has(name));
+        naming(name).or_else(|| naming(base))
     }
 }
 

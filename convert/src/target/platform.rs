@@ -6,7 +6,7 @@ use bootstrap_document::InvalidValue;
 use bootstrap_model::Metadata;
 use serde::{Deserialize, Serialize};
 
-use super::{List, Map, Text};
+use super::{List, Map, Release, Text};
 
 /// A cloud or hypervisor, as data. To describe one of your own, change a copy of the closest one.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -21,10 +21,22 @@ pub struct Platform {
     pub limit: Option<usize>,
     /// Whether user-data can be any bytes, and not only text.
     pub takes_binary: bool,
+    /// The first release of Ignition that knows it. No image for it can have an older one.
+    pub ignition_since: Option<Release>,
+    /// Whether it can give cloud-init vendor-data.
+    pub has_vendor_data: bool,
+    /// The names that it gives cloud-init's default user, in place of [the system's](crate::Os::default_users).
+    pub default_users: List,
+    /// Whether a machine's creator can name it in VMware's `guestinfo.metadata`.
+    pub has_guestinfo: bool,
     /// Afterburn's name for each fact that it has, without the prefix: `AWS_REGION`.
     pub afterburn: Map<Metadata>,
+    /// The first release of Afterburn that has each of those facts, unless every supported one has.
+    pub afterburn_since: Map<Metadata, Release>,
     /// The Jinja expression for each fact that cloud-init's instance data has: `v1.region`.
     pub instance_data: Map<Metadata>,
+    /// The first release of cloud-init that has each of those facts, unless every supported one has.
+    pub instance_data_since: Map<Metadata, Release>,
     /// How the provider ID is made of other facts.
     pub provider_id: Option<ProviderId>,
 }

@@ -1,8 +1,9 @@
 //! The tables of docs/targets.md are what rendering gives.
 
 use bootstrap_convert::model::Metadata;
-use bootstrap_convert::{Engine, Os, Platform, Target, render};
+use bootstrap_convert::{Engine, Map, Os, Platform, Release, Target, render};
 
+use crate::platforms::{using, with_releases};
 use crate::{KEY, machine};
 
 fn assert_documented(heading: Vec<String>, rows: Vec<Vec<String>>) {
@@ -99,11 +100,9 @@ fn engines_by_system() {
 fn metadata_and_limits_by_platform() {
     let row = |platform: &Platform| {
         let cells = Metadata::ALL.iter().map(|fact| {
-            let machine =
-                machine(&format!("files: [{{path: /etc/a, content: A, metadata: {{A: {fact}}}}}]"));
-            match [Os::FLATCAR, Os::UBUNTU]
-                .map(|os| render(&machine, &Target::for_os(os).platform(platform.clone())).is_ok())
-            {
+            let newest = [Os::FLATCAR, Os::UBUNTU].map(|os| with_releases(os, "26.2", "5.10"));
+            let targets = newest.map(|os| Target::for_os(os).platform(platform.clone()));
+            match targets.map(|target| render(&using(*fact), &target).is_ok()) {
                 [true, true] => "both",
                 [true, false] => "Ignition",
                 [false, true] => "cloud-init",
@@ -117,4 +116,27 @@ fn metadata_and_limits_by_platform() {
         .into_iter()
         .chain(Metadata::ALL.iter().map(|fact| format!("`{fact}`")));
     assert_documented(heading.collect(), Platform::ALL.iter().map(row).collect());
+}
+
+#[test]
+fn first_releases_by_platform() {
+    let cell = |since: &Map<Metadata, Release>, keys: &Map<Metadata>| {
+        let facts: Vec<_> = since.iter().map(|(fact, _)| format!("`{fact}`")).collect();
+        match since.iter().map(|(_, release)| release).max() {
+            None => "any".to_string(),
+            Some(release) if facts.len() == keys.iter().count() => release.to_string(),
+            Some(release) => format!("{release} for {}", facts.join(", ")),
+        }
+    };
+    let row = |it: &Platform| {
+        let cells = [
+            it.ignition_since.map_or("any".into(), |release| release.to_string()),
+            cell(&it.afterburn_since, &it.afterburn),
+            cell(&it.instance_data_since, &it.instance_data),
+        ];
+        let is_listed = cells.iter().any(|cell| cell != "any");
+        is_listed.then(|| [format!("`{}`", it.name)].into_iter().chain(cells).collect())
+    };
+    let heading = ["Platform", "Ignition", "Afterburn", "cloud-init"].map(String::from);
+    assert_documented(heading.into(), Platform::ALL.iter().filter_map(row).collect());
 }

@@ -16,6 +16,7 @@ mod output;
 mod overrides;
 mod packing;
 mod patches;
+mod platforms;
 mod properties;
 mod refusals;
 mod review;

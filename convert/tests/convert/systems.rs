@@ -129,6 +129,19 @@ fn the_platform_narrows_the_time_daemon_and_the_default_user() {
     assert_eq!(paths(Some(Platform::AWS)), [ntpd, timesyncd]);
     assert_eq!(paths(Some(Platform::AZURE)), [chrony, timesyncd]);
     assert_eq!(paths(Some(Platform::OPENSTACK)), [timesyncd]);
-    assert_eq!(**Os::DEBIAN.default_users_on(Some(&Platform::AWS)), ["admin"]);
-    assert_eq!(**Os::DEBIAN.default_users_on(Some(&Platform::HETZNER)), ["debian"]);
+    assert_eq!(paths(Some(Platform::QEMU)), [timesyncd]);
+    let mut own = Platform::AWS;
+    own.name = "our-aws".into();
+    assert_eq!(paths(Some(own.clone())), [ntpd, timesyncd]);
+    let table = [
+        (Platform::AWS, "admin"),
+        (own, "admin"),
+        (Platform::PROXMOX, "debian"),
+        (Platform::KUBEVIRT, "debian"),
+        (Platform::HETZNER, "root"),
+    ];
+    for (platform, user) in table {
+        assert_eq!(**Os::DEBIAN.default_users_on(Some(&platform)), [user], "{}", platform.name);
+    }
+    assert_eq!(**Os::FLATCAR.default_users_on(Some(&Platform::HETZNER)), ["core"]);
 }

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use bootstrap_document::{InvalidValue, Path, path};
 use bootstrap_model::{Piece, References, Text};
 
-use crate::render::plan::metadata::{HOSTNAMES, NeededMetadata, Variables};
+use crate::render::plan::metadata::{HOSTNAMES, NeededMetadata, Variables, refuse_localhost};
 use crate::render::plan::{Origin, Plan, Report};
 use crate::render::script::{Helper, Script, Word};
 
@@ -182,6 +182,9 @@ fn wired(
     if needs.hostnames {
         files += &format!("EnvironmentFile=-{HOSTNAME_FILE}\n");
         commands += &format!("ExecStartPre=+/bin/sh {HOSTNAME_SCRIPT}\n");
+    } else if let Some(name) = variables.told_hostname(needs) {
+        let check = refuse_localhost(&format!("$${{{name}}}"));
+        commands += &format!("ExecStartPre=+/bin/sh -c '{check}'\n");
     }
     for name in in_code {
         commands += &format!(

@@ -6,15 +6,20 @@ use bootstrap_document::{Finding, Path, code, path};
 use bootstrap_model::{Machine, Metadata, Piece, References};
 
 use super::Report;
+use super::metadata_keys::{self, Missing};
 use crate::render::script::{Helper, Script, Word};
 use crate::target::paths::HOSTNAME;
-use crate::{Afterburn, Engine, Platform, Target};
+use crate::{Afterburn, Engine, ProviderId, Target};
 
 /// Under cloud-init, the facts of this instance, in a form that both systemd and a shell read.
 pub(crate) const INSTANCE_DATA: &str = "/var/lib/firstboot/metadata";
 pub(crate) const AFTER_NETWORK: &str = "Wants=network-online.target\nAfter=network-online.target\n";
 /// The host name, where it has to be worked out, and its first label.
 pub(crate) const HOSTNAMES: [&str; 2] = ["FIRSTBOOT_HOSTNAME", "FIRSTBOOT_SHORT_HOSTNAME"];
+/// The name that the instance's creator gave cloud-init, or else the one that the machine has. An image
+/// that nobody has named may be called after its distribution. Some datasources have no `meta_data`.
+const GIVEN_HOSTNAME: &str = "(ds.meta_data or {})[\"local-hostname\"] \
+    or v1.local_hostname != v1.distro and v1.local_hostname";
 
 pub(crate) struct Variables<'m> {
     target: &'m Target,
@@ -45,9 +50,10 @@ impl<'m> Variables<'m> {
         let mut check = |references: &References, at: &dyn Fn() -> Path| {
             for (placeholder, &fact) in references {
                 variables.used.insert(fact);
-                if variables.words(fact).is_none() {
+                if let Err(missing) = variables.words(fact) {
                     variables.refuse(
                         fact,
+                        missing,
                         at().join("metadata").join(placeholder.to_string()),
                         findings,
                     );
@@ -73,27 +79,24 @@ impl<'m> Variables<'m> {
         self.used.is_empty()
     }
 
-    fn refuse(&self, fact: Metadata, at: Path, findings: &Report) {
-        let Target { engine, os, platform, .. } = self.target;
-        let Some(platform) = platform else {
+    fn refuse(&self, fact: Metadata, missing: Missing, at: Path, findings: &Report) {
+        if self.target.platform.is_none() {
             let message = format!("`{fact}` depends on the platform");
             let finding = Finding::error(code::NEEDS_PLATFORM, at, message);
             return findings.push(finding.help("name it with `--platform`"));
-        };
-        if *engine == Engine::Ignition && os.is_none() {
+        }
+        if self.target.engine == Engine::Ignition && self.target.os.is_none() {
             return findings.needs_os(at, format_args!("the name under which `{fact}` arrives"));
         }
-        let known = Metadata::ALL.iter().filter(|&&other| self.words(other).is_some());
-        let known: Vec<_> = known.map(|other| format!("`{other}`")).collect();
-        let message = format!(
-            "on {}, a machine that boots with {engine} is not told its `{fact}`",
-            platform.name
-        );
-        findings.unsupported(at, message, format!("it has {}", known.join(", ")));
+        let told = Metadata::ALL.iter().filter(|&&other| self.words(other).is_ok());
+        let told: Vec<_> = told.map(|other| format!("`{other}`")).collect();
+        let told = if told.is_empty() { "no metadata".into() } else { told.join(", ") };
+        let (message, help) = missing.explain(fact, self.target, &told);
+        findings.unsupported(at, message, help);
     }
 
-    fn platform(&self) -> &Platform {
-        self.target.platform.as_ref().unwrap_or(const { &Platform::ANY })
+    fn provider_id(&self) -> Option<&ProviderId> {
+        self.target.platform.as_ref()?.provider_id.as_ref()
     }
 
     fn afterburn(&self) -> Option<&Afterburn> {
@@ -107,51 +110,59 @@ impl<'m> Variables<'m> {
 
     /// The platform's own word for a fact.
     pub(crate) fn key(&self, fact: Metadata) -> Option<&str> {
-        if fact == Metadata::Hostname && self.target.platform.is_none() && self.is_named {
-            return None;
+        self.find_key(fact).ok()
+    }
+
+    fn find_key(&self, fact: Metadata) -> Result<&str, Missing> {
+        match (metadata_keys::key(self.target, fact), fact, self.target.engine) {
+            (Err(Missing::NotTold), Metadata::Hostname, Engine::CloudInit) if !self.is_named => {
+                Ok(GIVEN_HOSTNAME)
+            }
+            (key, ..) => key,
         }
-        let keys = match self.target.engine {
-            Engine::Ignition => &self.platform().afterburn,
-            Engine::CloudInit => &self.platform().instance_data,
-        };
-        keys.get(&fact).map(|key| &**key)
     }
 
     /// The variable in which the platform's metadata has a fact.
-    fn variable(&self, fact: Metadata) -> Option<String> {
-        let key = self.key(fact)?;
-        if self.target.engine == Engine::Ignition {
-            return Some(self.afterburn()?.variable(key));
+    fn variable(&self, fact: Metadata) -> Result<String, Missing> {
+        let key = self.find_key(fact)?;
+        if let Some(afterburn) = self.afterburn() {
+            return Ok(afterburn.variable(key));
         }
         let name = fact.to_string();
         let letters =
             name.chars().flat_map(|c| c.is_uppercase().then_some('_').into_iter().chain([c]));
-        Some(format!("METADATA_{}", letters.collect::<String>().to_uppercase()))
+        Ok(format!("METADATA_{}", letters.collect::<String>().to_uppercase()))
     }
 
-    /// A fact as text and variables, unless the target cannot tell it.
-    fn words(&self, fact: Metadata) -> Option<Vec<Word<'static>>> {
-        let derived = |name: &str| Some(vec![Word::Variable(name.into())]);
+    /// Whether the host name is to be read from VMware's guestinfo, if no variable has it.
+    fn reads_guestinfo(&self) -> bool {
+        !self.is_named && self.target.platform.as_ref().is_some_and(|it| it.has_guestinfo)
+    }
+
+    /// A fact as text and variables.
+    fn words(&self, fact: Metadata) -> Result<Vec<Word<'static>>, Missing> {
+        let alone = |name: String| Ok(vec![Word::Variable(name)]);
         match (fact, self.variable(fact)) {
-            (Metadata::Hostname | Metadata::ShortHostname, _)
-                if self.key(Metadata::Hostname).is_some()
-                    && self.variable(Metadata::Hostname).is_none() =>
-            {
-                None
+            (Metadata::ShortHostname, _) => {
+                self.words(Metadata::Hostname).and_then(|_| alone(HOSTNAMES[1].into()))
             }
-            (Metadata::ShortHostname, _) => derived(HOSTNAMES[1]),
-            (_, Some(variable)) => Some(vec![Word::Variable(variable)]),
-            (Metadata::Hostname, None) => derived(HOSTNAMES[0]),
-            (Metadata::ProviderId, None) => {
-                let id = self.platform().provider_id.as_ref()?;
+            (Metadata::Hostname, Err(Missing::NotTold)) => {
+                let has_tool = self.target.os.as_ref().is_some_and(|os| os.has_vmtoolsd);
+                match self.reads_guestinfo() && !has_tool {
+                    true => Err(Missing::NoVmtoolsd),
+                    false => alone(HOSTNAMES[0].into()),
+                }
+            }
+            (Metadata::ProviderId, Err(Missing::NotTold)) => {
+                let id = self.provider_id().ok_or(Missing::NotTold)?;
                 let mut words = Vec::new();
                 for &part in &id.parts {
                     let before = if words.is_empty() { id.prefix.clone() } else { "/".into() };
                     words.extend([Word::Text(before), Word::Variable(self.variable(part)?)]);
                 }
-                Some(words)
+                Ok(words)
             }
-            _ => None,
+            (_, variable) => alone(variable?),
         }
     }
 
@@ -167,7 +178,7 @@ impl<'m> Variables<'m> {
             match piece {
                 Piece::Text(text) => words.push(Word::Text(text.into())),
                 Piece::Value(fact) => {
-                    let value = spelt.entry(fact).or_insert_with(|| self.words(fact));
+                    let value = spelt.entry(fact).or_insert_with(|| self.words(fact).ok());
                     words.extend(value.iter().flatten().map(|word| match word {
                         Word::Text(text) => Word::Text(text.clone()),
                         Word::Variable(name) => Word::Variable(name.clone()),
@@ -188,7 +199,7 @@ impl<'m> Variables<'m> {
 
     /// The lines of `[Unit]` and of `[Service]` that bring a service what it needs.
     pub(crate) fn wiring(&self, needs: &NeededMetadata) -> (String, String) {
-        let is_own_name = needs.hostnames && self.variable(Metadata::Hostname).is_none();
+        let is_own_name = needs.hostnames && self.key(Metadata::Hostname).is_none();
         // Until the network is online, DHCP may still change the host name.
         let mut unit = String::from(match is_own_name && !self.is_named {
             true => AFTER_NETWORK,
@@ -208,38 +219,52 @@ impl<'m> Variables<'m> {
             script.run(".", [INSTANCE_DATA]);
         }
         script.call(Helper::NEED, &needs.required);
+        let [full, short] = HOSTNAMES;
         if needs.hostnames {
-            let [full, short] = HOSTNAMES;
-            let source = self
-                .variable(Metadata::Hostname)
-                .map_or("$(uname -n)".into(), |it| format!("${it}"));
-            script.text(&format!("{full}={source}\n{short}=${{{full}%%.*}}\n"));
+            script.text(full).text("=");
+            match self.variable(Metadata::Hostname) {
+                Ok(variable) => script.text("$").text(&variable),
+                Err(_) if self.reads_guestinfo() => {
+                    script.text("$(").helper(Helper::GUESTINFO_HOSTNAME).text(" || uname -n)")
+                }
+                Err(_) => script.text("$(uname -n)"),
+            };
+            script.text(&format!("\n{short}=${{{full}%%.*}}\n"));
             script.call(Helper::NEED, [short]);
         }
+        if let Some(variable) = self.told_hostname(needs).or(needs.hostnames.then_some(full)) {
+            script.text(&refuse_localhost(&format!("${variable}"))).text("\n");
+        }
+    }
+
+    /// The one of the required variables that holds the host name.
+    pub(crate) fn told_hostname<'n>(&self, needs: &'n NeededMetadata) -> Option<&'n str> {
+        needs.required.get(&self.variable(Metadata::Hostname).ok()?).map(String::as_str)
     }
 
     /// Adds the lines that copy what the machine uses of cloud-init's instance data to [`INSTANCE_DATA`].
     pub(crate) fn save_instance_data(&self, script: &mut Script) {
-        let parts = self.platform().provider_id.as_ref().map_or(&[][..], |id| &id.parts);
+        let parts = self.provider_id().map_or(&[][..], |id| &id.parts);
         let sources = self.used.iter().flat_map(|fact| match fact {
             Metadata::ShortHostname => &[Metadata::Hostname],
             Metadata::ProviderId if self.key(*fact).is_none() => parts,
             _ => std::slice::from_ref(fact),
         });
         let sources: BTreeSet<_> =
-            sources.filter_map(|&it| Some((self.variable(it)?, self.key(it)?))).collect();
+            sources.filter_map(|&it| Some((self.variable(it).ok()?, self.key(it)?))).collect();
         if !sources.is_empty() {
             script.run("install -D -m 0600 /dev/null", [INSTANCE_DATA]);
         }
         for (variable, key) in sources {
-            // Without a platform, the name that cloud-init gave the machine serves if there is no other.
-            let is_optional = self.target.platform.is_none() && key.ends_with("local_hostname");
-            let expression = [key, if is_optional { " or v1.local_hostname" } else { "" }].concat();
-            script
-                .helper(Helper::QUERY)
-                .word(&variable)
-                .word(&expression)
-                .run(" >>", [INSTANCE_DATA]);
+            script.helper(Helper::QUERY).word(&variable).word(key).run(" >>", [INSTANCE_DATA]);
         }
     }
+}
+
+/// Shell that fails if `name`, an expansion, is what a machine is called that nobody has named.
+pub(crate) fn refuse_localhost(name: &str) -> String {
+    format!(
+        "case {name}. in localhost.*|localhost[46].*|ip6-localhost.|\"(none)\".) \
+         echo the instance has no host name >&2; exit 1;; esac"
+    )
 }

@@ -5,6 +5,7 @@ pub(super) mod commands;
 mod entries;
 mod lazy;
 pub(crate) mod metadata;
+mod metadata_keys;
 pub(super) mod mounts;
 mod reboot;
 pub(super) mod replacement;

@@ -75,6 +75,7 @@ pub(super) const OS: Os = Os {
     program_directory: text("/usr/local/bin"),
     ignition_setup: IgnitionSetup::UPSTREAM,
     afterburn: Some(Afterburn::UPSTREAM),
+    has_vmtoolsd: false,
     has_kernel_arguments: false,
     instead_of_packages: text("install them in a command, or render for cloud-init"),
 };

@@ -127,6 +127,7 @@ pub(super) const OS: Os = Os {
         runs_preset_as_commands: false,
     },
     afterburn: Some(Afterburn::UPSTREAM),
+    has_vmtoolsd: false,
     has_kernel_arguments: true,
     instead_of_packages: text("run the software as a container, or layer it with `rpm-ostree install` in a command"),
 };

@@ -137,7 +137,16 @@ pub(super) const OS: Os = Os {
         file: text("/run/metadata/coreos"),
         prefix: text("COREOS_"),
         renames: map! { "AWS_" => "EC2_", "GCP_" => "GCE_" },
+        // The conditions of `coreos-metadata.service`. On Hetzner, Flatcar had the attributes of 5.7 as patches.
+        providers: Some(Map::of(const { &[
+            (text("AWS_"), Release::new(5, 2)), (text("AZURE_"), Release::new(5, 2)), (text("GCP_"), Release::new(5, 2)),
+            (text("OPENSTACK_"), Release::new(5, 2)), (text("DIGITALOCEAN_"), Release::new(5, 2)),
+            (text("KUBEVIRT_"), Release::new(5, 5)), (text("SCALEWAY_"), Release::new(5, 5)),
+            (text("AKAMAI_"), Release::new(5, 6)), (text("HETZNER_"), Release::new(5, 7)),
+            (text("PROXMOXVE_"), Release::new(5, 7)), (text("ORACLECLOUD_"), Release::new(5, 10)),
+        ] })),
     }),
+    has_vmtoolsd: true,
     has_kernel_arguments: true,
     instead_of_packages: text("run the software as a container, or add a system extension"),
 };

@@ -123,6 +123,7 @@ pub(super) const OS: Os = Os {
         runs_preset_as_commands: false,
     },
     afterburn: Some(Afterburn::UPSTREAM),
+    has_vmtoolsd: true,
     has_kernel_arguments: true,
     instead_of_packages: text("run the software as a container, or list an extension in a MachineConfig"),
 };

@@ -69,6 +69,7 @@ pub(super) const OS: Os = Os {
     program_directory: text("/usr/local/bin"),
     ignition_setup: IgnitionSetup::UPSTREAM,
     afterburn: None,
+    has_vmtoolsd: false,
     has_kernel_arguments: false,
     instead_of_packages: text("install them in a command, or render for cloud-init"),
 };

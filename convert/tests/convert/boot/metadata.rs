@@ -1,10 +1,10 @@
 use bootstrap_convert::model::Machine;
-use bootstrap_convert::{Os, Platform, Target, render};
+use bootstrap_convert::{Engine, Os, Platform, Target, render};
 use serde_json::{Value, json};
 use testkit::rig;
 
 use super::{Booted, expect};
-use crate::machine;
+use crate::{ENGINES, machine};
 
 /// No platform has such a region. It shows that a value stays text.
 const REGION: &str = "a b$(touch /srv/out/ran)`id`'\"%n;${HOME}";
@@ -103,4 +103,60 @@ fn azures_values_are_found_deep_in_the_instance_data() {
     );
     let text = "azure:///subscriptions/S/resourceGroups/my-group/providers/VM 2 192.0.2.7";
     expect(&booted, 1, "file:/etc/a", &json!({"text": text}));
+}
+
+/// Uses the host name in a unit and in a command, and its first label in another.
+const NAMED: &str = r#"
+units:
+  - name: user.service
+    enabled: true
+    metadata: {NAME: hostname}
+    contents: "[Service]\nType=oneshot\nExecStart=/bin/touch /srv/unit-NAME\n[Install]\nWantedBy=multi-user.target\n"
+commands:
+  - {name: full, onFailure: continue, metadata: {NAME: hostname}, script: touch /srv/full-NAME}
+  - {name: short, onFailure: continue, metadata: {NAME: shortHostname}, script: touch /srv/short-NAME}"#;
+
+fn boot_named(engine: Engine, platform: Platform, settings: &[(&str, &str)]) -> rig::Snapshot {
+    let mut os = Os::DEBIAN;
+    os.has_vmtoolsd = true;
+    let target = Target::new(engine).os(os).platform(platform);
+    let user_data = render(&machine(NAMED), &target).unwrap().value;
+    let (_, on_rig) = ENGINES.into_iter().find(|(it, _)| *it == engine).unwrap();
+    rig::boot(on_rig, user_data.as_bytes(), 1, settings)
+}
+
+#[test]
+#[ignore = "needs the rig"]
+fn the_host_name_on_vsphere_comes_from_guestinfo() {
+    let metadata =
+        "instance-id: \"node-1\"\nlocal-hostname: \"node-1.example\"\nnetwork: {version: 2}";
+    let image = format!(
+        "cat >/usr/bin/vmtoolsd <<'END'\n#!/bin/sh\ncase $* in\n\
+         '--cmd info-get guestinfo.metadata') echo '{metadata}' | base64 -w 0 ;;\n\
+         '--cmd info-get guestinfo.metadata.encoding') echo base64 ;;\n\
+         *) exit 1 ;;\nesac\nEND\nchmod +x /usr/bin/vmtoolsd\necho localhost >/etc/hostname"
+    );
+    let settings = [("RIG_IMAGE", &*image), ("RIG_META_DATA", metadata)];
+    for (engine, _) in ENGINES {
+        let booted = boot_named(engine, Platform::VSPHERE, &settings);
+        for name in ["unit-node-1.example", "full-node-1.example", "short-node-1"] {
+            expect(&booted, 1, &format!("file:/srv/{name}"), &json!({"type": "f"}));
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs the rig"]
+fn localhost_is_no_host_name() {
+    let settings = [
+        ("RIG_IMAGE", "echo localhost >/etc/hostname"),
+        ("RIG_META_DATA", "{instance-id: rig, local-hostname: localhost.localdomain}"),
+    ];
+    for (engine, _) in ENGINES {
+        let booted = boot_named(engine, Platform::PROXMOX, &settings);
+        for unit in ["user", "firstboot-command-full", "firstboot-command-short"] {
+            expect(&booted, 1, &format!("unit:{unit}.service"), &json!({"active": "failed"}));
+        }
+        assert_eq!(booted.facts(1).keys().find(|it| it.starts_with("file:/srv/")), None);
+    }
 }

@@ -192,7 +192,7 @@ fn cloud_config_that_went_back_to_cloud_init_reads_back() {
 fn packed_output_reads_back() {
     for os in [Os::FLATCAR, Os::UBUNTU] {
         // The second takes only text, so cloud-init gets MIME.
-        for platform in [Platform::AWS, Platform::PROXMOX] {
+        for platform in [Platform::AWS, Platform::HETZNER] {
             let target = Target::for_os(os.clone()).platform(platform).pack(Pack::Always);
             assert_eq!(round_trip(&machine(SAMPLE), &target), Some(Ok(())));
         }

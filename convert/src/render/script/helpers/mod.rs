@@ -62,6 +62,7 @@ helpers! {
     REMOVE_LINKS = "files" / "remove_links";
     VACATE = "files" / "vacate";
     ESCAPE = "metadata" / "escape";
+    GUESTINFO_HOSTNAME = "metadata" / "guestinfo_hostname";
     NEED = "metadata" / "need";
     NEED_PLAIN = "metadata" / "need_plain";
     QUERY = "metadata" / "query" needs ESCAPE;
