@@ -5,9 +5,9 @@ use std::path::PathBuf;
 
 use bootstrap_convert::ignition::Version;
 use bootstrap_convert::{Engine, Finding, Format, Os, Platform, ReadOptions, Target, kubeadm};
-use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum, ValueHint};
 
+use crate::described::NameOrFile;
 use crate::{Failure, unused};
 
 pub(crate) const NAME_A_TARGET: &str =
@@ -36,13 +36,13 @@ enum Pack {
 pub(crate) struct TargetArguments {
     /// The format to render [default: that of --os]
     #[arg(long, value_name = "FORMAT")]
-    pub(crate) to: Option<To>,
-    /// The system of the image
-    #[arg(long, ignore_case = true, value_parser = by_name(Os::ALL, |os| &os.name))]
-    os: Option<Os>,
-    /// Where the instance runs, which decides its metadata and the limit on size
-    #[arg(long, ignore_case = true, value_parser = by_name(Platform::ALL, |it| &it.name))]
-    platform: Option<Platform>,
+    to: Option<To>,
+    /// The system of the image, or a YAML or JSON file that describes it
+    #[arg(long, value_parser = NameOrFile::<Os>::parser())]
+    os: Option<NameOrFile<Os>>,
+    /// Where the instance runs, or such a file; it decides the metadata and the limit on size
+    #[arg(long, value_parser = NameOrFile::<Platform>::parser())]
+    platform: Option<NameOrFile<Platform>>,
     /// The Ignition spec to write [default: the lowest that suffices]
     #[arg(long, value_name = "3.N", value_parser = spec)]
     spec: Option<Version>,
@@ -52,6 +52,41 @@ pub(crate) struct TargetArguments {
 }
 
 impl TargetArguments {
+    /// The files that describe the target.
+    pub(crate) fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        let platform = self.platform.as_ref().and_then(NameOrFile::file);
+        self.os.as_ref().and_then(NameOrFile::file).into_iter().chain(platform)
+    }
+
+    /// Reads those files, and refuses options that ask for a model file in a form that none has.
+    pub(crate) fn load(&self) -> Result<TargetOptions, Failure> {
+        if self.to == Some(To::Model) && (self.spec.is_some() || self.pack == Some(Pack::Always)) {
+            return Err(Failure::Usage {
+                what: "a model file has no Ignition spec, and is never packed",
+                help: "leave out `--spec` and `--pack`, or give `--to` an engine's format",
+            });
+        }
+        let os = self.os.as_ref().map(NameOrFile::load).transpose()?;
+        let platform = self.platform.as_ref().map(NameOrFile::load).transpose()?;
+        Ok(TargetOptions { to: self.to, os, platform, spec: self.spec, pack: self.pack })
+    }
+}
+
+/// The target's options, with their files read.
+pub(crate) struct TargetOptions {
+    pub(crate) to: Option<To>,
+    os: Option<Os>,
+    platform: Option<Platform>,
+    spec: Option<Version>,
+    pack: Option<Pack>,
+}
+
+impl TargetOptions {
+    /// What templates see when the result is a model file: the system, with its usual engine.
+    pub(crate) fn for_templates(&self) -> Option<Target> {
+        Some(self.for_engine(self.os.as_ref()?.engine))
+    }
+
     /// The target, if an engine is named or implied.
     pub(crate) fn target(&self) -> Option<Target> {
         Some(self.for_engine(match self.to {
@@ -81,39 +116,27 @@ impl TargetArguments {
     }
 
     /// The warnings for those of these options that `target`, which was made of them, does not heed.
-    ///
-    /// # Errors
-    ///
-    /// If they ask for a model file in a form that none has.
-    pub(crate) fn unused(&self, target: Option<&Target>) -> Result<Option<Finding>, Failure> {
+    /// `is_seen` tells that a template has used the system or the platform.
+    pub(crate) fn unused(&self, target: Option<&Target>, is_seen: bool) -> Option<Finding> {
         let is_model = self.to == Some(To::Model);
-        if is_model && (self.spec.is_some() || self.pack == Some(Pack::Always)) {
-            return Err(Failure::Usage {
-                what: "a model file has no Ignition spec, and is never packed",
-                help: "leave out `--spec` and `--pack`, or give `--to` an engine's format",
-            });
-        }
         let all = [
-            ("--os", self.os.is_some()),
-            ("--platform", self.platform.is_some()),
+            ("--os", self.os.is_some() && !is_seen),
+            ("--platform", self.platform.is_some() && !is_seen),
             ("--pack", self.pack.is_some()),
         ];
-        Ok(match target.map(|target| target.engine) {
+        match target.map(|target| target.engine) {
             None if is_model => unused::warning(&all, "on a model file, which is for any target"),
             None => unused::warning(&all, "without a target"),
             Some(Engine::Ignition) => None,
             Some(_) => unused::warning(&[("--spec", self.spec.is_some())], "under cloud-init"),
-        })
+        }
     }
 
     /// Like [`Self::unused`], for a command that writes no model file.
-    pub(crate) fn unused_in_report(
-        &self,
-        target: Option<&Target>,
-    ) -> Result<Vec<Finding>, Failure> {
+    pub(crate) fn unused_in_report(&self, target: Option<&Target>) -> Vec<Finding> {
         let to_model = [("--to model", self.to == Some(To::Model))];
         let to_model = unused::warning(&to_model, "here: it is the same as no target");
-        Ok(to_model.into_iter().chain(self.unused(target)?).collect())
+        to_model.into_iter().chain(self.unused(target, false)).collect()
     }
 
     pub(crate) fn has_pack(&self) -> bool {
@@ -132,22 +155,6 @@ impl TargetArguments {
         };
         target
     }
-}
-
-/// What other tools call some systems and platforms.
-const ALIASES: [(&str, &str); 3] = [("fedora-coreos", "fcos"), ("aws", "ec2"), ("gcp", "gce")];
-
-fn by_name<T: Clone + Send + Sync>(
-    all: &'static [T],
-    name_of: fn(&T) -> &str,
-) -> impl TypedValueParser<Value = T> {
-    let names = move |it: &'static T| {
-        let aliases = ALIASES.iter().filter(|(name, _)| *name == name_of(it));
-        PossibleValue::new(name_of(it)).aliases(aliases.map(|(_, alias)| *alias))
-    };
-    PossibleValuesParser::new(all.iter().map(names)).try_map(move |given| {
-        all.iter().find(|it| names(it).matches(&given, true)).cloned().ok_or("unknown name")
-    })
 }
 
 fn spec(text: &str) -> Result<Version, bootstrap_convert::InvalidValue> {

@@ -34,10 +34,11 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
+    let chosen = arguments.target.load()?;
     let inputs = Inputs::load(&[&arguments.before, &arguments.after], &arguments.reading)?;
-    let target = arguments.target.optional(|| inputs.engine())?;
-    let mut unused = arguments.target.unused_in_report(target.as_ref())?;
-    let pack = [("--pack", arguments.target.has_pack() && target.is_some())];
+    let target = chosen.optional(|| inputs.engine())?;
+    let mut unused = chosen.unused_in_report(target.as_ref());
+    let pack = [("--pack", chosen.has_pack() && target.is_some())];
     unused.extend(unused::warning(&pack, "here: packing makes no difference to a machine"));
     report::options(unused.into_iter().chain(inputs.unused(&arguments.reading)));
     let sides = inputs.layers();

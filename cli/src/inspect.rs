@@ -30,9 +30,10 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
+    let chosen = arguments.target.load()?;
     let inputs = Inputs::load(&arguments.inputs, &arguments.reading)?;
-    let target = arguments.target.optional(|| inputs.only_engine())?;
-    let unused = arguments.target.unused_in_report(target.as_ref())?;
+    let target = chosen.optional(|| inputs.only_engine())?;
+    let unused = chosen.unused_in_report(target.as_ref());
     report::options(unused.into_iter().chain(inputs.unused(&arguments.reading)));
     let found = inputs
         .options()

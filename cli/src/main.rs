@@ -3,7 +3,9 @@
 mod arguments;
 mod colour;
 mod completions;
+mod described;
 mod diff;
+mod facts;
 mod files;
 mod files_dir;
 mod inputs;
@@ -51,6 +53,8 @@ enum Command {
     Diff(diff::Arguments),
     /// List the variables of templates and manifests
     Variables(variables::Arguments),
+    /// Print every fact of a system or platform, as a file for --os or --platform
+    Facts(facts::Arguments),
     /// Print a format's JSON Schema
     #[command(after_help = "\
 Examples:
@@ -85,6 +89,7 @@ fn main() -> ExitCode {
         Command::Inspect(arguments) => inspect::run(&arguments),
         Command::Diff(arguments) => diff::run(&arguments),
         Command::Variables(arguments) => variables::run(&arguments),
+        Command::Facts(arguments) => facts::run(&arguments),
         Command::Schema(arguments) => schema::run(&arguments),
         Command::Completions(arguments) => completions::run(&arguments, Arguments::command()),
     };

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use bootstrap_convert::{Input, Target};
 use clap::Args;
 
 use crate::arguments::{NAME_A_TARGET, ReadArguments, TargetArguments, To};
@@ -28,23 +29,37 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
-    let target = arguments.target.target();
-    if target.is_none() && arguments.target.to != Some(To::Model) {
+    let chosen = arguments.target.load()?;
+    let target = chosen.target();
+    if target.is_none() && chosen.to != Some(To::Model) {
         return Err(Failure::Usage { what: "nothing says what to write", help: NAME_A_TARGET });
     }
-    let unused = arguments.target.unused(target.as_ref())?;
     let reading = &arguments.reading;
-    let mut read = arguments.inputs.iter().chain(&reading.patch).chain(&reading.vars);
+    let others = reading.patch.iter().chain(&reading.vars).chain(arguments.target.files());
+    let mut read = arguments.inputs.iter().chain(others);
     if arguments.output.as_ref().is_some_and(|output| read.any(|it| files::is_same(it, output))) {
         let what = "the output would replace one of the inputs";
         return Err(Failure::Usage { what, help: "give `-o` another file" });
     }
     let inputs = Inputs::load(&arguments.inputs, reading)?;
+    let seen = target.clone().or_else(|| chosen.for_templates());
+    let read = seen.as_ref().map_or_else(|| inputs.read(), |target| inputs.read_for(target));
+    // An input that was refused may have needed the target.
+    let is_seen = read.as_ref().map_or(true, Input::depends_on_target);
+    let unused = chosen.unused(target.as_ref(), is_seen);
     report::options(unused.into_iter().chain(inputs.unused(reading)));
-    let read = target.as_ref().map_or_else(|| inputs.read(), |target| inputs.read_for(target));
     let rendered = read.and_then(|input| match &target {
         Some(target) => Ok(input.render(target)?.map(|user_data| user_data.into_bytes())),
-        None => input.warnings().clone().conclude(input.machine().to_yaml().into_bytes()),
+        None => {
+            let heading = seen.as_ref().filter(|_| is_seen).map(heading).unwrap_or_default();
+            input.warnings().clone().conclude((heading + &input.machine().to_yaml()).into_bytes())
+        }
     });
     files::write(arguments.output.as_deref(), &report::outcome(rendered, &inputs.sources)?)
+}
+
+/// The comment above a model file whose templates have used their target.
+fn heading(Target { os, platform, .. }: &Target) -> String {
+    let names = os.iter().map(ToString::to_string).chain(platform.iter().map(ToString::to_string));
+    format!("# Filled in for {}, and not for other targets.\n", Vec::from_iter(names).join(" on "))
 }

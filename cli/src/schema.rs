@@ -1,6 +1,6 @@
 //! `firstboot schema`.
 
-use bootstrap_convert::{cloud_init, ignition, model_schema};
+use bootstrap_convert::{cloud_init, ignition, model_schema, os_schema, platform_schema};
 use clap::{Args, ValueEnum};
 
 use crate::{Failure, files};
@@ -15,6 +15,8 @@ enum Format {
     Model,
     Ignition,
     CloudConfig,
+    Os,
+    Platform,
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
@@ -22,6 +24,8 @@ pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
         Format::Model => model_schema(),
         Format::Ignition => ignition::json_schema(),
         Format::CloudConfig => cloud_init::json_schema().to_value(),
+        Format::Os => os_schema(),
+        Format::Platform => platform_schema(),
     };
     files::write(None, format!("{schema:#}\n").as_bytes())
 }

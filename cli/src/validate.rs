@@ -30,9 +30,10 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
+    let chosen = arguments.target.load()?;
     let inputs = Inputs::load(&arguments.inputs, &arguments.reading)?;
-    let target = arguments.target.optional(|| inputs.only_engine())?;
-    let mut findings = arguments.target.unused_in_report(target.as_ref())?;
+    let target = chosen.optional(|| inputs.only_engine())?;
+    let mut findings = chosen.unused_in_report(target.as_ref());
     findings.extend(inputs.unused(&arguments.reading));
     let found = inputs.validate(target.as_ref());
     // User-data that is judged as its engine would judge it is not asked for variables.

@@ -33,4 +33,6 @@ pub use self::target::{
     Afterburn, CaStore, Engine, IgnitionSetup, Inventory, List, Map, Os, Pack, Platform,
     ProviderId, Release, Releases, Subvolumes, Sudo, SystemUser, Target, Text, TimeDaemon, Variant,
 };
+#[cfg(feature = "schemars")]
+pub use self::target::{os_schema, platform_schema};
 pub use self::template::{Source, Values, Variable, VariableType};

@@ -82,6 +82,8 @@ pub const INCOMPLETE_SSH_KEY: &str = "incomplete-ssh-key";
 pub const UNSUPPORTED: &str = "unsupported";
 /// The system does not have the engine.
 pub const WRONG_ENGINE: &str = "wrong-engine";
+/// A template was filled in for another target.
+pub const WRONG_TARGET: &str = "wrong-target";
 /// The result depends on the system, and none is named.
 pub const NEEDS_OS: &str = "needs-os";
 /// The result depends on the platform, and none is named.

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use bootstrap_document::{Finding, Segment, code};
 
-use super::selector::bracketed;
+use super::Selector;
 use super::{Layer, LayerPart, Merge, Merger, Position, Strategy};
 use crate::machine::concepts;
 
@@ -55,8 +55,12 @@ impl<T: Entry> Merge for Vec<T> {
         }
         let mut merged = Vec::new();
         for Group { key, parts, .. } in groups.in_order() {
-            let entry =
-                merger.descend(merged.len().into(), &bracketed(key), parts, &entry_strategy());
+            let entry = merger.descend(
+                merged.len().into(),
+                &Selector::bracketed(key),
+                parts,
+                &entry_strategy(),
+            );
             entry.iter().for_each(|entry| entry.check_place(merged.len(), parts, merger));
             merged.extend(entry);
         }
@@ -82,7 +86,8 @@ impl<K: Borrow<str> + Clone + Ord, V: Merge> Merge for BTreeMap<K, V> {
             groups.add_inner_selectors(map, list_index);
         }
         let merged = groups.in_order().filter_map(|Group { key, parts, .. }| {
-            let value = merger.descend(step(key), &bracketed(key), parts, &entry_strategy())?;
+            let value =
+                merger.descend(step(key), &Selector::bracketed(key), parts, &entry_strategy())?;
             Some(((*keys.get(&**key)?).clone(), value))
         });
         Some(merged.collect())

@@ -16,8 +16,15 @@ checked_string! {
 
 impl Selector {
     /// The names of fields and the keys of entries, from the top.
-    pub(super) fn steps(&self) -> Vec<String> {
+    #[doc(hidden)]
+    pub fn steps(&self) -> Vec<String> {
         steps(self).unwrap_or_default()
+    }
+
+    /// How an entry's key is written in a selector.
+    #[doc(hidden)]
+    pub fn bracketed(key: &str) -> String {
+        format!("[{}]", key.replace(']', "]]"))
     }
 }
 
@@ -42,9 +49,4 @@ fn steps(text: &str) -> Option<Vec<String>> {
         }
         rest = rest.strip_prefix('.')?;
     }
-}
-
-/// How an entry's key is written in a selector.
-pub(super) fn bracketed(key: &str) -> String {
-    format!("[{}]", key.replace(']', "]]"))
 }

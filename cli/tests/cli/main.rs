@@ -13,6 +13,7 @@ mod options;
 mod readme;
 mod render;
 mod schema;
+mod targets;
 mod terminal;
 mod validate;
 

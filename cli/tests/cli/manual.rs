@@ -36,6 +36,7 @@ spec: {template: {spec: {}}}";
             "- --var monitoring=true --var exporters={a:\t1}",
             "PORT=1",
         ),
+        ("target.", "firstboot: v1", "- --os flatcar", "path: /opt/bin/hello"),
         (
             "op: add",
             manifest,
@@ -43,8 +44,11 @@ spec: {template: {spec: {}}}";
             "install-build v1",
         ),
     ];
-    // The custom resource is read where its type is.
-    for block in blocks("yaml").iter().filter(|block| !block.contains("kind: NodeConfig")) {
+    let image = fs::read_to_string(repository("examples/targets/my-image.yaml")).unwrap();
+    // The custom resource is read where its type is, and the description of a system by `targets`.
+    let is_read_elsewhere =
+        |block: &str| block.contains("kind: NodeConfig") || image.ends_with(block);
+    for block in blocks("yaml").iter().filter(|block| !is_read_elsewhere(block)) {
         let case = cases.iter().find(|(mark, ..)| block.contains(mark));
         let (_, before, arguments, expected) = case.unwrap_or(&("", "firstboot: v1", "-", ""));
         let first = tempfile::NamedTempFile::new().unwrap();

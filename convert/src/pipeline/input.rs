@@ -13,6 +13,8 @@ use bootstrap_model::{Machine, Merged};
 use super::format::{Detected, Format, detect_all};
 use super::layers::{self, Read, Text};
 use super::{Verdict, render_checked};
+#[cfg(feature = "templates")]
+use crate::template::model_file::target::Subject;
 use crate::{ReadOptions, Source, Target, UserData};
 
 /// A machine that was read from text. What a target refuses in it points at the line that the author wrote.
@@ -53,7 +55,7 @@ impl<'a> Input<'a> {
     /// and applies the model's rules to the result.
     ///
     /// All Kubernetes manifests together are one layer, in the place of the input that holds the
-    /// chosen object.
+    /// chosen object. A template that uses `target` needs [`Self::read_for`].
     ///
     /// ```
     /// use bootstrap_convert::{Input, ReadOptions, Source};
@@ -69,10 +71,10 @@ impl<'a> Input<'a> {
     ///
     /// Every fault, each with its file, line and column.
     pub fn read_layers(sources: &[Source<'a>], options: &ReadOptions) -> Result<Self, Findings> {
-        Self::read_as(&detect_all(sources, options), options)
+        Self::read_seeing(sources, options, None)
     }
 
-    /// Like [`Self::read_layers`], for a caller that will render for `target`.
+    /// Like [`Self::read_layers`], for a caller that will render for `target`. Templates see it.
     ///
     /// ```
     /// use bootstrap_convert::{Input, Os, ReadOptions, Source, Target};
@@ -93,16 +95,27 @@ impl<'a> Input<'a> {
         target: &Target,
     ) -> Result<Self, Findings> {
         let inputs = detect_all(sources, options);
-        Self::read_as(&inputs, options)
-            .map_err(|errors| with_refusals(errors, &inputs, options, target))
+        let input = Self::read_as(&inputs, options, Some(target))
+            .map_err(|errors| with_refusals(errors, &inputs, options, target))?;
+        input.check_templates(target).map(|()| input)
     }
 
     /// Like [`Self::read_layers`], for inputs whose formats have been detected.
     pub(super) fn read_as(
         inputs: &[Detected<'a>],
         options: &ReadOptions,
+        target: Option<&Target>,
     ) -> Result<Self, Findings> {
-        Self::merge(layers::read(inputs, options)?, inputs)
+        Self::merge(layers::read(inputs, options, target)?, inputs)
+    }
+
+    /// Like [`Self::read_layers`], with the target that templates see. It need not suit the machine.
+    pub(crate) fn read_seeing(
+        sources: &[Source<'a>],
+        options: &ReadOptions,
+        target: Option<&Target>,
+    ) -> Result<Self, Findings> {
+        Self::read_as(&detect_all(sources, options), options, target)
     }
 
     pub(super) fn merge(
@@ -140,6 +153,13 @@ impl<'a> Input<'a> {
         self.machine
     }
 
+    /// Whether a template has used `target`, so that the machine is only for the one that it was read for.
+    #[cfg(feature = "templates")]
+    pub fn depends_on_target(&self) -> bool {
+        let mut assumptions = self.texts.iter().flat_map(|text| &text.assumptions);
+        assumptions.any(|assumption| matches!(assumption.subject, Subject::Fact(_)))
+    }
+
     /// What reading warned of.
     pub fn warnings(&self) -> &Findings {
         &self.warnings
@@ -152,10 +172,45 @@ impl<'a> Input<'a> {
     ///
     /// # Errors
     ///
-    /// Everything that the target cannot do, each with its line and column.
+    /// Everything that the target cannot do, each with its line and column. Or else each fact of
+    /// another target that a template was filled in with, if this one differs in it.
     pub fn render(&self, target: &Target) -> Outcome<UserData> {
-        let rendered = render_checked(self.machine(), &self.completed(target), Findings::new());
+        let target = self.completed(target);
+        self.check_templates(&target)?;
+        let rendered = render_checked(self.machine(), &target, Findings::new());
         map_findings(rendered, |findings| self.locate(findings))
+    }
+
+    /// Refuses a target that the templates were not filled in for.
+    #[cfg(feature = "templates")]
+    fn check_templates(&self, target: &Target) -> Result<(), Findings> {
+        let templates = self.texts.iter().filter(|text| !text.assumptions.is_empty());
+        let refusals = |text: &Text<'_>| {
+            text.locate(super::template_target::refusals(&text.assumptions, target))
+        };
+        let found: Vec<_> = templates.flat_map(refusals).collect();
+        if found.is_empty() {
+            Ok(())
+        } else {
+            Err(self.warnings.iter().cloned().chain(found).collect())
+        }
+    }
+
+    #[cfg(not(feature = "templates"))]
+    fn check_templates(&self, _: &Target) -> Result<(), Findings> {
+        Ok(())
+    }
+
+    /// What to compare this input on: `given` or else the engine that reads it, completed by its receipt.
+    #[cfg(feature = "diff")]
+    pub(crate) fn compared_on(&self, given: Option<&Target>) -> Option<Target> {
+        let target = given.cloned().or(self.formats[0].engine().map(Target::new))?;
+        Some(match self.receipts().find_map(Verdict::target) {
+            Some(of_receipt) if of_receipt.engine == target.engine => {
+                completed(&target, of_receipt)
+            }
+            _ => target,
+        })
     }
 
     /// If there are manifests: their machine before any other layer, and the paths of the files that
@@ -212,7 +267,7 @@ pub(super) fn with_refusals(
     }
     let mut options = options.clone();
     options.skip.extend(errors().map(|error| error.path.to_string()));
-    let rest = Input::read_as(inputs, &options).ok();
+    let rest = Input::read_as(inputs, &options, Some(target)).ok();
     let refusals = rest.and_then(|input| input.render(target).err()).into_iter().flatten();
     // A value that has lost a part may be refused for that alone.
     let holds_error = |at: &Path| errors().any(|it| it.path.segments().starts_with(at.segments()));
@@ -232,7 +287,7 @@ pub(super) fn identity(finding: &Finding) -> (Option<Arc<str>>, Path, &'static s
 }
 
 /// `target`, with what it leaves out as `earlier` has it.
-pub(crate) fn completed(target: &Target, earlier: &Target) -> Target {
+fn completed(target: &Target, earlier: &Target) -> Target {
     let mut target = target.clone();
     target.os = target.os.or_else(|| earlier.os.clone());
     target.platform = target.platform.or_else(|| earlier.platform.clone());

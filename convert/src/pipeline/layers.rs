@@ -6,9 +6,11 @@ use bootstrap_model::Layer;
 use super::format::{Detected, Format};
 use super::{Verdict, model, order, patched, receipt};
 use crate::import::{Imported, Locator};
+#[cfg(feature = "templates")]
+use crate::template::model_file::target::Assumption;
 use crate::template::skip::Skips;
 use crate::template::variables::Names;
-use crate::{ReadOptions, Source};
+use crate::{ReadOptions, Source, Target};
 
 /// One input, read.
 pub(super) struct Read<'a> {
@@ -27,11 +29,21 @@ pub(super) struct Text<'a> {
     pub(super) receipt: Option<Verdict>,
     /// For manifests, the paths of the files that are filled from Secrets.
     pub(super) secret_files: Option<Vec<String>>,
+    /// For a template, what has to hold of the target.
+    #[cfg(feature = "templates")]
+    pub(super) assumptions: Vec<Assumption>,
 }
 
 impl<'a> Text<'a> {
     pub(crate) fn new(source: &Source<'a>, locator: Locator<'a>) -> Self {
-        Self { source: source.clone(), locator, receipt: None, secret_files: None }
+        Self {
+            source: source.clone(),
+            locator,
+            receipt: None,
+            secret_files: None,
+            #[cfg(feature = "templates")]
+            assumptions: Vec::new(),
+        }
     }
 
     /// Turns findings about the layer into findings about the text.
@@ -56,10 +68,14 @@ impl<'a> Read<'a> {
     }
 }
 
-/// The layers in their order.
-pub(super) fn read<'a>(inputs: &[Detected<'a>], options: &ReadOptions) -> Outcome<Vec<Read<'a>>> {
+/// The layers in their order. `target` is what templates see.
+pub(super) fn read<'a>(
+    inputs: &[Detected<'a>],
+    options: &ReadOptions,
+    target: Option<&Target>,
+) -> Outcome<Vec<Read<'a>>> {
     let (mut names, skips) = (Names::new(options.values.as_ref()), Skips::new(&options.skip));
-    let (mut layers, mut findings) = read_each(inputs, options, &mut names, &skips);
+    let (mut layers, mut findings) = read_each(inputs, options, target, &mut names, &skips);
     names.report_unknown(&mut findings);
     if layers.len() > 1 {
         order::follow_native_scripts(&mut layers, &mut findings);
@@ -75,6 +91,7 @@ pub(super) fn read<'a>(inputs: &[Detected<'a>], options: &ReadOptions) -> Outcom
 pub(super) fn read_each<'a>(
     inputs: &[Detected<'a>],
     options: &ReadOptions,
+    target: Option<&Target>,
     names: &mut Names<'_>,
     skips: &Skips<'_>,
 ) -> (Vec<Read<'a>>, Findings) {
@@ -89,7 +106,7 @@ pub(super) fn read_each<'a>(
         }
     }
     let is_alone = models.len() + manifests.len().min(1) + others.len() == 1;
-    let mut outcomes = model::read(&models, is_alone, names, skips);
+    let mut outcomes = model::read(&models, is_alone, target, names, skips);
     #[cfg(feature = "kubernetes")]
     if let Some(&(first, _)) = manifests.first() {
         let outcome = super::manifests::read(&manifests, options, is_alone, names, skips);

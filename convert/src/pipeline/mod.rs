@@ -18,6 +18,8 @@ mod pair;
 mod patched;
 mod receipt;
 mod render;
+#[cfg(feature = "templates")]
+mod template_target;
 mod validate;
 mod variables;
 
@@ -25,8 +27,6 @@ pub use self::canonical::canonical_for;
 pub(crate) use self::canonical::carried;
 pub use self::format::Format;
 pub use self::input::Input;
-#[cfg(feature = "diff")]
-pub(crate) use self::input::completed;
 #[cfg(feature = "diff")]
 pub(crate) use self::methods::MethodEffects;
 #[cfg(feature = "schemars")]

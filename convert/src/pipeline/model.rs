@@ -5,13 +5,13 @@ use bootstrap_document::{Document, Findings, Outcome, Path};
 use bootstrap_model::{Layer, Machine};
 
 use super::layers::{Read, Text};
-use crate::Source;
 use crate::import::Locator;
 #[cfg(feature = "templates")]
 use crate::template::model_file::{fill_all, undeclared};
+use crate::template::patch;
 use crate::template::skip::Skips;
 use crate::template::variables::Names;
-use crate::template::{json_or_yaml, patch};
+use crate::{Source, Target};
 
 /// The JSON Schema of a model file, for editors: a machine, a layer or, with the feature
 /// `templates`, a template. The rules across values are beyond it.
@@ -27,6 +27,7 @@ pub fn model_schema() -> serde_json::Value {
 pub(super) fn read<'a>(
     sources: &[(usize, &Source<'a>)],
     is_alone: bool,
+    #[cfg_attr(not(feature = "templates"), expect(unused_variables))] target: Option<&Target>,
     names: &mut Names<'_>,
     skips: &Skips<'_>,
 ) -> Vec<(usize, Outcome<Read<'a>>)> {
@@ -35,13 +36,23 @@ pub(super) fn read<'a>(
     #[cfg(feature = "templates")]
     let (warnings, documents): (Vec<_>, _) = (
         documents.iter().map(|it| it.as_ref().map(undeclared).unwrap_or_default()).collect(),
-        fill_all(sources.iter().map(|(_, source)| *source).zip(documents), names),
+        fill_all(sources.iter().map(|(_, source)| *source).zip(documents), names, &|| {
+            super::template_target::facts(target)
+        }),
     );
     #[cfg(not(feature = "templates"))]
     let warnings = vec![Findings::new(); documents.len()];
     let read = sources.iter().zip(documents).zip(warnings);
     let read = read.map(|((&(place, source), document), mut findings)| {
-        let read = findings.absorb(document.and_then(|it| layer(source, it, is_alone, skips)));
+        #[cfg(feature = "templates")]
+        let read = document.and_then(|(document, assumptions)| {
+            let mut read = layer(source, document, is_alone, skips)?;
+            read.value.text.assumptions = assumptions;
+            Ok(read)
+        });
+        #[cfg(not(feature = "templates"))]
+        let read = document.and_then(|document| layer(source, document, is_alone, skips));
+        let read = findings.absorb(read);
         (place, source.claim_all(findings.conclude_some(read)))
     });
     read.collect()
@@ -54,7 +65,7 @@ pub(super) fn parse<'a>(
 ) -> Result<Document<'a>, Findings> {
     let mut document = Document::yaml(bootstrap_document::text(source.bytes)?, Dialect::Firstboot)?;
     patch::apply(source, &mut document, &Path::root(), names, |text, _| {
-        json_or_yaml(text, Dialect::Firstboot)
+        Document::yaml_or_json(text, Dialect::Firstboot)
     })?;
     Ok(document)
 }

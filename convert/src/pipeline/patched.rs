@@ -6,8 +6,8 @@ use bootstrap_document::{Document, Finding, Findings, Path, code, without_bom};
 use super::Format;
 use crate::Source;
 use crate::import::ignition;
+use crate::template::patch;
 use crate::template::variables::Names;
-use crate::template::{json_or_yaml, patch};
 
 /// The tree of an input with its patches applied, if it has any.
 pub(super) fn tree<'a>(
@@ -36,6 +36,8 @@ pub(super) fn tree<'a>(
         Format::Ignition => ignition::tree(text)?,
         _ => Document::yaml(text, dialect)?,
     };
-    patch::apply(source, &mut document, &Path::root(), names, |it, _| json_or_yaml(it, dialect))?;
+    patch::apply(source, &mut document, &Path::root(), names, |it, _| {
+        Document::yaml_or_json(it, dialect)
+    })?;
     Ok(Some(document))
 }

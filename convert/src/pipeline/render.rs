@@ -34,6 +34,7 @@ pub(crate) fn render_checked(
     target: &Target,
     mut findings: Findings,
 ) -> Outcome<UserData> {
+    target.check()?;
     let Some((machine, origins)) = carry(machine, target, &mut findings) else {
         return check_and_render(machine, target, findings);
     };

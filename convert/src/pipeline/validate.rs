@@ -47,7 +47,7 @@ pub fn validate(
         options.kubeadm.only_rules = target.is_none() && options.kubeadm.role.is_none();
         options
     };
-    let as_machine = match (Input::read_as(&inputs, options), target) {
+    let as_machine = match (Input::read_as(&inputs, options, target), target) {
         (Ok(input), Some(target)) => Findings::of(input.render(target)),
         (Ok(input), None) => input.warnings().clone(),
         (Err(errors), Some(target)) => with_refusals(errors, &inputs, options, target),
@@ -65,7 +65,7 @@ fn with_model_warnings(
 ) -> Findings {
     if !verdict.has_errors() {
         let options = ReadOptions { values: None, ..options.clone() };
-        let read = Input::read_as(from_ref(input), &options);
+        let read = Input::read_as(from_ref(input), &options, None);
         let found = read.map_or_else(|errors| errors, |input| input.warnings().clone());
         add_new(&mut verdict, found.into_iter().map(|it| it.with_severity(Severity::Warning)));
     }

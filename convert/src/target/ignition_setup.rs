@@ -7,6 +7,7 @@ use super::{Map, Text};
 
 /// How a system runs Ignition.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 #[non_exhaustive]
 pub struct IgnitionSetup {
@@ -42,6 +43,7 @@ pub(crate) const KEYS_FRAGMENT: &str = ".ssh/authorized_keys.d/ignition";
 
 /// Subvolumes of a Btrfs root that the system mounts only after Ignition.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Subvolumes {

@@ -1,6 +1,7 @@
 //! Where a machine is to boot.
 
 mod accounts;
+mod description;
 mod ignition_setup;
 mod os;
 pub(crate) mod paths;
@@ -11,12 +12,16 @@ mod systems;
 mod values;
 
 use std::fmt;
+use std::str::FromStr;
 
-use bootstrap_document::InvalidValue;
+use bootstrap_document::{Findings, InvalidValue};
 use ignition_types::Version;
 use serde::{Deserialize, Serialize};
 
 pub use self::accounts::{Sudo, SystemUser};
+pub(crate) use self::description::Described;
+#[cfg(feature = "schemars")]
+pub use self::description::schema::{os_schema, platform_schema};
 pub(crate) use self::ignition_setup::KEYS_FRAGMENT;
 pub use self::ignition_setup::{IgnitionSetup, Subvolumes};
 pub use self::os::{Afterburn, CaStore, Inventory, Os, Releases, TimeDaemon, Variant};
@@ -25,12 +30,35 @@ pub use self::values::{List, Map, Release, Text};
 
 /// The program that reads user-data at first boot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub enum Engine {
     /// Ignition, which reads JSON of spec 3.
     Ignition,
     /// cloud-init, which reads cloud-config.
     CloudInit,
+}
+
+impl Engine {
+    pub(crate) const ALL: [Self; 2] = [Self::Ignition, Self::CloudInit];
+
+    /// As serde spells it.
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Ignition => "ignition",
+            Self::CloudInit => "cloud-init",
+        }
+    }
+}
+
+/// Takes `ignition` and `cloud-init`, in any case.
+impl FromStr for Engine {
+    type Err = InvalidValue;
+
+    fn from_str(name: &str) -> Result<Self, InvalidValue> {
+        let found = Self::ALL.into_iter().find(|engine| engine.name().eq_ignore_ascii_case(name));
+        found.ok_or(InvalidValue::new("expected `ignition` or `cloud-init`"))
+    }
 }
 
 impl fmt::Display for Engine {
@@ -116,6 +144,12 @@ impl Target {
         }
     }
 
+    /// Refuses facts that code has changed to what no description may say.
+    pub(crate) fn check(&self) -> Result<(), Findings> {
+        self.os.iter().try_for_each(Os::check)?;
+        self.platform.iter().try_for_each(|platform| platform.packing_as_base().check())
+    }
+
     /// The newest Ignition spec that the target reads, if that is known.
     pub(crate) fn newest_spec(&self) -> Option<Version> {
         self.spec.or_else(|| Some(self.os.as_ref()?.ignition?.max(self.platforms_spec())))
@@ -141,11 +175,4 @@ impl Target {
         let known = if self.os.is_some() { &[] } else { Os::USUAL };
         self.os.iter().chain(known.iter().filter(|os| os.has_engine(self.engine)))
     }
-}
-
-fn by_name<T: Clone>(all: &[T], name_of: fn(&T) -> &str, name: &str) -> Result<T, InvalidValue> {
-    all.iter().find(|it| name_of(it) == name).cloned().ok_or_else(|| {
-        let names: Vec<_> = all.iter().map(name_of).collect();
-        InvalidValue::new(format!("expected one of {}", names.join(", ")))
-    })
 }

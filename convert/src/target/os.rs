@@ -1,17 +1,28 @@
 //! What a renderer needs to know of an operating system.
 
-use std::str::FromStr;
-
-use bootstrap_document::InvalidValue;
+use bootstrap_document::{Finding, Findings, InvalidValue, code, path};
 use ignition_types::Version;
 use serde::{Deserialize, Serialize};
 
+use super::description::{Described, Rule, described};
 use super::{Engine, IgnitionSetup, List, Map, Platform, Release, Sudo, SystemUser, Text};
 
+described! {
 /// An operating system, as data. To describe an image of your own, change a copy of the closest one.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-#[non_exhaustive]
+///
+/// With serde it is the name of a known system, and any differences from that.
+///
+/// ```
+/// use bootstrap_convert::Os;
+///
+/// let mut os = Os::UBUNTU;
+/// os.name = "my-image".into();
+/// os.groups.push("nginx");
+/// let json = r#"{"name":"my-image","base":"ubuntu","groups":["nginx"]}"#;
+/// assert_eq!(serde_json::to_string(&os)?, json);
+/// assert_eq!(Os::from_yaml(json)?.value, os);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Os {
     /// The name that `--os` takes.
     pub name: Text,
@@ -107,9 +118,11 @@ pub struct Os {
     /// What to advise someone who asks Ignition for packages.
     pub instead_of_packages: Text,
 }
+}
 
 /// The releases of the programs that provision an image. One that it lacks has none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Releases {
@@ -123,6 +136,7 @@ pub struct Releases {
 
 /// What is known to be in a system's images. Whatever neither list names may be there or not.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Inventory {
@@ -146,19 +160,21 @@ impl Inventory {
 
 /// What a system's images for some platforms have.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Variant {
     /// The names of the platforms.
     pub platforms: List,
-    /// In place of [`Os::default_users`].
+    /// In place of the system's default users.
     pub default_users: List,
-    /// In place of [`Os::time_daemons`].
+    /// In place of the system's time daemons.
     pub time_daemons: List<TimeDaemon>,
 }
 
 /// A system's store of certificate authorities.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct CaStore {
@@ -172,6 +188,7 @@ pub struct CaStore {
 
 /// How a system runs Afterburn.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Afterburn {
@@ -181,7 +198,7 @@ pub struct Afterburn {
     pub file: Text,
     /// What the names of the variables start with.
     pub prefix: Text,
-    /// Starts of [Afterburn's names](Platform::afterburn) that the system changes, and what to.
+    /// Starts of Afterburn's names that the system changes, and what to.
     pub renames: Map,
     /// If its unit runs on some platforms only, the starts of Afterburn's names on those. Each has the
     /// release whose attributes the system's first image for that platform had.
@@ -200,15 +217,16 @@ impl Afterburn {
 
     pub(crate) fn variable(&self, name: &str) -> String {
         let renamed =
-            self.renames.iter().find_map(|(from, to)| Some((&**to, name.strip_prefix(&**from)?)));
-        let (start, rest) = renamed.unwrap_or(("", name));
+            self.renames.iter().filter_map(|(from, to)| Some((&**to, name.strip_prefix(&**from)?)));
+        let (start, rest) = renamed.min_by_key(|(_, rest)| rest.len()).unwrap_or(("", name));
         [&self.prefix, start, rest].concat()
     }
 }
 
 /// A program that keeps the clock in step, and the file from which it takes its servers.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[serde(try_from = "TimeDaemonFields", into = "TimeDaemonFields")]
 #[non_exhaustive]
 pub enum TimeDaemon {
     /// `systemd-timesyncd`, through a drop-in.
@@ -226,7 +244,68 @@ pub enum TimeDaemon {
     Ntpd,
 }
 
+/// A time daemon.
+// A field of a custom resource has one shape, so each is a mapping.
+#[derive(Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+struct TimeDaemonFields {
+    /// Which it is.
+    name: TimeDaemonName,
+    /// For `chrony`, its unit.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    unit: Option<Text>,
+    /// For `chrony`, its configuration file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    config: Option<Text>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+enum TimeDaemonName {
+    Timesyncd,
+    Chrony,
+    ChronySources,
+    Ntpd,
+}
+
+impl From<TimeDaemon> for TimeDaemonFields {
+    fn from(daemon: TimeDaemon) -> Self {
+        let (name, files) = match daemon {
+            TimeDaemon::Timesyncd => (TimeDaemonName::Timesyncd, None),
+            TimeDaemon::Chrony { unit, config } => (TimeDaemonName::Chrony, Some((unit, config))),
+            TimeDaemon::ChronySources => (TimeDaemonName::ChronySources, None),
+            TimeDaemon::Ntpd => (TimeDaemonName::Ntpd, None),
+        };
+        let (unit, config) = files.unzip();
+        Self { name, unit, config }
+    }
+}
+
+impl TryFrom<TimeDaemonFields> for TimeDaemon {
+    type Error = InvalidValue;
+
+    fn try_from(fields: TimeDaemonFields) -> Result<Self, InvalidValue> {
+        match (fields.name, fields.unit, fields.config) {
+            (TimeDaemonName::Timesyncd, None, None) => Ok(Self::Timesyncd),
+            (TimeDaemonName::Chrony, Some(unit), Some(config)) => Ok(Self::Chrony { unit, config }),
+            (TimeDaemonName::ChronySources, None, None) => Ok(Self::ChronySources),
+            (TimeDaemonName::Ntpd, None, None) => Ok(Self::Ntpd),
+            _ => Err(InvalidValue::new(
+                "`chrony` needs `unit` and `config`, and no other takes them",
+            )),
+        }
+    }
+}
+
 impl Os {
+    /// The families of the known systems.
+    pub(crate) fn families() -> Vec<&'static str> {
+        let all: std::collections::BTreeSet<_> = Self::ALL.iter().map(|os| &*os.family).collect();
+        all.into_iter().collect()
+    }
+
     /// Whether its images can have `engine`.
     pub fn has_engine(&self, engine: Engine) -> bool {
         engine == self.engine || (engine == Engine::Ignition && self.ignition.is_some())
@@ -262,10 +341,42 @@ impl Os {
     }
 }
 
-impl FromStr for Os {
-    type Err = InvalidValue;
+impl Described for Os {
+    const NOUN: &str = "system";
+    const ALIASES: &[(&str, &str)] = &[("fcos", "fedora-coreos")];
+    const WHOLE: &[&str] = &["defaultUsers", "timeDaemons", "variants"];
+    const RULES: &[(&str, Rule)] = &[
+        ("defaultUsers", Rule::Account),
+        ("defaultUserGroups", Rule::Account),
+        ("users.name", Rule::Account),
+        ("groups", Rule::Account),
+        ("fixedGroups", Rule::Account),
+        ("sudoGroups", Rule::Account),
+        ("variants.defaultUsers", Rule::Account),
+        ("caStore.refresh", Rule::Command),
+        ("afterburn.prefix", Rule::Variable),
+        ("afterburn.renames", Rule::Variable),
+        ("afterburn.renames.*", Rule::Variable),
+        ("afterburn.providers", Rule::Variable),
+        ("insteadOfPackages", Rule::Sentence),
+    ];
 
-    fn from_str(name: &str) -> Result<Self, InvalidValue> {
-        super::by_name(Self::ALL, |os| &os.name, name)
+    fn check_across(&self, base: &Self, findings: &mut Findings) {
+        if !Self::families().contains(&&*self.family) {
+            let message = format!("expected one of {}", Self::families().join(", "));
+            findings.push(Finding::error(code::INVALID_VALUE, path!["family"], message));
+        }
+        let changed = [
+            ("defaultUsers", self.default_users != base.default_users),
+            ("timeDaemons", self.time_daemons != base.time_daemons),
+        ];
+        let has_inherited = !self.variants.is_empty() && self.variants == base.variants;
+        for (field, _) in changed.into_iter().filter(|(_, is_changed)| *is_changed && has_inherited)
+        {
+            let message =
+                format!("on some platforms, the `variants` of {base} would override this");
+            let finding = Finding::error(code::CONTRADICTION, path![field], message);
+            findings.push(finding.help("list `variants` under `remove`, or give your own"));
+        }
     }
 }

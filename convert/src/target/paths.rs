@@ -42,7 +42,8 @@ pub(crate) fn ancestors(path: &str) -> impl Iterator<Item = &str> + Clone {
 
 /// Where `path` leads, if it goes through one of the system's links.
 pub(crate) fn real_path(path: &str, os: &Os) -> Option<String> {
-    let (link, target) = os.links.iter().find(|(link, _)| is_within(path, link))?;
+    let links = os.links.iter().filter(|(link, _)| is_within(path, link));
+    let (link, target) = links.min_by_key(|(link, _)| link.len())?;
     Some([target, &path[link.len()..]].concat())
 }
 

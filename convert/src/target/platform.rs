@@ -1,17 +1,16 @@
 //! What a renderer needs to know of a cloud or hypervisor.
 
-use std::str::FromStr;
-
-use bootstrap_document::InvalidValue;
+use bootstrap_document::{Finding, Findings, code, path};
 use bootstrap_model::Metadata;
 use serde::{Deserialize, Serialize};
 
+use super::description::{Described, Rule, described};
 use super::{List, Map, Release, Text};
 
+described! {
 /// A cloud or hypervisor, as data. To describe one of your own, change a copy of the closest one.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-#[non_exhaustive]
+///
+/// With serde it is the name of a known platform, and any differences from that.
 pub struct Platform {
     /// The name that `--platform` takes.
     pub name: Text,
@@ -25,7 +24,7 @@ pub struct Platform {
     pub ignition_since: Option<Release>,
     /// Whether it can give cloud-init vendor-data.
     pub has_vendor_data: bool,
-    /// The names that it gives cloud-init's default user, in place of [the system's](crate::Os::default_users).
+    /// The names that it gives cloud-init's default user, in place of the system's.
     pub default_users: List,
     /// Whether a machine's creator can name it in VMware's `guestinfo.metadata`.
     pub has_guestinfo: bool,
@@ -40,9 +39,11 @@ pub struct Platform {
     /// How the provider ID is made of other facts.
     pub provider_id: Option<ProviderId>,
 }
+}
 
 /// What Kubernetes knows an instance by, as the facts that it is made of.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ProviderId {
@@ -52,10 +53,33 @@ pub struct ProviderId {
     pub parts: List<Metadata>,
 }
 
-impl FromStr for Platform {
-    type Err = InvalidValue;
+impl Platform {
+    /// The same, but with its base's facts where they decide only how the output is packed.
+    pub(crate) fn packing_as_base(&self) -> Self {
+        let Self { limit, takes_binary, .. } = *self.original();
+        Self { limit, takes_binary, ..self.clone() }
+    }
+}
 
-    fn from_str(name: &str) -> Result<Self, InvalidValue> {
-        super::by_name(Self::ALL, |platform| &platform.name, name)
+impl Described for Platform {
+    const NOUN: &str = "platform";
+    const ALIASES: &[(&str, &str)] = &[("ec2", "aws"), ("gce", "gcp")];
+    const WHOLE: &[&str] = &["defaultUsers", "providerId.parts"];
+    const RULES: &[(&str, Rule)] = &[
+        ("defaultUsers", Rule::Account),
+        ("afterburn.*", Rule::Variable),
+        ("instanceData.*", Rule::Lookup),
+        ("providerId.prefix", Rule::Scheme),
+    ];
+
+    fn check_across(&self, _: &Self, findings: &mut Findings) {
+        if self.provider_id.as_ref().is_some_and(|id| id.parts.is_empty()) {
+            let message = "without parts, every instance would have the same ID";
+            findings.push(Finding::error(
+                code::INVALID_VALUE,
+                path!["providerId", "parts"],
+                message,
+            ));
+        }
     }
 }

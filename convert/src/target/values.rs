@@ -1,6 +1,7 @@
 //! The texts, lists and mappings that facts are made of. Each borrows in a constant, and owns what it is given.
 
 use std::borrow::{Borrow, Cow};
+use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::Deref;
 use std::str::FromStr;
@@ -24,7 +25,7 @@ pub(super) const fn text(text: &'static str) -> Text {
 /// os.groups.push("docker");
 /// assert!(os.groups.has("docker"));
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Eq, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct List<T: Clone + 'static = Text>(Cow<'static, [T]>);
 
@@ -56,6 +57,13 @@ impl List {
     /// The items, in order.
     pub fn texts(&self) -> impl Iterator<Item = &str> + Clone {
         self.0.iter().map(|item| &**item)
+    }
+}
+
+/// Each render compares its target with a constant, whose lists it usually shares.
+impl<T: Clone + PartialEq> PartialEq for List<T> {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq::<[T]>(&*self.0, &*other.0) || self.0 == other.0
     }
 }
 
@@ -140,13 +148,15 @@ impl<K: Clone + Ord, V: Clone + Eq> Default for Map<K, V> {
 impl<K: Clone + Ord, V: Clone + Eq> PartialEq for Map<K, V> {
     fn eq(&self, other: &Self) -> bool {
         let has = |(key, value)| other.get(key) == Some(value);
-        self.0 == other.0 || self.0.len() == other.0.len() && self.iter().all(has)
+        std::ptr::eq::<[(K, V)]>(&*self.0, &*other.0)
+            || self.0 == other.0
+            || self.0.len() == other.0.len() && self.iter().all(has)
     }
 }
 
 impl<K: Clone + Ord + Serialize, V: Clone + Eq + Serialize> Serialize for Map<K, V> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.iter())
+        self.iter().collect::<BTreeMap<_, _>>().serialize(serializer)
     }
 }
 
@@ -156,10 +166,34 @@ where
     V: Clone + Eq + Deserialize<'de>,
 {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let entries = std::collections::BTreeMap::deserialize(deserializer)?;
+        let entries = BTreeMap::deserialize(deserializer)?;
         Ok(Self(entries.into_iter().collect()))
     }
 }
+
+/// Gives a type the schema of another, which serde writes in the same way.
+macro_rules! schema_as {
+    ([$($generics:tt)*] $type:ty => $other:ty) => {
+        #[cfg(feature = "schemars")]
+        impl<$($generics)*> schemars::JsonSchema for $type {
+            fn inline_schema() -> bool {
+                true
+            }
+
+            fn schema_name() -> Text {
+                <$other>::schema_name()
+            }
+
+            fn json_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+                <$other>::json_schema(generator)
+            }
+        }
+    };
+}
+
+schema_as!([T: Clone + schemars::JsonSchema] List<T> => Vec<T>);
+schema_as!([K: Clone + Ord + schemars::JsonSchema, V: Clone + Eq + schemars::JsonSchema] Map<K, V> => BTreeMap<K, V>);
+schema_as!([] Release => String);
 
 /// A constant [`List`] of texts.
 macro_rules! texts {

@@ -3,6 +3,7 @@
 
 mod boot;
 mod decode;
+mod descriptions;
 mod disks;
 mod features;
 mod generate;
@@ -27,6 +28,7 @@ mod stages;
 mod stored;
 mod substitution;
 mod systems;
+mod template_target;
 mod templates;
 
 use bootstrap_convert::model::Machine;

@@ -42,6 +42,11 @@ impl<'a> Document<'a> {
         }
     }
 
+    /// Parses one YAML or JSON document. YAML reads nearly all JSON, but not its surrogate pairs.
+    pub fn yaml_or_json(text: &'a str, dialect: Dialect) -> Result<Self, Findings> {
+        Self::yaml(text, dialect).or_else(|as_yaml| Self::json(text).or(Err(as_yaml)))
+    }
+
     /// Parses every document of a YAML text.
     pub fn yaml_stream(text: &'a str, dialect: Dialect) -> Result<Vec<Self>, Findings> {
         limits::check_size(text.as_bytes())?;

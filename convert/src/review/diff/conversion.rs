@@ -6,7 +6,7 @@
 use bootstrap_model::Machine;
 
 use super::{Diff, methods};
-use crate::pipeline::{Verdict, completed};
+use crate::pipeline::Verdict;
 use crate::{Input, Pack, ReadOptions, Target, canonical_for};
 
 /// The shortest comparison: of the machines as they were read, or as one of the targets has them.
@@ -48,16 +48,7 @@ fn machine<'i>(input: &'i Input<'_>) -> &'i Machine {
 
 /// For each input, the given target or else the engine that reads it, completed by its receipt.
 fn targets(inputs: &[Input<'_>; 2], given: Option<&Target>) -> Vec<Target> {
-    let target_of = |input: &Input<'_>| {
-        let target = given.cloned().or(input.formats[0].engine().map(Target::new))?;
-        Some(match input.receipts().find_map(Verdict::target) {
-            Some(of_receipt) if of_receipt.engine == target.engine => {
-                completed(&target, of_receipt)
-            }
-            _ => target,
-        })
-    };
-    let mut targets: Vec<_> = inputs.iter().rev().filter_map(target_of).collect();
+    let mut targets: Vec<_> = inputs.iter().rev().filter_map(|it| it.compared_on(given)).collect();
     targets.dedup();
     targets
 }

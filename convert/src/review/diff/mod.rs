@@ -78,7 +78,7 @@ pub fn diff(
     target: Option<&Target>,
 ) -> Outcome<Diff> {
     let Accepted { value: inputs, warnings } =
-        read_pair([before, after], options).map_err(redact::findings)?;
+        read_pair([before, after], options, target).map_err(redact::findings)?;
     let mut diff = conversion::compare(&inputs, target);
     if !diff.is_empty() {
         // What was compared may be a translation, which no longer tells where a text came from.

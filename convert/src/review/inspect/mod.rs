@@ -81,7 +81,7 @@ pub fn inspect(
     options: &ReadOptions,
     target: Option<&Target>,
 ) -> Outcome<Inspection> {
-    let input = Input::read_layers(sources, options).map_err(redact::findings)?;
+    let input = Input::read_seeing(sources, options, target).map_err(redact::findings)?;
     let envelope = |(source, format): (_, &_)| Envelope::of(source, *format);
     let inputs: Vec<_> = sources.iter().zip(&input.formats).map(envelope).collect();
     let mut secrets = KnownSecrets::default();

@@ -2,6 +2,7 @@
 //! that today's values leave out.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use bootstrap_document::{
     Finding, Findings, Node, Path, Segment, Severity, Span, Value, code, did_you_mean,
@@ -9,6 +10,7 @@ use bootstrap_document::{
 use bootstrap_model::FREE_MAPS;
 
 use super::engine::{self, Engine, FUNCTIONS, OPEN};
+use super::target::{Fact, TARGET, View};
 use super::truth::Guards;
 use super::{FOR, LOOP, VALUE, WHEN, is_name, tags, take};
 use crate::Variable;
@@ -48,7 +50,7 @@ pub(super) struct Code<'a> {
     pub(super) reads: Vec<String>,
     guards: Guards,
     pub(super) node: Node<'a>,
-    at: Path,
+    pub(super) at: Path,
     /// The scalar as it is written in the file.
     written: &'a str,
 }
@@ -62,6 +64,14 @@ impl Code<'_> {
     /// The finding for an error of minijinja's.
     pub(super) fn failure(&self, error: &minijinja::Error) -> Finding {
         self.fault(code::TEMPLATE, engine::describe(error), self.guards.offset_of(error))
+    }
+
+    /// `finding`, at the first tag that has `word`.
+    pub(super) fn fault_at(&self, word: &str, finding: &Finding) -> Finding {
+        let offset = tag_with(&self.node.key_text(), word);
+        let mut placed = self.fault(finding.code, finding.message.to_string(), offset);
+        placed.help.clone_from(&finding.help);
+        placed
     }
 
     /// A finding at the tag that holds the scalar's byte `offset`, which matters in a long script.
@@ -91,14 +101,22 @@ pub(super) struct Compiler<'c, 'a> {
     locals: Vec<String>,
     count: usize,
     tags: usize,
+    facts: &'c dyn Fn() -> Vec<Fact>,
+    /// The value of `target`, if the file uses that name and has no such variable of its own.
+    pub(super) target: Option<Arc<View>>,
     pub(super) findings: Findings,
 }
 
 impl<'c, 'a> Compiler<'c, 'a> {
-    pub(super) fn new(engine: &'c mut Engine, text: &'a str, variables: &'c [Variable]) -> Self {
+    pub(super) fn new(
+        engine: &'c mut Engine,
+        text: &'a str,
+        variables: &'c [Variable],
+        facts: &'c dyn Fn() -> Vec<Fact>,
+    ) -> Self {
         let declared = variables.iter().map(|variable| variable.name.as_str()).collect();
         let (locals, findings) = Default::default();
-        Self { engine, text, declared, locals, count: 0, tags: 0, findings }
+        Self { engine, text, declared, locals, count: 0, tags: 0, facts, target: None, findings }
     }
 
     pub(super) fn plan(&mut self, node: Node<'a>, at: &Path) -> Plan<'a> {
@@ -198,7 +216,7 @@ impl<'c, 'a> Compiler<'c, 'a> {
         let mut code = Code { name, reads: Vec::new(), guards, node, at, written };
         if self.is_within_limits() {
             self.compile(&mut code, &source).unwrap_or_else(|finding| self.findings.push(finding));
-            self.check_names(&mut code);
+            self.check_names(&mut code, &source);
         } else if was_within {
             let message =
                 format!("a template has at most {MOST_TAGS} tags, in {MOST_CODES} values");
@@ -217,7 +235,7 @@ impl<'c, 'a> Compiler<'c, 'a> {
     }
 
     /// Leaves only variables in `code.reads`, and reports those that the file does not declare.
-    fn check_names(&mut self, code: &mut Code<'a>) {
+    fn check_names(&mut self, code: &mut Code<'a>, source: &str) {
         code.reads.retain(|name| {
             (self.declared.contains(name.as_str()) || !FUNCTIONS.contains(&name.as_str()))
                 && !self.locals.contains(name)
@@ -226,6 +244,11 @@ impl<'c, 'a> Compiler<'c, 'a> {
         for name in code.reads.iter().filter(|name| !self.declared.contains(name.as_str())) {
             if !self.findings.has_room_for(Severity::Error) {
                 break;
+            }
+            if name == TARGET {
+                let view = self.target.get_or_insert_with(|| View::new((self.facts)()));
+                self.findings.extend(view.slip(source).map(|(at, it)| code.fault_at(at, &it)));
+                continue;
             }
             let known = self.declared.iter().copied().chain(self.locals.iter().map(String::as_str));
             let guess = (self.findings.len() < MOST_GUESSES).then(|| did_you_mean(name, known));

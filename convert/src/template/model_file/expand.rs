@@ -9,6 +9,7 @@ use minijinja::value::{Value as Jinja, ValueKind, merge_maps};
 
 use super::compile::{Code, Entry, Plan};
 use super::engine::{self, Engine};
+use super::target::{Assumption, Subject, View};
 use super::{LOOP, truth};
 
 /// A failed expression does not tell how much work it did, so only so many may fail.
@@ -19,6 +20,8 @@ pub(super) struct Stopped;
 
 pub(super) struct Expander<'e> {
     engine: &'e mut Engine,
+    target: Option<&'e View>,
+    pub(super) assumptions: Vec<Assumption>,
     values: usize,
     bytes: usize,
     /// The names of the expressions that have failed. Each is reported once, even in a loop.
@@ -27,8 +30,13 @@ pub(super) struct Expander<'e> {
 }
 
 impl<'e> Expander<'e> {
-    pub(super) fn new(engine: &'e mut Engine) -> Self {
-        Self { engine, values: 0, bytes: 0, failed: HashSet::new(), findings: Findings::new() }
+    pub(super) fn new(
+        engine: &'e mut Engine,
+        target: Option<&'e View>,
+        assumptions: Vec<Assumption>,
+    ) -> Self {
+        let (failed, findings) = Default::default();
+        Self { engine, target, assumptions, values: 0, bytes: 0, failed, findings }
     }
 
     /// Adds the nodes that `plan` gives: one, unless it is spliced or has failed.
@@ -129,7 +137,20 @@ impl<'e> Expander<'e> {
         if self.failed.contains(&code.name) {
             return Ok(None);
         }
-        match self.engine.run(&code.name, scope) {
+        let result = self.engine.run(&code.name, scope);
+        // A fact that is not known fails its expression, even if that would pass over an undefined value.
+        for fact in self.target.into_iter().flat_map(View::take_asked) {
+            let subject = Subject::Fact(fact.name);
+            match &fact.value {
+                Err(why) => return self.fail(code, code.fault_at(fact.name, why)).map(|()| None),
+                Ok(_) if self.assumptions.iter().any(|it| it.subject == subject) => {}
+                Ok(value) => {
+                    let (value, at, span) = (value.clone(), code.at.clone(), code.node.span);
+                    self.assumptions.push(Assumption { subject, value, at, span });
+                }
+            }
+        }
+        match result {
             Ok(value) => Ok(Some(value)),
             Err(error) if error.kind() == ErrorKind::OutOfFuel => {
                 Err(self.exceeded("takes", engine::FUEL, "steps", code.node.span))

@@ -9,6 +9,7 @@ mod filters;
 #[cfg(feature = "schemars")]
 pub(crate) mod schema;
 mod tags;
+pub(crate) mod target;
 mod truth;
 mod undeclared;
 
@@ -22,6 +23,7 @@ use self::compile::Compiler;
 pub(crate) use self::declaration::declared;
 use self::engine::Engine;
 use self::expand::Expander;
+use self::target::{Assumption, Fact, Subject, TARGET};
 pub(crate) use self::undeclared::undeclared;
 use super::variables::{Names, missing};
 use crate::{Source, Variable};
@@ -32,11 +34,16 @@ const FOR: &str = "for";
 const VALUE: &str = "value";
 const LOOP: &str = "loop";
 
-/// Turns each model file that has `variables`, even empty ones, into the plain one that their values make of it.
+/// A plain model file, and what has to hold of its target if it was a template.
+pub(crate) type Filled<'a> = (Document<'a>, Vec<Assumption>);
+
+/// Turns each model file that has `variables`, even empty ones, into the plain one that their values
+/// make of it. `facts` is called only for a template that uses `target`.
 pub(crate) fn fill_all<'s, 'a: 's>(
     files: impl Iterator<Item = (&'s Source<'a>, Result<Document<'a>, Findings>)>,
     names: &mut Names<'_>,
-) -> Vec<Result<Document<'a>, Findings>> {
+    facts: &dyn Fn() -> Vec<Fact>,
+) -> Vec<Result<Filled<'a>, Findings>> {
     let mut shared = Shared::default();
     let declare = |(source, document): (&Source<'a>, Result<Document<'a>, Findings>)| {
         let document = document?;
@@ -47,10 +54,11 @@ pub(crate) fn fill_all<'s, 'a: 's>(
     let files: Vec<Result<_, Findings>> = files.map(declare).collect();
     let filled = files.into_iter().map(|file| {
         let (mut document, variables) = file?;
-        if document.root().get(VARIABLES).is_some() {
-            fill(&mut document, &variables, &mut shared, names)?;
-        }
-        Ok(document)
+        let assumptions = match document.root().get(VARIABLES) {
+            Some(_) => fill(&mut document, &variables, &mut shared, names, facts)?,
+            None => Vec::new(),
+        };
+        Ok((document, assumptions))
     });
     filled.collect()
 }
@@ -119,7 +127,8 @@ fn fill(
     variables: &[Variable],
     shared: &mut Shared,
     names: &mut Names<'_>,
-) -> Result<(), Findings> {
+    facts: &dyn Fn() -> Vec<Fact>,
+) -> Result<Vec<Assumption>, Findings> {
     let mut root =
         std::mem::replace(document.root_mut(), Node::new(Value::Null, Default::default()));
     let declarations =
@@ -129,16 +138,27 @@ fn fill(
 
     let mut engine = Engine::new()
         .map_err(|error| Finding::error(code::TEMPLATE, Path::root(), engine::describe(&error)))?;
-    let mut compiler = Compiler::new(&mut engine, document.text(), variables);
+    let mut compiler = Compiler::new(&mut engine, document.text(), variables, facts);
     let condition = take(&mut root, WHEN).map(|node| compiler.condition(node, path![WHEN]));
     let plan = compiler.plan(root, &Path::root());
-    let mut findings = compiler.findings;
+    let (mut findings, target) = (compiler.findings, compiler.target);
     let mut is_valid = !findings.has_errors();
 
-    let (mut bound, mut unset) = (HashMap::new(), Vec::new());
+    let (mut bound, mut unset, mut assumptions) = (HashMap::new(), Vec::new(), Vec::new());
+    bound.extend(target.clone().map(|view| (TARGET, Jinja::from_dyn_object(view))));
     for (variable, (key, _)) in variables.iter().zip(&declarations) {
         match shared.value(variable, key, names, &mut findings) {
-            Some(Ok(value)) => _ = bound.insert(variable.name.as_str(), value),
+            Some(Ok(value)) => {
+                assumptions.extend(Subject::of_variable(&variable.name).map(|subject| {
+                    Assumption {
+                        subject,
+                        value: value.as_str().map(String::from),
+                        at: path![VARIABLES, variable.name.clone()],
+                        span: key.span,
+                    }
+                }));
+                bound.insert(variable.name.as_str(), value);
+            }
             Some(Err(())) => is_valid = false,
             None => unset.push((variable.name.as_str(), key.span)),
         }
@@ -149,7 +169,7 @@ fn fill(
     let condition = condition.as_ref().filter(is_decided);
     let scope = Jinja::from_pairs(bound);
 
-    let mut expander = Expander::new(&mut engine);
+    let mut expander = Expander::new(&mut engine, target.as_deref(), assumptions);
     let mut made = Vec::new();
     // A layer that is switched off needs none of its other variables.
     if condition.is_some_and(|condition| !expander.holds(condition, &scope).unwrap_or(false)) {
@@ -164,7 +184,7 @@ fn fill(
     findings.extend(expander.findings);
     let root = made.pop().filter(|_| !findings.has_errors());
     *document.root_mut() = root.ok_or_else(|| document.locate(findings))?;
-    Ok(())
+    Ok(expander.assumptions)
 }
 
 /// Takes a key out of a mapping, and gives its value.

@@ -28,7 +28,8 @@ pub(crate) fn with_templates(mut file: Value) -> Value {
 
     let mut generator = SchemaSettings::draft07().into_generator();
     let mut variables = generator.subschema_for::<Option<BTreeMap<String, Declaration>>>();
-    let text = "The file's variables, by name. With any, the file is a template.";
+    let text =
+        "The file's variables, by name. With this key, even if it is `{}`, the file is a template.";
     variables.insert("description".into(), text.into());
     added.extend(generator.take_definitions(true));
     for (name, definition) in added.into_iter().chain(directives()) {
@@ -39,10 +40,7 @@ pub(crate) fn with_templates(mut file: Value) -> Value {
     }
     json!({
         "$schema": draft,
-        "if": {
-            "required": [VARIABLES],
-            "properties": {VARIABLES: {"type": "object", "minProperties": 1}},
-        },
+        "if": {"required": [VARIABLES]},
         "then": reference(&template),
         "else": reference(PLAIN),
         "definitions": definitions,

@@ -5,7 +5,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use bootstrap_document::yaml::Dialect;
-use bootstrap_document::{Finding, Findings, Node, Span, UnknownKeys, Value};
+use bootstrap_document::{Document, Finding, Findings, Node, Span, UnknownKeys, Value};
 use serde::de::IgnoredAny;
 use serde_json::Value as Json;
 
@@ -56,7 +56,7 @@ impl Values {
     /// If it is no such mapping.
     pub fn read(mut self, source: &Source<'_>) -> Result<Self, Findings> {
         let read = |text| {
-            let document = crate::template::json_or_yaml(text, Dialect::Firstboot)?;
+            let document = Document::yaml_or_json(text, Dialect::Firstboot)?;
             document.read::<BTreeMap<String, IgnoredAny>>(UnknownKeys::Refuse).finish()?;
             Ok(document)
         };
@@ -117,7 +117,7 @@ pub(crate) fn as_typed(node: &Node<'_>) -> Json {
 /// Text as the YAML that it spells.
 #[cfg(feature = "templates")]
 pub(crate) fn parse(text: &str) -> Option<Json> {
-    let document = bootstrap_document::Document::yaml(text, Dialect::Firstboot).ok()?;
+    let document = Document::yaml(text, Dialect::Firstboot).ok()?;
     document.read::<IgnoredAny>(UnknownKeys::Refuse).finish().ok()?;
     Some(match document.root().value {
         Value::Bool(value) => value.into(),

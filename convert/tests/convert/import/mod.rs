@@ -17,6 +17,8 @@ mod validation;
 use bootstrap_convert::model::Machine;
 use bootstrap_convert::{Findings, Input, Os, Outcome, Platform, ReadOptions, Target};
 
+pub(crate) use self::own::SAMPLE;
+
 fn read(text: &str) -> Machine {
     Input::read(text.as_bytes(), &ReadOptions::new()).unwrap().into_machine()
 }

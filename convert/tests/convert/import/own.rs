@@ -141,7 +141,7 @@ fn the_examples_the_workloads_and_the_booted_machines_read_back() {
     assert!(failures.is_empty(), "{}", failures.join("\n\n"));
 }
 
-pub(super) const SAMPLE: &str = "
+pub(crate) const SAMPLE: &str = "
 hostname: a.example.net
 timezone: Europe/Paris
 sshPasswordLogin: false

@@ -192,6 +192,18 @@ fn output_for_a_system_and_platform_of_ones_own_reads_back_and_says_so() {
 }
 
 #[test]
+fn a_receipt_with_facts_that_no_description_may_have_does_not_count() {
+    let text = sample_for(Os::FLATCAR);
+    assert!(receipt(&text).1.starts_with(r#"{"os":"flatcar","platform":"aws","#));
+    for (facts, code) in [(r#""/opt/a""#, "custom-target"), (r#""/opt/a;b""#, "invalid-receipt")] {
+        let os = format!(r#"{{"name":"flatcar","programDirectory":{facts}}}"#);
+        let text = forged(&text, r#""flatcar""#, &os);
+        let input = Input::read(text.as_bytes(), &ReadOptions::new()).unwrap();
+        assert_eq!(codes(input.warnings()), [code]);
+    }
+}
+
+#[test]
 fn a_stale_receipt_keeps_a_diff_short_and_the_helpers_as_they_are() {
     let source = SAMPLE.replace("run: everyBoot, ", "");
     for os in SYSTEMS {

@@ -3,11 +3,12 @@
 use std::io::Write;
 use std::process::{Command, Stdio};
 
-use bootstrap_convert::model::Machine;
+use bootstrap_convert::{Engine, Os, Platform};
 use kube::CustomResourceExt;
 use serde_json::{Value, json};
 use testkit::repository;
 
+use crate::target::rebased;
 use crate::{MACHINE_SCHEMA, NodeConfig, NodeConfigSpec, ROOT_SCHEMA, with_every_field};
 
 const DEFINITIONS: &str = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions";
@@ -36,7 +37,13 @@ fn slow_a_real_server_takes_the_definition_and_gives_the_object_back_whole() {
     let mut untyped = definition.clone();
     let hostname = format!("{ROOT_SCHEMA}{MACHINE_SCHEMA}/properties/hostname");
     *untyped.pointer_mut(&hostname).unwrap() = json!({});
-    let object = json!(NodeConfig::new("all", NodeConfigSpec { machine: with_every_field() }));
+    let spec = NodeConfigSpec {
+        machine: with_every_field(),
+        os: rebased(&Os::FLATCAR.facts_as_yaml().unwrap(), "ubuntu"),
+        platform: Some(rebased(&Platform::PROXMOX.facts_as_yaml().unwrap(), "aws")),
+        engine: Some(Engine::Ignition),
+    };
+    let object = json!(NodeConfig::new("all", spec));
     let mut bare_mode = object.clone();
     bare_mode["spec"]["machine"]["files"][0]["mode"] = 0o644.into();
 
@@ -55,6 +62,6 @@ fn slow_a_real_server_takes_the_definition_and_gives_the_object_back_whole() {
     }
     assert_eq!(accepted["kind"], "CustomResourceDefinition", "{accepted}");
     assert_eq!(stored["spec"], object["spec"], "{stored}");
-    let machine: Machine = serde_json::from_value(stored["spec"]["machine"].clone()).unwrap();
-    assert_eq!(json!(machine), object["spec"]["machine"]);
+    let spec: NodeConfigSpec = serde_json::from_value(stored["spec"].clone()).unwrap();
+    assert_eq!(json!(spec), object["spec"]);
 }

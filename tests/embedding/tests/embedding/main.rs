@@ -3,12 +3,13 @@
 
 mod api_server;
 mod structural;
+mod target;
 
 use std::collections::BTreeSet;
 use std::fs;
 
 use bootstrap_convert::model::{Layer, Machine};
-use bootstrap_convert::{Os, Target, render};
+use bootstrap_convert::{Engine, Os, Platform, Target, render};
 use kube::{CustomResource, CustomResourceExt};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -21,6 +22,9 @@ use crate::structural::{children, faults, pruned};
 #[kube(group = "example.com", version = "v1", kind = "NodeConfig", namespaced)]
 struct NodeConfigSpec {
     machine: Machine,
+    os: Os,
+    platform: Option<Platform>,
+    engine: Option<Engine>,
 }
 
 const ROOT_SCHEMA: &str = "/spec/versions/0/schema/openAPIV3Schema";
@@ -100,6 +104,8 @@ fn the_object_of_the_manual_renders() {
     let page = fs::read_to_string(repository("docs/embedding.md")).unwrap();
     let block = page.split("```yaml\n").nth(1).unwrap().split("```").next().unwrap();
     let object: NodeConfig = serde_yaml::from_str(block).unwrap();
-    let user_data = render(&object.spec.machine, &Target::for_os(Os::FLATCAR)).unwrap().value;
+    let NodeConfigSpec { machine, os, platform, .. } = object.spec;
+    assert!(os.groups.has("nginx") && platform == Some(Platform::AWS));
+    let user_data = render(&machine, &Target::for_os(os)).unwrap().value;
     assert!(String::from_utf8_lossy(user_data.as_bytes()).contains("/etc/motd"));
 }

@@ -1,0 +1,194 @@
+//! What the texts of a changed system or platform may be.
+//!
+//! Facts are written into shell, units, paths and Jinja as they stand. So a text has to be a plain
+//! name, unless its field has another rule, or a known system or platform has that very text there.
+
+use std::collections::{HashMap, HashSet};
+
+use bootstrap_document::{Finding, Findings, Form, InvalidValue, Path, code};
+use bootstrap_model::{AbsolutePath, AccountName, Data, UnitName};
+
+use super::{AllFacts, Described, tree};
+
+/// Facts are searched one by one for each file and account of a machine, which this keeps quick.
+const MOST_TEXTS: usize = 5_000;
+const MOST_BYTES: usize = 1_024;
+
+/// What a text has to be.
+#[derive(Clone, Copy)]
+pub(crate) enum Rule {
+    /// Such as that of a program or package.
+    Name,
+    Path,
+    /// A path from some directory downwards.
+    RelativePath,
+    Unit,
+    Account,
+    /// The name of an environment variable, or a part of one.
+    Variable,
+    /// The start of a URL.
+    Scheme,
+    /// A program and its arguments, none of which needs quotes.
+    Command,
+    /// The keys that lead to a value of cloud-init's instance data.
+    Lookup,
+    /// Words for a finding.
+    Sentence,
+}
+
+impl Rule {
+    fn check(self, text: &str) -> Result<(), InvalidValue> {
+        InvalidValue::unless(text.len() <= MOST_BYTES, "expected at most 1,024 bytes")?;
+        let (holds, expected) = match self {
+            Self::Name => (
+                is_word(text, "_.-+@") && !text.starts_with(['-', '.']),
+                "expected a name of letters, digits and `_.-+@`, without a directory",
+            ),
+            Self::Path => {
+                AbsolutePath::new(text)?;
+                let expected = "expected a path below `/`, of letters, digits and `_.-+@`";
+                (is_word(text, "_.-+@/") && text != "/", expected)
+            }
+            Self::RelativePath => (
+                Self::Path.check(&format!("/{text}")).is_ok() && !text.starts_with('-'),
+                "expected a relative path without `..`, of letters, digits and `_.-+@`",
+            ),
+            Self::Unit => {
+                let is_template = UnitName::new(text)?.is_template();
+                (
+                    !is_template && !text.contains('\\'),
+                    "expected a unit that is no template, without `\\`",
+                )
+            }
+            Self::Account => return AccountName::new(text).map(drop),
+            Self::Variable => {
+                (is_identifier(text), "expected a variable's name, of letters, digits and `_`")
+            }
+            Self::Scheme => (
+                text.is_empty() || is_word(text, "_.-+:/"),
+                "expected letters, digits and `_.-+:/`",
+            ),
+            Self::Command => (
+                text.split(' ').all(|word| is_word(word, "_.-+@/=:,")) && !text.starts_with('-'),
+                "expected a program and its arguments, of letters, digits and `_.-+@/=:,`",
+            ),
+            Self::Lookup => (
+                is_lookup(text),
+                "expected keys such as `ds.meta_data.networks[0][\"local-ipv4\"]`",
+            ),
+            Self::Sentence => (!text.contains(char::is_control), "expected one line"),
+        };
+        InvalidValue::unless(holds, expected)
+    }
+}
+
+fn is_word(text: &str, others: &str) -> bool {
+    !text.is_empty() && text.chars().all(|it| it.is_ascii_alphanumeric() || others.contains(it))
+}
+
+fn is_identifier(text: &str) -> bool {
+    is_word(text, "_") && !text.starts_with(|first: char| first.is_ascii_digit())
+}
+
+/// Whether `text` is names with dots between them, each followed by any indices or quoted keys in brackets.
+fn is_lookup(text: &str) -> bool {
+    let is_subscript = |inside: &str| {
+        let key = ['"', '\''].iter().find_map(|&it| inside.strip_prefix(it)?.strip_suffix(it));
+        key.map_or(inside.parse::<u16>().is_ok(), |key| is_word(key, "_-:/"))
+    };
+    // Python's own attributes lead out of the data.
+    !text.contains("__")
+        && text.split('.').all(|step| {
+            let mut parts = step.split('[');
+            parts.next().is_some_and(is_identifier)
+                && parts.all(|part| part.strip_suffix(']').is_some_and(is_subscript))
+        })
+}
+
+/// The texts that the known systems or platforms have in each field.
+pub(crate) struct KnownTexts {
+    pub(super) form: Form,
+    fields: HashMap<String, (Rule, HashSet<String>)>,
+}
+
+impl KnownTexts {
+    pub(crate) fn of<T: Described>() -> Self {
+        let (form, mut texts) = (Form::of::<AllFacts<T>>(), HashMap::<_, HashSet<_>>::new());
+        for facts in T::KNOWN.iter().flat_map(tree) {
+            visit(&Data::Map(facts), &form, "", &Path::root(), &mut |field, _, text| {
+                texts.entry(field.to_owned()).or_default().insert(text.to_owned());
+            });
+        }
+        // A field takes paths or units if that is what it mostly holds.
+        let with_rule = |(field, texts): (String, HashSet<String>)| {
+            let is_usual = |rule: &Rule| {
+                2 * texts.iter().filter(|text| rule.check(text).is_ok()).count() > texts.len()
+            };
+            let rules = [Rule::Unit, Rule::Name, Rule::Path, Rule::RelativePath];
+            let rule = rules.into_iter().find(is_usual).unwrap_or(Rule::Name);
+            (field, (rule, texts))
+        };
+        let mut fields: HashMap<_, _> = texts.into_iter().map(with_rule).collect();
+        for &(field, rule) in T::RULES {
+            fields.entry(field.into()).or_insert((rule, HashSet::new())).0 = rule;
+        }
+        Self { form, fields }
+    }
+}
+
+/// Everything that is wrong with the facts of `value`, each with its path among them.
+pub(super) fn check<T: Described>(value: &T) -> Findings {
+    let facts = match tree(value) {
+        Ok(facts) => Data::Map(facts),
+        Err(past_limit) => return past_limit.into(),
+    };
+    let (known, mut findings, mut count) = (T::known_texts(), Findings::new(), 0);
+    visit(&facts, &known.form, "", &Path::root(), &mut |field, at, text| {
+        count += 1;
+        let checked = match known.fields.get(field) {
+            Some((_, texts)) if texts.contains(text) => Ok(()),
+            Some((rule, _)) => rule.check(text),
+            None => Rule::Name.check(text),
+        };
+        findings.extend(checked.err().map(|why| why.finding(code::INVALID_VALUE, at.clone())));
+    });
+    if count > MOST_TEXTS {
+        let message = format!("a {} has at most {MOST_TEXTS} texts", T::NOUN);
+        findings.push(Finding::error(code::LIMIT_EXCEEDED, Path::root(), message));
+    }
+    value.check_across(value.original(), &mut findings);
+    findings
+}
+
+/// Hands each text to `found`, with its field and its path. The keys of the mapping `links` are in
+/// the field `links`, and its values in `links.*`.
+fn visit(
+    data: &Data,
+    form: &Form,
+    field: &str,
+    at: &Path,
+    found: &mut dyn FnMut(&str, &Path, &str),
+) {
+    if let Some(text) = data.as_str() {
+        found(field, at, text);
+    }
+    for (index, item) in data.items().iter().enumerate() {
+        let form = if let Form::List(inner) = form { inner } else { form };
+        visit(item, form, field, &at.clone().join(index), found);
+    }
+    for (key, value) in data.as_section().into_iter().flat_map(|section| section.named()) {
+        let at = at.clone().join(key.to_owned());
+        let (step, form) = match form {
+            Form::Map(inner) => {
+                found(field, &at, key);
+                ("*", &**inner)
+            }
+            Form::Record(fields) => {
+                (key, fields.iter().find(|(name, _)| *name == key).map_or(form, |(_, it)| it))
+            }
+            _ => (key, form),
+        };
+        let field = if field.is_empty() { step.into() } else { format!("{field}.{step}") };
+        visit(value, form, &field, &at, found);
+    }
+}
