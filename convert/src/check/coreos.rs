@@ -1,7 +1,10 @@
-//! What only the images that have Ignition provide, and a machine for cloud-init cannot rely on.
+//! What only CoreOS and Flatcar provide, and a machine for another system cannot rely on.
 
 use bootstrap_document::{Finding, Findings, Path, code, path};
 use bootstrap_model::{Content, Device, Machine, Unit};
+
+use crate::Os;
+use crate::native::{Sections, ignition};
 
 const SERVICES: [&str; 2] = ["afterburn.service", "coreos-metadata.service"];
 const FILES: [&str; 3] =
@@ -72,4 +75,32 @@ pub(super) fn refuse_boot_disk(machine: &Machine, findings: &mut Findings) {
     };
     (0..).zip(&machine.disks).for_each(|(index, it)| check("disks", index, &it.device));
     (0..).zip(&machine.filesystems).for_each(|(index, it)| check("filesystems", index, &it.device));
+}
+
+/// Refuses CoreOS' link to the boot disk on a system that lacks it, where Ignition would wait for it in vain.
+pub(super) fn refuse_missing_boot_link(sections: &Sections<'_>, os: &Os, findings: &mut Findings) {
+    const LINK: &str = "/dev/disk/by-id/coreos-boot-disk";
+    if os.ignition_setup.boot_disk.as_deref() == Some(LINK) {
+        return;
+    }
+    let mut check = |base: &Path, list: &'static str, index: usize, device: &str| {
+        if device.starts_with(LINK) {
+            let at = base.clone().join(list).join(index).join("device");
+            let finding =
+                Finding::error(code::UNSUPPORTED, at, format!("{} has no `{LINK}`", os.name));
+            findings.push(finding.help("give the disk's own path, such as `/dev/vda`"));
+        }
+    };
+    let (machine, root) = (sections.machine, Path::root());
+    (0..).zip(&machine.disks).for_each(|(at, it)| check(&root, "disks", at, &it.device));
+    (0..)
+        .zip(&machine.filesystems)
+        .for_each(|(at, it)| check(&root, "filesystems", at, &it.device));
+    if let Some(storage) = sections.ignition.as_ref().map(|config| &config.storage) {
+        let base = ignition::base().join("storage");
+        (0..).zip(&storage.disks).for_each(|(at, it)| check(&base, "disks", at, &it.device));
+        (0..)
+            .zip(&storage.filesystems)
+            .for_each(|(at, it)| check(&base, "filesystems", at, &it.device));
+    }
 }

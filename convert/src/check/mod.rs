@@ -1,6 +1,7 @@
 //! Whether a machine can work on a target, as far as that shows without rendering it.
 
 mod coreos;
+mod filesystems;
 mod places;
 mod reserved;
 
@@ -24,6 +25,10 @@ pub(crate) fn check(sections: &Sections<'_>, target: &Target, findings: &mut Fin
     reserved::check_paths(machine, findings);
     reserved::check_unit_names(machine, findings);
     if let Some(os) = &target.os {
+        if target.engine == Engine::Ignition {
+            coreos::refuse_missing_boot_link(sections, os, findings);
+        }
+        filesystems::check(sections, os, findings);
         places::check(machine, os, findings);
         if let Some(config) = &sections.ignition {
             places::check_native(config, machine, os, findings);

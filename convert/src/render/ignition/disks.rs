@@ -28,8 +28,10 @@ pub(super) struct Disks<'m> {
     pub(super) has_service: bool,
 }
 
+/// `unmounted` are the system's own mount points that Ignition does not see, and so cannot mount anything under.
 pub(super) fn add<'m>(
     plan: &mut Plan<'m>,
+    unmounted: &[&str],
     config: &mut Config,
     setup: &mut Script,
 ) -> Result<Disks<'m>, InvalidValue> {
@@ -51,7 +53,9 @@ pub(super) fn add<'m>(
     for (index, filesystem) in machine.filesystems.iter().enumerate() {
         if is_native(filesystem, machine) {
             let is_its = |it: &&Mounted<'_>| {
-                it.filesystem == Some(filesystem) && !mounts::is_network(it.mount)
+                it.filesystem == Some(filesystem)
+                    && !mounts::is_network(it.mount)
+                    && !unmounted.iter().any(|point| paths::is_within(&it.mount.path, point))
             };
             let mount = mounted.iter().find(is_its).map(|it| it.mount);
             native.extend(mount);

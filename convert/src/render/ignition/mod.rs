@@ -1,6 +1,7 @@
 //! A plan as an Ignition config.
 
 mod accounts;
+pub(super) mod boot_disk;
 pub(crate) mod disks;
 mod first_boot;
 mod image_dependent;
@@ -8,6 +9,7 @@ pub(super) mod logins;
 mod metadata_files;
 pub(super) mod spec;
 mod storage;
+mod subvolumes;
 mod units;
 
 use std::mem;
@@ -28,9 +30,10 @@ pub(super) fn emit(plan: &mut Plan<'_>) -> Result<Config, InvalidValue> {
     let scripted;
     (config.passwd, scripted) = accounts::passwd(plan, &mut setup);
     add_sudoers(plan, |_| true)?;
-    let disks = disks::add(plan, &mut config, &mut setup)?;
+    let unmounted = subvolumes::mount(plan, &mut config)?;
+    let disks = disks::add(plan, &unmounted, &mut config, &mut setup)?;
     let later_owners = commands::give_scripts(machine, &scripted.names, &mut setup);
-    let storage = Storage::of(plan, config.version(), disks.late, scripted);
+    let storage = Storage::of(plan, config.version(), disks.late, unmounted, scripted);
     let (at_setup, with_metadata) = storage.work_at_boot(plan);
     at_setup.add_to(&mut setup, &plan.variables)?;
     setup.append(mem::take(&mut plan.setup));

@@ -28,6 +28,8 @@ pub(super) struct Storage<'m> {
     spec: Version,
     /// The mounts that are not there while Ignition runs.
     late: Vec<&'m Mount>,
+    /// The system's own mount points that are not there either.
+    unmounted: Vec<&'m str>,
     /// The files with placeholders.
     metadata_files: HashSet<&'m str>,
     /// The paths that only the setup script can get right.
@@ -41,6 +43,7 @@ impl<'m> Storage<'m> {
         plan: &Plan<'m>,
         spec: Version,
         late: Vec<&'m Mount>,
+        unmounted: Vec<&'m str>,
         accounts: Scripted,
     ) -> Self {
         let (machine, os) = (plan.machine, plan.target.os.as_ref());
@@ -62,7 +65,7 @@ impl<'m> Storage<'m> {
                 .filter(|(_, owner)| owner.as_ref().is_some_and(is_scripted))
                 .map(|(path, _)| path.as_str()),
         );
-        Self { machine, os, spec, late, metadata_files, scripted, homes: accounts.homes }
+        Self { machine, os, spec, late, unmounted, metadata_files, scripted, homes: accounts.homes }
     }
 
     /// Whether what Ignition wrote at `path` would be hidden by a mount, or be wrong.
@@ -71,6 +74,7 @@ impl<'m> Storage<'m> {
             || self.scripted.contains(path)
             || !self.homes.is_empty() && paths::ancestors(path).any(|it| self.homes.contains(it))
             || self.late.iter().any(|mount| is_on(path, mount, self.os))
+            || self.unmounted.iter().any(|point| paths::is_within(path, point))
     }
 
     fn links_to_metadata_file(&self, link: &Link) -> bool {

@@ -281,6 +281,9 @@ pub(crate) fn add_sudoers(
     let mut rules = String::new();
     for user in plan.accounts.users.iter().filter(|user| chosen(user)) {
         let quote = if needs_sudoers_quotes(&user.name) { "\"" } else { "" };
+        if super::sudo_password::needs_own_password(user, plan) {
+            rules.extend(["Defaults:", quote, &user.name, quote, " !targetpw\n"]);
+        }
         rules.extend(user.sudo.iter().flat_map(|rule| [quote, &user.name, quote, " ", rule, "\n"]));
     }
     if !rules.is_empty() && plan.check_free("sudo", SUDOERS) {

@@ -10,6 +10,7 @@ pub(super) mod mounts;
 mod reboot;
 pub(super) mod replacement;
 mod report;
+mod sudo_password;
 
 use std::collections::HashSet;
 

@@ -7,6 +7,7 @@ mod fedora;
 mod fedora_coreos;
 mod fedora_family;
 mod flatcar;
+mod opensuse_microos;
 mod rhcos;
 mod rhel;
 mod ubuntu;
@@ -47,6 +48,7 @@ impl Os {
         Self::FEDORA,
         Self::ROCKY,
         Self::ALMALINUX,
+        Self::OPENSUSE_MICROOS,
     ];
 
     /// The systems that an image of unknown system is taken to be one of. A new system does not join
@@ -63,6 +65,10 @@ impl Os {
     pub const FLATCAR: Self = flatcar::OS;
 
     /// Ubuntu's server images of 22.04 and later, from 2025 on. The minimal ones lack some accounts and programs.
+    /// openSUSE MicroOS and SLE Micro.
+    pub const OPENSUSE_MICROOS: Self = opensuse_microos::OS;
+
+    /// Ubuntu.
     pub const UBUNTU: Self = ubuntu::OS;
 
     /// Debian's cloud images of 12 and 13. Debian packages Ignition too, but not Afterburn, which an image

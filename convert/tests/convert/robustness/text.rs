@@ -36,7 +36,7 @@ const FIELDS: [&str; 17] = [
     "units: [{name: '@.service', masked: true}]",
     "units: [{name: a.service, dropins: [{name: '@.conf', contents: '[Unit]'}]}]",
     "ntp: {servers: ['@']}",
-    "filesystems: [{device: /dev/sdb, format: btrfs, label: '@', options: ['@']}]",
+    "filesystems: [{device: /dev/sdb, format: ext4, label: '@', options: ['@']}]",
 ];
 
 fn hostile() -> impl Strategy<Value = String> {

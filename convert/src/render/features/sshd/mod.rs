@@ -12,9 +12,9 @@ use crate::render::plan::accounts::may_be_default;
 use crate::render::plan::replacement::{Replacement, followed_by, is_for};
 use crate::render::plan::{Plan, Report};
 use crate::render::script::Helper;
+use crate::target::KEYS_FRAGMENT;
 
 const USUAL_KEYS: &str = ".ssh/authorized_keys";
-const IGNITIONS_KEYS: &str = ".ssh/authorized_keys.d/ignition";
 
 pub(super) fn lower(password_login: Option<bool>, plan: &mut Plan<'_>) -> Result<(), InvalidValue> {
     let has_keys = !plan.machine.default_user.ssh_authorized_keys.is_empty()
@@ -31,10 +31,12 @@ pub(super) fn lower(password_login: Option<bool>, plan: &mut Plan<'_>) -> Result
             plan.add_file("sshPasswordLogin", dropin(is_allowed, files.directory)?);
         }
     }
-    let misses_keys = has_keys && check_keys_file(&files, engine, &plan.findings);
+    let ignitions_keys =
+        plan.target.os.as_ref().map_or(KEYS_FRAGMENT, |os| &os.ignition_setup.keys_file);
+    let misses_keys = has_keys && check_keys_file(&files, engine, ignitions_keys, &plan.findings);
     if engine == Engine::CloudInit {
         keep_default_keys(plan);
-    } else if misses_keys {
+    } else if misses_keys && ignitions_keys != USUAL_KEYS {
         let users = plan.accounts.users.iter().filter(|user| !user.ssh_authorized_keys.is_empty());
         plan.setup.call(Helper::COPY_KEYS, users.map(|user| user.name.as_str()));
     }
@@ -105,7 +107,12 @@ fn amend_for_password_login(files: &Files<'_>, is_allowed: bool, plan: &mut Plan
 
 /// Refuses an `AuthorizedKeysFile` that would lose the keys, and tells whether sshd reads only the usual
 /// file and not the one that the engine writes.
-fn check_keys_file(files: &Files<'_>, engine: Engine, findings: &Report) -> bool {
+fn check_keys_file(
+    files: &Files<'_>,
+    engine: Engine,
+    ignitions_keys: &str,
+    findings: &Report,
+) -> bool {
     let Some(Setting { file, value: Some(value), .. }) = files.first("AuthorizedKeysFile", false)
     else {
         // It is one of the image's drop-ins that makes sshd read Ignition's file.
@@ -120,7 +127,7 @@ fn check_keys_file(files: &Files<'_>, engine: Engine, findings: &Report) -> bool
         paths.map(|path| path.strip_prefix("%h/").or(path.strip_prefix("~/")).unwrap_or(path));
     let has = |wanted| paths.clone().any(|path| path == wanted);
     let is_read = match engine {
-        Engine::Ignition => has(IGNITIONS_KEYS),
+        Engine::Ignition => has(ignitions_keys),
         // cloud-init follows the main file, to any place that is a user's own.
         Engine::CloudInit => {
             files.main.as_ref().is_some_and(|main| {

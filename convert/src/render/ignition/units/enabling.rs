@@ -1,7 +1,7 @@
 //! Where Ignition's preset does not do what `enabled` says.
 //!
 //! It has one rule for a template and all its instances, and systemd matches rules against a unit's
-//! real name alone.
+//! real name alone. MicroOS runs the preset's lines as commands, and fails at one for instances.
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -19,7 +19,7 @@ const DISABLE_SCRIPT: &str = "/var/lib/firstboot/disable.sh";
 /// The units and files that make up for it.
 #[derive(Default)]
 pub(super) struct Enabling<'p> {
-    /// Instances that one of `units` enables, and that Ignition must leave alone.
+    /// Instances that one of `units` enables or disables, and that Ignition must leave alone.
     pub(super) instances: HashSet<&'p str>,
     pub(super) units: Vec<Unit>,
     pub(super) files: Vec<File>,
@@ -40,13 +40,18 @@ impl<'p> Enabling<'p> {
         let names = |state| stated.iter().filter(move |it| *it.1 == state).map(|(name, _)| *name);
         let mut enabling = Self::default();
 
-        let shares_rule = |name: &&str| {
-            template_of(name).is_some_and(|it| it != *name && stated.contains_key(it.as_str()))
+        let has_no_rule = plan.target.systems().any(|os| os.ignition_setup.runs_preset_as_commands);
+        let lacks_own_rule = |name: &&str| {
+            template_of(name)
+                .is_some_and(|it| it != *name && (has_no_rule || stated.contains_key(it.as_str())))
         };
+        if has_no_rule {
+            enabling.instances.extend(names(false).filter(lacks_own_rule));
+        }
         let also: String =
-            names(true).filter(shares_rule).flat_map(|it| ["Also=", it, "\n"]).collect();
+            names(true).filter(lacks_own_rule).flat_map(|it| ["Also=", it, "\n"]).collect();
         if !also.is_empty() {
-            enabling.instances.extend(names(true).filter(shares_rule));
+            enabling.instances.extend(names(true).filter(lacks_own_rule));
             let text = format!("[Unit]\nDescription=firstboot instances\n\n[Install]\n{also}");
             enabling.units.push(Unit::new(INSTANCES_UNIT)?.contents(text)?.enabled(true));
         }
