@@ -38,9 +38,7 @@ pub(super) fn mount<'m>(
         let point = unmounted.remove(index);
         let mut entry = ign::Filesystem::new(ign::AbsolutePath::new(&*subvolumes.device)?);
         (entry.format, entry.path) = (Some(ign::Format::Btrfs), Some(point.parse()?));
-        entry
-            .mount_options
-            .extend(subvolumes.mounts.get(point).map(|it| format!("subvol={it}").into()));
+        entry.mount_options.extend(subvolumes.mounts.get(point).map(|it| format!("subvol={it}")));
         config.storage.filesystems.push(entry);
     }
     for (path, at) in needs {
