@@ -27,6 +27,15 @@ fn every_command_takes_the_files() {
             "{done:?}"
         );
     }
+    let compare = |line: &str| {
+        run(
+            &format!("{line} examples/web.yaml -"),
+            &run(&format!("render {OWN} examples/web.yaml"), "").stdout,
+        )
+    };
+    let (named, unnamed) = (compare(&format!("diff {OWN}")), compare("diff --os ubuntu"));
+    assert!(named.status == 0 && named.stderr.is_empty(), "{named:?}");
+    assert!(unnamed.stderr.contains("warning[custom-target]"), "{unnamed:?}");
     let facts = run("facts --os examples/targets/my-image.yaml", "").stdout;
     assert!(facts.starts_with("name: my-image\nbase: ubuntu\n") && facts.contains("www-data"));
 }

@@ -68,7 +68,7 @@ impl<'a> Read<'a> {
     }
 }
 
-/// The layers in their order. `target` is what templates see.
+/// The layers in their order. `target` is what templates see, and what receipts may describe without a warning.
 pub(super) fn read<'a>(
     inputs: &[Detected<'a>],
     options: &ReadOptions,
@@ -117,7 +117,7 @@ pub(super) fn read_each<'a>(
         names.is_partial |= format.is_err();
         let imported = format.clone().and_then(|format| {
             let patched = patched::tree(format, source, names)?;
-            receipt::import(format, source, patched, options, skips)
+            receipt::import(format, source, patched, options, target, skips)
         });
         outcomes.push((place, Read::imported(imported, source, is_alone)));
     }

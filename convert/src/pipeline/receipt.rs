@@ -44,9 +44,10 @@ pub(crate) fn import<'a>(
     source: &Source<'a>,
     patched: Option<Document<'a>>,
     options: &ReadOptions,
+    named: Option<&Target>,
     skips: &Skips<'_>,
 ) -> Outcome<(Imported<'a>, Option<Verdict>)> {
-    let mut checker = Checker { options, skips, verdict: None, custom: Vec::new() };
+    let mut checker = Checker { options, named, skips, verdict: None, custom: Vec::new() };
     let imported = match (format, patched) {
         (Format::CloudInit, Some(patched)) => cloud_init::import_tree(patched, skips),
         (Format::CloudInit, None) => {
@@ -83,9 +84,11 @@ pub(crate) fn import<'a>(
 /// Holds a receipt against its input, and keeps the verdict.
 struct Checker<'c> {
     options: &'c ReadOptions,
+    /// The target that the caller has named, whose facts need no warning.
+    named: Option<&'c Target>,
     skips: &'c Skips<'c>,
     verdict: Option<Verdict>,
-    /// The facts in which the target of a valid or stale receipt differs from the known ones.
+    /// The facts in which the target of a valid or stale receipt differs from the known and the named ones.
     custom: Vec<String>,
 }
 
@@ -103,7 +106,7 @@ impl Checker<'_> {
     fn check(&mut self, json: &str, output: Option<Output<'_>>) -> Option<Reading> {
         self.verdict = Some(Verdict::Invalid(None));
         let output = output.filter(|_| !self.options.ignores_receipts)?;
-        let mut receipt = Receipt::read(json, &output)?;
+        let mut receipt = Receipt::read(json, &output, self.named)?;
         let target = receipt.target.clone();
         self.verdict = Some(Verdict::Invalid(receipt.custom.is_empty().then(|| target.clone())));
         let machine = receipt.machine().ok()?;

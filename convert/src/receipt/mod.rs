@@ -88,7 +88,7 @@ fn without_other_engine(machine: &Machine, engine: Engine) -> Cow<'_, Machine> {
 /// What a receipt says, with its pointers followed.
 pub(crate) struct Receipt<'r> {
     pub(crate) target: Target,
-    /// The facts in which the target is not a known system or platform.
+    /// The facts in which the target is not a known system or platform, nor the one that was named.
     pub(crate) custom: Vec<String>,
     /// The receipt's tree, with the machine under [`Self::MACHINE`].
     pub(crate) document: Document<'r>,
@@ -101,9 +101,9 @@ impl<'r> Receipt<'r> {
     pub(crate) const MACHINE: &'static str = "machine";
 
     /// Reads the receipt that came with `output`, unless it is malformed.
-    pub(crate) fn read(json: &'r str, output: &Output<'_>) -> Option<Self> {
+    pub(crate) fn read(json: &'r str, output: &Output<'_>, named: Option<&Target>) -> Option<Self> {
         let mut document = Document::json(json).ok()?;
-        let (target, custom) = target::read(document.root(), output.engine())?;
+        let (target, custom) = target::read(document.root(), output.engine(), named)?;
         let (mut texts, places) = (output.texts()?, output.places()?);
         let machine = document.root_mut().get_mut(Self::MACHINE)?;
         let pointers = pointers::follow(machine, &mut texts, &places)?;

@@ -5,7 +5,7 @@ use bootstrap_model::Data;
 
 use super::pointers::escape;
 use crate::target::Described;
-use crate::{Engine, Target};
+use crate::{Engine, Platform, Target};
 
 /// Appends the target's entries, each with a comma after it.
 pub(super) fn write(target: &Target, json: &mut String) -> Option<()> {
@@ -61,13 +61,20 @@ fn write_json(value: &Data, json: &mut String) -> Option<()> {
 }
 
 /// The target of a receipt, and the facts in which it is not a known one, such as `os.caStore`.
-pub(super) fn read(receipt: &Node<'_>, engine: Engine) -> Option<(Target, Vec<String>)> {
+/// Those of a system or platform that the caller has `named` too are not listed.
+pub(super) fn read(
+    receipt: &Node<'_>,
+    engine: Engine,
+    named: Option<&Target>,
+) -> Option<(Target, Vec<String>)> {
     let (mut target, mut custom) = (Target::new(engine), Vec::new());
     if let Some(os) = receipt.get("os") {
-        target.os = Some(read_entry("os", os, &mut custom)?);
+        let named = named.and_then(|it| it.os.as_ref());
+        target.os = Some(read_entry("os", os, named, &mut custom)?);
     }
     if let Some(platform) = receipt.get("platform") {
-        target.platform = Some(read_entry("platform", platform, &mut custom)?);
+        let named = named.and_then(|it| it.platform.as_ref()).map(Platform::packing_as_base);
+        target.platform = Some(read_entry("platform", platform, named.as_ref(), &mut custom)?);
     }
     if let Some(spec) = receipt.get("spec") {
         target.spec = Some(spec.as_str()?.parse().ok()?);
@@ -75,11 +82,18 @@ pub(super) fn read(receipt: &Node<'_>, engine: Engine) -> Option<(Target, Vec<St
     Some((target.kept_elsewhere(), custom))
 }
 
-fn read_entry<T: Described>(key: &str, entry: &Node<'_>, custom: &mut Vec<String>) -> Option<T> {
+fn read_entry<T: Described>(
+    key: &str,
+    entry: &Node<'_>,
+    named: Option<&T>,
+    custom: &mut Vec<String>,
+) -> Option<T> {
     if let Some(name) = entry.as_str() {
         return T::named(name).cloned();
     }
     let value = T::from_data(&entry.into()).ok()?;
-    custom.extend(value.changed_fields().ok()?.iter().map(|field| format!("{key}.{field}")));
+    if named != Some(&value) {
+        custom.extend(value.changed_fields().ok()?.iter().map(|field| format!("{key}.{field}")));
+    }
     Some(value)
 }

@@ -9,6 +9,7 @@ mod platform;
 mod platforms;
 pub(crate) mod systemd;
 mod systems;
+mod time_daemon;
 mod values;
 
 use std::fmt;
@@ -24,8 +25,9 @@ pub(crate) use self::description::Described;
 pub use self::description::schema::{os_schema, platform_schema};
 pub(crate) use self::ignition_setup::KEYS_FRAGMENT;
 pub use self::ignition_setup::{IgnitionSetup, Subvolumes};
-pub use self::os::{Afterburn, CaStore, Inventory, Os, Releases, TimeDaemon, Variant};
+pub use self::os::{Afterburn, CaStore, Inventory, Os, Releases, Variant};
 pub use self::platform::{Platform, ProviderId};
+pub use self::time_daemon::TimeDaemon;
 pub use self::values::{List, Map, Release, Text};
 
 /// The program that reads user-data at first boot.

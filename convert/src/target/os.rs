@@ -1,123 +1,125 @@
 //! What a renderer needs to know of an operating system.
 
-use bootstrap_document::{Finding, Findings, InvalidValue, code, path};
+use bootstrap_document::{Finding, Findings, code, path};
 use ignition_types::Version;
 use serde::{Deserialize, Serialize};
 
 use super::description::{Described, Rule, described};
-use super::{Engine, IgnitionSetup, List, Map, Platform, Release, Sudo, SystemUser, Text};
+use super::{
+    Engine, IgnitionSetup, List, Map, Platform, Release, Sudo, SystemUser, Text, TimeDaemon,
+};
 
 described! {
-/// An operating system, as data. To describe an image of your own, change a copy of the closest one.
-///
-/// With serde it is the name of a known system, and any differences from that.
-///
-/// ```
-/// use bootstrap_convert::Os;
-///
-/// let mut os = Os::UBUNTU;
-/// os.name = "my-image".into();
-/// os.groups.push("nginx");
-/// let json = r#"{"name":"my-image","base":"ubuntu","groups":["nginx"]}"#;
-/// assert_eq!(serde_json::to_string(&os)?, json);
-/// assert_eq!(Os::from_yaml(json)?.value, os);
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-pub struct Os {
-    /// The name that `--os` takes.
-    pub name: Text,
-    /// The name of the known system that this is, or is a changed copy of.
-    pub(crate) base: Text,
-    /// The systems whose packages and habits it shares: `debian`, `fedora`, `flatcar` or `suse`.
-    pub family: Text,
-    /// The engine that its images usually have.
-    pub engine: Engine,
-    /// The newest Ignition spec that its oldest supported release reads, if it can have Ignition.
-    pub ignition: Option<Version>,
-    /// The programs of its oldest supported release.
-    pub oldest: Releases,
+    /// An operating system, as data. To describe an image of your own, change a copy of the closest one.
+    ///
+    /// With serde it is the name of a known system, and any differences from that.
+    ///
+    /// ```
+    /// use bootstrap_convert::Os;
+    ///
+    /// let mut os = Os::UBUNTU;
+    /// os.name = "my-image".into();
+    /// os.groups.push("nginx");
+    /// let json = r#"{"name":"my-image","base":"ubuntu","groups":["nginx"]}"#;
+    /// assert_eq!(serde_json::to_string(&os)?, json);
+    /// assert_eq!(Os::from_yaml(json)?.value, os);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub struct Os {
+        /// The name that `--os` takes.
+        pub name: Text,
+        /// The name of the known system that this is, or is a changed copy of.
+        pub(crate) base: Text,
+        /// The systems whose packages and habits it shares: `debian`, `fedora`, `flatcar` or `suse`.
+        pub family: Text,
+        /// The engine that its images usually have.
+        pub engine: Engine,
+        /// The newest Ignition spec that its oldest supported release reads, if it can have Ignition.
+        pub ignition: Option<Version>,
+        /// The programs of its oldest supported release.
+        pub oldest: Releases,
 
-    /// The names that its default user has under `engine`, on one platform or another.
-    pub default_users: List,
-    /// The groups of its default user that Ignition takes away when it is given others.
-    pub default_user_groups: List,
-    /// What sudo allows its default user.
-    pub default_user_sudo: Option<Sudo>,
-    /// The accounts that every image has. The default user is among them only if no engine creates it.
-    pub users: List<SystemUser>,
-    /// The groups that every image has in `/etc/group`.
-    pub groups: List,
-    /// The groups that it keeps under `/usr` alone, which Ignition can neither create nor add a user to.
-    pub fixed_groups: List,
-    /// The groups to whose members sudo gives root, whether or not the image has them.
-    pub sudo_groups: Map<Text, Sudo>,
-    /// Whether sudo lets everyone run anything with root's password, and never asks for the user's own.
-    pub sudo_asks_for_root_password: bool,
-    /// The shells that a user can be given, by their names in `/usr/bin` or `/usr/sbin`.
-    pub shells: List,
+        /// The names that its default user has under `engine`, on one platform or another.
+        pub default_users: List,
+        /// The groups of its default user that Ignition takes away when it is given others.
+        pub default_user_groups: List,
+        /// What sudo allows its default user.
+        pub default_user_sudo: Option<Sudo>,
+        /// The accounts that every image has. The default user is among them only if no engine creates it.
+        pub users: List<SystemUser>,
+        /// The groups that every image has in `/etc/group`.
+        pub groups: List,
+        /// The groups that it keeps under `/usr` alone, which Ignition can neither create nor add a user to.
+        pub fixed_groups: List,
+        /// The groups to whose members sudo gives root, whether or not the image has them.
+        pub sudo_groups: Map<Text, Sudo>,
+        /// Whether sudo lets everyone run anything with root's password, and never asks for the user's own.
+        pub sudo_asks_for_root_password: bool,
+        /// The shells that a user can be given, by their names in `/usr/bin` or `/usr/sbin`.
+        pub shells: List,
 
-    /// The programs on root's `PATH`.
-    pub programs: Inventory,
-    /// The packages, by the names that its package manager knows.
-    pub packages: Inventory,
-    /// The program that installs packages on the running system, such as `apt`.
-    pub package_manager: Option<Text>,
-    /// What configures its network: `netplan`, `networkd`, `NetworkManager` or `ifupdown`.
-    pub network_manager: Option<Text>,
-    /// What runs containers: `podman`, `docker`, `containerd` or `cri-o`.
-    pub container_runtimes: List,
-    /// The filesystems that it can make, such as `ext4` or `swap`.
-    pub filesystems: Inventory,
-    /// Whether SELinux may be enforcing.
-    pub has_selinux: bool,
+        /// The programs on root's `PATH`.
+        pub programs: Inventory,
+        /// The packages, by the names that its package manager knows.
+        pub packages: Inventory,
+        /// The program that installs packages on the running system, such as `apt`.
+        pub package_manager: Option<Text>,
+        /// What configures its network: `netplan`, `networkd`, `NetworkManager` or `ifupdown`.
+        pub network_manager: Option<Text>,
+        /// What runs containers: `podman`, `docker`, `containerd` or `cri-o`.
+        pub container_runtimes: List,
+        /// The filesystems that it can make, such as `ext4` or `swap`.
+        pub filesystems: Inventory,
+        /// Whether SELinux may be enforcing.
+        pub has_selinux: bool,
 
-    /// The time daemons of which an image runs one.
-    pub time_daemons: List<TimeDaemon>,
-    /// Whether its cloud-init has an `ntp` module that knows the system.
-    pub has_ntp_module: bool,
-    /// What is known better once the platform is. The first that names it counts, or else the first that
-    /// names the known platform that it is a copy of.
-    pub variants: List<Variant>,
-    /// Where it keeps the certificate authorities that it trusts.
-    pub ca_store: CaStore,
-    /// Whether its cloud-init has a `ca_certs` module that knows the system.
-    pub has_ca_module: bool,
-    /// The directory from which sshd takes further settings.
-    pub sshd_dropins: Text,
-    /// Whether systemd listens for sshd, on the ports that sshd's configuration names.
-    pub has_ssh_socket: bool,
-    /// Whether cloud-init writes its files before `sysinit.target`, and so before ordinary services start.
-    pub has_early_cloud_init: bool,
-    /// The second names that its packages give to units with `Alias=`, and the unit that each stands for.
-    pub unit_aliases: Map,
-    /// The units that cannot simply be restarted in the first boot, and the shell command that each needs first.
-    pub before_restart: Map,
-    /// A file that names the time zone, beside the link `/etc/localtime`.
-    pub timezone_file: Option<Text>,
+        /// The time daemons of which an image runs one.
+        pub time_daemons: List<TimeDaemon>,
+        /// Whether its cloud-init has an `ntp` module that knows the system.
+        pub has_ntp_module: bool,
+        /// What is known better once the platform is. The first that names it counts, or else the first that
+        /// names the known platform that it is a copy of.
+        pub variants: List<Variant>,
+        /// Where it keeps the certificate authorities that it trusts.
+        pub ca_store: CaStore,
+        /// Whether its cloud-init has a `ca_certs` module that knows the system.
+        pub has_ca_module: bool,
+        /// The directory from which sshd takes further settings.
+        pub sshd_dropins: Text,
+        /// Whether systemd listens for sshd, on the ports that sshd's configuration names.
+        pub has_ssh_socket: bool,
+        /// Whether cloud-init writes its files before `sysinit.target`, and so before ordinary services start.
+        pub has_early_cloud_init: bool,
+        /// The second names that its packages give to units with `Alias=`, and the unit that each stands for.
+        pub unit_aliases: Map,
+        /// The units that cannot simply be restarted in the first boot, and the shell command that each needs first.
+        pub before_restart: Map,
+        /// A file that names the time zone, beside the link `/etc/localtime`.
+        pub timezone_file: Option<Text>,
 
-    /// The directories that cannot be written to.
-    pub read_only: List,
-    /// The directories inside those that can.
-    pub writable: List,
-    /// Files and links that every image has, and that configs are known to replace. Ignition stops at
-    /// one unless it is told to overwrite it.
-    pub files: List,
-    /// Its symbolic links to directories, each with the absolute path that it leads to.
-    pub links: Map,
-    /// Where programs of one's own go.
-    pub program_directory: Text,
+        /// The directories that cannot be written to.
+        pub read_only: List,
+        /// The directories inside those that can.
+        pub writable: List,
+        /// Files and links that every image has, and that configs are known to replace. Ignition stops at
+        /// one unless it is told to overwrite it.
+        pub files: List,
+        /// Its symbolic links to directories, each with the absolute path that it leads to.
+        pub links: Map,
+        /// Where programs of one's own go.
+        pub program_directory: Text,
 
-    /// What Ignition finds when it runs, if the system can have Ignition.
-    pub ignition_setup: IgnitionSetup,
-    /// What fetches the instance's metadata under Ignition.
-    pub afterburn: Option<Afterburn>,
-    /// Whether its images for VMware have `vmtoolsd`, which reads guestinfo. Only Ignition needs it.
-    pub has_vmtoolsd: bool,
-    /// Whether its Ignition can change the kernel's arguments.
-    pub has_kernel_arguments: bool,
-    /// What to advise someone who asks Ignition for packages.
-    pub instead_of_packages: Text,
-}
+        /// What Ignition finds when it runs, if the system can have Ignition.
+        pub ignition_setup: IgnitionSetup,
+        /// What fetches the instance's metadata under Ignition.
+        pub afterburn: Option<Afterburn>,
+        /// Whether its images for VMware have `vmtoolsd`, which reads guestinfo. Only Ignition needs it.
+        pub has_vmtoolsd: bool,
+        /// Whether its Ignition can change the kernel's arguments.
+        pub has_kernel_arguments: bool,
+        /// What to advise someone who asks Ignition for packages.
+        pub instead_of_packages: Text,
+    }
 }
 
 /// The releases of the programs that provision an image. One that it lacks has none.
@@ -223,82 +225,6 @@ impl Afterburn {
     }
 }
 
-/// A program that keeps the clock in step, and the file from which it takes its servers.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
-#[serde(try_from = "TimeDaemonFields", into = "TimeDaemonFields")]
-#[non_exhaustive]
-pub enum TimeDaemon {
-    /// `systemd-timesyncd`, through a drop-in.
-    Timesyncd,
-    /// chrony, whose main configuration is replaced.
-    Chrony {
-        /// Its unit.
-        unit: Text,
-        /// Its configuration file.
-        config: Text,
-    },
-    /// chrony, where its main configuration is read-only and names no pool.
-    ChronySources,
-    /// `ntpd`, whose configuration is replaced.
-    Ntpd,
-}
-
-/// A time daemon.
-// A field of a custom resource has one shape, so each is a mapping.
-#[derive(Serialize, Deserialize)]
-#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields)]
-struct TimeDaemonFields {
-    /// Which it is.
-    name: TimeDaemonName,
-    /// For `chrony`, its unit.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    unit: Option<Text>,
-    /// For `chrony`, its configuration file.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    config: Option<Text>,
-}
-
-#[derive(Serialize, Deserialize)]
-#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
-#[serde(rename_all = "camelCase")]
-enum TimeDaemonName {
-    Timesyncd,
-    Chrony,
-    ChronySources,
-    Ntpd,
-}
-
-impl From<TimeDaemon> for TimeDaemonFields {
-    fn from(daemon: TimeDaemon) -> Self {
-        let (name, files) = match daemon {
-            TimeDaemon::Timesyncd => (TimeDaemonName::Timesyncd, None),
-            TimeDaemon::Chrony { unit, config } => (TimeDaemonName::Chrony, Some((unit, config))),
-            TimeDaemon::ChronySources => (TimeDaemonName::ChronySources, None),
-            TimeDaemon::Ntpd => (TimeDaemonName::Ntpd, None),
-        };
-        let (unit, config) = files.unzip();
-        Self { name, unit, config }
-    }
-}
-
-impl TryFrom<TimeDaemonFields> for TimeDaemon {
-    type Error = InvalidValue;
-
-    fn try_from(fields: TimeDaemonFields) -> Result<Self, InvalidValue> {
-        match (fields.name, fields.unit, fields.config) {
-            (TimeDaemonName::Timesyncd, None, None) => Ok(Self::Timesyncd),
-            (TimeDaemonName::Chrony, Some(unit), Some(config)) => Ok(Self::Chrony { unit, config }),
-            (TimeDaemonName::ChronySources, None, None) => Ok(Self::ChronySources),
-            (TimeDaemonName::Ntpd, None, None) => Ok(Self::Ntpd),
-            _ => Err(InvalidValue::new(
-                "`chrony` needs `unit` and `config`, and no other takes them",
-            )),
-        }
-    }
-}
-
 impl Os {
     /// The families of the known systems.
     pub(crate) fn families() -> Vec<&'static str> {
@@ -354,6 +280,7 @@ impl Described for Os {
         ("sudoGroups", Rule::Account),
         ("variants.defaultUsers", Rule::Account),
         ("caStore.refresh", Rule::Command),
+        ("beforeRestart.*", Rule::Command),
         ("afterburn.prefix", Rule::Variable),
         ("afterburn.renames", Rule::Variable),
         ("afterburn.renames.*", Rule::Variable),

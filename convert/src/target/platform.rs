@@ -8,37 +8,37 @@ use super::description::{Described, Rule, described};
 use super::{List, Map, Release, Text};
 
 described! {
-/// A cloud or hypervisor, as data. To describe one of your own, change a copy of the closest one.
-///
-/// With serde it is the name of a known platform, and any differences from that.
-pub struct Platform {
-    /// The name that `--platform` takes.
-    pub name: Text,
-    /// The name of the known platform that this is, or is a changed copy of.
-    pub(crate) base: Text,
-    /// The most bytes of user-data that it takes, before any base64.
-    pub limit: Option<usize>,
-    /// Whether user-data can be any bytes, and not only text.
-    pub takes_binary: bool,
-    /// The first release of Ignition that knows it. No image for it can have an older one.
-    pub ignition_since: Option<Release>,
-    /// Whether it can give cloud-init vendor-data.
-    pub has_vendor_data: bool,
-    /// The names that it gives cloud-init's default user, in place of the system's.
-    pub default_users: List,
-    /// Whether a machine's creator can name it in VMware's `guestinfo.metadata`.
-    pub has_guestinfo: bool,
-    /// Afterburn's name for each fact that it has, without the prefix: `AWS_REGION`.
-    pub afterburn: Map<Metadata>,
-    /// The first release of Afterburn that has each of those facts, unless every supported one has.
-    pub afterburn_since: Map<Metadata, Release>,
-    /// The Jinja expression for each fact that cloud-init's instance data has: `v1.region`.
-    pub instance_data: Map<Metadata>,
-    /// The first release of cloud-init that has each of those facts, unless every supported one has.
-    pub instance_data_since: Map<Metadata, Release>,
-    /// How the provider ID is made of other facts.
-    pub provider_id: Option<ProviderId>,
-}
+    /// A cloud or hypervisor, as data. To describe one of your own, change a copy of the closest one.
+    ///
+    /// With serde it is the name of a known platform, and any differences from that.
+    pub struct Platform {
+        /// The name that `--platform` takes.
+        pub name: Text,
+        /// The name of the known platform that this is, or is a changed copy of.
+        pub(crate) base: Text,
+        /// The most bytes of user-data that it takes, before any base64.
+        pub limit: Option<usize>,
+        /// Whether user-data can be any bytes, and not only text.
+        pub takes_binary: bool,
+        /// The first release of Ignition that knows it. No image for it can have an older one.
+        pub ignition_since: Option<Release>,
+        /// Whether it can give cloud-init vendor-data.
+        pub has_vendor_data: bool,
+        /// The names that it gives cloud-init's default user, in place of the system's.
+        pub default_users: List,
+        /// Whether a machine's creator can name it in VMware's `guestinfo.metadata`.
+        pub has_guestinfo: bool,
+        /// Afterburn's name for each fact that it has, without the prefix: `AWS_REGION`.
+        pub afterburn: Map<Metadata>,
+        /// The first release of Afterburn that has each of those facts, unless every supported one has.
+        pub afterburn_since: Map<Metadata, Release>,
+        /// The Jinja expression for each fact that cloud-init's instance data has: `v1.region`.
+        pub instance_data: Map<Metadata>,
+        /// The first release of cloud-init that has each of those facts, unless every supported one has.
+        pub instance_data_since: Map<Metadata, Release>,
+        /// How the provider ID is made of other facts.
+        pub provider_id: Option<ProviderId>,
+    }
 }
 
 /// What Kubernetes knows an instance by, as the facts that it is made of.
