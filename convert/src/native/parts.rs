@@ -175,7 +175,7 @@ impl<'m> Layout<'m> {
 }
 
 /// Whether the part may add to cloud-init's config, as an include or a part of no known kind may.
-fn may_be_config(part: &Part) -> bool {
+pub(crate) fn may_be_config(part: &Part) -> bool {
     let is_script = part.rendered_kind().is_some_and(|kind| Stage::of(&kind).is_some());
     let is_other = matches!(part.kind(), Some(PartKind::Boothook | PartKind::Other(_)));
     !(part.body.is_empty() || is_script || is_other)

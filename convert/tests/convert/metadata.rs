@@ -68,9 +68,10 @@ fn the_kubelet_gets_its_provider_id_on_aws() {
 }
 
 #[test]
-fn a_machine_without_references_is_the_same_on_every_platform() {
-    let plain =
-        machine("files: [{path: /etc/a, content: '@ZONE@'}]\ncommands: [{name: a, script: x}]");
+fn a_machine_without_references_is_the_same_on_every_platform_without_vendor_data() {
+    let plain = machine(
+        "files: [{path: /etc/a, content: '@ZONE@'}]\ncommands: [{name: a, script: x, onFailure: continue}]",
+    );
     for os in [Os::FLATCAR, Os::UBUNTU] {
         let target = Target::for_os(os);
         assert_eq!(

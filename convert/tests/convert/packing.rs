@@ -34,7 +34,7 @@ fn what_does_not_fit_is_packed_and_holds_the_same() {
 
 #[test]
 fn a_platform_that_takes_only_text_gets_text() {
-    let packed = bytes(&repetitive(), &Target::for_os(Os::UBUNTU).platform(Platform::HETZNER));
+    let packed = bytes(&repetitive(), &Target::for_os(Os::UBUNTU).platform(Platform::NUTANIX));
     assert!(packed.is_ascii() && packed.len() < 1500);
 }
 

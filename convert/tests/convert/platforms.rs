@@ -1,9 +1,11 @@
 //! What differs from platform to platform.
 
+use std::collections::BTreeSet;
+
 use bootstrap_convert::model::{Machine, Metadata};
 use bootstrap_convert::{Engine, Input, Os, Platform, ReadOptions, Release, Target, render};
 
-use crate::{machine, summary};
+use crate::{KEY, decode, machine, summary};
 
 pub(crate) fn using(fact: Metadata) -> Machine {
     machine(&format!("files: [{{path: /etc/a, content: A, metadata: {{A: {fact}}}}}]"))
@@ -103,4 +105,83 @@ fn an_image_reads_the_spec_of_the_first_ignition_that_knows_its_platform() {
     let output = on(Platform::NUTANIX).unwrap().value;
     let read = Input::read(output.as_bytes(), &ReadOptions::default()).unwrap();
     assert_eq!(read.machine().commands, needs_3_3.commands);
+}
+
+/// The keys for which the output has cloud-init apply the vendor's list too.
+fn kept_lists(text: &str, platform: Option<Platform>) -> Vec<String> {
+    let mut target = Target::for_os(Os::UBUNTU);
+    target.platform = platform;
+    let input = Input::read(text.as_bytes(), &ReadOptions::default()).unwrap();
+    let output = String::from_utf8(input.render(&target).unwrap().value.into_bytes()).unwrap();
+    let calls = output.lines().filter_map(|line| line.trim().strip_prefix("vendor_list "));
+    let keys: BTreeSet<_> = calls.filter_map(|call| call.split(' ').next()).collect();
+    keys.into_iter().map(String::from).collect()
+}
+
+#[test]
+fn only_lists_that_the_author_wrote_as_cloud_config_hide_the_vendors() {
+    let command = "firstboot: v1\ncommands: [{name: a, script: a, onFailure: continue}]";
+    let with_helper = "firstboot: v1\nunits: [{name: a.service, enabled: true}]";
+    let table: [(&str, Option<Platform>, &[&str]); 8] = [
+        (command, Some(Platform::HETZNER), &["bootcmd", "runcmd"]),
+        (command, None, &[]),
+        (with_helper, None, &["bootcmd", "runcmd", "write_files"]),
+        (with_helper, Some(Platform::AWS), &[]),
+        (
+            "firstboot: v1\nusers: [{name: a}]\npackages: {install: [{name: jq}]}",
+            Some(Platform::PROXMOX),
+            &["bootcmd", "packages", "users"],
+        ),
+        ("#cloud-config\npackages: [jq]", Some(Platform::PROXMOX), &[]),
+        (
+            "#cloud-config\nruncmd: [a]\nusers: [default, a]\nwrite_files: [{path: /a}]\npackages: [jq]",
+            Some(Platform::HETZNER),
+            &[],
+        ),
+        ("#cloud-config\nbootcmd: [a]", Some(Platform::HETZNER), &[]),
+    ];
+    for (text, platform, keys) in table {
+        assert_eq!(kept_lists(text, platform), keys, "{text}");
+    }
+}
+
+#[test]
+fn on_hetzner_the_default_users_keys_join_roots_own_file() {
+    let machine = machine(&format!(
+        "defaultUser: {{sshAuthorizedKeys: [{KEY}]}}\nfiles: [{{path: /root/.ssh/authorized_keys, content: \"a\\n\"}}]"
+    ));
+    let output = render(&machine, &Target::for_os(Os::UBUNTU).platform(Platform::HETZNER));
+    let files = decode::from_cloud_config(output.unwrap().value.as_bytes());
+    assert_eq!(files["/root/.ssh/authorized_keys"].bytes, format!("a\n{KEY}\n").as_bytes());
+}
+
+#[test]
+fn certificates_leave_cloud_inits_key_to_the_vendor() {
+    let machine = machine(
+        "users: [{name: a}]\ncaCertificates: ['-----BEGIN CERTIFICATE----- MIIB -----END CERTIFICATE-----']",
+    );
+    for (platform, has_key) in [(Platform::AWS, true), (Platform::OPENSTACK, false)] {
+        let output = render(&machine, &Target::for_os(Os::UBUNTU).platform(platform)).unwrap();
+        let bytes = output.value.into_bytes();
+        assert_eq!(str::from_utf8(&bytes).unwrap().contains("\nca_certs:"), has_key);
+        let path = "/usr/local/share/ca-certificates/firstboot-1.crt";
+        assert_eq!(decode::from_cloud_config(&bytes).contains_key(path), !has_key);
+    }
+}
+
+#[test]
+fn roots_password_is_set_after_cloud_init_may_have_locked_it() {
+    let machine =
+        machine(&format!("users: [{{name: root, passwordHash: '$6$salt${}'}}]", "a".repeat(86)));
+    for (platform, is_set) in
+        [(None, true), (Some(Platform::DIGITALOCEAN), true), (Some(Platform::AWS), false)]
+    {
+        let mut target = Target::for_os(Os::UBUNTU);
+        target.platform = platform;
+        let output = render(&machine, &target).unwrap().value;
+        assert_eq!(
+            str::from_utf8(output.as_bytes()).unwrap().contains("--password '$6$salt$aaaa"),
+            is_set
+        );
+    }
 }

@@ -75,7 +75,13 @@ pub(super) fn add(
             lowest_uid = lowest_uid
                 .max(user.uid.filter(|&uid| uid >= FIRST_UID).map(|uid| uid.saturating_add(1)));
         }
-        if !is_overruled(user) && has_odd_hash(user) {
+        // Any vendor-data can make root the default user, whose password cloud-init locks.
+        let is_roots_password =
+            user.name.as_str() == "root" && user.password_hash.is_some() && !is_plain(user);
+        let may_be_locked =
+            is_roots_password && target.platform.as_ref().is_none_or(|it| it.has_vendor_data);
+        plan.depends_on_platform |= is_roots_password && !may_be_locked;
+        if !is_overruled(user) && (has_odd_hash(user) || may_be_locked) {
             change_user(
                 user,
                 options([("--password", user.password_field().as_deref())]),

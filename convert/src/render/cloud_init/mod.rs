@@ -10,6 +10,7 @@ mod files;
 pub(crate) mod kops;
 mod services;
 mod stages;
+pub(super) mod vendor_data;
 
 use std::mem;
 
@@ -77,5 +78,6 @@ pub(super) fn emit(plan: &mut Plan<'_>) -> Result<CloudConfig, InvalidValue> {
         checks.push(format!("[ ! -e {SETUP} ] || {{ [ -s {SETUP} ] && sh {SETUP}{stub}; }}"));
     }
     commands.start(&checks, has_setup, &mut config)?;
+    vendor_data::keep(plan, has_setup, &mut config);
     Ok(config)
 }

@@ -6,6 +6,7 @@ use cloudinit_types::CaCerts;
 use ignition_types::Source;
 
 use crate::Engine;
+use crate::render::cloud_init::vendor_data::needs_certificate_files;
 use crate::render::plan::{Plan, distinct};
 
 const FIELD: &str = "caCertificates";
@@ -20,7 +21,9 @@ pub(super) fn lower(bundles: &[Certificate], plan: &mut Plan<'_>) -> Result<(), 
         return Ok(());
     }
     let certificates = each(bundles);
-    if plan.has_module(|os| os.has_ca_module) {
+    let needs_files = plan.target.engine == Engine::CloudInit && needs_certificate_files(plan);
+    plan.depends_on_platform |= needs_files;
+    if plan.has_module(|os| os.has_ca_module) && !needs_files {
         let mut module = CaCerts::default();
         module.trusted = certificates;
         plan.cloud_config.ca_certs = Some(Box::new(module));

@@ -21,6 +21,7 @@ mod own_files;
 mod settings;
 mod text;
 mod units;
+mod vendor_data;
 mod vm;
 
 use bootstrap_convert::model::Machine;

@@ -66,6 +66,7 @@ fn cause(name: &str, findings: &Findings) -> &'static str {
         ("v1beta2 has no such key", "an invalid object"),
         ("`ephemeral0`", "Azure's ephemeral disk"),
         ("Jinja expression `ds.meta_data.", "a provider's own metadata"),
+        ("needs Afterburn 5.5", "the oldest Flatcar's Afterburn"),
         ("`instanceId`", "no instance id from Afterburn"),
         ("error[too-large]", "the platform's limit on size"),
     ];

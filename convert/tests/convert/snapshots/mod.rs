@@ -80,7 +80,7 @@ files:
         ("Ignition", Os::FLATCAR, Platform::AWS, Pack::Never),
         ("Ignition, packed", Os::FLATCAR, Platform::AWS, Pack::Always),
         ("cloud-config, packed, here in base64", Os::UBUNTU, Platform::AWS, Pack::Always),
-        ("cloud-config, packed as text", Os::UBUNTU, Platform::PROXMOX, Pack::Always),
+        ("cloud-config, packed as text", Os::UBUNTU, Platform::NUTANIX, Pack::Always),
     ];
     let sections = forms.map(|(title, os, platform, pack)| {
         let target = Target::for_os(os).platform(platform).pack(pack);

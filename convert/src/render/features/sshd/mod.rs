@@ -151,7 +151,8 @@ fn keep_default_keys(plan: &mut Plan<'_>) {
     let (machine, target) = (plan.machine, plan.target);
     let keys = &machine.default_user.ssh_authorized_keys;
     for (index, file) in machine.files.iter().enumerate().filter(|_| !keys.is_empty()) {
-        let place = file.path.strip_prefix("/home/").and_then(|rest| rest.split_once('/'));
+        let in_home = file.path.strip_prefix("/home/").and_then(|rest| rest.split_once('/'));
+        let place = in_home.or_else(|| Some(("root", file.path.strip_prefix("/root/")?)));
         let is_its =
             place.is_some_and(|(name, rest)| rest == USUAL_KEYS && may_be_default(name, target));
         if is_its && !file.append && !file.method.is_plain() {
