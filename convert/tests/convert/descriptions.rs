@@ -324,11 +324,12 @@ fn scramble(value: &mut Value, dice: &mut impl Iterator<Item = usize>) {
             }
         }
         Value::Object(entries) => {
-            entries.retain(|key, _| !key.starts_with('/') || dice.next().unwrap() % 4 > 0);
+            entries
+                .retain(|key, _| !key.starts_with('/') || !dice.next().unwrap().is_multiple_of(4));
             let facts = entries.iter_mut().filter(|(key, _)| *key != "replace");
             facts.for_each(|(_, value)| scramble(value, dice));
         }
-        Value::Bool(value) => *value ^= throw % 2 == 0,
+        Value::Bool(value) => *value ^= throw.is_multiple_of(2),
         _ => {}
     }
 }
