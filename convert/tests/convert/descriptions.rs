@@ -291,6 +291,17 @@ fn no_text_can_hold_what_a_shell_a_unit_or_jinja_would_act_on() {
 }
 
 #[test]
+fn every_path_can_be_another() {
+    for known in Os::ALL {
+        let moved = |value: &Value| value.as_str()?.starts_with('/').then(|| json!("/srv/else"));
+        for (at, facts) in with_one_change(&all_facts(known.facts_as_yaml()), moved) {
+            let found = Findings::of(Os::from_yaml(&facts.to_string()));
+            assert!(found.iter().all(|it| it.code == "contradiction"), "{known} {at}: {found}");
+        }
+    }
+}
+
+#[test]
 fn a_target_that_lacks_any_one_fact_renders_or_is_refused() {
     let text = fs::read_to_string(repository("tests/every-field.yaml")).unwrap();
     let machines = [Layer::from_yaml(&text).unwrap().value.machine, machine(crate::import::SAMPLE)];

@@ -119,13 +119,16 @@ impl KnownTexts {
                 texts.entry(field.to_owned()).or_default().insert(text.to_owned());
             });
         }
-        // A field takes paths or units if that is what it mostly holds.
+        // A field without a rule of its own takes the kind of text that it is known to hold.
         let with_rule = |(field, texts): (String, HashSet<String>)| {
             let is_usual = |rule: &Rule| {
                 2 * texts.iter().filter(|text| rule.check(text).is_ok()).count() > texts.len()
             };
-            let rules = [Rule::Unit, Rule::Name, Rule::Path, Rule::RelativePath];
-            let rule = rules.into_iter().find(is_usual).unwrap_or(Rule::Name);
+            let rule = match texts.iter().any(|text| text.starts_with('/')) {
+                true => Some(Rule::Path),
+                false => [Rule::Unit, Rule::Name, Rule::RelativePath].into_iter().find(is_usual),
+            };
+            let rule = rule.unwrap_or(Rule::Name);
             (field, (rule, texts))
         };
         let mut fields: HashMap<_, _> = texts.into_iter().map(with_rule).collect();
