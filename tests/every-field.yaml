@@ -32,7 +32,7 @@ mounts:
 swap:
   - {device: /var/swap, sizeMiB: 512, options: [pri=10]}
 groups:
-  - {name: app, gid: 900, system: true, existing: true, plain: true}
+  - {name: app, gid: 900, system: true, sudo: withPassword, existing: true, plain: true}
 users:
   - name: ops
     gecos: Operations
@@ -49,9 +49,11 @@ users:
     sudo: ["ALL=(ALL) NOPASSWD:ALL"]
     sshAuthorizedKeys: [ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIPf+CxlxIMuzXfZ0fxWVTW6wozkXI7y5J+cPeiiYFxWb]
     absent: true
+    existing: true
     cloudConfig: {ssh_import_id: ["gh:ops"]}
     plain: true
 defaultUser:
+  name: core
   keep: false
   sshAuthorizedKeys: [ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIPf+CxlxIMuzXfZ0fxWVTW6wozkXI7y5J+cPeiiYFxWb]
 directories:

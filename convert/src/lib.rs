@@ -31,7 +31,7 @@ pub use self::review::{Change, ChangeKind, Diff, diff};
 pub use self::review::{Envelope, Inspection, Packing, Size, inspect};
 pub use self::target::{
     Afterburn, CaStore, Engine, IgnitionSetup, Inventory, List, Map, Os, Pack, Platform,
-    ProviderId, Release, Releases, Subvolumes, Sudo, SystemUser, Target, Text, TimeDaemon, Variant,
+    ProviderId, Release, Releases, Subvolumes, SystemUser, Target, Text, TimeDaemon, Variant,
 };
 #[cfg(feature = "schemars")]
 pub use self::target::{os_schema, platform_schema};

@@ -92,6 +92,8 @@ pub const NEEDS_PLATFORM: &str = "needs-platform";
 pub const RESERVED: &str = "reserved";
 /// The system cannot write there.
 pub const READ_ONLY: &str = "read-only";
+/// Neither the machine nor the system has an account or a shell.
+pub const NOT_ON_SYSTEM: &str = "not-on-system";
 /// The user-data does not fit the platform.
 pub const TOO_LARGE: &str = "too-large";
 /// A command would wait for something that waits for it.

@@ -23,7 +23,7 @@ mod units;
 use serde::{Deserialize, Serialize};
 
 pub use self::accounts::{
-    AccountName, DefaultUser, Gecos, Group, PasswordHash, SshKey, SudoRule, User,
+    AccountName, DefaultUser, Gecos, Group, PasswordHash, SshKey, Sudo, SudoRule, User,
 };
 pub use self::ca_certificates::Certificate;
 pub use self::commands::{Command, CommandName, EnvName, EnvValue, Interpreter, OnFailure, Run};

@@ -1,5 +1,6 @@
 //! Whether a machine can work on a target, as far as that shows without rendering it.
 
+mod accounts;
 mod coreos;
 mod filesystems;
 mod places;
@@ -22,6 +23,7 @@ pub(crate) fn check(sections: &Sections<'_>, target: &Target, findings: &mut Fin
         let finding = Finding::error(code::WRONG_ENGINE, Path::root(), message);
         findings.push(finding.help("leave out `--to`, and the system decides"));
     }
+    accounts::check(sections, target, findings);
     reserved::check_paths(machine, findings);
     reserved::check_unit_names(machine, findings);
     if let Some(os) = &target.os {

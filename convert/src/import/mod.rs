@@ -6,6 +6,7 @@
 pub(crate) mod butane;
 mod carry;
 pub(crate) mod cloud_init;
+mod default_user;
 mod draft;
 mod entry;
 pub(crate) mod ignition;

@@ -1,7 +1,7 @@
 //! A machine as one target has it, for comparing two descriptions of it.
 
 use std::borrow::Cow;
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use bootstrap_document::{Findings, InvalidValue};
 use bootstrap_model::{Content, File, Group, Link, Machine, Metadata, Piece, References, Unit};
@@ -13,7 +13,8 @@ use crate::render::features::lower;
 use crate::render::features::ntp::unit_of;
 use crate::render::features::timezone::{LOCALTIME, ZONES};
 use crate::render::ignition::disks::{is_native, is_native_disk};
-use crate::render::plan::accounts::{Accounts, may_be_default};
+use crate::render::plan::accounts::Accounts;
+use crate::render::plan::accounts::sudo::Rights;
 use crate::render::plan::metadata::Variables;
 use crate::render::plan::{Entries, Plan, Report};
 use crate::{Engine, Target, native};
@@ -23,6 +24,7 @@ use crate::{Engine, Target, native};
 ///
 /// - What was kept for the other engine is translated, unless some of it is refused.
 /// - Groups that the system has are not created, and its default user gets its name under Ignition.
+/// - A right to sudo that the system does not give by a group is a rule.
 /// - A time zone is the link to it, NTP that is off is the masks of the system's daemons, and a provider
 ///   ID is the facts that the platform makes it of.
 /// - What only the other engine heeds is dropped: `early` and the name of a lone `runcmd` under
@@ -74,7 +76,8 @@ fn accounts(machine: &mut Machine, target: &Target) {
         machine.groups.iter_mut().for_each(|group| group.existing = false);
     }
     let findings = Report::default();
-    let Accounts { groups, users, .. } = Accounts::of(Entries::of(machine), target, &findings);
+    let Accounts { groups, users, rights, .. } =
+        Accounts::of(Entries::of(machine), target, &findings);
     if findings.0.borrow().has_errors() {
         return;
     }
@@ -86,10 +89,24 @@ fn accounts(machine: &mut Machine, target: &Target) {
     if target.engine == Engine::Ignition {
         machine.default_user = Default::default();
         // Ignition stops at a group that is neither created nor in the image.
+        machine.groups.iter_mut().for_each(|group| group.existing = false);
         let mut known: HashSet<_> = machine.groups.iter().map(|it| it.name.clone()).collect();
         let named = machine.users.iter().flat_map(|it| it.primary_group.iter().chain(&it.groups));
         let of_image = named.filter(|&name| known.insert(name.clone()));
         machine.groups.extend(of_image.map(|name| Group::from(name.clone()).existing(true)));
+    }
+    sudo(machine, rights);
+}
+
+/// Leaves only the rights that the target gets a rule for. Those of its own groups go without saying.
+fn sudo(machine: &mut Machine, Rights { groups, users, .. }: Rights) {
+    let mut groups: BTreeMap<_, _> = groups.into_iter().collect();
+    machine.groups.iter_mut().for_each(|group| group.sudo = groups.remove(&group.name));
+    machine.groups.extend(groups.into_iter().map(|(name, sudo)| Group::from(name).sudo(sudo)));
+    let users: HashMap<_, _> = users.into_iter().collect();
+    for user in &mut machine.users {
+        let rule = users.get(&user.name).and_then(|sudo| sudo.rule()?.parse().ok());
+        user.sudo.splice(..0, rule);
     }
 }
 
@@ -186,7 +203,11 @@ fn for_cloud_init(machine: &mut Machine, target: &Target) {
     }
     // cloud-init creates its default user from the image's settings.
     if machine.default_user.keep != Some(false) {
-        for user in machine.users.iter_mut().filter(|it| may_be_default(&it.name, target)) {
+        for user in machine
+            .users
+            .iter_mut()
+            .filter(|it| target.may_be_default(&it.name, &machine.default_user))
+        {
             let gets_home = user.gets_home();
             (user.system, user.create_home) = (user.system && !gets_home, Some(gets_home));
         }

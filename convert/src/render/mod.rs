@@ -59,7 +59,7 @@ pub(crate) fn for_engine(
 fn as_ignition(plan: &mut Plan<'_>, given: &Target) -> Result<UserData, InvalidValue> {
     let (rendered, machine, target) = (ignition::emit(plan)?, plan.sections.machine, plan.target);
     let findings = plan.findings.0.get_mut();
-    let is_lowered = plan.accounts.depend_on_system || helpers::is_lowered(&rendered, machine);
+    let is_lowered = plan.accounts.need_receipt || helpers::is_lowered(&rendered, machine);
     let refusals = helpers::check_ignition(&rendered, machine);
     // Joining would report each helper once more, as a duplicate.
     if !refusals.is_empty() {
@@ -87,8 +87,7 @@ fn as_cloud_config(plan: &mut Plan<'_>) -> Result<UserData, InvalidValue> {
     findings.extend(helpers::check_cloud_init(&config, machine, &plan.sections.parts));
     let mut bytes = native::cloud_init::join(&config, plan.sections, findings)?;
     // What cloud-init has no key for takes a script, so no feature is lowered without a helper.
-    if (plan.accounts.depend_on_system || reserved::has_helpers(&config)) && !findings.has_errors()
-    {
+    if (plan.accounts.need_receipt || reserved::has_helpers(&config)) && !findings.has_errors() {
         let target = for_receipt(target, plan.depends_on_platform);
         bytes = receipt::add_to_cloud_init(bytes, &config, plan.sections, &target);
     }

@@ -16,10 +16,12 @@ use std::fmt;
 use std::str::FromStr;
 
 use bootstrap_document::{Findings, InvalidValue};
+use bootstrap_model::Sudo;
 use ignition_types::Version;
 use serde::{Deserialize, Serialize};
 
-pub use self::accounts::{Sudo, SystemUser};
+pub use self::accounts::SystemUser;
+pub(crate) use self::accounts::{CLOUD_USERS, CORE, sudo_under_ignition};
 pub(crate) use self::description::Described;
 #[cfg(feature = "schemars")]
 pub use self::description::schema::{os_schema, platform_schema};

@@ -237,11 +237,6 @@ impl Os {
         engine == self.engine || (engine == Engine::Ignition && self.ignition.is_some())
     }
 
-    /// The account of this name that every image has.
-    pub fn user(&self, name: &str) -> Option<&SystemUser> {
-        self.users.iter().find(|user| user.name == name)
-    }
-
     /// The unit that `name` is an alias of. Neither a preset nor a mask reaches a unit by such a name.
     pub(crate) fn aliased_by(&self, name: &str) -> Option<&str> {
         self.unit_aliases.get(name).map(|unit| &**unit)

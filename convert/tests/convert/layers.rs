@@ -322,7 +322,8 @@ proptest! {
         // Only one account, under the same name in both.
         let layers = [first, second].map(|mut machine| {
             let mut user = machine.users.pop().unwrap_or(User::new("ann").unwrap());
-            (user.name, user.absent, user.create_home) = ("ann".parse().unwrap(), false, None);
+            (user.name, user.create_home) = ("ann".parse().unwrap(), None);
+            (user.absent, user.existing) = (false, false);
             Machine::new().user(user)
         });
         match Machine::merge(layers.clone()) {

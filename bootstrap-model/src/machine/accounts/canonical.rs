@@ -17,12 +17,16 @@ pub(crate) fn canonicalize(machine: &mut Machine) {
     for name in named.filter(|&name| known.insert(name.clone())) {
         groups.push(Group::from(name.clone()).system(services.contains(name)));
     }
-    groups.retain(|group| group.gid.is_some() || !IN_EVERY_IMAGE.contains(&group.name.as_str()));
+    groups.retain(|group| {
+        group.gid.is_some()
+            || group.sudo.is_some()
+            || !IN_EVERY_IMAGE.contains(&group.name.as_str())
+    });
     groups.iter_mut().for_each(|group| group.plain = false);
     // Groups that the image has take no number, so their order does not matter.
     groups.sort_by_cached_key(|group| group.existing.then(|| group.name.clone()));
 
-    for user in users.iter_mut().filter(|user| !user.absent) {
+    for user in users.iter_mut().filter(|user| !user.absent && !user.existing) {
         if known.contains(&user.name) {
             user.primary_group.get_or_insert_with(|| user.name.clone());
         }

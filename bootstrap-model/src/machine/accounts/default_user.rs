@@ -8,7 +8,7 @@ use crate::feature::Feature;
 use crate::layer::merge_by_field;
 use crate::rules::contradiction;
 use crate::setter::setters;
-use crate::{Machine, SshKey};
+use crate::{AccountName, Machine, SshKey};
 
 /// The account that the image provides for logging in, such as `ubuntu` or `core`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -16,6 +16,10 @@ use crate::{Machine, SshKey};
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
 #[non_exhaustive]
 pub struct DefaultUser {
+    /// The name by which the machine knows it. cloud-init gives it this name in place of the image's, and sudo
+    /// without a password. Ignition cannot rename it, and takes only `core`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<AccountName>,
     /// With `false`, cloud-init does not create it, and the platform's SSH keys lead nowhere.
     /// Under Ignition it is part of the image and stays, unless an entry of `users` names it as absent.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -32,6 +36,7 @@ impl DefaultUser {
     }
 
     setters! {
+        check name(AccountName);
         set keep(bool);
         check_add ssh_key(SshKey) to ssh_authorized_keys;
     }
@@ -44,7 +49,7 @@ impl Machine {
 }
 
 merge_by_field! {
-    DefaultUser { keep, ssh_authorized_keys }
+    DefaultUser { name, keep, ssh_authorized_keys }
 }
 
 impl Feature for DefaultUser {

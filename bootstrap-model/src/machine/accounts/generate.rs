@@ -1,7 +1,7 @@
 //! Generated groups and users, and owners for other entries.
 
 use crate::generate::Draw;
-use crate::{Account, AccountName, Data, Group, Machine, Owner, Section, SshKey, User};
+use crate::{Account, AccountName, Data, Group, Machine, Owner, Section, SshKey, Sudo, User};
 
 const USERS: &[&str] = &["ann", "ben.b", "cy", "no", "1st", "_svc", "Up-per", "root"];
 const GROUPS: &[&str] = &["crew", "ann", "cy", "true", "0x1f", "adm"];
@@ -12,6 +12,7 @@ pub(crate) fn generate(draw: &mut Draw<'_, '_>, machine: &mut Machine) {
     machine.groups = draw.some_of(2, GROUPS).into_iter().map(|name| group(draw, name)).collect();
     machine.users = draw.some_of(4, USERS).into_iter().map(|name| user(draw, name)).collect();
     if draw.one_in(10) {
+        machine.default_user.name = draw.maybe_one_of(3, &["core"]);
         machine.default_user.keep = draw.maybe_flag(2);
         let most = if machine.default_user.keep == Some(false) { 0 } else { 2 };
         machine.default_user.ssh_authorized_keys = draw.many(most, key);
@@ -22,7 +23,9 @@ fn group(draw: &mut Draw<'_, '_>, name: AccountName) -> Group {
     if draw.one_in(10) {
         return Group::from(name).existing(true);
     }
-    Group { gid: id(draw), system: draw.one_in(4), plain: draw.one_in(6), ..name.into() }
+    let sudo =
+        draw.sometimes(8, |draw| Some(draw.pick(&[Sudo::WithPassword, Sudo::WithoutPassword])));
+    Group { gid: id(draw), sudo, system: draw.one_in(4), plain: draw.one_in(6), ..name.into() }
 }
 
 fn id(draw: &mut Draw<'_, '_>) -> Option<u32> {
@@ -31,7 +34,8 @@ fn id(draw: &mut Draw<'_, '_>) -> Option<u32> {
 
 fn user(draw: &mut Draw<'_, '_>, name: AccountName) -> User {
     if draw.one_in(16) {
-        return User::from(name).absent(true);
+        let is_existing = draw.one_in(3);
+        return User::from(name).absent(!is_existing).existing(is_existing);
     }
     User {
         gecos: draw.sometimes(2, |draw| draw.around("", "")),
@@ -51,6 +55,7 @@ fn user(draw: &mut Draw<'_, '_>, name: AccountName) -> User {
         }),
         ssh_authorized_keys: draw.many(2, key),
         absent: false,
+        existing: false,
         cloud_config: Section(
             draw.sometimes(16, |_| {
                 Some(vec![(Data::Text("no_log_init".into()), Data::Bool(true))])
@@ -69,7 +74,8 @@ fn key(draw: &mut Draw<'_, '_>) -> Option<SshKey> {
 
 /// One of the machine's users, unless it has none.
 pub(crate) fn any_user(draw: &mut Draw<'_, '_>, machine: &Machine) -> Option<AccountName> {
-    let present: Vec<_> = machine.users.iter().filter(|user| !user.absent).collect();
+    let present: Vec<_> =
+        machine.users.iter().filter(|user| !user.absent && !user.existing).collect();
     draw.0.choose(&present).ok().map(|user| user.name.clone())
 }
 

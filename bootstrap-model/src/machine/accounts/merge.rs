@@ -4,10 +4,11 @@ use crate::layer::{LayerPart, Merge, Merger, merge_by_field};
 use crate::{AccountName, Group, SshKey, SudoRule, User};
 
 merge_by_field! {
-    Group by name { name, gid, system, existing, plain } => finish_group;
+    Group by name { name, gid, system, sudo, existing, plain } => finish_group;
     User by name {
         name, gecos, uid, home_dir, create_home, shell, primary_group, groups, password_hash,
-        lock_password, inactive, system, sudo, ssh_authorized_keys, absent, cloud_config, plain,
+        lock_password, inactive, system, sudo, ssh_authorized_keys, absent, existing, cloud_config,
+        plain,
     } => finish_user;
 }
 

@@ -7,6 +7,7 @@ pub(super) mod generate;
 mod merge;
 pub(super) mod rules;
 mod ssh_key;
+mod sudo;
 mod values;
 
 use std::borrow::Cow;
@@ -15,6 +16,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::default_user::DefaultUser;
 pub use self::ssh_key::SshKey;
+pub use self::sudo::Sudo;
 pub use self::values::{AccountName, Gecos, PasswordHash, SudoRule};
 use crate::setter::{is_default, setters};
 use crate::{AbsolutePath, IntoChecked, InvalidValue, Machine, Section};
@@ -33,8 +35,12 @@ pub struct Group {
     /// Whether a new group takes its number from the range for services.
     #[serde(default, skip_serializing_if = "is_default")]
     pub system: bool,
+    /// Whether sudo lets its members be root, on every system. If not given, it does so with a password
+    /// for `wheel`, `sudo` and `admin`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sudo: Option<Sudo>,
     /// Whether this image has the group, beyond those of its system. Ignition before 2.25 stops
-    /// the boot when it is asked to create one that exists. No other field may be set.
+    /// the boot when it is asked to create one that exists. It can have neither `gid` nor `system`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub existing: bool,
     /// Whether cloud-init creates it from its own `groups` key, which takes no other setting.
@@ -44,7 +50,7 @@ pub struct Group {
 
 impl From<AccountName> for Group {
     fn from(name: AccountName) -> Self {
-        Self { name, gid: None, system: false, existing: false, plain: false }
+        Self { name, gid: None, system: false, sudo: None, existing: false, plain: false }
     }
 }
 
@@ -56,6 +62,7 @@ impl Group {
 
     setters! {
         set gid(u32);
+        set sudo(Sudo);
         set existing(bool);
         set plain(bool);
         set system(bool);
@@ -115,6 +122,10 @@ pub struct User {
     /// Whether the image's account of this name is removed, with its home. No other field may be set.
     #[serde(default, skip_serializing_if = "is_default")]
     pub absent: bool,
+    /// Whether this image or one of the machine's packages supplies the account, so that it may own files and
+    /// run commands. It is neither created nor changed, and no other field may be set.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub existing: bool,
     /// Further keys of its entry in cloud-config, such as `ssh_import_id`. Ignition refuses most.
     #[serde(default, skip_serializing_if = "Section::is_empty")]
     pub cloud_config: Section,
@@ -148,6 +159,7 @@ impl User {
         check_add sudo(SudoRule);
         check_add ssh_key(SshKey) to ssh_authorized_keys;
         set absent(bool);
+        set existing(bool);
         set cloud_config(Section);
         set plain(bool);
     }
@@ -195,6 +207,7 @@ impl From<AccountName> for User {
             sudo: Vec::new(),
             ssh_authorized_keys: Vec::new(),
             absent: false,
+            existing: false,
             cloud_config: Section::default(),
             plain: false,
         }

@@ -55,6 +55,9 @@ fn check_user(user: &User, at: impl Fn(&'static str) -> Path, findings: &mut Fin
             at("absent"),
             "an account that is removed can have no other settings",
         ));
+    } else if user.existing && *user != User::from(user.name.clone()).existing(true) {
+        let finding = contradiction(at("existing"), "an existing account is left as it is");
+        findings.push(finding.help("leave `existing` out to change the image's account"));
     }
     if !user.gets_home() && !user.ssh_authorized_keys.is_empty() {
         findings.push(contradiction(at("createHome"), "SSH keys need a home directory"));

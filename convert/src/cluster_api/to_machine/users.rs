@@ -2,10 +2,11 @@
 
 use bootstrap_document::yaml::Dialect;
 use bootstrap_document::{Document, Finding, Path, Value, code, path};
-use bootstrap_model::{AccountName, User};
+use bootstrap_model::{AccountName, Group, Sudo, User};
 
 use super::{Converter, simplified};
 use crate::cluster_api::api;
+use crate::target::CORE;
 
 impl Converter<'_> {
     pub(super) fn users(&mut self) {
@@ -16,6 +17,25 @@ impl Converter<'_> {
         }
         for (index, user) in self.spec.users.iter().enumerate() {
             self.user(user, &path!["users", index]);
+        }
+        self.keep_meaning_of_accounts();
+    }
+
+    /// The format tells the family of systems that `core` and the group `sudo` were meant for.
+    fn keep_meaning_of_accounts(&mut self) {
+        let is_for_ignition = self.is_for_ignition();
+        let machine = &mut self.machine;
+        let core = machine.users.iter().position(|user| user.name.as_str() == CORE);
+        if let Some(index) = core.filter(|_| is_for_ignition) {
+            machine.default_user.name = Some(machine.users[index].name.clone());
+            self.origins.add(path!["defaultUser", "name"], self.origins.of(&path!["users", index]));
+        }
+        let users = machine.users.iter().filter(|it| Sudo::of(&it.sudo) < Sudo::WithoutPassword);
+        let mut groups = users.flat_map(|user| user.primary_group.iter().chain(&user.groups));
+        if let Some(name) = groups.find(|name| name.as_str() == "sudo") {
+            let sudo = if is_for_ignition { Sudo::WithoutPassword } else { Sudo::WithPassword };
+            self.origins.add(path!["groups", machine.groups.len()], path!["users"]);
+            machine.groups.push(Group::from(name.clone()).sudo(sudo));
         }
     }
 

@@ -10,6 +10,7 @@ use super::each;
 use crate::Os;
 use crate::import::draft::Draft;
 use crate::import::entry::Entry;
+use crate::target::sudo_under_ignition;
 
 pub(super) fn convert(passwd: &Passwd, rest: &mut Passwd, draft: &mut Draft) {
     let known = draft.machine.groups.iter().enumerate().filter(|(_, group)| group.existing);
@@ -50,6 +51,7 @@ fn group(item: &ign::Group, entry: &mut Entry) -> Option<Group> {
     let gid = entry.number("gid", item.gid);
     let mut group = Group::from(entry.parse::<AccountName>("name", &item.name)?);
     (group.gid, group.system) = (gid, item.system == Some(true));
+    group.sudo = sudo_under_ignition(&item.name);
     Some(group)
 }
 
@@ -102,7 +104,9 @@ fn add_existing_groups(first: usize, places: &[Path], draft: &mut Draft) {
         for name in user.primary_group.iter().chain(&user.groups) {
             if !own_groups.contains(name) && seen.insert(name.clone()) {
                 origins.add(path!["groups", machine.groups.len()], place.clone());
-                machine.groups.push(Group::from(name.clone()).existing(true));
+                let mut group = Group::from(name.clone()).existing(true);
+                group.sudo = sudo_under_ignition(name);
+                machine.groups.push(group);
             }
         }
         let is_default =

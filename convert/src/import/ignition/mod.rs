@@ -1,6 +1,7 @@
 //! An Ignition config as a machine.
 
 mod accounts;
+mod core_user;
 mod disks;
 mod mounts;
 mod nodes;
@@ -54,6 +55,7 @@ pub(super) fn convert(config: &Config, contents: &[Option<Content>], draft: &mut
     }
     kernel_arguments(config, &mut rest, draft);
     accounts::convert(&config.passwd, &mut rest.passwd, draft);
+    core_user::convert(config, draft);
     nodes::convert(&config.storage, contents, &mut rest.storage, draft);
     units::convert(&config.systemd, &mut rest.systemd, draft);
     disks::convert(&config.storage, &mut rest.storage, draft);

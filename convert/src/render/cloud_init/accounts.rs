@@ -4,13 +4,13 @@ use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
 use bootstrap_document::{Document, Finding, InvalidValue, Path, UnknownKeys, code, path};
-use bootstrap_model::{Content, Method, Owner, Section, SshKey, User};
+use bootstrap_model::{Content, Method, Owner, Section, SshKey, Sudo, User};
 use cloudinit_types::{self as cloud, UserEntry};
 
 use super::Scripts;
+use crate::render::plan::accounts::sudo::{add_sudoers, needs_sudoers_quotes};
 use crate::render::plan::accounts::{
-    EXPIRED, add_sudoers, group_names, is_plain, is_service, key_lines,
-    leaves_groups_to_cloud_init, may_be_default, needs_sudoers_quotes,
+    EXPIRED, group_names, is_plain, is_service, key_lines, leaves_groups_to_cloud_init,
 };
 use crate::render::plan::{Entries, Plan, distinct};
 use crate::render::script::accounts::{add_group, change, change_user, create, options, remove};
@@ -30,22 +30,30 @@ pub(super) fn add(
         let message = "to cloud-init, `default` stands for the image's own user";
         plan.findings.unsupported(path!["users", index, "name"], message, "choose another name");
     }
-    let target = plan.target;
-    let keeps_default = plan.machine.default_user.keep != Some(false);
+    let (target, default) = (plan.target, plan.machine.default_user);
+    let keeps_default = default.keep != Some(false);
     // The image's settings for its default user win over ours, so ours are applied afterwards.
     let is_overruled =
-        |user: &User| keeps_default && !is_plain(user) && may_be_default(&user.name, target);
+        |user: &User| !is_plain(user) && target.has_default_user(&user.name, default);
     let needs_own_sudoers =
         |user: &User| is_overruled(user) || !is_plain(user) && needs_sudoers_quotes(&user.name);
 
     let scripted = scripted_count(&plan.accounts.users, is_overruled);
     let has_scripted_groups =
         !plan.accounts.groups.is_empty() && !leaves_groups_to_cloud_init(plan.machine, target);
-    let written = match scripted > 0 || has_scripted_groups {
+    let first_default = default_to_make_first(plan)?;
+    let written = match scripted > 0 || has_scripted_groups || first_default.is_some() {
         true => write_shaping_files(plan, &mut scripts.early)?,
         false => HashSet::new(),
     };
+    for account in &plan.accounts.replaced {
+        scripts.early.call(Helper::FREE_NAME, [&account.name, &account.home]);
+    }
     add_groups(plan, &mut scripts.early);
+    if let Some(user) = &first_default {
+        change(user, &mut scripts.early);
+        create(user, None, &mut scripts.early);
+    }
     let present = || plan.accounts.users.iter().filter(|user| !user.absent);
     let untouched = present().filter(|user| {
         !is_plain(user) && user.password_field().is_none() && !has_password_key(user)
@@ -59,10 +67,10 @@ pub(super) fn add(
         }
         if user.absent {
             remove(user, !is_service(user, target), &mut scripts.early);
-        } else if !is_plain(user) {
+        } else if !is_plain(user) && first_default.as_ref().is_none_or(|it| it.name != user.name) {
             change(user, &mut scripts.early);
         }
-        let is_default = keeps_default && may_be_default(&user.name, target);
+        let is_default = target.has_default_user(&user.name, default);
         if !user.absent && index < scripted && !is_default {
             create(user, lowest_uid, &mut scripts.early);
             created.insert(&user.name);
@@ -105,7 +113,10 @@ pub(super) fn add(
         }
         let mut entry = entry(user, !needs_own_sudoers(user));
         if is_plain(user) {
-            plain_password(user, target, created.contains(&user.name), &mut entry);
+            let may_exist = created.contains(&user.name)
+                || target.may_be_default(&user.name, default)
+                || target.systems().any(|os| os.user(&user.name).is_some());
+            plain_password(user, may_exist, &mut entry);
         }
         match with_further_keys(entry, user) {
             Ok(entry) if user.plain && entry == cloud::User::new(user.name.as_str()) => {
@@ -128,6 +139,12 @@ pub(super) fn add(
         entries.push(entry.into());
     }
     add_sudoers(plan, needs_own_sudoers)?;
+    if let Some(name) = target.new_default_name(default) {
+        // Some platforms' images have root as their default user, and so no rule for it.
+        let mut user = cloud::User::new(name);
+        user.sudo.extend(Sudo::WithoutPassword.rule().map(Into::into));
+        plan.cloud_config.user = Some(Box::new(user));
+    }
     if !keeps_default || !entries.is_empty() {
         plan.cloud_config.users =
             Some(keeps_default.then_some(UserEntry::Default).into_iter().chain(entries).collect());
@@ -135,6 +152,35 @@ pub(super) fn add(
     let keys = plan.machine.default_user.ssh_authorized_keys.iter();
     plan.cloud_config.ssh_authorized_keys = distinct(keys.map(SshKey::line));
     Ok(written)
+}
+
+/// A default user with a name of the machine's, if cloud-init would make other users before it. Configs
+/// for Fedora CoreOS count on `core` to have the first number.
+fn default_to_make_first(plan: &Plan<'_>) -> Result<Option<User>, InvalidValue> {
+    let Some(name) = plan.target.new_default_name(plan.machine.default_user) else {
+        return Ok(None);
+    };
+    let users = || plan.accounts.users.iter();
+    let entry = users().find(|user| user.name.as_str() == name);
+    let takes_number = |user: &User| {
+        user.name.as_str() != name && !(user.absent || user.system || user.name.as_str() == "root")
+    };
+    let has_first_number = users().any(|user| user.uid == Some(FIRST_UID));
+    if entry.is_some_and(|it| it.absent || it.uid.is_some())
+        || has_first_number
+        || !users().any(|user| user.uid.is_none() && takes_number(user))
+    {
+        return Ok(None);
+    }
+    let mut user = entry.map_or_else(|| User::new(name), |it| Ok(it.clone().into_owned()))?;
+    if plan.accounts.groups.iter().any(|group| group.name == user.name) {
+        user.primary_group.get_or_insert_with(|| user.name.clone());
+    }
+    // cloud-init gives the image's shell and groups only to an account that it makes itself.
+    if user.shell.is_none() {
+        user = user.shell("/bin/bash")?;
+    }
+    Ok(Some(user.group("adm")?.group("systemd-journal")?))
 }
 
 /// `write_files` would come too late for the accounts that the script makes.
@@ -169,13 +215,22 @@ fn add_groups(plan: &mut Plan<'_>, early: &mut Script) {
 /// If the default user's group is created for someone else, `useradd` has to be told to use it.
 fn default_in_its_group(plan: &Plan<'_>) -> Option<cloud::User> {
     let Plan { accounts, target, .. } = plan;
-    let mut usual_names = target
-        .systems()
-        .filter_map(|os| os.default_users_on(target.platform.as_ref()).texts().next());
-    let name = usual_names.find(|&name| {
+    let new_name = target.new_default_name(plan.machine.default_user);
+    let systems = target.systems().filter(|_| new_name.is_none());
+    let usual_names =
+        systems.filter_map(|os| os.default_users_on(target.platform.as_ref()).texts().next());
+    let name = new_name.into_iter().chain(usual_names).find(|&name| {
         accounts.groups.iter().any(|group| group.name.as_str() == name)
             && accounts.users.iter().all(|user| user.name.as_str() != name)
     })?;
+    // `admin` is the default user of one system and a group of another, which would get a new administrator.
+    if target.systems().any(|os| os.has_only_group(name)) {
+        if !leaves_groups_to_cloud_init(plan.machine, target) {
+            let what = format_args!("whether `{name}` is a group or the default user");
+            plan.findings.needs_os(path!["users"], what);
+        }
+        return None;
+    }
     let mut entry = cloud::User::new(name);
     entry.primary_group = Some(name.to_string());
     Some(entry)
@@ -262,13 +317,9 @@ fn has_odd_hash(user: &User) -> bool {
 }
 
 /// `passwd` is only for a new account, and `hashed_passwd` for any. cloud-init locks unless told not to.
-fn plain_password(user: &User, target: &crate::Target, is_created: bool, entry: &mut cloud::User) {
+fn plain_password(user: &User, may_exist: bool, entry: &mut cloud::User) {
     let is_locked = user.lock_password == Some(true)
         || user.password_hash.as_ref().is_some_and(|hash| hash.starts_with("!$"));
-    let name = user.name.as_str();
-    let may_exist = is_created
-        || may_be_default(name, target)
-        || target.systems().any(|os| os.user(name).is_some());
     let hash = user.password_hash.clone().map(Into::into);
     (entry.passwd, entry.hashed_passwd) =
         if is_locked && !may_exist { (hash, None) } else { (None, hash) };

@@ -8,7 +8,7 @@ use bootstrap_model::{Account, Content, Data, Directory, File, Link, Method, Own
 use cloudinit_types::{CloudConfig, Encoding, Permissions, WriteFile};
 
 use super::Scripts;
-use crate::render::plan::accounts::{Accounts, may_be_default};
+use crate::render::plan::accounts::Accounts;
 use crate::render::plan::{Entries, Plan, Planned};
 use crate::render::script::{FileWork, is_private};
 use crate::target::paths::{self, HOSTNAME};
@@ -136,7 +136,9 @@ impl<'p> Writer<'p> {
         let systems = self.plan.target.systems();
         let is_known = |account: Option<&Account>, has: fn(&crate::Os, &str) -> bool| match account
         {
-            Some(Account::Name(name)) => systems.clone().all(|os| has(os, name)),
+            Some(Account::Name(name)) => {
+                systems.clone().all(|os| has(os, name)) && !self.plan.accounts.replaces(name)
+            }
             _ => true,
         };
         owner.is_none_or(|owner| {
@@ -284,8 +286,7 @@ impl<'p> Writer<'p> {
     /// The field of a file that names an account which cloud-init has yet to make, or its home.
     fn needs_accounts(&self, file: &File) -> Option<&'static str> {
         let Plan { machine, target, .. } = self.plan;
-        let is_default =
-            |name: &str| machine.default_user.keep != Some(false) && may_be_default(name, target);
+        let is_default = |name: &str| target.has_default_user(name, machine.default_user);
         let is_new = |account: &Account| match account {
             Account::Name(name) => self.accounts.contains(name.as_str()) || is_default(name),
             Account::Id(_) => false,

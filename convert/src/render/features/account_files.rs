@@ -2,9 +2,8 @@
 
 use crate::Engine;
 use crate::render::plan::Plan;
+use crate::render::plan::accounts::sudo;
 use crate::render::plan::replacement::{Replacement, followed_by, is_for};
-
-const SUDOERS: &str = "/etc/sudoers";
 
 pub(super) fn lower(plan: &mut Plan<'_>) {
     include_sudoers(plan);
@@ -13,10 +12,12 @@ pub(super) fn lower(plan: &mut Plan<'_>) {
 
 /// Users' rules are in `/etc/sudoers.d`. cloud-init adds the line that reads them by itself.
 fn include_sudoers(plan: &mut Plan<'_>) {
-    if plan.accounts.users.iter().all(|user| user.sudo.is_empty()) {
+    if plan.accounts.rights.is_empty()
+        && plan.accounts.users.iter().all(|user| user.sudo.is_empty())
+    {
         return;
     }
-    let Some(sudoers) = Replacement::find(plan.machine, SUDOERS) else { return };
+    let Some(sudoers) = Replacement::find(plan.machine, sudo::MAIN) else { return };
     let is_include = |line: &str| {
         let mut words = line.split_whitespace();
         matches!(words.next(), Some("#includedir" | "@includedir"))

@@ -18,7 +18,7 @@ use bootstrap_document::InvalidValue;
 use ignition_types::{Config, Version};
 
 use self::storage::Storage;
-use super::plan::accounts::add_sudoers;
+use super::plan::accounts::sudo::add_sudoers;
 use super::plan::{Origin, Plan, commands};
 use super::script::{SETUP, SETUP_UNIT, Script};
 

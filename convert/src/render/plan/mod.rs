@@ -10,7 +10,6 @@ pub(super) mod mounts;
 mod reboot;
 pub(super) mod replacement;
 mod report;
-mod sudo_password;
 
 use std::collections::HashSet;
 

@@ -7,12 +7,12 @@ use super::*;
 macro_rules! users {
     ($($more:expr),* $(,)?) => {
         list![
-            user("root", "/root", "/bin/bash"), user("daemon", "/usr/sbin", NOLOGIN), unused("bin", "/bin", NOLOGIN),
-            unused("sys", "/dev", NOLOGIN), unused("sync", "/bin", "/bin/sync"), unused("games", "/usr/games", NOLOGIN),
-            user("man", "/var/cache/man", NOLOGIN), unused("lp", "/var/spool/lpd", NOLOGIN),
-            unused("mail", "/var/mail", NOLOGIN), unused("news", "/var/spool/news", NOLOGIN),
-            unused("uucp", "/var/spool/uucp", NOLOGIN), unused("proxy", "/bin", NOLOGIN),
-            unused("www-data", "/var/www", NOLOGIN), unused("backup", "/var/backups", NOLOGIN),
+            user("root", "/root", "/bin/bash"), user("daemon", "/usr/sbin", NOLOGIN), user("bin", "/bin", NOLOGIN),
+            user("sys", "/dev", NOLOGIN), user("sync", "/bin", "/bin/sync"), unused("games", "/usr/games", NOLOGIN),
+            user("man", "/var/cache/man", NOLOGIN), user("lp", "/var/spool/lpd", NOLOGIN),
+            user("mail", "/var/mail", NOLOGIN), unused("news", "/var/spool/news", NOLOGIN),
+            unused("uucp", "/var/spool/uucp", NOLOGIN), user("proxy", "/bin", NOLOGIN),
+            user("www-data", "/var/www", NOLOGIN), unused("backup", "/var/backups", NOLOGIN),
             unused("list", "/var/list", NOLOGIN), unused("irc", "/run/ircd", NOLOGIN),
             user("nobody", "/nonexistent", NOLOGIN), user("_apt", "/nonexistent", NOLOGIN),
             user("messagebus", "/nonexistent", NOLOGIN), user("sshd", "/run/sshd", NOLOGIN),

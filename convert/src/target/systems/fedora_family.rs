@@ -9,12 +9,12 @@ use super::*;
 macro_rules! users {
     ($($more:expr),* $(,)?) => {
         list![
-            user("root", "/root", "/bin/bash"), unused("bin", "/bin", NOLOGIN), user("daemon", "/sbin", NOLOGIN),
-            unused("adm", "/var/adm", NOLOGIN), unused("lp", "/var/spool/lpd", NOLOGIN),
-            unused("sync", "/sbin", "/bin/sync"), unused("shutdown", "/sbin", "/sbin/shutdown"),
-            unused("halt", "/sbin", "/sbin/halt"), unused("mail", "/var/spool/mail", NOLOGIN),
+            user("root", "/root", "/bin/bash"), user("bin", "/bin", NOLOGIN), user("daemon", "/sbin", NOLOGIN),
+            user("adm", "/var/adm", NOLOGIN), user("lp", "/var/spool/lpd", NOLOGIN),
+            user("sync", "/sbin", "/bin/sync"), user("shutdown", "/sbin", "/sbin/shutdown"),
+            user("halt", "/sbin", "/sbin/halt"), user("mail", "/var/spool/mail", NOLOGIN),
             unused("operator", "/root", NOLOGIN), unused("games", "/usr/games", NOLOGIN),
-            unused("ftp", "/var/ftp", NOLOGIN), user("nobody", "/", NOLOGIN), user("chrony", "/var/lib/chrony", NOLOGIN),
+            user("ftp", "/var/ftp", NOLOGIN), user("nobody", "/", NOLOGIN), user("chrony", "/var/lib/chrony", NOLOGIN),
             user("dbus", "/", NOLOGIN), user("sshd", "/usr/share/empty.sshd", NOLOGIN),
             user("systemd-coredump", "/", NOLOGIN),
             $($more),*

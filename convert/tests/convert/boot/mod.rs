@@ -2,6 +2,7 @@
 //! machine that it expects, as well as that the two are the same.
 
 mod accounts;
+mod administrators;
 mod commands;
 mod disks;
 mod downloads;

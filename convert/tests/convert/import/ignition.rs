@@ -30,7 +30,7 @@ fn fields_mean_in_the_model_what_they_mean_to_ignition() {
         (
             json!({"passwd": {"users": [{"name": "a", "system": true, "groups": ["wheel"]}, {"name": "b", "groups": ["a"], "sshAuthorizedKeys": [format!("# c\n{KEY}\n")]}]}}),
             format!(
-                "groups: [{{name: wheel, existing: true}}]\nusers: [{{name: a, system: true, createHome: true, groups: [wheel]}}, {{name: b, groups: [a], sshAuthorizedKeys: [{KEY}]}}]"
+                "groups: [{{name: wheel, sudo: withPassword, existing: true}}]\nusers: [{{name: a, system: true, createHome: true, groups: [wheel]}}, {{name: b, groups: [a], sshAuthorizedKeys: [{KEY}]}}]"
             ),
         ),
         (

@@ -55,6 +55,7 @@ pub(super) fn round_trip(machine: &Machine, target: &Target) -> Option<Result<()
                 native.cloud_config.is_empty()
                     && native.jinja_config.is_empty()
                     && native.parts.is_empty()
+                    && !machine.files.iter().any(|file| file.path.starts_with("/home/ubuntu/"))
             }
         };
     let form = |it: &Machine| if is_exact { it.canonical() } else { canonical_for(it, target) };

@@ -24,7 +24,7 @@ const FIELDS: [&str; 17] = [
     "groups: [{name: '@', gid: 2000}]",
     "users: [{name: '@', system: true, createHome: true}]",
     "users: [{name: a, gecos: '@', system: true, createHome: true}]",
-    "users: [{name: a, homeDir: '/srv/@', shell: '/bin/@'}]",
+    "users: [{name: a, homeDir: '/srv/@', shell: '/opt/@'}]\nfiles: [{path: '/opt/@'}]",
     "users: [{name: a, sudo: ['ALL=(root) /bin/echo @']}]",
     "users: [{name: a, sshAuthorizedKeys: ['KEY @']}]",
     "users: [{name: root, sshAuthorizedKeys: ['KEY @']}]",

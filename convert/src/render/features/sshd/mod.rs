@@ -8,7 +8,6 @@ use bootstrap_model::File;
 
 use self::config::{Files, Setting, find, is_match};
 use crate::Engine;
-use crate::render::plan::accounts::may_be_default;
 use crate::render::plan::replacement::{Replacement, followed_by, is_for};
 use crate::render::plan::{Plan, Report};
 use crate::render::script::Helper;
@@ -153,8 +152,9 @@ fn keep_default_keys(plan: &mut Plan<'_>) {
     for (index, file) in machine.files.iter().enumerate().filter(|_| !keys.is_empty()) {
         let in_home = file.path.strip_prefix("/home/").and_then(|rest| rest.split_once('/'));
         let place = in_home.or_else(|| Some(("root", file.path.strip_prefix("/root/")?)));
-        let is_its =
-            place.is_some_and(|(name, rest)| rest == USUAL_KEYS && may_be_default(name, target));
+        let is_its = place.is_some_and(|(name, rest)| {
+            rest == USUAL_KEYS && target.may_be_default(name, machine.default_user)
+        });
         if is_its && !file.append && !file.method.is_plain() {
             let file = Replacement::of_file(machine, index);
             let lines: String = keys.iter().map(|key| key.line() + "\n").collect();

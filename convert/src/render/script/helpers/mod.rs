@@ -38,6 +38,7 @@ helpers! {
     ADD_KEYS = "accounts" / "add_keys";
     CHANGE_USER = "accounts" / "change_user";
     COPY_SKELETON = "accounts" / "copy_skeleton" needs MAKE_PARENTS;
+    FREE_NAME = "accounts" / "free_name";
     KEEP_PASSWORD = "accounts" / "keep_password";
     PREFER_ROOT_KEYS = "accounts" / "prefer_root_keys";
     FOLLOWS_CLOUD_INIT = "commands" / "follows_cloud_init";

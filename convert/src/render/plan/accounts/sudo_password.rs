@@ -5,20 +5,21 @@
 //! run anything anyway.
 
 use bootstrap_document::path;
-use bootstrap_model::User;
+use bootstrap_model::{Sudo, User};
 
-use super::Plan;
+use crate::render::plan::Plan;
 
 /// Whether sudo has to be told to ask for this user's own password. Refuses the rules for which it cannot be.
-pub(super) fn needs_own_password(user: &User, plan: &Plan<'_>) -> bool {
+pub(super) fn needs_own_password(user: &User, by_group: Sudo, plan: &Plan<'_>) -> bool {
     let Some(os) = plan.target.os.as_ref().filter(|os| os.sudo_asks_for_root_password) else {
         return false;
     };
-    let rules = user.sudo.iter().map(|rule| String::from_iter(rule.split_whitespace()));
-    if user.name.as_str() == "root" || !rules.clone().any(|rule| asks_for_password(&rule)) {
+    let mut rules = user.sudo.iter().map(|rule| String::from_iter(rule.split_whitespace()));
+    let is_asked = by_group == Sudo::WithPassword || rules.any(|rule| asks_for_password(&rule));
+    if user.name.as_str() == "root" || !is_asked {
         return false;
     }
-    let is_administrator = rules.clone().any(|rule| allows_everything(&rule));
+    let is_administrator = Sudo::of(&user.sudo).max(by_group) > Sudo::Never;
     if !is_administrator {
         let index = plan.machine.users.iter().position(|it| it.name == user.name);
         let at = index.map_or(path!["users"], |index| path!["users", index, "sudo"]);
@@ -41,12 +42,4 @@ fn asks_for_password(rule: &str) -> bool {
     let first = commands(rule).split([',', '/']).next().unwrap_or_default();
     !first.contains("NOPASSWD:")
         || rule.matches("PASSWD:").count() > rule.matches("NOPASSWD:").count()
-}
-
-fn allows_everything(rule: &str) -> bool {
-    let users = ["", "(ALL)", "(ALL:ALL)", "(root)"];
-    let rest = rule.strip_prefix("ALL=").unwrap_or_default();
-    users.iter().any(|users| {
-        matches!(rest.strip_prefix(users), Some("ALL" | "PASSWD:ALL" | "NOPASSWD:ALL"))
-    })
 }
