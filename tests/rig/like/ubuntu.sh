@@ -21,6 +21,13 @@ echo 'HOME_MODE 0750' >>/etc/login.defs
 # Ubuntu's sudo package has this rule beside Debian's for the group sudo.
 sed -i '/^%sudo/i %admin ALL=(ALL) ALL' /etc/sudoers
 
+# On Ubuntu cloud-init waits for the network if user-data has `bootcmd`, and the guest has none.
+put /usr/lib/systemd/system/systemd-networkd-wait-online.service.d/rig.conf <<END
+[Service]
+ExecStart=
+ExecStart=/bin/true
+END
+
 # config/cloud.cfg.tmpl of canonical/cloud-init
 put /etc/cloud/cloud.cfg.d/80-ubuntu.cfg <<END
 system_info:
