@@ -42,11 +42,5 @@ system_info:
   ntp_client: auto
 END
 
-# Ubuntu's coreutils are uutils from 25.10 on.
-for program in /usr/lib/cargo/bin/coreutils/*; do
-    [[ ! -e /usr/bin/${program##*/} ]] || ln -sf coreutils "/usr/bin/${program##*/}"
-done
-
-check grep uutils <(install --version)
 check grep '^%admin' /etc/sudoers
 check visudo --check
