@@ -19,7 +19,11 @@ pub(crate) const UNIT_PREFIX: &str = "firstboot-command-";
 /// Runs the rest of the line with its output going through a pipe, as it does under cloud-init.
 /// systemd's own is a socket, on which `>/dev/stderr` fails. The environment is the author's, so this
 /// sets no variable and relies on no `PATH`.
-const THROUGH_PIPE: &str = r#"/bin/sh -ec 'set -- "$$(/bin/mktemp -up /tmp)" "$$@"; /bin/mkfifo -m 600 "$$1"; (/bin/cat "$$1" &); exec >"$$1" 2>&1; /bin/rm "$$1"; shift; exec "$$@"' -"#;
+///
+/// The pipe has no name, because SELinux lets confined programs such as `nft` and `useradd` write to
+/// no FIFO in a directory. The command has to be the service's main process, and so cannot be part
+/// of a pipeline: `sleep` holds the pipe open until the shell has taken it from `/proc`.
+const THROUGH_PIPE: &str = r#"/bin/sh -ec 'exec 3>&1; set -- "$$( ({ /bin/sleep infinity 4>&- & echo $$! >&4; } | /bin/cat >&3 4>&- &) 4>&1)" "$$@"; exec >"/proc/$$1/fd/1" 2>&1 3>&-; kill "$$1"; shift; exec "$$@"' -"#;
 /// Where the files of a command that has only one attempt are moved to as it starts.
 const RUNNING: &str = "/run/firstboot";
 
@@ -183,12 +187,14 @@ fn files_of(
     variables.check(&needs, &mut fill);
     fill.call(Helper::NEED_PLAIN, names(&script));
     let owner = command.user.as_deref().unwrap_or("root");
-    fill.print(&script)
-        .run(" | install -m 0400 -o", [owner, "/dev/stdin", &file_of(command, "script")]);
+    let path = file_of(command, "script");
+    fill.run("install -m 0400 -o", [owner, "/dev/null", &path]);
+    fill.print(&script).run(" >", [path]);
     if !environment.is_empty() {
+        let path = file_of(command, "environment");
         fill.call(Helper::ESCAPE, names(&environment));
-        fill.print(&environment)
-            .run(" | install -m 0400 /dev/stdin", [file_of(command, "environment")]);
+        fill.run("install -m 0400 /dev/null", [&path]);
+        fill.print(&environment).run(" >", [path]);
     }
     Ok((needs, vec![private("fill", fill.finish("#!/bin/sh\n", ""))?]))
 }

@@ -158,19 +158,24 @@ impl<'p> FileWork<'p> {
         script.call(Helper::REFUSE_LINKS, directories.clone().chain(appended));
         self.parents.extend(directories);
         for parent in self.parents {
-            script.run("mkdir -p", [parent]);
+            script.run("mkdir -pZ", [parent]);
         }
         for directory in self.directories.iter().filter(|it| is_private(it.mode, 0o011)) {
             script.run("chmod go=", [directory.path.as_str()]);
         }
         script.call(Helper::MAKE_PRIVATE, self.private);
+        let mut unlabelled = Vec::new();
         for file in self.files {
-            if file.method.is_plain() && !paths::is_kernel(&file.path) {
+            let is_kernel = paths::is_kernel(&file.path);
+            if file.method.is_plain() && !is_kernel {
                 let owner = file.owner.as_ref().map_or("0".into(), ToString::to_string);
                 script.call(Helper::MAKE_PARENTS, [owner.as_str(), &file.path]);
             }
             if file.append && is_private(file.mode, 0o044) {
                 script.call(Helper::MAKE_PRIVATE, [file.path.as_str()]);
+            }
+            if !file.append && !is_kernel {
+                script.run("install -Tm 0600 /dev/null", [file.path.as_str()]);
             }
             if let Content::Remote(_) = file.content {
                 script.text("cat").word(&[DOWNLOADS, &file.path].concat());
@@ -179,12 +184,11 @@ impl<'p> FileWork<'p> {
             } else {
                 script.print(&variables.resolve(&lossy_text(file)?, &file.metadata, &mut needs));
             }
-            if paths::is_kernel(&file.path) {
-                script.run(" >", [file.path.as_str()]);
-            } else if file.append {
+            if file.append && !is_kernel {
                 script.text(" | ").call(Helper::APPEND, [&addition_id(file), file.path.as_str()]);
+                unlabelled.push(file.path.as_str());
             } else {
-                script.run(" | install -Tm 0600 /dev/stdin", [file.path.as_str()]);
+                script.run(" >", [file.path.as_str()]);
             }
         }
         if has_downloads {
@@ -197,7 +201,9 @@ impl<'p> FileWork<'p> {
                 if link.hard { "ln -fT --" } else { "ln -sfT --" },
                 [&*link.target, &*link.path],
             );
+            unlabelled.extend((!link.hard).then_some(link.path.as_str()));
         }
+        script.call(Helper::RELABEL, unlabelled);
         for (path, owner) in self.owners {
             let chown = if through_links.contains(path) { "chown" } else { "chown -h" };
             script.run(chown, [&owner.to_string(), path]);

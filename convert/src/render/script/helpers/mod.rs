@@ -1,4 +1,7 @@
 //! The shell functions, in a folder for each subject.
+//!
+//! They run under bash and dash, with GNU's coreutils and with uutils. With uutils, `install /dev/stdin`
+//! fails where the target exists, and `chown USER:` leaves the group as it is.
 
 /// A shell function that a script defines if it calls it.
 #[derive(Clone, Copy)]
@@ -51,7 +54,6 @@ helpers! {
     MAKE_SWAP_FILE = "disks" / "make_swap_file";
     MAKE_TABLE = "disks" / "make_table" needs KEEP_DATA, WAIT_FOR_DEVICE;
     MOUNT_NOW = "disks" / "mount_now" needs WAIT_FOR_DEVICE;
-    RELABEL = "disks" / "relabel";
     WAIT_FOR_DEVICE = "disks" / "wait_for_device";
     WIPE = "disks" / "wipe" needs WAIT_FOR_DEVICE;
     DOWNLOAD = "downloads" / "download";
@@ -60,6 +62,7 @@ helpers! {
     MAKE_PARENTS = "files" / "make_parents";
     MAKE_PRIVATE = "files" / "make_private";
     REFUSE_LINKS = "files" / "refuse_links";
+    RELABEL = "files" / "relabel";
     REMOVE_LINKS = "files" / "remove_links";
     VACATE = "files" / "vacate";
     ESCAPE = "metadata" / "escape";

@@ -1,11 +1,12 @@
 # shellcheck shell=sh
 # copy_skeleton USER FILE...: gives an account that exists already these files of /etc/skel.
 copy_skeleton() {
-  user=$1 home=$(getent passwd "$1" | cut -d: -f6) && shift
+  home=$(getent passwd "$1" | cut -d: -f6)
   [ -d "$home" ] || return 0
+  owner=$1:$(id -g -- "$1") && shift
   for file; do
-    make_parents "$user:" "$home/$file"
+    make_parents "$owner" "$home/$file"
     cp --remove-destination --preserve=mode -T "/etc/skel/$file" "$home/$file"
-    chown "$user:" "$home/$file"
+    chown "$owner" "$home/$file"
   done
 }

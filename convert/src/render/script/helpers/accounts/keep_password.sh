@@ -4,7 +4,8 @@
 keep_password() {
   for name; do
     case $(getent shadow "$name" | cut -d: -f2) in '' | [\!*]*) continue ;; esac
-    printf '#!/bin/sh\nusermod --unlock %s\n' "$name" |
-      install -D /dev/stdin "/var/lib/cloud/instance/scripts/firstboot-unlock-$name"
+    script=/var/lib/cloud/instance/scripts/firstboot-unlock-$name
+    install -D /dev/null "$script"
+    printf '#!/bin/sh\nusermod --unlock %s\n' "$name" >"$script"
   done
 }

@@ -4,9 +4,10 @@
 save() {
   path=$1 && shift
   escape "$@"
+  install -D -m 0644 /dev/null "$path.$$"
   for name; do
     eval "value=\$$name"
     printf '%s="%s"\n' "$name" "$value"
-  done | install -D -m 0644 /dev/stdin "$path.$$"
+  done >"$path.$$"
   mv "$path.$$" "$path"
 }
