@@ -12,10 +12,12 @@ const WATCHER: &str = r#"
 cloud-init status --wait >/dev/null
 echo "status $? after $(tail -n 1 /var/lib/order)" >>/var/lib/watched
 END
-    printf '%s\n' '[Unit]' DefaultDependencies=no After=cloud-init-network.service '[Service]' Type=oneshot \
+    stage=cloud-init-network.service
+    [ -e /usr/lib/systemd/system/$stage ] || stage=cloud-init.service # Its name before 24.3.
+    printf '%s\n' '[Unit]' DefaultDependencies=no After=$stage '[Service]' Type=oneshot \
         'ExecStart=/bin/sh /usr/local/bin/watch' >/usr/lib/systemd/system/watch.service
-    mkdir -p /usr/lib/systemd/system/cloud-init-network.service.wants
-    ln -s ../watch.service /usr/lib/systemd/system/cloud-init-network.service.wants/
+    mkdir -p /usr/lib/systemd/system/$stage.wants
+    ln -s ../watch.service /usr/lib/systemd/system/$stage.wants/
 "#;
 
 /// Where cloud-init alone shows a failure.

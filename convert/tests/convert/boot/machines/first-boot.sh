@@ -25,7 +25,7 @@ program /usr/sbin/netplan <<'END'
 [ "$1" != apply ] || cat /etc/netplan/*.yaml >/run/netplan
 END
 service managers 'cd /etc/NetworkManager/system-connections || exit 0; netplan apply; for it in bridge a-port; do nmcli connection up filename $$it; done' multi-user.target
-printf '%s\n' '[Unit]' DefaultDependencies=no Before=cloud-init-network.service >>/usr/lib/systemd/system/managers.service
+printf '%s\n' '[Unit]' DefaultDependencies=no 'Before=cloud-init-network.service cloud-init.service' >>/usr/lib/systemd/system/managers.service
 
 service proxied 'echo $$PROXY >>/srv/proxied' multi-user.target
 service desktop true graphical.target
