@@ -88,8 +88,8 @@ fn as_without_receipt(machine: &Machine) -> Machine {
     for command in &mut machine.commands {
         (command.name, command.after) = ("runcmd".parse().unwrap(), Vec::new());
     }
-    // Ignition cannot leave the default user out.
-    machine.default_user.keep = None;
+    // Ignition cannot leave the default user out, or rename it.
+    (machine.default_user.keep, machine.default_user.name) = (None, None);
     let mut machine = without_idle_entries(&machine);
     // Ignition's importer may keep a template or an instance native, since the model can do more for one.
     machine.units.retain(|unit| !unit.name.contains('@'));
@@ -189,6 +189,8 @@ fn check_words(machine: &Machine, engine: Engine, output: &[u8]) -> Result<(), S
     let (text, mut values) = (text_of(engine, output), Vec::new());
     leaves(&json!(without_idle_entries(machine)), "", &mut values);
     values.retain(|(path, _)| !RESPELT.contains(&path.as_str()));
+    // The image has the default user under that name already.
+    values.retain(|(path, _)| engine != Engine::Ignition || path != "/defaultUser/name");
     // A lone command can be cloud-init's `runcmd`.
     if engine == Engine::CloudInit && machine.commands.len() == 1 {
         values.retain(|(path, _)| path != "/commands/name" && path != "/commands/after");

@@ -55,7 +55,7 @@ fn what_a_system_or_its_engine_lacks_is_refused() {
             &Target::for_os(Os::RHCOS),
             "unsupported kernelArguments",
         ),
-        (arn, &flatcar, "unsupported files.0.source"),
+        (arn, &Target::for_os(Os::RHCOS), "unsupported files.0.source"),
         (arn, &ubuntu, "unsupported files.0.source.url"),
         (&keys, &debian, "unsupported defaultUser.sshAuthorizedKeys"),
         (&keys, &Target::new(Engine::Ignition), "needs-os defaultUser.sshAuthorizedKeys"),

@@ -1,4 +1,4 @@
-//! Fedora CoreOS, from release 37 of March 2023 on.
+//! Fedora CoreOS, from release 41 of November 2024 on.
 //!
 //! The facts are those of coreos/fedora-coreos-config: `manifests/passwd` and `group`, the package lists and
 //! their lock file, `overlay.d`, and the test `fcos_groups`. rpm-ostree moves each account to `/usr/lib`,
@@ -14,8 +14,8 @@ pub(super) const OS: Os = Os {
     base: text("fedora-coreos"),
     family: text("fedora"),
     engine: Engine::Ignition,
-    ignition: Some(Version::V3_4),
-    oldest: Releases { cloud_init: None, ignition: Some(Release::new(2, 15)), afterburn: Some(Release::new(5, 4)) },
+    ignition: Some(Version::V3_5),
+    oldest: Releases { cloud_init: None, ignition: Some(Release::new(2, 20)), afterburn: Some(Release::new(5, 7)) },
     default_users: texts!["core"],
     // A config of the image puts `core` in `adm`, `sudo`, `systemd-journal` and `wheel`. Ignition merges that with
     // ours, so it takes none away.
@@ -51,7 +51,7 @@ pub(super) const OS: Os = Os {
     sudo_groups: Map::of(const { &[(text("wheel"), Sudo::WithPassword), (text("sudo"), Sudo::WithoutPassword)] }),
     sudo_asks_for_root_password: false,
     shells: texts!["sh", "bash", "nologin", "false"],
-    // `dnf` and `yum` came with release 41, so they are in neither list.
+    // It has a `dnf` that cannot install on the running system, so that is in neither list.
     programs: Inventory {
         present: texts![
             "afterburn", "awk", "bash", "bzip2", "chronyc", "containerd", "cryptsetup", "curl", "dig", "docker",

@@ -1,4 +1,4 @@
-//! Flatcar Container Linux, from release 3510 on.
+//! Flatcar Container Linux, from release 3760 on.
 //!
 //! The accounts, `sudoers` and shells are those of flatcar/baselayout. They stay under `/usr`, except the few
 //! that its `flatcar-tmpfiles` copies to `/etc`, and systemd's own are added to them. The rest is from
@@ -14,8 +14,8 @@ pub(super) const OS: Os = Os {
     base: text("flatcar"),
     family: text("flatcar"),
     engine: Engine::Ignition,
-    ignition: Some(Version::V3_3),
-    oldest: Releases { cloud_init: None, ignition: Some(Release::new(2, 14)), afterburn: Some(Release::new(5, 2)) },
+    ignition: Some(Version::V3_4),
+    oldest: Releases { cloud_init: None, ignition: Some(Release::new(2, 15)), afterburn: Some(Release::new(5, 5)) },
     default_users: texts!["core"],
     default_user_groups: texts!["wheel", "docker", "systemd-journal"],
     default_user_sudo: Some(Sudo::WithoutPassword),
