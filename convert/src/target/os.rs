@@ -1,10 +1,9 @@
 //! What a renderer needs to know of an operating system.
 
-use bootstrap_document::{Finding, Findings, code, path};
 use ignition_types::Version;
 use serde::{Deserialize, Serialize};
 
-use super::description::{Described, Rule, described};
+use super::description::described;
 use super::{
     Engine, IgnitionSetup, List, Map, Platform, Release, Sudo, SystemUser, Text, TimeDaemon,
 };
@@ -55,7 +54,7 @@ described! {
         pub sudo_groups: Map<Text, Sudo>,
         /// Whether sudo lets everyone run anything with root's password, and never asks for the user's own.
         pub sudo_asks_for_root_password: bool,
-        /// The shells that a user can be given, by their names in `/usr/bin` or `/usr/sbin`.
+        /// The shells that a user can be given, by their names in `/usr/bin` or `/usr/sbin`, or else by their paths.
         pub shells: List,
 
         /// The programs on root's `PATH`.
@@ -259,46 +258,5 @@ impl Os {
         let Platform { name, base, .. } = platform?;
         let naming = |name| self.variants.iter().find(|variant| variant.platforms.has(name));
         naming(name).or_else(|| naming(base))
-    }
-}
-
-impl Described for Os {
-    const NOUN: &str = "system";
-    const ALIASES: &[(&str, &str)] = &[("fcos", "fedora-coreos")];
-    const WHOLE: &[&str] = &["defaultUsers", "timeDaemons", "variants"];
-    const RULES: &[(&str, Rule)] = &[
-        ("defaultUsers", Rule::Account),
-        ("defaultUserGroups", Rule::Account),
-        ("users.name", Rule::Account),
-        ("groups", Rule::Account),
-        ("fixedGroups", Rule::Account),
-        ("sudoGroups", Rule::Account),
-        ("variants.defaultUsers", Rule::Account),
-        ("caStore.refresh", Rule::Command),
-        ("beforeRestart.*", Rule::Command),
-        ("afterburn.prefix", Rule::Variable),
-        ("afterburn.renames", Rule::Variable),
-        ("afterburn.renames.*", Rule::Variable),
-        ("afterburn.providers", Rule::Variable),
-        ("insteadOfPackages", Rule::Sentence),
-    ];
-
-    fn check_across(&self, base: &Self, findings: &mut Findings) {
-        if !Self::families().contains(&&*self.family) {
-            let message = format!("expected one of {}", Self::families().join(", "));
-            findings.push(Finding::error(code::INVALID_VALUE, path!["family"], message));
-        }
-        let changed = [
-            ("defaultUsers", self.default_users != base.default_users),
-            ("timeDaemons", self.time_daemons != base.time_daemons),
-        ];
-        let has_inherited = !self.variants.is_empty() && self.variants == base.variants;
-        for (field, _) in changed.into_iter().filter(|(_, is_changed)| *is_changed && has_inherited)
-        {
-            let message =
-                format!("on some platforms, the `variants` of {base} would override this");
-            let finding = Finding::error(code::CONTRADICTION, path![field], message);
-            findings.push(finding.help("list `variants` under `remove`, or give your own"));
-        }
     }
 }

@@ -1,10 +1,9 @@
 //! What a renderer needs to know of a cloud or hypervisor.
 
-use bootstrap_document::{Finding, Findings, code, path};
 use bootstrap_model::Metadata;
 use serde::{Deserialize, Serialize};
 
-use super::description::{Described, Rule, described};
+use super::description::{Described, described};
 use super::{List, Map, Release, Text};
 
 described! {
@@ -58,28 +57,5 @@ impl Platform {
     pub(crate) fn packing_as_base(&self) -> Self {
         let Self { limit, takes_binary, .. } = *self.original();
         Self { limit, takes_binary, ..self.clone() }
-    }
-}
-
-impl Described for Platform {
-    const NOUN: &str = "platform";
-    const ALIASES: &[(&str, &str)] = &[("ec2", "aws"), ("gce", "gcp")];
-    const WHOLE: &[&str] = &["defaultUsers", "providerId.parts"];
-    const RULES: &[(&str, Rule)] = &[
-        ("defaultUsers", Rule::Account),
-        ("afterburn.*", Rule::Variable),
-        ("instanceData.*", Rule::Lookup),
-        ("providerId.prefix", Rule::Scheme),
-    ];
-
-    fn check_across(&self, _: &Self, findings: &mut Findings) {
-        if self.provider_id.as_ref().is_some_and(|id| id.parts.is_empty()) {
-            let message = "without parts, every instance would have the same ID";
-            findings.push(Finding::error(
-                code::INVALID_VALUE,
-                path!["providerId", "parts"],
-                message,
-            ));
-        }
     }
 }

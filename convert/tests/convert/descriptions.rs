@@ -199,7 +199,7 @@ fn a_mistaken_description_is_told_the_remedy() {
         ("{name: mine, base: fcos}", "did you mean `fedora-coreos`?"),
         ("base: ubuntu", "`name` is required"),
         ("windows", "expected one of fedora-coreos"),
-        ("{name: ubuntu, shells: [/bin/zsh]}", "without a directory"),
+        ("{name: ubuntu, containerRuntimes: [/bin/podman]}", "without a directory"),
         ("{name: ubuntu, users: [nginx]}", "write it as `{name: ..."),
         ("{name: ubuntu, family: redhat}", "expected one of debian"),
         ("{name: ubuntu, remove: [programDirectory]}", "`programDirectory` is required"),

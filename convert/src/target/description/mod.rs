@@ -1,8 +1,10 @@
 //! A system or platform as users write it: the name of a known one, and the differences from that.
 //!
-//! Everything here works on the serialised facts, so a new field needs only serde's derives.
+//! Everything here works on the serialised facts, so a new field needs only serde's derives, and a
+//! [`Rule`] if its texts are more than names.
 
 mod difference;
+mod known;
 mod merge;
 mod rules;
 #[cfg(feature = "schemars")]
@@ -42,7 +44,7 @@ pub(crate) trait Described: Facts {
     const ALIASES: &[(&str, &str)];
     /// The lists that are one value, and so are not added to.
     const WHOLE: &[&str];
-    /// The texts that are not a name, a path or a unit, by their fields. `*` is any key of a mapping.
+    /// The texts that are not a plain name, by their fields. `*` is any key of a mapping.
     const RULES: &[(&str, Rule)];
 
     /// Adds what is wrong between the facts of a changed copy of `base`.

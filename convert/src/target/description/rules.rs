@@ -22,6 +22,8 @@ pub(crate) enum Rule {
     Path,
     /// A path from some directory downwards.
     RelativePath,
+    /// A name, or else a path.
+    Shell,
     Unit,
     Account,
     /// The name of an environment variable, or a part of one.
@@ -53,6 +55,8 @@ impl Rule {
                 Self::Path.check(&format!("/{text}")).is_ok() && !text.starts_with('-'),
                 "expected a relative path without `..`, of letters, digits and `_.-+@`",
             ),
+            Self::Shell if text.starts_with('/') => return Self::Path.check(text),
+            Self::Shell => return Self::Name.check(text),
             Self::Unit => {
                 let is_template = UnitName::new(text)?.is_template();
                 (
@@ -108,7 +112,7 @@ fn is_lookup(text: &str) -> bool {
 /// The texts that the known systems or platforms have in each field.
 pub(crate) struct KnownTexts {
     pub(super) form: Form,
-    fields: HashMap<String, (Rule, HashSet<String>)>,
+    fields: HashMap<String, HashSet<String>>,
 }
 
 impl KnownTexts {
@@ -119,23 +123,7 @@ impl KnownTexts {
                 texts.entry(field.to_owned()).or_default().insert(text.to_owned());
             });
         }
-        // A field without a rule of its own takes the kind of text that it is known to hold.
-        let with_rule = |(field, texts): (String, HashSet<String>)| {
-            let is_usual = |rule: &Rule| {
-                2 * texts.iter().filter(|text| rule.check(text).is_ok()).count() > texts.len()
-            };
-            let rule = match texts.iter().any(|text| text.starts_with('/')) {
-                true => Some(Rule::Path),
-                false => [Rule::Unit, Rule::Name, Rule::RelativePath].into_iter().find(is_usual),
-            };
-            let rule = rule.unwrap_or(Rule::Name);
-            (field, (rule, texts))
-        };
-        let mut fields: HashMap<_, _> = texts.into_iter().map(with_rule).collect();
-        for &(field, rule) in T::RULES {
-            fields.entry(field.into()).or_insert((rule, HashSet::new())).0 = rule;
-        }
-        Self { form, fields }
+        Self { form, fields: texts }
     }
 }
 
@@ -148,12 +136,13 @@ pub(super) fn check<T: Described>(value: &T) -> Findings {
     let (known, mut findings, mut count) = (T::known_texts(), Findings::new(), 0);
     visit(&facts, &known.form, "", &Path::root(), &mut |field, at, text| {
         count += 1;
-        let checked = match known.fields.get(field) {
-            Some((_, texts)) if texts.contains(text) => Ok(()),
-            Some((rule, _)) => rule.check(text),
-            None => Rule::Name.check(text),
-        };
-        findings.extend(checked.err().map(|why| why.finding(code::INVALID_VALUE, at.clone())));
+        if known.fields.get(field).is_none_or(|texts| !texts.contains(text)) {
+            let rule =
+                T::RULES.iter().find(|(it, _)| *it == field).map_or(Rule::Name, |(_, it)| *it);
+            findings.extend(
+                rule.check(text).err().map(|why| why.finding(code::INVALID_VALUE, at.clone())),
+            );
+        }
     });
     if count > MOST_TEXTS {
         let message = format!("a {} has at most {MOST_TEXTS} texts", T::NOUN);

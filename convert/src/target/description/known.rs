@@ -1,0 +1,96 @@
+//! What a description of a system, and one of a platform, may say.
+
+use bootstrap_document::{Finding, Findings, code, path};
+
+use super::{Described, Rule};
+use crate::target::{Os, Platform};
+
+impl Described for Os {
+    const NOUN: &str = "system";
+    const ALIASES: &[(&str, &str)] = &[("fcos", "fedora-coreos")];
+    const WHOLE: &[&str] = &["defaultUsers", "timeDaemons", "variants"];
+    const RULES: &[(&str, Rule)] = &[
+        ("defaultUsers", Rule::Account),
+        ("defaultUserGroups", Rule::Account),
+        ("users.name", Rule::Account),
+        ("groups", Rule::Account),
+        ("fixedGroups", Rule::Account),
+        ("sudoGroups", Rule::Account),
+        ("variants.defaultUsers", Rule::Account),
+        ("users.home", Rule::Path),
+        ("users.shell", Rule::Path),
+        ("timeDaemons.config", Rule::Path),
+        ("variants.timeDaemons.config", Rule::Path),
+        ("caStore.directory", Rule::Path),
+        ("sshdDropins", Rule::Path),
+        ("timezoneFile", Rule::Path),
+        ("readOnly", Rule::Path),
+        ("writable", Rule::Path),
+        ("files", Rule::Path),
+        ("links", Rule::Path),
+        ("links.*", Rule::Path),
+        ("programDirectory", Rule::Path),
+        ("ignitionSetup.bootDisk", Rule::Path),
+        ("ignitionSetup.subvolumes.device", Rule::Path),
+        ("ignitionSetup.subvolumes.mounts", Rule::Path),
+        ("ignitionSetup.subvolumes.mounts.*", Rule::Path),
+        ("afterburn.file", Rule::Path),
+        ("timeDaemons.unit", Rule::Unit),
+        ("variants.timeDaemons.unit", Rule::Unit),
+        ("unitAliases", Rule::Unit),
+        ("unitAliases.*", Rule::Unit),
+        ("beforeRestart", Rule::Unit),
+        ("afterburn.unit", Rule::Unit),
+        ("ignitionSetup.keysFile", Rule::RelativePath),
+        ("shells", Rule::Shell),
+        ("caStore.refresh", Rule::Command),
+        ("beforeRestart.*", Rule::Command),
+        ("afterburn.prefix", Rule::Variable),
+        ("afterburn.renames", Rule::Variable),
+        ("afterburn.renames.*", Rule::Variable),
+        ("afterburn.providers", Rule::Variable),
+        ("insteadOfPackages", Rule::Sentence),
+    ];
+
+    fn check_across(&self, base: &Self, findings: &mut Findings) {
+        if !Self::families().contains(&&*self.family) {
+            let message = format!("expected one of {}", Self::families().join(", "));
+            findings.push(Finding::error(code::INVALID_VALUE, path!["family"], message));
+        }
+        let changed = [
+            ("defaultUsers", self.default_users != base.default_users),
+            ("timeDaemons", self.time_daemons != base.time_daemons),
+        ];
+        let has_inherited = !self.variants.is_empty() && self.variants == base.variants;
+        for (field, _) in changed.into_iter().filter(|(_, is_changed)| *is_changed && has_inherited)
+        {
+            let message =
+                format!("on some platforms, the `variants` of {base} would override this");
+            let finding = Finding::error(code::CONTRADICTION, path![field], message);
+            findings.push(finding.help("list `variants` under `remove`, or give your own"));
+        }
+    }
+}
+
+impl Described for Platform {
+    const NOUN: &str = "platform";
+    const ALIASES: &[(&str, &str)] = &[("ec2", "aws"), ("gce", "gcp")];
+    const WHOLE: &[&str] = &["defaultUsers", "providerId.parts"];
+    const RULES: &[(&str, Rule)] = &[
+        ("defaultUsers", Rule::Account),
+        ("afterburn.*", Rule::Variable),
+        ("instanceData.*", Rule::Lookup),
+        ("providerId.prefix", Rule::Scheme),
+    ];
+
+    fn check_across(&self, _: &Self, findings: &mut Findings) {
+        if self.provider_id.as_ref().is_some_and(|id| id.parts.is_empty()) {
+            let message = "without parts, every instance would have the same ID";
+            findings.push(Finding::error(
+                code::INVALID_VALUE,
+                path!["providerId", "parts"],
+                message,
+            ));
+        }
+    }
+}
