@@ -25,7 +25,9 @@ fn new_and_existing_accounts() {
     booted.expect("group:ops", json!({"gid": 2000}));
     booted.expect("user:first.last", json!({"password": "!$6$salt$locked", "sudo": ["(ALL) ALL"]}));
     booted.expect("user:carol", json!({"group": "ops", "sudo": []}));
-    booted.expect("user:dave", json!({"group": "dave", "ageing": "0:99999:7::1:"}));
+    booted.expect("user:dave", json!({"group": "dave"}));
+    // The account expired on day 1. The fields before that are the image's defaults.
+    assert!(booted.ignition.fact(2, "user:dave")["ageing"].as_str().unwrap().ends_with("::1:"));
     booted.expect("user:ALL", json!({"sudo": ["(root) /bin/id"]}));
     booted.expect("file:/home/homeless", Value::Null);
     booted.expect("user:git", json!({ "keys": [KEY]}));
