@@ -174,6 +174,11 @@ impl Target {
         known.map_or(Version::V3_0, |(_, spec)| spec)
     }
 
+    /// Whether the image may have a cloud-init that is older than `release`.
+    pub(crate) fn may_have_cloud_init_before(&self, release: Release) -> bool {
+        self.systems().any(|os| os.oldest.cloud_init.is_some_and(|oldest| oldest < release))
+    }
+
     /// The systems that the image may be: the one that is named, or else the usual ones that have the engine.
     pub(crate) fn systems(&self) -> impl Iterator<Item = &Os> + Clone {
         let known = if self.os.is_some() { &[] } else { Os::USUAL };

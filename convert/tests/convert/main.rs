@@ -23,6 +23,7 @@ mod patches;
 mod platforms;
 mod properties;
 mod refusals;
+mod releases;
 mod review;
 mod robustness;
 mod round_trip;

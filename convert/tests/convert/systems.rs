@@ -145,3 +145,19 @@ fn the_platform_narrows_the_time_daemon_and_the_default_user() {
     }
     assert_eq!(**Os::FLATCAR.default_users_on(Some(&Platform::HETZNER)), ["core"]);
 }
+
+#[test]
+fn the_red_hat_family_has_its_own_default_users() {
+    let table = [
+        (Os::ALMALINUX, Platform::AWS, "ec2-user"),
+        (Os::ALMALINUX, Platform::ORACLE, "opc"),
+        (Os::ALMALINUX, Platform::OPENSTACK, "almalinux"),
+        (Os::ROCKY, Platform::AWS, "rocky"),
+        (Os::FEDORA, Platform::AWS, "fedora"),
+    ];
+    for (os, platform, name) in table {
+        assert_eq!(Vec::from_iter(os.default_users_on(Some(&platform)).texts()), [name]);
+        // `rhel` also stands for each of these images.
+        assert!(Os::RHEL.default_users_on(Some(&platform)).has(name), "{name}");
+    }
+}

@@ -14,6 +14,7 @@ pub(super) use self::unit_files::{
     Role, UnitFile, default_instances, template_of, unit_in, written_units,
 };
 use super::script::{Helper, Script};
+use crate::Target;
 use crate::render::plan::Entries;
 use crate::target::paths;
 
@@ -113,6 +114,19 @@ pub(super) fn links_to<'m>(
     links.map(|link| link.path.as_str())
 }
 
+/// Adds what the target's systems need before a unit that `is_restarted` can be.
+pub(super) fn prepare_restarts(
+    target: &Target,
+    is_restarted: impl Fn(&str) -> bool,
+    script: &mut Script,
+) {
+    for (unit, command) in target.systems().flat_map(|os| os.before_restart.iter()) {
+        if is_restarted(unit) {
+            script.text(command).text("\n");
+        }
+    }
+}
+
 impl Settings {
     fn is_empty(&self) -> bool {
         let Self { kinds, tmpfiles, connections, readers } = self;
@@ -138,6 +152,11 @@ impl Settings {
                 }
             }
         }
+    }
+
+    /// Whether `unit` is restarted because it reads one of the files.
+    pub(super) fn restarts(&self, unit: &str) -> bool {
+        self.readers.contains(unit)
     }
 
     /// Leaves out the services that are started in another way, or not at all.

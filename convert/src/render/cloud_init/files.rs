@@ -7,7 +7,7 @@ use bootstrap_document::{InvalidValue, limits};
 use bootstrap_model::{Account, Content, Data, Directory, File, Link, Method, Owner};
 use cloudinit_types::{CloudConfig, Encoding, Permissions, WriteFile};
 
-use super::Scripts;
+use super::{Scripts, parents};
 use crate::render::plan::accounts::Accounts;
 use crate::render::plan::{Entries, Plan, Planned};
 use crate::render::script::{FileWork, is_private};
@@ -59,6 +59,8 @@ pub(super) fn add(
     for file in plan.files.iter().filter(|file| is_due(file)) {
         config.write_files.extend(writer.file(file)?);
     }
+    let has_its_owner = |path: &str| writer.is_there(path) || writer.is_for_root(path);
+    parents::give_to_owners(&mut config.write_files, has_its_owner, plan.target, scripts);
     for (path, text) in &unit_paths {
         writer.early.remove_existing(path, Method::ReplaceFile);
         config.write_files.push(WriteFile::text(path, *text));
@@ -246,13 +248,27 @@ impl<'p> Writer<'p> {
     /// A directory that cloud-init might give to the file's owner, though another entry needs it to be root's.
     fn shared_parent(&self, file: &'p File) -> Option<&'p str> {
         file.owner.as_ref().filter(|owner| !owner.is_root())?;
-        let is_there = |parent: &str| {
-            paths::is_usual_directory(parent) || self.homes.get(parent) == Some(&true)
-        };
-        let mut parents =
-            paths::ancestors(&file.path).skip(1).take_while(|parent| !is_there(parent));
-        parents
-            .find(|parent| self.roots.get_or_init(|| root_directories(self.plan)).contains(parent))
+        let parents = paths::ancestors(&file.path).skip(1);
+        parents.take_while(|parent| !self.is_there(parent)).find(|parent| self.is_for_root(parent))
+    }
+
+    /// Whether the image has this directory, or gets it with a user.
+    fn is_there(&self, path: &str) -> bool {
+        paths::is_usual_directory(path)
+            || self.homes.get(path) == Some(&true)
+            || self.is_default_home(path)
+    }
+
+    fn is_for_root(&self, directory: &str) -> bool {
+        self.roots.get_or_init(|| root_directories(self.plan)).contains(directory)
+    }
+
+    fn is_default_user(&self, name: &str) -> bool {
+        self.plan.target.has_default_user(name, self.plan.machine.default_user)
+    }
+
+    fn is_default_home(&self, path: &str) -> bool {
+        path.strip_prefix("/home/").is_some_and(|name| self.is_default_user(name))
     }
 
     /// The entry as its author wrote it, but for what cloud-init would get wrong.
@@ -285,10 +301,10 @@ impl<'p> Writer<'p> {
 
     /// The field of a file that names an account which cloud-init has yet to make, or its home.
     fn needs_accounts(&self, file: &File) -> Option<&'static str> {
-        let Plan { machine, target, .. } = self.plan;
-        let is_default = |name: &str| target.has_default_user(name, machine.default_user);
         let is_new = |account: &Account| match account {
-            Account::Name(name) => self.accounts.contains(name.as_str()) || is_default(name),
+            Account::Name(name) => {
+                self.accounts.contains(name.as_str()) || self.is_default_user(name)
+            }
             Account::Id(_) => false,
         };
         let owner = file.owner.as_ref().filter(|owner| !self.is_known_early(Some(owner)));
@@ -296,8 +312,7 @@ impl<'p> Writer<'p> {
             return Some("owner");
         }
         let is_new_home = |path: &str| {
-            path != "/root" && self.homes.get(path) == Some(&true)
-                || path.strip_prefix("/home/").is_some_and(is_default)
+            path != "/root" && self.homes.get(path) == Some(&true) || self.is_default_home(path)
         };
         paths::ancestors(&file.path).skip(1).any(is_new_home).then_some("path")
     }

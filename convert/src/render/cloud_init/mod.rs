@@ -8,13 +8,14 @@ mod commands;
 mod disks;
 mod files;
 pub(crate) mod kops;
+mod parents;
 mod services;
 mod stages;
 pub(super) mod vendor_data;
 
 use std::mem;
 
-use bootstrap_document::InvalidValue;
+use bootstrap_document::{InvalidValue, Path};
 use cloudinit_types::{self as cloud, CloudConfig};
 
 use self::commands::Commands;
@@ -22,9 +23,12 @@ pub(crate) use self::commands::uses_runcmd;
 use self::services::Services;
 use super::plan::Plan;
 use super::script::{Helper, SETUP, Script};
-use crate::native;
 use crate::native::parts::Stage;
 use crate::native::reserved::EARLY_MARK;
+use crate::{Release, native};
+
+/// The oldest cloud-init whose source every key that we write has been checked against.
+const OLDEST: Release = Release::new(22, 2);
 
 /// The two scripts.
 #[derive(Default)]
@@ -37,6 +41,7 @@ struct Scripts {
 
 pub(super) fn emit(plan: &mut Plan<'_>) -> Result<CloudConfig, InvalidValue> {
     let (mut scripts, layout) = (Scripts::default(), &plan.sections.layout);
+    check_release(plan);
     stages::protect(plan);
     native::disks::check(plan.machine.native, &plan.sections.parts, plan.findings.0.get_mut());
     let mounts = disks::add(plan, &mut scripts)?;
@@ -48,6 +53,7 @@ pub(super) fn emit(plan: &mut Plan<'_>) -> Result<CloudConfig, InvalidValue> {
     // This comes before anything creates `/var/lib/firstboot`, by which an earlier instance is recognised.
     commands.hold_earlier_instance(plan, &mut scripts);
     plan.variables.save_instance_data(&mut scripts.early);
+    scripts.early.append(mem::take(&mut plan.before_files));
     let mut config = plan.cloud_config.take();
     files::add(plan, &written, &mut scripts, &mut config)?;
     scripts.late.append(mem::take(&mut plan.after_files));
@@ -80,4 +86,13 @@ pub(super) fn emit(plan: &mut Plan<'_>) -> Result<CloudConfig, InvalidValue> {
     commands.start(&checks, has_setup, &mut config)?;
     vendor_data::keep(plan, has_setup, &mut config);
     Ok(config)
+}
+
+fn check_release(plan: &Plan<'_>) {
+    if plan.target.may_have_cloud_init_before(OLDEST) {
+        let message = format!(
+            "the system's cloud-init is older than {OLDEST}, and may ignore keys that the machine needs"
+        );
+        plan.findings.unsupported(Path::root(), message, "use an image with a newer one");
+    }
 }

@@ -4,7 +4,10 @@ use std::collections::BTreeSet;
 
 use bootstrap_document::{InvalidValue, path};
 use bootstrap_model::{File, Ntp};
+use cloudinit_types::Ntp as Module;
 
+use crate::native::cloud_init::has_tags;
+use crate::render::catch_up::prepare_restarts;
 use crate::render::plan::{Origin, Plan, distinct};
 use crate::{Os, TimeDaemon};
 
@@ -16,13 +19,20 @@ pub(super) fn lower(ntp: &Ntp, plan: &mut Plan<'_>) -> Result<(), InvalidValue> 
     let platform = target.platform.as_ref();
     plan.depends_on_platform |= *ntp != Ntp::default()
         && target.systems().any(|os| *os.time_daemons_on(platform) != os.time_daemons);
-    if !is_off && ntp.servers.is_empty() {
-        return Ok(());
-    }
     // cloud-init's schema refuses a repeat.
     let servers = distinct(ntp.servers.iter().map(ToString::to_string));
-    if !servers.is_empty() && plan.has_module(|os| os.has_ntp_module) {
+    let native = plan.sections.configs.iter().find_map(|(_, config, _)| config.ntp.as_deref());
+    let native = native.filter(|module| module.enabled != Some(false));
+    // A native module would write its file over ours, so the servers join it.
+    if !servers.is_empty() && (native.is_some() || plan.has_module(|os| os.has_ntp_module)) {
+        stand_in_for_module(&servers, native, plan);
         use_module(servers, plan);
+        return Ok(());
+    }
+    if !is_off && servers.is_empty() {
+        if native.is_some() && target.os.is_some() {
+            stand_in_for_module(&servers, native, plan);
+        }
         return Ok(());
     }
     let Some(os) = &target.os else {
@@ -49,11 +59,48 @@ fn use_module(servers: Vec<String>, plan: &mut Plan<'_>) {
     for config in BTreeSet::from_iter(configs) {
         plan.check_free("ntp", config);
     }
-    let mut module = cloudinit_types::Ntp::default();
+    let mut module = Module::default();
     (module.enabled, module.servers) = (Some(true), servers);
     plan.cloud_config.ntp = Some(Box::new(module));
     let known = Os::USUAL.iter().flat_map(|os| &os.time_daemons);
     plan.started_by_cloud_init.extend(known.map(unit_of));
+}
+
+/// Configures the chrony of the systems whose cloud-init would skip the module or fail in it, if the image
+/// turns out to have that. Where the module does work, it comes later and says the same.
+fn stand_in_for_module(servers: &[String], native: Option<&Module>, plan: &mut Plan<'_>) {
+    let target = plan.target;
+    let without_module = target.systems().filter(|os| !os.has_ntp_module);
+    let mut daemons: Vec<_> = without_module.flat_map(|os| &os.time_daemons).collect();
+    daemons.dedup();
+    for daemon in daemons {
+        let TimeDaemon::Chrony { unit, config } = daemon else { continue };
+        let Some(theirs) = native.map_or(Some(String::new()), chrony_lines) else { return };
+        let lines = lines("server", servers, " iburst") + &theirs;
+        if lines.is_empty() {
+            return;
+        }
+        let script = plan.before_files.text("if [ -e").word(config).text(" ]; then\nprintf %s");
+        script.word(&(lines + CHRONY_SETTINGS)).run(" >", [config]);
+        prepare_restarts(target, |name| name == unit, script);
+        script.text("systemctl try-restart --no-block").word(unit).text(" || true\nfi\n");
+    }
+}
+
+/// What a native module asks of chrony, unless its author has chosen the client or its configuration, or
+/// a value is known only at boot.
+fn chrony_lines(module: &Module) -> Option<String> {
+    let is_chrony = matches!(module.ntp_client.as_deref(), None | Some("auto" | "chrony"));
+    (is_chrony && module.config.is_none() && !has_tags(module)).then(|| {
+        lines("pool", &module.pools, " iburst")
+            + &lines("server", &module.servers, " iburst")
+            + &lines("peer", &module.peers, "")
+            + &lines("allow", &module.allow, "")
+    })
+}
+
+fn lines(directive: &str, values: &[String], options: &str) -> String {
+    values.iter().flat_map(|value| [directive, " ", value, options, "\n"]).collect()
 }
 
 /// A mask, because some systems start their daemon whether or not it is enabled.
@@ -77,8 +124,7 @@ pub(crate) fn unit_of(daemon: &TimeDaemon) -> &str {
 }
 
 fn configuration(daemon: &TimeDaemon, servers: &[String]) -> Result<File, InvalidValue> {
-    let lines: String =
-        servers.iter().flat_map(|server| ["server ", server, " iburst\n"]).collect();
+    let lines = lines("server", servers, " iburst");
     match daemon {
         TimeDaemon::Timesyncd => File::new(
             "/etc/systemd/timesyncd.conf.d/firstboot.conf",

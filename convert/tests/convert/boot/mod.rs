@@ -21,6 +21,7 @@ mod ntp;
 mod own_engine;
 mod own_files;
 mod refusals;
+mod releases;
 mod settings;
 mod text;
 mod units;

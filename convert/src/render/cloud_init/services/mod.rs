@@ -193,12 +193,13 @@ impl Services {
         self.add_stops(plan, scripts);
         if self.reloads_early {
             scripts.early.text(&format!(
-                "systemd-run --no-block -q -u firstboot-reload {BEFORE_SERVICES} systemctl daemon-reload || true\n"
+                "systemd-run --no-block -q --unit firstboot-reload {BEFORE_SERVICES} systemctl daemon-reload || true\n"
             ));
         }
         if !plan.before_services.is_empty() {
             // Where cloud-init runs after `sysinit.target`, the services that wait for the network still come later.
-            let run = format!("systemd-run --no-block -q -u firstboot-settings {BEFORE_SERVICES}");
+            let run =
+                format!("systemd-run --no-block -q --unit firstboot-settings {BEFORE_SERVICES}");
             scripts.early.text(&run).text(" -p Before=network-online.target sh -c");
             scripts.early.word(plan.before_services.body()).text(" || true\n");
         }
@@ -206,6 +207,9 @@ impl Services {
         if self.moves_ssh_socket {
             late.text(MOVE_SSH_SOCKET);
         }
+        let is_restarted =
+            |unit: &str| self.settings.restarts(unit) || self.starts.changed.contains(unit);
+        catch_up::prepare_restarts(plan.target, is_restarted, late);
         self.settings.add_to(late);
         let links = plan.machine.links.iter().map(|link| link.path.as_str());
         let users: Vec<_> =

@@ -7,13 +7,15 @@ use bootstrap_document::InvalidValue;
 use bootstrap_model::File;
 
 use self::config::{Files, Setting, find, is_match};
-use crate::Engine;
 use crate::render::plan::replacement::{Replacement, followed_by, is_for};
 use crate::render::plan::{Plan, Report};
 use crate::render::script::Helper;
 use crate::target::KEYS_FRAGMENT;
+use crate::{Engine, Release};
 
 const USUAL_KEYS: &str = ".ssh/authorized_keys";
+/// An older cloud-init puts `ssh_pwauth` into the main file, at its end if need be.
+const WRITES_DROPIN: Release = Release::new(22, 3);
 
 pub(super) fn lower(password_login: Option<bool>, plan: &mut Plan<'_>) -> Result<(), InvalidValue> {
     let has_keys = !plan.machine.default_user.ssh_authorized_keys.is_empty()
@@ -26,7 +28,10 @@ pub(super) fn lower(password_login: Option<bool>, plan: &mut Plan<'_>) -> Result
         amend_for_password_login(&files, is_allowed, plan);
         if engine == Engine::CloudInit {
             plan.cloud_config.ssh_pwauth = password_login;
-        } else if !files.ignores_dropins() {
+        }
+        let needs_dropin = engine == Engine::Ignition
+            || outweigh_main_file(&files) && plan.target.may_have_cloud_init_before(WRITES_DROPIN);
+        if needs_dropin && !files.ignores_dropins() {
             plan.add_file("sshPasswordLogin", dropin(is_allowed, files.directory)?);
         }
     }
@@ -40,6 +45,20 @@ pub(super) fn lower(password_login: Option<bool>, plan: &mut Plan<'_>) -> Result
         plan.setup.call(Helper::COPY_KEYS, users.map(|user| user.name.as_str()));
     }
     Ok(())
+}
+
+/// Whether the author's files would keep a `PasswordAuthentication` at the main file's end from counting.
+fn outweigh_main_file(files: &Files<'_>) -> bool {
+    let is_main = |file: &Replacement| files.main.as_ref().is_some_and(|main| main.at == file.at);
+    match files.first("PasswordAuthentication", true) {
+        Some(Setting { file, is_early, .. }) => {
+            !is_early && !is_main(file) && !file.method.is_plain()
+        }
+        None => {
+            files.main.as_ref().is_some_and(|main| !main.method.is_plain())
+                && files.main_text().lines().any(is_match)
+        }
+    }
 }
 
 fn dropin(is_allowed: bool, directory: &str) -> Result<File, InvalidValue> {

@@ -61,6 +61,8 @@ helpers! {
     APPEND = "files" / "append";
     MAKE_PARENTS = "files" / "make_parents";
     MAKE_PRIVATE = "files" / "make_private";
+    NOTE_PARENTS = "files" / "note_parents";
+    OWN_PARENTS = "files" / "own_parents";
     REFUSE_LINKS = "files" / "refuse_links";
     RELABEL = "files" / "relabel";
     REMOVE_LINKS = "files" / "remove_links";
