@@ -80,6 +80,11 @@ fn verdict(done: Output) -> Result<(), String> {
     if done.status.success() { Ok(()) } else { Err(said) }
 }
 
+/// Whether the tests were told to run on this suite of Debian.
+pub fn is_suite(name: &str) -> bool {
+    std::env::var("RIG_SUITE").is_ok_and(|suite| suite == name)
+}
+
 /// Provisions a machine and boots it `boots` times. `settings` are the rig's `RIG_*` variables.
 pub fn boot(engine: Engine, user_data: &[u8], boots: usize, settings: &[(&str, &str)]) -> Snapshot {
     let (input, file) = (scratch(user_data), scratch(b""));

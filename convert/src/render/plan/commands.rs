@@ -84,7 +84,8 @@ pub(crate) fn add(plan: &mut Plan<'_>, order: &Order<'_>) -> Result<(), InvalidV
             previous,
             required.as_ref().map_or(order.setup, std::slice::from_ref),
             awaited,
-        ) + &unit
+        ) + &condition(command, restarts(name))
+            + &unit
             + &service_section(command, &service, rebooting.has(command, name), restarts(name));
         // Whoever knows a unit by name expects `systemctl is-enabled` to say yes.
         let enabled = command.unit.is_some().then_some(true);
@@ -224,10 +225,29 @@ fn unit_section<'u>(
     let stated = command.after.iter().map(|unit| unit.as_str());
     let after = ["network-online.target"].into_iter().chain(previous).chain(required).chain(stated);
     text.extend(after.chain(awaited).flat_map(|unit| ["After=", unit, "\n"]));
-    if command.run == Run::Once {
-        text += &format!("ConditionPathExists=!{}\n", file_of(command, "done"));
-    }
     text
+}
+
+/// Keeps a command that is done from running again. One that carries on after a failure is done as it
+/// starts. Before 254, systemd checks conditions when it `restarts` a service, so a second mark lets those through.
+fn condition(command: &Command, restarts: bool) -> String {
+    let done = || file_of(command, "done");
+    match (command.run, command.on_failure) {
+        (Run::Once, OnFailure::Continue) if restarts => {
+            format!(
+                "ConditionPathExists=|!{}\nConditionPathExists=|{}\n",
+                done(),
+                started_mark(command)
+            )
+        }
+        (Run::Once, _) => format!("ConditionPathExists=!{}\n", done()),
+        _ => String::new(),
+    }
+}
+
+/// Exists from a command's first attempt until it succeeds or the machine stops.
+fn started_mark(command: &Command) -> String {
+    format!("{RUNNING}-{}.started", command.name)
 }
 
 /// `waits_for_reboot` tells that the script asks for a reboot, and then waits to be ended by it, and
@@ -277,7 +297,9 @@ fn service_section(
             );
     }
     if command.on_failure == OnFailure::Continue {
-        text += &format!("ExecStartPre=+/bin/touch {}\n", file_of(command, "done"));
+        let started = started_mark(command);
+        text += &format!("ExecStartPre=+/bin/touch {} {started}\n", file_of(command, "done"));
+        files += &format!(" {started}");
     }
     // A script that ends in `reboot` is being stopped when it succeeds. Unless it may finish and is
     // marked then too, the machine reboots for ever.

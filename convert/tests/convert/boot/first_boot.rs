@@ -21,11 +21,15 @@ fn generators_presets_links_and_network_files_count_on_the_first_boot() {
 
     #[rustfmt::skip]
     let once_a_boot = [
-        "web", "web-seen", "rc.local", "mine", "by-preset", "kiosk", "once", "on@default", "on@x", "off@x", "of-image-on",
+        "web", "web-seen", "mine", "by-preset", "kiosk", "once", "on@default", "on@x", "off@x", "of-image-on",
         "proxied", "of-image-multi-user",
     ];
     for name in once_a_boot {
         booted.expect_texts(&format!("/srv/{name}"), ["ran\n", "ran\nran\n"]);
+    }
+    // forky's systemd no longer runs `/etc/rc.local`, under either engine.
+    if !testkit::rig::is_suite("forky") {
+        booted.expect_texts("/srv/rc.local", ["ran\n", "ran\nran\n"]);
     }
     for never_ran in ["must-not-run", "idle", "of-image-off"] {
         booted.expect(&format!("file:/srv/{never_ran}"), Value::Null);

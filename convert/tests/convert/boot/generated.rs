@@ -3,6 +3,7 @@ use std::panic::catch_unwind;
 
 use bootstrap_convert::model::Machine;
 use serde_json::json;
+use testkit::rig;
 
 use super::first_boot::USERS_WITHOUT_PAM;
 use super::{Booted, node};
@@ -22,8 +23,20 @@ const MEANS: [&str; 5] = [
     "unit:system-*.slice",
 ];
 
+/// Bookworm's systemd applies no preset if an alias names a unit that is not there, so its image gets those units.
+fn image_for(machine: &Machine) -> String {
+    let aliases =
+        machine.links.iter().filter(|it| it.path.starts_with("/etc/systemd/system/linked-"));
+    let units = aliases.filter(|_| rig::is_suite("bookworm")).map(|alias| {
+        let path = format!("'/usr/lib/systemd/system/{}'", alias.target);
+        format!("[ -e {path} ] || printf '[Service]\\nExecStart=/bin/true\\n' >{path}\n")
+    });
+    units.chain([USERS_WITHOUT_PAM.into()]).collect()
+}
+
 fn assert_boots_the_same(machine: &Machine) {
-    let settings = [("RIG_RECORD", "/run/generated"), ("RIG_IMAGE", USERS_WITHOUT_PAM)];
+    let image = image_for(machine);
+    let settings = [("RIG_RECORD", "/run/generated"), ("RIG_IMAGE", &image)];
     let booted = Booted::new(machine, 1, &settings);
     booted.assert_same(&MEANS);
     // The rig does not record the machine's id.
