@@ -45,13 +45,13 @@ fn the_default_user_comes_although_its_group_is_made_for_another() {
 #[test]
 #[ignore = "needs the rig"]
 fn no_command_runs_on_half_a_machine() {
-    let command = "commands: [{name: a, script: touch /var/lib/ran}]";
+    let rest = "users: [{name: nobody-such, existing: true}]\ncommands: [{name: a, script: touch /var/lib/ran}]";
     let failures = [
         (Engine::CloudInit, rig::Engine::CloudInit, "{path: /etc/os-release, append: true}"),
         (Engine::Ignition, rig::Engine::Ignition, "{path: /run/a, owner: nobody-such}"),
     ];
     for (engine, on_rig, file) in failures {
-        let user_data = for_debian(&machine(&format!("files: [{file}]\n{command}")), engine);
+        let user_data = for_debian(&machine(&format!("files: [{file}]\n{rest}")), engine);
         let snapshot = rig::boot(on_rig, &user_data, 2, &[]);
         expect(&snapshot, 2, "file:/var/lib/ran", &Value::Null);
         assert!(snapshot.same_machine(&snapshot, &[]).unwrap_err().contains("FAILED"));

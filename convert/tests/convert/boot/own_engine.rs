@@ -87,7 +87,7 @@ units:
 #[ignore = "needs the rig"]
 fn no_script_runs_after_another_layers_setup_has_failed() {
     let machine = layered(&[
-        "firstboot: v1\nfiles: [{path: /run/a, owner: nobody-such}]",
+        "firstboot: v1\nfiles: [{path: /run/a, owner: nobody-such}]\nusers: [{name: nobody-such, existing: true}]",
         "Content-Type: multipart/mixed; boundary=B\nMIME-Version: 1.0\n\n--B\n\
          Content-Type: text/x-shellscript-per-boot\n\n#!/bin/sh\ntouch /srv/per-boot\n--B--\n",
         "#!/bin/sh\ntouch /srv/script\n",
