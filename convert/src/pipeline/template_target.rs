@@ -40,6 +40,7 @@ enum Unknown {
     Os,
     Platform,
     Image,
+    Instance,
 }
 
 impl Unknown {
@@ -51,6 +52,11 @@ impl Unknown {
             Self::Image => {
                 (code::UNSUPPORTED, "image", "describe your own system, with one `defaultUsers`")
             }
+            Self::Instance => (
+                code::UNSUPPORTED,
+                "instance on this platform",
+                "choose a name with `defaultUser.name` and write that, or describe your own platform, with one `defaultUsers`",
+            ),
         };
         Finding::error(code, Path::root(), format!("`target.{fact}` depends on the {subject}"))
             .help(help)
@@ -64,6 +70,9 @@ fn default_user<'o>(
 ) -> Result<Option<&'o str>, Unknown> {
     match &os.default_users_on(platform)[..] {
         _ if engine != os.engine => Ok(None),
+        _ if engine == Engine::CloudInit && platform.is_some_and(Platform::hides_default_name) => {
+            Err(Unknown::Instance)
+        }
         [] => Ok(None),
         [only] => Ok(Some(only)),
         _ if platform.is_none() => Err(Unknown::Platform),

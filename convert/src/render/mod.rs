@@ -72,7 +72,7 @@ fn as_ignition(plan: &mut Plan<'_>, given: &Target) -> Result<UserData, InvalidV
     ignition::logins::move_native(&mut config, target, findings);
     // Without a receipt, a rare mode such as 0764 would be read back as a slip for 0500.
     if (is_lowered || !config.misread_modes().is_empty()) && !findings.has_errors() {
-        let systems_spec = target.os.as_ref().and_then(|os| os.ignition);
+        let systems_spec = target.os.as_ref().and_then(crate::Os::newest_spec);
         let has_platforms_spec =
             target.spec.is_none() && systems_spec.is_some_and(|spec| spec < config.version());
         let target = for_receipt(given, plan.depends_on_platform || has_platforms_spec);

@@ -5,7 +5,7 @@ use bootstrap_model::{DefaultUser, Sudo};
 use serde::{Deserialize, Serialize};
 
 use super::values::text;
-use super::{Engine, Os, Target, Text};
+use super::{Engine, Os, Platform, Target, Text};
 
 /// The default user of the systems that Ignition was made for.
 pub(crate) const CORE: &str = "core";
@@ -155,6 +155,12 @@ impl Target {
     pub(crate) fn new_default_name<'m>(&self, default: &'m DefaultUser) -> Option<&'m str> {
         let is_made = self.engine == Engine::CloudInit && default.keep != Some(false);
         default.name.as_deref().filter(|_| is_made)
+    }
+
+    /// The platform, if it may give the default user a name that neither the system nor the machine tells.
+    pub(crate) fn renaming_platform(&self, default: &DefaultUser) -> Option<&Platform> {
+        let is_open = self.engine == Engine::CloudInit && default.name.is_none();
+        self.platform.as_ref().filter(|platform| is_open && platform.hides_default_name())
     }
 
     /// Whether the default user may be called `name`, under this engine or the system's usual one.

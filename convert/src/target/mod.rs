@@ -7,6 +7,7 @@ mod os;
 pub(crate) mod paths;
 mod platform;
 mod platforms;
+mod releases;
 pub(crate) mod systemd;
 mod systems;
 mod time_daemon;
@@ -152,26 +153,6 @@ impl Target {
     pub(crate) fn check(&self) -> Result<(), Findings> {
         self.os.iter().try_for_each(Os::check)?;
         self.platform.iter().try_for_each(|platform| platform.packing_as_base().check())
-    }
-
-    /// The newest Ignition spec that the target reads, if that is known.
-    pub(crate) fn newest_spec(&self) -> Option<Version> {
-        self.spec.or_else(|| Some(self.os.as_ref()?.ignition?.max(self.platforms_spec())))
-    }
-
-    /// The newest spec that every Ignition reads that knows the platform.
-    fn platforms_spec(&self) -> Version {
-        const FIRST_READERS: [(Release, Version); 6] = [
-            (Release::new(2, 26), Version::V3_6),
-            (Release::new(2, 20), Version::V3_5),
-            (Release::new(2, 15), Version::V3_4),
-            (Release::new(2, 11), Version::V3_3),
-            (Release::new(2, 7), Version::V3_2),
-            (Release::new(2, 3), Version::V3_1),
-        ];
-        let release = self.platform.as_ref().and_then(|platform| platform.ignition_since);
-        let known = FIRST_READERS.into_iter().find(|(first, _)| Some(*first) <= release);
-        known.map_or(Version::V3_0, |(_, spec)| spec)
     }
 
     /// Whether the image may have a cloud-init that is older than `release`.

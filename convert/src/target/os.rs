@@ -33,7 +33,8 @@ described! {
         pub family: Text,
         /// The engine that its images usually have.
         pub engine: Engine,
-        /// The newest Ignition spec that its oldest supported release reads, if it can have Ignition.
+        /// The newest Ignition spec that its oldest supported release reads, if it can have Ignition. In a copy
+        /// that leaves this as it is, the spec follows from a changed `oldest.ignition`.
         pub ignition: Option<Version>,
         /// The programs of its oldest supported release.
         pub oldest: Releases,
@@ -204,6 +205,9 @@ pub struct Afterburn {
     /// If its unit runs on some platforms only, the starts of Afterburn's names on those. Each has the
     /// release whose attributes the system's first image for that platform had.
     pub providers: Option<Map<Text, Release>>,
+    /// Whether the system updates it in step with Ignition, so that an image's Ignition tells how new it is.
+    #[serde(default)]
+    pub follows_ignition: bool,
 }
 
 impl Afterburn {
@@ -214,6 +218,7 @@ impl Afterburn {
         prefix: Text::Borrowed("AFTERBURN_"),
         renames: Map::EMPTY,
         providers: None,
+        follows_ignition: false,
     };
 
     pub(crate) fn variable(&self, name: &str) -> String {

@@ -25,6 +25,8 @@ described! {
         pub has_vendor_data: bool,
         /// The names that it gives cloud-init's default user, in place of the system's.
         pub default_users: List,
+        /// Whether cloud-init's default user may have any other name than the system's, unless `defaultUsers` has one.
+        pub may_rename_default_user: bool,
         /// Whether a machine's creator can name it in VMware's `guestinfo.metadata`.
         pub has_guestinfo: bool,
         /// Afterburn's name for each fact that it has, without the prefix: `AWS_REGION`.
@@ -53,6 +55,11 @@ pub struct ProviderId {
 }
 
 impl Platform {
+    /// Whether it leaves open what cloud-init's default user is called.
+    pub(crate) fn hides_default_name(&self) -> bool {
+        self.may_rename_default_user && self.default_users.is_empty()
+    }
+
     /// The same, but with its base's facts where they decide only how the output is packed.
     pub(crate) fn packing_as_base(&self) -> Self {
         let Self { limit, takes_binary, .. } = *self.original();

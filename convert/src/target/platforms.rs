@@ -61,6 +61,7 @@ impl Platform {
         ignition_since: None,
         has_vendor_data: false,
         default_users: List::EMPTY,
+        may_rename_default_user: false,
         has_guestinfo: false,
         afterburn: map! {
             InstanceId => "AWS_INSTANCE_ID",
@@ -95,6 +96,8 @@ impl Platform {
         ignition_since: None,
         has_vendor_data: false,
         default_users: List::EMPTY,
+        // The instance's creator chooses the name.
+        may_rename_default_user: true,
         has_guestinfo: false,
         // `AZURE_IPV4_VIRTUAL` is a load balancer's address.
         afterburn: map! {
@@ -126,6 +129,7 @@ impl Platform {
         ignition_since: None,
         has_vendor_data: false,
         default_users: List::EMPTY,
+        may_rename_default_user: false,
         has_guestinfo: false,
         afterburn: map! {
             Hostname => "GCP_HOSTNAME",
@@ -155,6 +159,7 @@ impl Platform {
         ignition_since: None,
         has_vendor_data: true,
         default_users: List::EMPTY,
+        may_rename_default_user: false,
         has_guestinfo: false,
         afterburn: map! {
             InstanceId => "OPENSTACK_INSTANCE_UUID",
@@ -185,7 +190,9 @@ impl Platform {
         takes_binary: false,
         ignition_since: None,
         has_vendor_data: true,
-        default_users: List::EMPTY,
+        // Its vendor-data says so.
+        default_users: texts!["root"],
+        may_rename_default_user: false,
         has_guestinfo: false,
         afterburn: map! {
             Region => "DIGITALOCEAN_REGION",
@@ -216,6 +223,7 @@ impl Platform {
         ignition_since: Some(Release::new(2, 17)),
         has_vendor_data: true,
         default_users: texts!["root"],
+        may_rename_default_user: false,
         has_guestinfo: false,
         afterburn: map! {
             InstanceId => "HETZNER_INSTANCE_ID",
@@ -248,6 +256,7 @@ impl Platform {
         ignition_since: None,
         has_vendor_data: true,
         default_users: List::EMPTY,
+        may_rename_default_user: false,
         has_guestinfo: true,
         afterburn: Map::EMPTY,
         afterburn_since: Map::EMPTY,
@@ -270,6 +279,7 @@ impl Platform {
         ignition_since: Some(Release::new(2, 20)),
         has_vendor_data: true,
         default_users: List::EMPTY,
+        may_rename_default_user: false,
         has_guestinfo: false,
         // Afterburn finds a host name only in user-data that is cloud-config.
         afterburn: map! {
@@ -296,6 +306,7 @@ impl Platform {
         ignition_since: None,
         has_vendor_data: true,
         default_users: List::EMPTY,
+        may_rename_default_user: false,
         has_guestinfo: false,
         afterburn: Map::EMPTY,
         afterburn_since: Map::EMPTY,
@@ -317,6 +328,7 @@ impl Platform {
         ignition_since: None,
         has_vendor_data: true,
         default_users: List::EMPTY,
+        may_rename_default_user: false,
         has_guestinfo: false,
         afterburn: Map::EMPTY,
         afterburn_since: Map::EMPTY,
@@ -339,6 +351,7 @@ impl Platform {
         ignition_since: Some(Release::new(2, 14)),
         has_vendor_data: false,
         default_users: List::EMPTY,
+        may_rename_default_user: false,
         has_guestinfo: false,
         afterburn: map! {
             InstanceId => "KUBEVIRT_INSTANCE_ID",
@@ -366,6 +379,7 @@ impl Platform {
         ignition_since: Some(Release::new(2, 22)),
         has_vendor_data: false,
         default_users: List::EMPTY,
+        may_rename_default_user: false,
         has_guestinfo: false,
         // Afterburn's availability domain has another name than `v1.availability_zone`, which imports as the zone.
         afterburn: map! {
@@ -396,6 +410,8 @@ impl Platform {
         ignition_since: Some(Release::new(2, 19)),
         has_vendor_data: false,
         default_users: List::EMPTY,
+        // It builds its own images, and its guides log in as root.
+        may_rename_default_user: true,
         has_guestinfo: false,
         // Its addresses end in the length of a prefix.
         afterburn: map! {
@@ -425,6 +441,8 @@ impl Platform {
         ignition_since: Some(Release::new(2, 18)),
         has_vendor_data: true,
         default_users: List::EMPTY,
+        // It builds its own images, and its guides log in as root.
+        may_rename_default_user: true,
         has_guestinfo: false,
         // `SCALEWAY_ZONE_ID` is `par1` where the zone is `fr-par-1`.
         afterburn: map! {
@@ -454,6 +472,7 @@ impl Platform {
         ignition_since: Some(Release::new(2, 13)),
         has_vendor_data: false,
         default_users: List::EMPTY,
+        may_rename_default_user: false,
         has_guestinfo: false,
         afterburn: Map::EMPTY,
         afterburn_since: Map::EMPTY,
@@ -476,6 +495,7 @@ impl Platform {
         ignition_since: None,
         has_vendor_data: false,
         default_users: List::EMPTY,
+        may_rename_default_user: false,
         has_guestinfo: false,
         // Afterburn's unit asks for the provider `cloudstack`, which it does not have.
         afterburn: Map::EMPTY,

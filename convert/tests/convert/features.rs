@@ -1,5 +1,7 @@
 //! The tables of docs/targets.md are what rendering gives.
 
+use std::collections::BTreeMap;
+
 use bootstrap_convert::model::Metadata;
 use bootstrap_convert::{Engine, Map, Os, Platform, Release, Target, render};
 
@@ -96,13 +98,51 @@ fn engines_by_system() {
     }
 }
 
+/// Whether an image with the newest programs is told `fact`.
+fn is_told(fact: Metadata, engine: Engine, platform: &Platform) -> bool {
+    let os = if engine == Engine::Ignition { Os::FLATCAR } else { Os::UBUNTU };
+    let target = Target::for_os(with_releases(os, "26.2", "5.10")).platform(platform.clone());
+    render(&using(fact), &target).is_ok()
+}
+
+#[test]
+fn metadata_that_known_systems_lack() {
+    let has_source = |os: &Os, engine| {
+        os.has_engine(engine) && (engine == Engine::CloudInit || os.afterburn.is_some())
+    };
+    let mut rows = Vec::new();
+    for platform in Platform::ALL {
+        let mut systems_by_values = BTreeMap::<_, Vec<_>>::new();
+        for engine in [Engine::Ignition, Engine::CloudInit] {
+            let told: Vec<_> =
+                Metadata::ALL.iter().filter(|&&it| is_told(it, engine, platform)).collect();
+            for os in Os::ALL.iter().filter(|os| has_source(os, engine)) {
+                let target = Target::new(engine).os(os.clone()).platform(platform.clone());
+                let refused = told.iter().filter(|&&&it| render(&using(it), &target).is_err());
+                let refused: Vec<_> = refused.map(|fact| format!("`{fact}`")).collect();
+                let values =
+                    if refused.len() == told.len() { "All".into() } else { refused.join(", ") };
+                let suffix = if engine == os.engine { "" } else { " with Ignition" };
+                systems_by_values.entry(values).or_default().push(format!("`{}`{suffix}", os.name));
+            }
+        }
+        systems_by_values.remove("");
+        let row = |(values, systems): (_, Vec<_>)| {
+            vec![format!("`{}`", platform.name), values, systems.join(", ")]
+        };
+        rows.extend(systems_by_values.into_iter().map(row));
+    }
+    assert_documented(
+        ["Platform", "Values", "Systems that refuse them"].map(String::from).into(),
+        rows,
+    );
+}
+
 #[test]
 fn metadata_and_limits_by_platform() {
     let row = |platform: &Platform| {
         let cells = Metadata::ALL.iter().map(|fact| {
-            let newest = [Os::FLATCAR, Os::UBUNTU].map(|os| with_releases(os, "26.2", "5.10"));
-            let targets = newest.map(|os| Target::for_os(os).platform(platform.clone()));
-            match targets.map(|target| render(&using(*fact), &target).is_ok()) {
+            match [Engine::Ignition, Engine::CloudInit].map(|it| is_told(*fact, it, platform)) {
                 [true, true] => "both",
                 [true, false] => "Ignition",
                 [false, true] => "cloud-init",

@@ -1,9 +1,9 @@
 //! What differs from platform to platform.
 
-use std::collections::BTreeSet;
-
 use bootstrap_convert::model::{Machine, Metadata};
-use bootstrap_convert::{Engine, Input, Os, Platform, ReadOptions, Release, Target, render};
+use bootstrap_convert::{
+    Engine, Input, Os, Platform, ReadOptions, Release, Source, Target, render,
+};
 
 use crate::{KEY, decode, machine, summary};
 
@@ -113,24 +113,29 @@ fn kept_lists(text: &str, platform: Option<Platform>) -> Vec<String> {
     target.platform = platform;
     let input = Input::read(text.as_bytes(), &ReadOptions::default()).unwrap();
     let output = String::from_utf8(input.render(&target).unwrap().value.into_bytes()).unwrap();
-    let calls = output.lines().filter_map(|line| line.trim().strip_prefix("vendor_list "));
-    let keys: BTreeSet<_> = calls.filter_map(|call| call.split(' ').next()).collect();
-    keys.into_iter().map(String::from).collect()
+    let call = output.lines().find_map(|line| line.split_once("&& vendor_lists "));
+    let words = call.map_or("", |(_, words)| words).split_whitespace();
+    words.take_while(|&word| word != "||").map(String::from).collect()
 }
 
 #[test]
 fn only_lists_that_the_author_wrote_as_cloud_config_hide_the_vendors() {
     let command = "firstboot: v1\ncommands: [{name: a, script: a, onFailure: continue}]";
     let with_helper = "firstboot: v1\nunits: [{name: a.service, enabled: true}]";
-    let table: [(&str, Option<Platform>, &[&str]); 8] = [
+    let table: [(&str, Option<Platform>, &[&str]); 9] = [
+        (
+            "firstboot: v1\nlinks: [{path: /a, target: /b}]",
+            Some(Platform::HETZNER),
+            &["bootcmd", "write_files", "runcmd"],
+        ),
         (command, Some(Platform::HETZNER), &["bootcmd", "runcmd"]),
         (command, None, &[]),
-        (with_helper, None, &["bootcmd", "runcmd", "write_files"]),
+        (with_helper, None, &["bootcmd", "write_files", "runcmd"]),
         (with_helper, Some(Platform::AWS), &[]),
         (
             "firstboot: v1\nusers: [{name: a}]\npackages: {install: [{name: jq}]}",
             Some(Platform::PROXMOX),
-            &["bootcmd", "packages", "users"],
+            &["bootcmd"],
         ),
         ("#cloud-config\npackages: [jq]", Some(Platform::PROXMOX), &[]),
         (
@@ -143,6 +148,138 @@ fn only_lists_that_the_author_wrote_as_cloud_config_hide_the_vendors() {
     for (text, platform, keys) in table {
         assert_eq!(kept_lists(text, platform), keys, "{text}");
     }
+}
+
+#[test]
+fn a_machine_that_removes_or_renames_an_account_hides_the_vendors_users() {
+    for body in ["users: [{name: support, absent: true}]", "defaultUser: {name: core}"] {
+        let output = render(&machine(body), &Target::for_os(Os::DEBIAN)).unwrap().value;
+        assert_eq!(
+            decode::tree(output.as_bytes())["users"],
+            serde_json::json!(["default"]),
+            "{body}"
+        );
+    }
+}
+
+#[test]
+fn the_systems_default_user_owns_a_file_only_where_the_platform_keeps_its_name() {
+    let file = "files: [{path: /etc/a, owner: 'ubuntu:ubuntu'}]";
+    let on = |platform, rest: &str| {
+        render(&machine(&format!("{file}\n{rest}")), &Target::for_os(Os::UBUNTU).platform(platform))
+    };
+    let doubt = ["not-on-system files.0.owner"];
+    assert_eq!(summary(&on(Platform::DIGITALOCEAN, "").unwrap_err()), doubt);
+    for platform in [Platform::AZURE, Platform::AKAMAI, Platform::SCALEWAY] {
+        assert_eq!(summary(&on(platform.clone(), "").unwrap().warnings), doubt);
+        for rest in ["defaultUser: {name: ubuntu}", "users: [{name: ubuntu}]"] {
+            assert!(on(platform.clone(), rest).unwrap().warnings.is_empty());
+        }
+    }
+    let named = Platform::from_yaml("{name: azure, defaultUsers: [ubuntu]}").unwrap().value;
+    assert!([named, Platform::AWS].into_iter().all(|it| on(it, "").unwrap().warnings.is_empty()));
+}
+
+#[test]
+fn a_user_that_may_not_be_the_default_one_gets_its_own_right_to_sudo() {
+    let machine = machine("users: [{name: ubuntu, groups: [wheel]}]");
+    for (platform, has_rule) in [(Platform::AWS, false), (Platform::AZURE, true)] {
+        let output = render(&machine, &Target::for_os(Os::UBUNTU).platform(platform)).unwrap();
+        let files = decode::from_cloud_config(output.value.as_bytes());
+        assert_eq!(files.contains_key("/etc/sudoers.d/00-firstboot-groups"), has_rule);
+    }
+}
+
+#[test]
+fn a_template_is_told_the_default_user_only_where_it_is_known() {
+    let text = "firstboot: v1\nvariables: {}\nfiles: [{path: /etc/a, content: '<%= target.defaultUser %>'}]";
+    let on = |os, platform| {
+        let target = Target::for_os(os).platform(platform);
+        Input::read_for(&[Source::new("a", text)], &ReadOptions::new(), &target)
+            .map(|input| input.machine().clone())
+    };
+    let named = Platform::from_yaml("{name: azure, defaultUsers: [azureuser]}").unwrap().value;
+    let table = [
+        (Os::UBUNTU, Platform::DIGITALOCEAN, "root"),
+        (Os::UBUNTU, named, "azureuser"),
+        (Os::FLATCAR, Platform::AZURE, "core"),
+    ];
+    for (os, platform, name) in table {
+        assert_eq!(
+            on(os, platform).unwrap(),
+            machine(&format!("files: [{{path: /etc/a, content: {name}}}]"))
+        );
+    }
+    let said = on(Os::UBUNTU, Platform::AZURE).unwrap_err().to_string();
+    assert!(said.contains("`target.defaultUser` depends on the instance"), "{said}");
+}
+
+#[test]
+fn only_fedora_coreos_has_an_afterburn_as_new_as_its_ignition() {
+    let on_oracle = |os| Target::for_os(os).platform(Platform::ORACLE);
+    assert!(render(&using(Metadata::InstanceId), &on_oracle(Os::FEDORA_COREOS)).is_ok());
+    assert!(refusal(Metadata::InstanceId, &on_oracle(Os::RHCOS)).contains("needs Afterburn 5.9"));
+}
+
+#[test]
+fn the_machines_own_name_serves_where_the_image_cannot_ask_the_platform() {
+    let table = [
+        (Os::RHCOS, Platform::HETZNER),
+        (Os::OPENSUSE_MICROOS, Platform::AWS),
+        (Os::DEBIAN, Platform::AKAMAI),
+    ];
+    for (os, platform) in table {
+        let target = Target::for_os(os).platform(platform);
+        for fact in [Metadata::Hostname, Metadata::ShortHostname] {
+            assert!(refusal(fact, &target).contains("set the machine's `hostname`"));
+            let named = machine(&format!(
+                "hostname: node1\nunits: [{{name: a.service, metadata: {{'@N@': {fact}}}, contents: \"[Service]\\nExecStart=/bin/a @N@\"}}]"
+            ));
+            let output = render(&named, &target).unwrap().value;
+            let text = str::from_utf8(output.as_bytes()).unwrap();
+            assert!(text.contains("${FIRSTBOOT_") && !text.contains("afterburn.service"), "{text}");
+        }
+    }
+}
+
+#[test]
+fn a_fact_of_a_platform_that_would_be_ignored_is_refused() {
+    let id = "providerId: {prefix: 'my://', parts: [instanceId]}";
+    let table = [
+        (id, "contradiction providerId"),
+        ("instanceData: {shortHostname: ds.a}", "invalid-value instanceData.shortHostname"),
+        ("afterburn: {shortHostname: A}", "invalid-value afterburn.shortHostname"),
+        ("afterburnSince: {zone: '5.9'}", "contradiction afterburnSince.zone"),
+    ];
+    for (facts, found) in table {
+        let findings = Platform::from_yaml(&format!("{{name: azure, {facts}}}")).unwrap_err();
+        assert_eq!(summary(&findings), [found]);
+    }
+    let ours = Platform::from_yaml(&format!(
+        "{{name: azure, {id}, remove: ['instanceData[providerId]']}}"
+    ));
+    let target = Target::for_os(Os::UBUNTU).platform(ours.unwrap().value);
+    let output = render(&using(Metadata::ProviderId), &target).unwrap().value;
+    let text = str::from_utf8(output.as_bytes()).unwrap();
+    assert!(text.contains("v1.instance_id") && !text.contains("azure://"), "{text}");
+}
+
+#[test]
+fn the_newest_spec_follows_from_a_stated_release_of_ignition() {
+    let needs_3_3 = machine("kernelArguments: {present: [a]}");
+    let needs_3_5 = r#"{"ignition": {"version": "3.5.0"}, "storage": {"luks": [
+        {"name": "a", "device": "/dev/dasdb", "cex": {"enabled": true}}]}}"#;
+    let mut needs_3_5 =
+        Input::read(needs_3_5.as_bytes(), &ReadOptions::default()).unwrap().machine().clone();
+    needs_3_5.native.ignition_spec = None;
+    let reads = |facts: &str| {
+        let os = Os::from_yaml(&format!("{{name: flatcar, {facts}}}")).unwrap().value;
+        [&needs_3_3, &needs_3_5].map(|it| render(it, &Target::for_os(os.clone())).is_ok())
+    };
+    assert_eq!(reads("oldest: {ignition: '2.20'}"), [true, true]);
+    assert_eq!(reads("oldest: {ignition: '2.19'}"), [true, false]);
+    assert_eq!(reads("oldest: {ignition: '2.10'}"), [false, false]);
+    assert_eq!(reads("oldest: {ignition: '2.20'}, ignition: 3.3.0"), [true, false]);
 }
 
 #[test]

@@ -9,7 +9,7 @@ use bootstrap_model::{Account, Method, Owner};
 use super::supply::Supply;
 use crate::native::{Sections, ignition};
 use crate::target::{CLOUD_USERS, CORE};
-use crate::{Engine, Target};
+use crate::{Engine, Platform, Target};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Kind {
@@ -119,7 +119,7 @@ impl<'c> Checker<'c> {
         }
     }
 
-    /// Whether the account may be there in time. If not, that is reported.
+    /// Whether the account is there in time, as far as is known. If not, that is reported.
     fn account(&mut self, kind: Kind, name: &str, need: Need, at: impl Fn() -> Path) -> bool {
         let (target, supply) = (self.target, self.supply);
         let is_default_elsewhere = match target.engine {
@@ -135,14 +135,18 @@ impl<'c> Checker<'c> {
             Kind::Group => os.has_group(name),
         });
         if is_in_image
-            || target.has_default_user(name, &self.sections.machine.default_user)
             || self.declared.get_or_init(|| declared(self.sections)).contains(&(kind, name))
             || supply.has_before_files(name)
             || need != Need::BeforePackages && supply.has_after_packages(name)
         {
             return true;
         }
-        let finding = self.refusal(kind, name, need, at());
+        let default = &self.sections.machine.default_user;
+        let finding = match target.renaming_platform(default) {
+            _ if !target.has_default_user(name, default) => self.refusal(kind, name, need, at()),
+            Some(platform) => default_name_warning(name, platform, at()),
+            None => return true,
+        };
         self.findings.push(finding);
         false
     }
@@ -169,6 +173,14 @@ impl<'c> Checker<'c> {
         };
         self.supply.refusal(need == Need::Deferred, at, message).help(help)
     }
+}
+
+/// Only a warning, since the creators of instances often choose the system's usual name.
+fn default_name_warning(name: &str, platform: &Platform, at: Path) -> Finding {
+    let message =
+        format!("on {}, the default user may have another name than `{name}`", platform.name);
+    let help = format!("make sure of it with `defaultUser: {{name: {name}}}` in a model file");
+    Finding::warning(code::NOT_ON_SYSTEM, at, message).help(help)
 }
 
 fn declared<'m>(sections: &Sections<'m>) -> HashSet<(Kind, &'m str)> {

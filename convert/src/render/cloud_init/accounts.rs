@@ -8,6 +8,7 @@ use bootstrap_model::{Content, Method, Owner, Section, SshKey, Sudo, User};
 use cloudinit_types::{self as cloud, UserEntry};
 
 use super::Scripts;
+use super::vendor_data::is_native;
 use crate::render::plan::accounts::sudo::{add_sudoers, needs_sudoers_quotes};
 use crate::render::plan::accounts::{
     EXPIRED, group_names, is_plain, is_service, key_lines, leaves_groups_to_cloud_init,
@@ -83,13 +84,13 @@ pub(super) fn add(
             lowest_uid = lowest_uid
                 .max(user.uid.filter(|&uid| uid >= FIRST_UID).map(|uid| uid.saturating_add(1)));
         }
-        // Any vendor-data can make root the default user, whose password cloud-init locks.
-        let is_roots_password =
-            user.name.as_str() == "root" && user.password_hash.is_some() && !is_plain(user);
-        let may_be_locked =
-            is_roots_password && target.platform.as_ref().is_none_or(|it| it.has_vendor_data);
-        plan.depends_on_platform |= is_roots_password && !may_be_locked;
-        if !is_overruled(user) && (has_odd_hash(user) || may_be_locked) {
+        // Vendor-data can set any password. It can also make root the default user, whose password cloud-init locks.
+        let has_password = user.password_hash.is_some() && !is_plain(user);
+        let is_root = user.name.as_str() == "root";
+        let may_be_changed =
+            has_password && target.platform.as_ref().map_or(is_root, |it| it.has_vendor_data);
+        plan.depends_on_platform |= has_password && may_be_changed != is_root;
+        if !is_overruled(user) && (has_odd_hash(user) || may_be_changed) {
             change_user(
                 user,
                 options([("--password", user.password_field().as_deref())]),
@@ -145,7 +146,10 @@ pub(super) fn add(
         user.sudo.extend(Sudo::WithoutPassword.rule().map(Into::into));
         plan.cloud_config.user = Some(Box::new(user));
     }
-    if !keeps_default || !entries.is_empty() {
+    // The `users` of vendor-data would bring back an account that the machine removes or renames.
+    let drops_account = target.new_default_name(default).is_some()
+        || plan.accounts.users.iter().any(|user| user.absent);
+    if !keeps_default || !entries.is_empty() || drops_account && !is_native(plan, "users") {
         plan.cloud_config.users =
             Some(keeps_default.then_some(UserEntry::Default).into_iter().chain(entries).collect());
     }

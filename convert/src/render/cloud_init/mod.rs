@@ -60,6 +60,7 @@ pub(super) fn emit(plan: &mut Plan<'_>) -> Result<CloudConfig, InvalidValue> {
     commands.before_services(&mut scripts.late);
     services.add_to(plan, &mut scripts);
     commands.after_services(&mut scripts.late);
+    vendor_data::protect_early_files(plan, &config, &mut scripts.late);
 
     let mut checks = Vec::new();
     if !scripts.late.is_empty() {

@@ -66,8 +66,9 @@ pub(crate) fn with_known_spec<'t>(machine: &Machine, target: &'t Target) -> Cow<
         return Cow::Borrowed(target);
     };
     let mut target = target.clone();
-    if let Some(newest) = target.os.as_mut().and_then(|os| os.ignition.as_mut()) {
-        *newest = known.max(*newest);
+    if let Some(os) = target.os.as_mut().filter(|os| os.newest_spec().is_some_and(|it| it < known))
+    {
+        os.ignition = Some(known);
     }
     // This spec sets the special bits itself, which spares the script that older ones need.
     let modes =

@@ -91,7 +91,10 @@ impl<'m> Variables<'m> {
         let told = Metadata::ALL.iter().filter(|&&other| self.words(other).is_ok());
         let told: Vec<_> = told.map(|other| format!("`{other}`")).collect();
         let told = if told.is_empty() { "no metadata".into() } else { told.join(", ") };
-        let (message, help) = missing.explain(fact, self.target, &told);
+        let (message, mut help) = missing.explain(fact, self.target, &told);
+        if matches!(fact, Metadata::Hostname | Metadata::ShortHostname) {
+            help.insert_str(0, "set the machine's `hostname`, or, ");
+        }
         findings.unsupported(at, message, help);
     }
 
@@ -117,6 +120,12 @@ impl<'m> Variables<'m> {
         match (metadata_keys::key(self.target, fact), fact, self.target.engine) {
             (Err(Missing::NotTold), Metadata::Hostname, Engine::CloudInit) if !self.is_named => {
                 Ok(GIVEN_HOSTNAME)
+            }
+            // The machine's own name serves, as it does where the platform tells none.
+            (Err(Missing::NoAfterburn | Missing::TooOld { .. }), Metadata::Hostname, _)
+                if self.is_named =>
+            {
+                Err(Missing::NotTold)
             }
             (key, ..) => key,
         }

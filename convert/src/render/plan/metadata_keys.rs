@@ -45,10 +45,10 @@ pub(super) fn key(target: &Target, fact: Metadata) -> Result<&str, Missing> {
 fn oldest_afterburn(target: &Target, attribute: &str) -> Result<Option<Release>, Missing> {
     let os = target.os.as_ref().ok_or(Missing::NeedsOs)?;
     let afterburn = os.afterburn.as_ref().ok_or(Missing::NoAfterburn)?;
-    let Some(providers) = &afterburn.providers else { return Ok(os.oldest.afterburn) };
+    let Some(providers) = &afterburn.providers else { return Ok(target.oldest_afterburn()) };
     let provider = providers.iter().find(|(start, _)| attribute.starts_with(start.as_ref()));
     let (_, &first) = provider.ok_or(Missing::NoAfterburn)?;
-    Ok(os.oldest.afterburn.max(Some(first)))
+    Ok(target.oldest_afterburn().max(Some(first)))
 }
 
 impl Missing {
@@ -72,8 +72,7 @@ impl Missing {
                 format!(
                     "on {platform}, `{fact}` is read with `vmtoolsd`, which {os} does not have"
                 ),
-                "set the machine's `hostname`, or give a system of your own with `hasVmtoolsd`"
-                    .into(),
+                "if your image does, give a system of your own with `hasVmtoolsd`".into(),
             ),
             Self::TooOld { oldest, needed } => {
                 let (program, field) = match engine {

@@ -73,6 +73,9 @@ impl<'m> Plan<'m> {
         let findings = Report(findings.into());
         let platform = target.platform.as_ref();
         let has_other_user = |os: &Os| *os.default_users_on(platform) != os.default_users;
+        let default = &machine.default_user;
+        let may_lose_sudo = target.renaming_platform(default).is_some()
+            && machine.users.iter().any(|user| target.has_default_user(&user.name, default));
         Self {
             machine: Entries::of(machine),
             sections,
@@ -89,7 +92,9 @@ impl<'m> Plan<'m> {
             started_by_cloud_init: Vec::new(),
             ignition: Config::new(target.spec.unwrap_or(Version::V3_0)),
             ignition_origins: Vec::new(),
-            depends_on_platform: machine.has_references() || target.systems().any(has_other_user),
+            depends_on_platform: machine.has_references()
+                || may_lose_sudo
+                || target.systems().any(has_other_user),
             findings,
         }
     }

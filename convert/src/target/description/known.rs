@@ -1,6 +1,7 @@
 //! What a description of a system, and one of a platform, may say.
 
 use bootstrap_document::{Finding, Findings, code, path};
+use bootstrap_model::Metadata;
 
 use super::{Described, Rule};
 use crate::target::{Os, Platform};
@@ -83,14 +84,60 @@ impl Described for Platform {
         ("providerId.prefix", Rule::Scheme),
     ];
 
-    fn check_across(&self, _: &Self, findings: &mut Findings) {
-        if self.provider_id.as_ref().is_some_and(|id| id.parts.is_empty()) {
-            let message = "without parts, every instance would have the same ID";
+    fn check_across(&self, base: &Self, findings: &mut Findings) {
+        self.check_provider_id(base, findings);
+        let sources = [
+            ("afterburn", &self.afterburn, &self.afterburn_since, &base.afterburn_since),
+            (
+                "instanceData",
+                &self.instance_data,
+                &self.instance_data_since,
+                &base.instance_data_since,
+            ),
+        ];
+        for (field, keys, since, inherited) in sources {
+            if keys.get(&Metadata::ShortHostname).is_some() {
+                let message = "this is always the first label of `hostname`";
+                let finding =
+                    Finding::error(code::INVALID_VALUE, path![field, "shortHostname"], message);
+                findings.push(finding.help("give `hostname` instead"));
+            }
+            let given = since.iter().filter(|(fact, release)| inherited.get(fact) != Some(release));
+            for (fact, _) in given.filter(|(fact, _)| keys.get(fact).is_none()) {
+                let at = path![format!("{field}Since"), fact.to_string()];
+                findings.push(Finding::error(
+                    code::CONTRADICTION,
+                    at,
+                    format!("`{field}` has no `{fact}`"),
+                ));
+            }
+        }
+    }
+}
+
+impl Platform {
+    fn check_provider_id(&self, base: &Self, findings: &mut Findings) {
+        let Some(id) = &self.provider_id else { return };
+        let mut refuse_parts = |message| {
             findings.push(Finding::error(
                 code::INVALID_VALUE,
                 path!["providerId", "parts"],
                 message,
             ));
+        };
+        if id.parts.is_empty() {
+            refuse_parts("without parts, every instance would have the same ID");
+        } else if id.parts.contains(&Metadata::ProviderId) {
+            refuse_parts("the ID cannot be a part of itself");
+        }
+        // Where an engine is told the whole ID, it is not made of parts.
+        let Some(told) = self.instance_data.get(&Metadata::ProviderId) else { return };
+        let is_inherited = base.instance_data.get(&Metadata::ProviderId) == Some(told);
+        let is_never_made = self.afterburn.get(&Metadata::ProviderId).is_some();
+        if self.provider_id != base.provider_id && (is_inherited || is_never_made) {
+            let message = "`instanceData` has a `providerId`, which would override this";
+            let finding = Finding::error(code::CONTRADICTION, path!["providerId"], message);
+            findings.push(finding.help("list `instanceData[providerId]` under `remove`"));
         }
     }
 }

@@ -7,6 +7,11 @@
 use super::*;
 
 const NOLOGIN: &str = "/usr/sbin/nologin";
+const AFTERBURN: Afterburn = {
+    let mut afterburn = Afterburn::UPSTREAM;
+    afterburn.follows_ignition = true;
+    afterburn
+};
 
 #[rustfmt::skip]
 pub(super) const OS: Os = Os {
@@ -126,7 +131,7 @@ pub(super) const OS: Os = Os {
         keys_file: text(KEYS_FRAGMENT),
         runs_preset_as_commands: false,
     },
-    afterburn: Some(Afterburn::UPSTREAM),
+    afterburn: Some(AFTERBURN),
     has_vmtoolsd: false,
     has_kernel_arguments: true,
     instead_of_packages: text("run the software as a container, or layer it with `rpm-ostree install` in a command"),

@@ -145,6 +145,7 @@ pub(super) const OS: Os = Os {
             (text("AKAMAI_"), Release::new(5, 6)), (text("HETZNER_"), Release::new(5, 7)),
             (text("PROXMOXVE_"), Release::new(5, 7)), (text("ORACLECLOUD_"), Release::new(5, 10)),
         ] })),
+        follows_ignition: false,
     }),
     has_vmtoolsd: true,
     has_kernel_arguments: true,

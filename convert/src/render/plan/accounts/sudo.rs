@@ -163,7 +163,9 @@ impl Settler<'_> {
 
     fn as_default_on_target(&self, user: &User) -> Sudo {
         let (default, target) = (self.machine.default_user, self.target);
-        if !target.has_default_user(&user.name, default) {
+        if !target.has_default_user(&user.name, default)
+            || target.renaming_platform(default).is_some()
+        {
             return Sudo::Never;
         }
         if target.new_default_name(default).is_some() {

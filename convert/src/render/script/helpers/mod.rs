@@ -73,7 +73,7 @@ helpers! {
     NEED_PLAIN = "metadata" / "need_plain";
     QUERY = "metadata" / "query" needs ESCAPE;
     SAVE = "metadata" / "save" needs ESCAPE;
-    VENDOR_LIST = "metadata" / "vendor_list";
+    VENDOR_LISTS = "metadata" / "vendor_lists";
     COPY_KEYS = "ssh" / "copy_keys";
     CONNECT = "units" / "connect";
     DISABLE_UNITS = "units" / "disable_units" needs IS_STARTED, IS_WANTED;
