@@ -67,8 +67,7 @@ fn as_ignition(plan: &mut Plan<'_>, given: &Target) -> Result<UserData, InvalidV
         return pack::ignition(rendered, target, findings);
     }
     let mut config = native::ignition::join(rendered, plan.sections, target, findings);
-    let authors = plan.sections.ignition.as_ref();
-    ignition::boot_disk::number_partitions(&mut config, authors, target, findings);
+    ignition::boot_disk::number_partitions(&mut config, plan.sections, target, findings);
     ignition::logins::move_native(&mut config, target, findings);
     // Without a receipt, a rare mode such as 0764 would be read back as a slip for 0500.
     if (is_lowered || !config.misread_modes().is_empty()) && !findings.has_errors() {

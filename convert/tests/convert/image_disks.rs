@@ -69,6 +69,57 @@ fn so_does_one_in_a_butane_config() {
 }
 
 #[test]
+fn a_disk_that_may_hold_data_is_numbered_only_if_nothing_can_depend_on_it() {
+    let command = |script: &str| format!("commands: [{{name: a, script: '{script}'}}]");
+    let unit = |line: &str| format!("units: [{{name: a.service, contents: \"{line}\\n\"}}]");
+    let native = |config: &str| format!("native: {{ignition: {config}}}");
+    let long = format!("files: [{{path: /etc/a, content: {} /dev/sda2}}]", "a".repeat(9_000));
+    let (kept, numbered, refused) = ("a=0 b=0", "a=5 b=8", "unsupported disks.0.partitions");
+    let google = "/dev/disk/by-id/google-persistent-disk-0";
+    let table = [
+        ("/dev/sda", "filesystems: [{device: /dev/sda2, format: ext4, early: true}]".into(), kept),
+        ("/dev/sda", "mounts: [{device: /dev/sda2, path: /mnt/a}]".into(), kept),
+        ("/dev/sda", unit(r"[Service]\nExecStart=/usr/sbin/pvcreate /dev/sda1"), kept),
+        ("/dev/sda", unit(r"[Unit]\nAfter=dev-sda1.device"), kept),
+        ("/dev/sda", long, kept),
+        (
+            "/dev/sda",
+            native(
+                "{storage: {files: [{path: /etc/a, contents: {source: 'data:;base64,L2Rldi9zZGEx'}}]}}",
+            ),
+            kept,
+        ),
+        ("/dev/nvme0n1", command("pvcreate /dev/nvme0n1p2"), kept),
+        (google, command(&format!("pvcreate {google}-part1")), kept),
+        ("/dev/sda", command("pvcreate /dev/sdb1 /dev/sdaa1 /dev/disk/by-partlabel/a"), numbered),
+        ("/dev/nvme0n1", command("pvcreate /dev/nvme0n12"), numbered),
+        ("/dev/disk/azure/root", command("pvcreate /dev/disk/azure/root-part5"), numbered),
+        ("/dev/sda", command("pvcreate /dev/sda5"), refused),
+        ("/dev/sda", command("pvcreate /dev/sda1; resize2fs /dev/sda9"), refused),
+        ("/dev/sda", command("pvcreate /dev/sda[12]"), refused),
+        ("/dev/sda", command("D=/dev/sda; pvcreate ${D}1"), refused),
+        ("/dev/sda", command("growpart /dev/sda 2"), refused),
+        ("/dev/sda", command("pvcreate /dev/disk/by-path/pci-0-part1"), refused),
+        (google, command("pvcreate /dev/sda1"), refused),
+        (
+            "/dev/sda",
+            native("{ignition: {config: {merge: [{source: 'https://example.net/a'}]}}}"),
+            refused,
+        ),
+    ];
+    for (device, rest, expected) in table {
+        let partitions = "[{label: a, size: {mib: 9}}, {label: b}]";
+        let body =
+            format!("disks: [{{device: {device}, early: true, partitions: {partitions}}}]\n{rest}");
+        let outcome = match render(&machine(&body), &Target::for_os(Os::FLATCAR)) {
+            Ok(rendered) => numbers(rendered.value.as_bytes()),
+            Err(findings) => summary(&findings).join(", "),
+        };
+        assert_eq!(outcome, expected, "{body}");
+    }
+}
+
+#[test]
 fn coreos_link_to_the_boot_disk_is_refused_elsewhere() {
     let disk = "disks: [{device: /dev/disk/by-id/coreos-boot-disk, partitions: [{label: a}]}]";
     let native = format!("native: {{ignition: {{storage: {{{disk}}}}}}}");

@@ -7,6 +7,7 @@ mod first_boot;
 mod image_dependent;
 pub(super) mod logins;
 mod metadata_files;
+mod partition_references;
 pub(super) mod spec;
 mod storage;
 mod subvolumes;
