@@ -144,7 +144,8 @@ pub struct Releases {
 pub struct Inventory {
     /// What every image has.
     pub present: List,
-    /// What none has, unless `present` names it too.
+    /// What none has, unless `present` names it too. A description that lists a name here takes it out of
+    /// the base's `present`.
     pub absent: List,
 }
 
@@ -230,6 +231,20 @@ impl Afterburn {
 }
 
 impl Os {
+    pub(crate) const NETWORK_MANAGERS: &[&str] =
+        &["netplan", "networkd", "NetworkManager", "ifupdown"];
+    pub(crate) const CONTAINER_RUNTIMES: &[&str] = &["podman", "docker", "containerd", "cri-o"];
+    /// The formats of the model and of Ignition, and others that cloud-init's `fs_setup` may name.
+    pub(crate) const FILESYSTEMS: &[&str] =
+        &["btrfs", "exfat", "ext2", "ext3", "ext4", "f2fs", "ntfs", "swap", "vfat", "xfs"];
+
+    /// The known system whose own subvolumes are on `device`.
+    pub(crate) fn with_subvolumes_on(device: &str) -> Option<&'static Self> {
+        let has_them =
+            |os: &&Self| os.ignition_setup.subvolumes.iter().any(|it| it.device == device);
+        Self::ALL.iter().find(has_them)
+    }
+
     /// The families of the known systems.
     pub(crate) fn families() -> Vec<&'static str> {
         let all: std::collections::BTreeSet<_> = Self::ALL.iter().map(|os| &*os.family).collect();

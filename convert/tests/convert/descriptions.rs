@@ -3,6 +3,7 @@
 use std::fmt::Debug;
 use std::fs;
 
+use bootstrap_convert::ignition::Config;
 use bootstrap_convert::model::{Layer, Machine, Metadata};
 use bootstrap_convert::{Engine, Findings, Os, Platform, Release, SystemUser, Target, render};
 use proptest::prelude::*;
@@ -202,6 +203,11 @@ fn a_mistaken_description_is_told_the_remedy() {
         ("{name: ubuntu, containerRuntimes: [/bin/podman]}", "without a directory"),
         ("{name: ubuntu, users: [nginx]}", "write it as `{name: ..."),
         ("{name: ubuntu, family: redhat}", "expected one of debian"),
+        ("{name: ubuntu, networkManager: foo}", "expected one of netplan"),
+        ("{name: ubuntu, containerRuntimes: [dokcer]}", "did you mean `docker`?"),
+        ("{name: ubuntu, filesystems: {present: [xsf]}}", "filesystems.present.0: expected one of"),
+        ("{name: ubuntu, filesystems: {absent: [xsf]}}", "did you mean `xfs`?"),
+        ("{name: ubuntu, programs: {present: [a], absent: [a]}}", "`present` has this too"),
         ("{name: ubuntu, remove: [programDirectory]}", "`programDirectory` is required"),
         ("{name: ubuntu, timeDaemons: [{name: chrony}]}", "needs `unit` and `config`"),
     ] {
@@ -301,23 +307,135 @@ fn every_path_can_be_another() {
     }
 }
 
+/// Features, each with a text that output which carries it out has, under either engine.
+const FEATURES: [(&str, &str); 13] = [
+    ("hostname: marked", "marked"),
+    ("timezone: Europe/Paris", "Paris"),
+    ("ntp: {servers: [marked.example.net]}", "marked"),
+    ("ntp: {enabled: false}", "mask"),
+    ("sshPasswordLogin: true", "PasswordAuthentication|ssh_pwauth"),
+    ("kernelArguments: {present: [marked]}", "marked"),
+    ("kernelModules: [marked]", "marked"),
+    ("packages: {install: [{name: marked}]}", "marked"),
+    ("defaultUser: {sshAuthorizedKeys: [KEY]}", "ssh-ed25519"),
+    ("users: [{name: ops, sudo: ['ALL=(marked) ALL']}]", "marked"),
+    ("filesystems: [{device: /dev/vdb, format: ext4, label: marked}]", "marked"),
+    (
+        "files: [{path: /etc/a, content: X, metadata: {X: providerId}}]",
+        "INSTANCE_ID|instance.id|instance_id",
+    ),
+    ("caCertificates: CERTIFICATES", "ca_certs|firstboot-1"),
+];
+
+/// What output says, with Ignition's files unpacked. The receipt holds the machine, whatever became of it.
+fn without_receipt(output: &[u8]) -> String {
+    let Ok(mut config) = Config::parse_bytes(output).map(|it| it.value) else {
+        return String::from_utf8_lossy(output).split("# firstboot receipt").next().unwrap().into();
+    };
+    config.storage.files.retain(|file| !file.path.ends_with("/receipt"));
+    let files =
+        config.storage.files.iter().filter_map(|it| it.contents.inline_bytes(1 << 20).unwrap());
+    json!(config).to_string() + &String::from_utf8_lossy(&files.flatten().collect::<Vec<_>>())
+}
+
 #[test]
 fn a_target_that_lacks_any_one_fact_renders_or_is_refused() {
     let text = fs::read_to_string(repository("tests/every-field.yaml")).unwrap();
-    let machines = [Layer::from_yaml(&text).unwrap().value.machine, machine(crate::import::SAMPLE)];
+    let whole = [Layer::from_yaml(&text).unwrap().value.machine, machine(crate::import::SAMPLE)];
+    let certificates = json!(whole[0].ca_certificates).to_string();
+    let features = FEATURES.map(|(body, marks)| {
+        (
+            body,
+            machine(&body.replace("KEY", crate::KEY).replace("CERTIFICATES", &certificates)),
+            marks,
+        )
+    });
     let emptied = |value: &Value| Some(if value.is_array() { json!([]) } else { Value::Null });
-    let read =
-        |facts: Value| with_one_change(&facts, emptied).into_iter().map(|(_, it)| it.to_string());
+    let lacking = |facts| with_one_change(&all_facts(facts), emptied).into_iter();
     let mut targets = Vec::new();
-    for known in [Os::FLATCAR, Os::UBUNTU] {
-        let systems = read(all_facts(known.facts_as_yaml())).flat_map(|it| Os::from_yaml(&it));
-        targets.extend(systems.map(|os| Target::for_os(os.value).platform(Platform::AWS)));
-        let platforms =
-            read(all_facts(Platform::AWS.facts_as_yaml())).flat_map(|it| Platform::from_yaml(&it));
-        targets.extend(platforms.map(|it| Target::for_os(known.clone()).platform(it.value)));
+    for known in [Os::FLATCAR, Os::UBUNTU, os("{name: rhel, remove: [variants]}")] {
+        targets.extend(lacking(known.facts_as_yaml()).filter_map(|(at, facts)| {
+            let os = Os::from_yaml(&facts.to_string()).ok()?.value;
+            Some((at, Target::for_os(os).platform(Platform::AWS)))
+        }));
+        targets.extend(lacking(Platform::AWS.facts_as_yaml()).filter_map(|(at, facts)| {
+            let platform = Platform::from_yaml(&facts.to_string()).ok()?.value;
+            Some((at, Target::for_os(known.clone()).platform(platform)))
+        }));
     }
-    let outcomes = targets.iter().flat_map(|target| machines.iter().map(|it| render(it, target)));
-    assert!(outcomes.flatten().count() > 20);
+    let (mut rendered, mut dropped) = (0, Vec::new());
+    for (at, target) in &targets {
+        rendered += whole.iter().flat_map(|it| render(it, target)).count();
+        for (body, machine, marks) in &features {
+            let Ok(output) = render(machine, target) else { continue };
+            let output = without_receipt(output.value.as_bytes());
+            if !marks.split('|').any(|mark| output.contains(mark)) {
+                dropped.push(format!("{} without {at}: {body}", target.os.as_ref().unwrap()));
+            }
+        }
+    }
+    assert!(rendered > 20 && dropped.is_empty(), "{}", dropped.join("\n"));
+}
+
+#[test]
+fn a_feature_is_refused_if_the_system_has_nothing_to_carry_it_out() {
+    let servers = "ntp: {servers: [time.example.net]}";
+    for (system, body, at) in [
+        ("{name: rhcos, timeDaemons: [], variants: []}", servers, "ntp"),
+        ("{name: ubuntu, remove: [timeDaemons, variants]}", "ntp: {enabled: true}", "ntp"),
+        (
+            "{name: flatcar, variants: [{platforms: [aws], defaultUsers: [core], timeDaemons: []}]}",
+            servers,
+            "ntp",
+        ),
+        (
+            "{name: ubuntu, remove: [packageManager]}",
+            "packages: {upgrade: true}",
+            "packages.upgrade",
+        ),
+        (
+            "{name: ubuntu, remove: [defaultUsers, variants]}",
+            "defaultUser: {sshAuthorizedKeys: [KEY]}",
+            "defaultUser.sshAuthorizedKeys",
+        ),
+    ] {
+        let target = Target::for_os(os(system)).platform(Platform::AWS);
+        let found = render(&machine(&body.replace("KEY", crate::KEY)), &target).expect_err(system);
+        assert_eq!(crate::summary(&found), [format!("unsupported {at}")]);
+    }
+}
+
+#[test]
+fn a_descriptions_word_on_what_an_image_has_counts_before_its_bases() {
+    let changed = os(
+        "{name: ubuntu, filesystems: {absent: [xfs]}, programs: {absent: [git], present: [docker]},
+        packages: {absent: [git], present: [nginx]}}",
+    );
+    assert!(
+        changed.filesystems.lacks("xfs")
+            && changed.programs.lacks("git")
+            && changed.packages.lacks("git")
+    );
+    assert!(!changed.programs.lacks("docker") && !changed.packages.lacks("nginx"));
+    written(&changed);
+    let xfs = machine("filesystems: [{device: /dev/vdb, format: xfs}]");
+    assert_eq!(render(&xfs, &Target::for_os(changed)).unwrap_err()[0].code, "unsupported");
+    render(&xfs, &Target::for_os(os("{name: debian, filesystems: {present: [xfs]}}"))).unwrap();
+
+    let mut in_code = Os::UBUNTU;
+    in_code.filesystems.absent.push("xfs");
+    assert_eq!(render(&xfs, &Target::for_os(in_code)).unwrap_err()[0].code, "contradiction");
+}
+
+#[test]
+fn a_variant_for_what_looks_like_a_known_platform_gets_a_warning() {
+    let text = "{name: debian, variants: [{platforms: [aws, awz, ec2, my-cloud], defaultUsers: [a], timeDaemons: []}]}";
+    let found = Os::from_yaml(text).unwrap().warnings;
+    assert!(found.iter().all(|it| it.to_string().ends_with("did you mean `aws`?")), "{found}");
+    assert_eq!(
+        faults(found),
+        ["1:45 no-effect variants.0.platforms.1", "1:50 no-effect variants.0.platforms.2"]
+    );
 }
 
 /// Shuffles, drops or repeats the entries of each list and mapping in `value`, as `dice` say.

@@ -9,6 +9,7 @@ use cloudinit_types::{self as cloud, UserEntry};
 
 use super::Scripts;
 use super::vendor_data::is_native;
+use crate::Os;
 use crate::render::plan::accounts::sudo::{add_sudoers, needs_sudoers_quotes};
 use crate::render::plan::accounts::{
     EXPIRED, group_names, is_plain, is_service, key_lines, leaves_groups_to_cloud_init,
@@ -33,6 +34,15 @@ pub(super) fn add(
     }
     let (target, default) = (plan.target, plan.machine.default_user);
     let keeps_default = default.keep != Some(false);
+    let has_none = |os: &&Os| os.default_users_on(target.platform.as_ref()).is_empty();
+    if let Some(os) = target.os.as_ref().filter(has_none)
+        && !default.ssh_authorized_keys.is_empty()
+        && target.new_default_name(default).is_none()
+    {
+        let (at, message) =
+            (path!["defaultUser", "sshAuthorizedKeys"], format!("{os} has no default user"));
+        plan.findings.unsupported(at, message, "give the keys to one of `users`");
+    }
     // The image's settings for its default user win over ours, so ours are applied afterwards.
     let is_overruled =
         |user: &User| !is_plain(user) && target.has_default_user(&user.name, default);

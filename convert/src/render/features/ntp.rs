@@ -23,6 +23,12 @@ pub(super) fn lower(ntp: &Ntp, plan: &mut Plan<'_>) -> Result<(), InvalidValue> 
     let servers = distinct(ntp.servers.iter().map(ToString::to_string));
     let native = plan.sections.configs.iter().find_map(|(_, config, _)| config.ntp.as_deref());
     let native = native.filter(|module| module.enabled != Some(false));
+    let without_daemon = target.os.as_ref().filter(|os| os.time_daemons_on(platform).is_empty());
+    if let Some(os) = without_daemon.filter(|_| *ntp != Ntp::default() || native.is_some()) {
+        let help = "name one in the system's `timeDaemons`, and in those of its `variants`";
+        plan.findings.unsupported(path!["ntp"], format!("{os} has no time daemon here"), help);
+        return Ok(());
+    }
     // A native module would write its file over ours, so the servers join it.
     if !servers.is_empty() && (native.is_some() || plan.has_module(|os| os.has_ntp_module)) {
         stand_in_for_module(&servers, native, plan);

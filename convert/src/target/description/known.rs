@@ -1,6 +1,8 @@
 //! What a description of a system, and one of a platform, may say.
 
-use bootstrap_document::{Finding, Findings, code, path};
+use std::collections::HashSet;
+
+use bootstrap_document::{Finding, Findings, Path, code, did_you_mean, path};
 use bootstrap_model::Metadata;
 
 use super::{Described, Rule};
@@ -54,10 +56,9 @@ impl Described for Os {
     ];
 
     fn check_across(&self, base: &Self, findings: &mut Findings) {
-        if !Self::families().contains(&&*self.family) {
-            let message = format!("expected one of {}", Self::families().join(", "));
-            findings.push(Finding::error(code::INVALID_VALUE, path!["family"], message));
-        }
+        check_choices(self, findings);
+        check_inventories(self, base, findings);
+        check_variants(self, findings);
         let changed = [
             ("defaultUsers", self.default_users != base.default_users),
             ("timeDaemons", self.time_daemons != base.time_daemons),
@@ -69,6 +70,65 @@ impl Described for Os {
                 format!("on some platforms, the `variants` of {base} would override this");
             let finding = Finding::error(code::CONTRADICTION, path![field], message);
             findings.push(finding.help("list `variants` under `remove`, or give your own"));
+        }
+    }
+}
+
+/// Refuses what is not among the few values that a fact can have.
+fn check_choices(os: &Os, findings: &mut Findings) {
+    let mut check = |at: Path, text: &str, choices: &[&str]| {
+        if !choices.contains(&text) {
+            let message = format!("expected one of {}", choices.join(", "));
+            let mut finding = Finding::error(code::INVALID_VALUE, at, message);
+            finding.help = did_you_mean(text, choices.iter().copied()).map(Into::into);
+            findings.push(finding);
+        }
+    };
+    check(path!["family"], &os.family, &Os::families());
+    if let Some(manager) = &os.network_manager {
+        check(path!["networkManager"], manager, Os::NETWORK_MANAGERS);
+    }
+    for (at, list, choices) in [
+        (path!["containerRuntimes"], &os.container_runtimes, Os::CONTAINER_RUNTIMES),
+        (path!["filesystems", "present"], &os.filesystems.present, Os::FILESYSTEMS),
+        (path!["filesystems", "absent"], &os.filesystems.absent, Os::FILESYSTEMS),
+    ] {
+        for (index, text) in list.texts().enumerate() {
+            check(at.clone().join(index), text, choices);
+        }
+    }
+}
+
+/// Refuses a new entry of `absent` that would have no effect.
+fn check_inventories(os: &Os, base: &Os, findings: &mut Findings) {
+    for (field, own, base) in [
+        ("programs", &os.programs, &base.programs),
+        ("packages", &os.packages, &base.packages),
+        ("filesystems", &os.filesystems, &base.filesystems),
+    ] {
+        let present: HashSet<_> = own.present.texts().collect();
+        for (index, name) in own.absent.texts().enumerate() {
+            if present.contains(name) && !base.absent.has(name) {
+                let at = path![field, "absent", index];
+                let finding = Finding::error(code::CONTRADICTION, at, "`present` has this too");
+                findings.push(finding.help("take it out of one of the two"));
+            }
+        }
+    }
+}
+
+/// A variant may be for a platform of one's own, so only a name that is close to a known one is doubted.
+fn check_variants(os: &Os, findings: &mut Findings) {
+    let known = || Platform::ALL.iter().map(|platform| &*platform.name);
+    for (index, variant) in os.variants.iter().enumerate() {
+        let names = variant.platforms.texts().enumerate();
+        for (place, name) in names.filter(|(_, name)| known().all(|it| it != *name)) {
+            let meant = Platform::named(name).map_or(name, |platform| &platform.name);
+            findings.extend(did_you_mean(meant, known()).map(|guess| {
+                let message = "this counts only for a platform of your own that has this name";
+                let at = path!["variants", index, "platforms", place];
+                Finding::warning(code::NO_EFFECT, at, message).help(guess)
+            }));
         }
     }
 }

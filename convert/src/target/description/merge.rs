@@ -19,7 +19,7 @@ fn names<'n>(node: &'n Node<'_>) -> impl Iterator<Item = &'n str> {
     of_items.chain(of_entries).map(|name| name.as_str().unwrap_or_default())
 }
 
-/// Takes what `remove` names out of `facts`. Gives the faults of `remove` and `replace`.
+/// Takes out of `facts` what `remove` names, and what is given as absent. Gives the faults of `remove` and `replace`.
 pub(super) fn take_away(facts: &mut Node<'_>, given: &Node<'_>, header: &Header) -> Vec<Finding> {
     let mut faults = Vec::new();
     for (index, selector) in header.remove.iter().enumerate() {
@@ -28,6 +28,12 @@ pub(super) fn take_away(facts: &mut Node<'_>, given: &Node<'_>, header: &Header)
             let mut fault = Finding::error(code::NOT_THERE, path![REMOVE, index], message);
             fault.help = guess.map(Into::into);
             faults.push(fault);
+        }
+    }
+    // An inventory's `present` counts before its `absent`, so that of the base has to give way.
+    for (field, inventory) in given.entries() {
+        for name in inventory.get("absent").into_iter().flat_map(names) {
+            _ = remove(facts, &[field.key_text().into(), "present".into(), name.into()], true);
         }
     }
     for (index, selector) in header.replace.iter().enumerate() {

@@ -64,11 +64,10 @@ impl Os {
     /// Flatcar Container Linux.
     pub const FLATCAR: Self = flatcar::OS;
 
-    /// Ubuntu's server images of 22.04 and later, from 2025 on. The minimal ones lack some accounts and programs.
     /// openSUSE MicroOS and SLE Micro.
     pub const OPENSUSE_MICROOS: Self = opensuse_microos::OS;
 
-    /// Ubuntu.
+    /// Ubuntu's server images of 22.04 and later, from 2025 on. The minimal ones lack some accounts and programs.
     pub const UBUNTU: Self = ubuntu::OS;
 
     /// Debian's cloud images of 12 and 13. Debian packages Ignition too, but not Afterburn, which an image
