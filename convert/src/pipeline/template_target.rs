@@ -1,6 +1,7 @@
 //! What templates see of a target, and whether a filled template is meant for one.
 
 use bootstrap_document::{Finding, Path, code};
+use serde_json::Value as Json;
 
 use crate::target::Described;
 use crate::template::model_file::target::{Assumption, Fact, Subject};
@@ -12,11 +13,18 @@ pub(super) fn facts(target: Option<&Target>) -> Vec<Fact> {
     let platform = target.ok_or(Unknown::Target);
     let platform = platform.and_then(|it| it.platform.as_ref().ok_or(Unknown::Platform));
     let engine = target.map(|target| target.engine).ok_or(Unknown::Target);
-    let fact = |name, value: Result<Option<&str>, Unknown>, choices| Fact {
+    let typed = |name, value: Result<Json, Unknown>, choices| Fact {
         name,
-        value: value.map(|text| text.map(String::from)).map_err(|why| why.finding(name)),
+        value: value.map_err(|why| why.finding(name)),
         choices,
     };
+    let fact = |name, text: Result<Option<&str>, Unknown>, choices| {
+        typed(name, text.map(Json::from), choices)
+    };
+    // Ignition installs no packages, whatever the running system could do.
+    let package_manager = os.map(|os| {
+        os.package_manager.as_deref().filter(|_| matches!(engine, Ok(Engine::CloudInit)))
+    });
     let systems = Os::ALL.iter().map(|os| &*os.name).collect();
     let platforms = Platform::ALL.iter().map(|platform| &*platform.name).collect();
     let default_user = os.and_then(|os| default_user(os, engine?, platform.ok()));
@@ -26,7 +34,18 @@ pub(super) fn facts(target: Option<&Target>) -> Vec<Fact> {
         fact("osName", os.map(|os| Some(&*os.name)), Vec::new()),
         fact("family", os.map(|os| Some(&*os.family)), Os::families()),
         fact("defaultUser", default_user, Vec::new()),
-        fact("packageManager", os.map(|os| os.package_manager.as_deref()), Vec::new()),
+        fact("packageManager", package_manager, Vec::new()),
+        fact(
+            "networkManager",
+            os.map(|os| os.network_manager.as_deref()),
+            Os::NETWORK_MANAGERS.into(),
+        ),
+        typed(
+            "containerRuntimes",
+            os.map(|os| os.container_runtimes.texts().collect()),
+            Os::CONTAINER_RUNTIMES.into(),
+        ),
+        typed("hasSelinux", os.map(|os| os.has_selinux.into()), Vec::new()),
         fact("programDirectory", os.map(|os| Some(&*os.program_directory)), Vec::new()),
         fact("platform", platform.map(|it| Some(it.base())), platforms),
         fact("platformName", platform.map(|it| Some(&*it.name)), Vec::new()),
@@ -84,7 +103,11 @@ fn default_user<'o>(
 pub(super) fn refusals(assumptions: &[Assumption], target: &Target) -> Vec<Finding> {
     let facts = std::cell::LazyCell::new(|| facts(Some(target)));
     let refusal = |Assumption { subject, value, at, span }: &Assumption| {
-        let name = value.as_deref().unwrap_or("none");
+        let name = &*match value {
+            Json::Null => "none".into(),
+            Json::String(text) => text.clone(),
+            other => other.to_string(),
+        };
         let (message, help) = match *subject {
             Subject::Fact(fact) => {
                 let now = facts.iter().find(|it| it.name == fact)?.value.as_ref();

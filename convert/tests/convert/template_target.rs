@@ -40,6 +40,18 @@ fn a_template_sees_its_target() {
         (&own, "[target.platform, target.platformName] | join(' ')", "openstack ours"),
         (&own, "[target.engine, target.packageManager] | join(' ')", "cloud-init apt"),
         (&own, "target.os in ['debian', 'ubuntu'] and target.os == 'ubu' ~ 'ntu'", "true"),
+        (&flatcar, "target.packageManager | default('missing')", "missing"),
+        (&own, "target.packageManager | d('missing')", "apt"),
+        (&debian, "target.defaultUser is defined or target.packageManager is defined", "false"),
+        (&debian, "target.defaultUser is undefined and target.os is defined", "true"),
+        (
+            &flatcar,
+            "target.networkManager ~ ' ' ~ target.containerRuntimes | first",
+            "networkd docker",
+        ),
+        (&flatcar, "'docker' in target.containerRuntimes and not target.hasSelinux", "true"),
+        (&own, "'ubu' in target.os and 'ubu' ~ 'ntu' == target['os']", "true"),
+        (&own, "'UBUNTU' == target.os | upper and 'a' ~ target.os == 'aubuntu'", "true"),
         (&debian, "not target.defaultUser", "true"),
     ] {
         let text = showing(expression);
@@ -54,6 +66,35 @@ fn a_template_sees_its_target() {
         places(&read(&showing("target.packageManager"), &flatcar).unwrap_err()),
         ["template a:5:15"]
     );
+}
+
+#[test]
+fn what_the_target_lacks_never_becomes_text() {
+    let lone = template("{}", "hostname: <%= target.packageManager %>");
+    let within = ["", " ~ 'a'", " | upper", " | quote", " | tojson"];
+    let within = within.map(|rest| showing(&format!("target.packageManager{rest}")));
+    for text in within.into_iter().chain([lone, showing("[target.packageManager] | join")]) {
+        let found = read(&text, &Target::for_os(Os::FLATCAR)).expect_err(&text);
+        assert!(
+            found.len() == 1 && found[0].message.contains("has no `packageManager`"),
+            "{text}{found}"
+        );
+    }
+}
+
+#[test]
+fn the_example_for_every_system_renders_for_each() {
+    let text = std::fs::read_to_string(testkit::repository("examples/layers/tools.yaml")).unwrap();
+    for os in Os::ALL {
+        for engine in
+            [Engine::Ignition, Engine::CloudInit].into_iter().filter(|it| os.has_engine(*it))
+        {
+            let target = Target::new(engine).os(os.clone());
+            let input = read(&text, &target).unwrap();
+            assert_eq!(input.machine().packages.install.is_empty(), engine == Engine::Ignition);
+            input.render(&target).unwrap_or_else(|found| panic!("{os}: {found}"));
+        }
+    }
 }
 
 #[test]
@@ -85,6 +126,17 @@ fn a_condition_that_no_target_meets_is_refused_even_if_it_is_switched_off() {
         ("target.os == 'ubunto'", "`target.os` is never `ubunto`; did you mean `ubuntu`?"),
         ("target.family != 'redhat'", "is never `redhat`; there are `debian`"),
         ("target.platform not in ['aws', 'gce']", "is never `gce`"),
+        ("target['oss']", "`target` has no `oss`"),
+        ("target['os'] == 'fcos'", "is never `fcos`"),
+        ("true and 'fcos' == target.os", "is never `fcos`"),
+        ("true and 'fcos' != (target['os'])", "is never `fcos`"),
+        ("target.os is not eq('fcos')", "is never `fcos`"),
+        ("target.os is in(['flatcar', 'fcos'])", "is never `fcos`"),
+        ("target.networkManager == 'networkmanager'", "did you mean `NetworkManager`?"),
+        (
+            "true and 'crio' not in target.containerRuntimes",
+            "never has `crio`; did you mean `cri-o`?",
+        ),
         ("target.engine in ('Ignition')", "did you mean `ignition`?"),
     ] {
         let text = template("{}", &format!("when: false\nntp:\n  when: {condition}"));

@@ -12,7 +12,7 @@ use bootstrap_model::FREE_MAPS;
 use super::engine::{self, Engine, FUNCTIONS, OPEN};
 use super::target::{Fact, TARGET, View};
 use super::truth::Guards;
-use super::{FOR, LOOP, VALUE, WHEN, is_name, tags, take};
+use super::{FOR, LOOP, VALUE, WHEN, is_name, slips, tags, take};
 use crate::Variable;
 
 /// Each loop can wrap a value in further levels.
@@ -247,7 +247,8 @@ impl<'c, 'a> Compiler<'c, 'a> {
             }
             if name == TARGET {
                 let view = self.target.get_or_insert_with(|| View::new((self.facts)()));
-                self.findings.extend(view.slip(source).map(|(at, it)| code.fault_at(at, &it)));
+                let slip = slips::first(source, &view.facts);
+                self.findings.extend(slip.map(|(at, it)| code.fault_at(at, &it)));
                 continue;
             }
             let known = self.declared.iter().copied().chain(self.locals.iter().map(String::as_str));

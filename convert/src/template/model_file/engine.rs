@@ -7,7 +7,7 @@ use minijinja::value::{Value, ValueKind};
 use minijinja::{AutoEscape, Environment, Error, ErrorKind, UndefinedBehavior};
 use serde_json::Value as Json;
 
-use super::truth;
+use super::{lacking, truth};
 
 /// What every tag starts with. It means nothing to the shell, to YAML or to cloud-init's Jinja.
 pub(super) const OPEN: &str = "<%";
@@ -42,6 +42,7 @@ impl Engine {
         environment.add_filter(truth::FILTER, truth::tested);
         environment.add_filter("bool", |value| truth::tested(value).map(|it| it.is_true()));
         super::filters::make_strict(&mut environment);
+        lacking::count_as_undefined(&mut environment);
         // `debug` would print every value, and `namespace` lets a value contain itself.
         environment.remove_global("debug");
         environment.remove_global("namespace");
@@ -79,6 +80,7 @@ fn printed(value: &Value) -> Result<String, Error> {
     match value.kind() {
         ValueKind::Bool => Ok(value.is_true().to_string()),
         ValueKind::String | ValueKind::Number => Ok(value.to_string()),
+        ValueKind::Plain if lacking::is_lacking(value) => Ok(value.to_string()),
         ValueKind::Undefined => Err(ErrorKind::UndefinedError.into()),
         kind => {
             let detail =

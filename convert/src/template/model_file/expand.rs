@@ -9,6 +9,7 @@ use minijinja::value::{Value as Jinja, ValueKind, merge_maps};
 
 use super::compile::{Code, Entry, Plan};
 use super::engine::{self, Engine};
+use super::lacking::is_lacking;
 use super::target::{Assumption, Subject, View};
 use super::{LOOP, truth};
 
@@ -52,6 +53,7 @@ impl<'e> Expander<'e> {
             Plan::Computed(code) => {
                 if let Some(value) = self.run(code, scope)? {
                     out.extend(self.node(&value, code)?);
+                    self.refuse_printed(code)?;
                 }
             }
             Plan::List(span, entries) => {
@@ -138,6 +140,7 @@ impl<'e> Expander<'e> {
             return Ok(None);
         }
         let result = self.engine.run(&code.name, scope);
+        let has_printed = self.refuse_printed(code)?;
         // A fact that is not known fails its expression, even if that would pass over an undefined value.
         for fact in self.target.into_iter().flat_map(View::take_asked) {
             let subject = Subject::Fact(fact.name);
@@ -151,12 +154,19 @@ impl<'e> Expander<'e> {
             }
         }
         match result {
+            _ if has_printed => Ok(None),
             Ok(value) => Ok(Some(value)),
             Err(error) if error.kind() == ErrorKind::OutOfFuel => {
                 Err(self.exceeded("takes", engine::FUEL, "steps", code.node.span))
             }
             Err(error) => self.fail(code, code.failure(&error)).map(|()| None),
         }
+    }
+
+    /// Fails an expression that has made text of what the target lacks, and tells whether it has.
+    fn refuse_printed(&mut self, code: &Code<'_>) -> Result<bool, Stopped> {
+        let Some((name, why)) = self.target.and_then(View::take_printed) else { return Ok(false) };
+        self.fail(code, code.fault_at(name, &why)).map(|()| true)
     }
 
     /// The shape is the author's: an expression gives a scalar, a list of them, or a free map of them.
@@ -241,6 +251,8 @@ fn scalar<'a>(value: &Jinja) -> Option<Value<'a>> {
             i128::try_from(value.clone()).ok().map(Value::Integer)
         }
         ValueKind::Number | ValueKind::String => Some(Value::String(value.to_string().into())),
+        // Making text of it is what has it refused by name.
+        ValueKind::Plain if is_lacking(value) => Some(Value::String(value.to_string().into())),
         _ => None,
     }
 }

@@ -6,8 +6,10 @@ mod declaration;
 mod engine;
 mod expand;
 mod filters;
+mod lacking;
 #[cfg(feature = "schemars")]
 pub(crate) mod schema;
+mod slips;
 mod tags;
 pub(crate) mod target;
 mod truth;
@@ -152,7 +154,7 @@ fn fill(
                 assumptions.extend(Subject::of_variable(&variable.name).map(|subject| {
                     Assumption {
                         subject,
-                        value: value.as_str().map(String::from),
+                        value: value.as_str().into(),
                         at: path![VARIABLES, variable.name.clone()],
                         span: key.span,
                     }
