@@ -1,7 +1,7 @@
 //! What only CoreOS and Flatcar provide, and a machine for another system cannot rely on.
 
 use bootstrap_document::{Finding, Findings, Path, code, path};
-use bootstrap_model::{Content, Device, Machine, Unit};
+use bootstrap_model::{Content, Device, Filesystem, Format, Machine, Unit};
 
 use crate::Os;
 use crate::native::{Sections, ignition};
@@ -66,15 +66,33 @@ pub(super) fn refuse_boot_disk(machine: &Machine, findings: &mut Findings) {
         }
         _ => false,
     };
-    let mut check = |list: &'static str, index: usize, device: &Device| {
-        if device.strip_prefix("/dev/disk/by-").is_some_and(is_boot_disk) {
-            let message = "this is the disk that CoreOS or Flatcar boots from, and only Ignition runs early enough to change it";
-            let finding = Finding::error(code::UNSUPPORTED, path![list, index], message);
-            findings.push(finding.help("use a second disk"));
+    let mut check = |at: Path, device: &Device, subvolumes_of: Option<&Os>| {
+        if !device.strip_prefix("/dev/disk/by-").is_some_and(is_boot_disk) {
+            return;
         }
+        let (message, help) = match subvolumes_of {
+            Some(os) => (
+                format!("this is the root filesystem of {os}, which is listed only for Ignition to reach a subvolume such as `/home`"),
+                "leave the entry out, since cloud-init needs none",
+            ),
+            None => (
+                "this is the disk that the system boots from, and only Ignition runs early enough to change it".into(),
+                "use a second disk",
+            ),
+        };
+        findings.push(Finding::error(code::UNSUPPORTED, at, message).help(help));
     };
-    (0..).zip(&machine.disks).for_each(|(index, it)| check("disks", index, &it.device));
-    (0..).zip(&machine.filesystems).for_each(|(index, it)| check("filesystems", index, &it.device));
+    for (index, disk) in machine.disks.iter().enumerate() {
+        check(path!["disks", index], &disk.device, None);
+    }
+    for (index, Filesystem { device, format, wipe, .. }) in machine.filesystems.iter().enumerate() {
+        let is_kept = *format == Format::Btrfs && !wipe;
+        check(
+            path!["filesystems", index],
+            device,
+            Os::with_subvolumes_on(device).filter(|_| is_kept),
+        );
+    }
 }
 
 /// Refuses CoreOS' link to the boot disk on a system that lacks it, where Ignition would wait for it in vain.

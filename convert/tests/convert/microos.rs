@@ -1,6 +1,6 @@
 //! openSUSE MicroOS, whose Ignition sees less than that of CoreOS.
 
-use bootstrap_convert::{Os, Platform, Target, render};
+use bootstrap_convert::{Input, Os, Platform, ReadOptions, Target, render};
 use serde_json::{Value, json};
 
 use crate::{KEY, machine, summary};
@@ -138,4 +138,15 @@ fn the_preset_names_no_instance() {
     );
     assert!(units[2]["contents"].as_str().unwrap().ends_with("Also=getty@tty2.service\n"));
     assert!(text(&config, "/var/lib/firstboot/disable.sh").unwrap().contains("getty@tty1.service"));
+}
+
+#[test]
+fn cloud_init_is_told_to_leave_the_entry_of_a_subvolume_out() {
+    for files in [json!([]), json!([{"path": "/home/a"}])] {
+        let storage = json!({"filesystems": [subvolume("/home")], "files": files});
+        let text = json!({"ignition": {"version": "3.2.0"}, "storage": storage}).to_string();
+        let input = Input::read(text.as_bytes(), &ReadOptions::new()).unwrap();
+        let found = input.render(&Target::for_os(Os::UBUNTU)).unwrap_err();
+        assert!(found.iter().all(|it| it.to_string().contains("leave the entry out")), "{found}");
+    }
 }

@@ -8,6 +8,7 @@ use std::collections::{BTreeSet, HashMap};
 use bootstrap_model::{AbsolutePath, Device, Machine, Mount, Unit};
 use ignition_types as ign;
 
+use crate::Os;
 use crate::import::draft::Draft;
 use crate::import::entry::Entry;
 
@@ -41,7 +42,12 @@ impl Mounts {
             let next = self.written.range(inside.clone()..).next();
             let is_used = next.is_some_and(|path| path.starts_with(&inside));
             let why = "only Ignition mounts a filesystem just to write files to it";
-            entry.refuse_if(is_used, "path", why, "enable a mount unit for it");
+            let is_subvolume = item.mount_options.iter().any(|it| it.starts_with("subvol="));
+            let help = match Os::with_subvolumes_on(&item.device).filter(|_| is_subvolume) {
+                Some(_) => "leave the entry out, since cloud-init needs none",
+                None => "enable a mount unit for it",
+            };
+            entry.refuse_if(is_used, "path", why, help);
             draft.accept(entry);
             return;
         };
