@@ -26,6 +26,9 @@ pub struct ReadOptions {
     pub kubeadm: kubeadm::Options,
     /// Whether our own output is read like anyone's, helpers and all.
     pub(crate) ignores_receipts: bool,
+    /// Whether a receipt counts only if its target is known, or is the caller's. The facts of another can
+    /// hold commands and paths that its machine does not show.
+    pub(crate) doubts_custom_targets: bool,
 }
 
 impl ReadOptions {

@@ -15,6 +15,7 @@ pub(crate) fn read_pair<'a>(
     options: &ReadOptions,
     target: Option<&Target>,
 ) -> Outcome<[Input<'a>; 2]> {
+    let options = &ReadOptions { doubts_custom_targets: true, ..options.clone() };
     let (mut names, skips) = (Names::new(options.values.as_ref()), Skips::new(&options.skip));
     let mut findings = Findings::new();
     let detected = detect_all(&sources.map(Source::clone), options);

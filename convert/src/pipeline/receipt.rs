@@ -22,7 +22,7 @@ pub(crate) enum Verdict {
     Valid(Target),
     /// The input has the digest, and only its helpers are not what this machine renders as today.
     Stale(Target, Box<Machine>),
-    /// The input has been changed. The target is a hint, if it is a known one.
+    /// The input has been changed, or its target is doubted. The target is a hint, if it is a known one.
     Invalid(Option<Target>),
 }
 
@@ -88,7 +88,7 @@ struct Checker<'c> {
     named: Option<&'c Target>,
     skips: &'c Skips<'c>,
     verdict: Option<Verdict>,
-    /// The facts in which the target of a valid or stale receipt differs from the known and the named ones.
+    /// The facts in which the target of a receipt differs from the known and the named ones.
     custom: Vec<String>,
 }
 
@@ -109,6 +109,10 @@ impl Checker<'_> {
         let mut receipt = Receipt::read(json, &output, self.named)?;
         let target = receipt.target.clone();
         self.verdict = Some(Verdict::Invalid(receipt.custom.is_empty().then(|| target.clone())));
+        if self.options.doubts_custom_targets && !receipt.custom.is_empty() {
+            self.custom = receipt.custom;
+            return None;
+        }
         let machine = receipt.machine().ok()?;
         let is_stale = with_rendered(&machine, &target, |again| {
             let is_stale = !output.is_like(again);
@@ -129,6 +133,7 @@ impl Checker<'_> {
     fn warnings(&self) -> impl Iterator<Item = Finding> {
         let doubt = match self.verdict {
             None | Some(Verdict::Valid(_)) => None,
+            Some(Verdict::Invalid(_)) if !self.custom.is_empty() => None,
             Some(Verdict::Stale(..)) => Some((
                 code::STALE_RECEIPT,
                 "this user-data has other helpers than this release writes for its receipt, and what they do was not checked".into(),
@@ -146,7 +151,11 @@ impl Checker<'_> {
                 "this user-data was rendered for a target that its receipt describes, and that differs from the known ones in `{}`",
                 self.custom.join("`, `")
             );
-            (code::CUSTOM_TARGET, message, "trust the machine as far as you trust those facts")
+            let help = match self.options.doubts_custom_targets {
+                true => "the receipt counts only if you name that target with `--os` and `--platform`",
+                false => "trust the machine as far as you trust those facts",
+            };
+            (code::CUSTOM_TARGET, message, help)
         });
         let both = doubt.into_iter().chain(custom);
         both.map(|(code, message, help)| Finding::warning(code, Path::root(), message).help(help))

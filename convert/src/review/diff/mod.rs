@@ -55,7 +55,8 @@ pub enum ChangeKind {
 ///
 /// An input does not differ from what it renders as. With a target, only what differs
 /// [there](crate::canonical_for) counts. The receipt of firstboot's own output supplies what the target
-/// leaves out; no system is guessed. A variable or a path to skip applies to each input that has it.
+/// leaves out; no system is guessed. A receipt for a system or platform of one's own counts only if `target`
+/// has the same. A variable or a path to skip applies to each input that has it.
 ///
 /// ```
 /// use bootstrap_convert::{ReadOptions, Source, diff};

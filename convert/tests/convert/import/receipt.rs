@@ -183,11 +183,36 @@ fn output_for_a_system_and_platform_of_ones_own_reads_back_and_says_so() {
             text
         );
         let (changes, found) = compared(&text, SAMPLE);
-        assert_eq!((changes, codes(&found)), (vec![], vec!["custom-target"]));
+        assert_eq!((changes.is_empty(), codes(&found)), (false, vec!["custom-target"]));
         assert!(
             found[0].message.contains("`os.name`, `os.sshdDropins`, `platform.name`"),
             "{found}"
         );
+    }
+}
+
+#[test]
+fn diff_shows_a_command_that_only_the_target_of_a_receipt_has() {
+    let text = fs::read_to_string(repository("tests/every-field.yaml")).unwrap();
+    let certificates =
+        bootstrap_convert::model::Layer::from_yaml(&text).unwrap().value.machine.ca_certificates;
+    let body = format!("caCertificates: {}", serde_json::json!(certificates));
+    let source = format!("firstboot: v1\n{body}");
+    for known in [Os::FLATCAR, Os::RHEL] {
+        let mut changed = known.clone();
+        changed.ca_store.refresh = Some("touch /etc/marked".into());
+        let (known, changed) = (Target::for_os(known), Target::for_os(changed));
+        let (honest, other) = (output(&machine(&body), &known), output(&machine(&body), &changed));
+        let shown = |before: &str, target| {
+            let sides = (Source::new("a", before), Source::new("b", &other));
+            let found = diff(&sides.0, &sides.1, &ReadOptions::new(), target).unwrap();
+            found.value.with_secrets().to_string()
+        };
+        for (before, target) in [(&source, None), (&source, Some(&known)), (&honest, None)] {
+            let shown = shown(before, target);
+            assert!(shown.contains("touch /etc/marked"), "{shown}");
+        }
+        assert_eq!([shown(&source, Some(&changed)), shown(&other, None)], ["", ""]);
     }
 }
 
