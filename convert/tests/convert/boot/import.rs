@@ -37,13 +37,17 @@ fn multipart_user_data_gives_the_machine_that_cloud_init_makes_of_it() {
         &json!({"text": format!("{first}bootcmd\nper-boot\n")}),
     );
     expect(&original, 1, "file:/etc/joined", &json!({"text": "1\n2\n3\n", "mode": "0640"}));
-    expect(&original, 1, "file:/srv/app", &node("d 0755 app:ops"));
+    // Before 23.1 cloud-init leaves a file's new parents to root, which we mend.
+    let (owner, mended): (_, &[_]) = match rig::is_suite("bookworm") {
+        true => ("root:root", &["file:/srv/app*#[og]*", "file:/home/app/.config*#[og]*"]),
+        false => ("app:ops", &[]),
+    };
+    expect(&original, 1, "file:/srv/app", &node(&format!("d 0755 {owner}")));
     for engine in ENGINES {
-        assert_eq!(
-            original.same_machine(&converted(input, engine, 2, &[]), &[]),
-            Ok(()),
-            "{engine:?}"
-        );
+        let converted = converted(input, engine, 2, &[]);
+        expect(&converted, 1, "file:/srv/app", &node("d 0755 app:ops"));
+        expect(&converted, 1, "file:/srv/app/data/seed", &node("f 0644 app:ops"));
+        assert_eq!(original.same_machine(&converted, mended), Ok(()), "{engine:?}");
     }
 }
 
