@@ -100,6 +100,8 @@ pub const TOO_LARGE: &str = "too-large";
 pub const DEADLOCK: &str = "deadlock";
 /// Ignition does not remove the image's user.
 pub const DEFAULT_USER_STAYS: &str = "default-user-stays";
+/// A name may be the default user's on one system, and not on the other.
+pub const DEFAULT_USER_DIFFERS: &str = "default-user-differs";
 /// The tool that the input was written for does something else.
 pub const DIFFERS_FROM_UPSTREAM: &str = "differs-from-upstream";
 /// User-data is not what its receipt renders as.

@@ -19,6 +19,15 @@ pub(crate) fn carry(
     let carried = sections(machine, target.engine, findings);
     let renamings =
         default_user::renamings(carried.as_ref().map_or(machine, |it| &it.machine), target);
+    if renamings.is_empty() {
+        let doubts =
+            default_user::doubts(carried.as_ref().map_or(machine, |it| &it.machine), target);
+        let traced = |finding| match &carried {
+            Some(draft) => draft.origins.trace(finding),
+            None => finding,
+        };
+        findings.extend(doubts.map(traced));
+    }
     let copy = || (!renamings.is_empty()).then(|| Draft::carrying(machine.clone(), Path::root()));
     let mut draft = carried.or_else(copy)?;
     for (old, new) in renamings {

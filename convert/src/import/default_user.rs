@@ -1,13 +1,14 @@
 //! What a machine gives to `ubuntu` or its like, on a target whose default user has another name.
 
-use bootstrap_document::{Finding, Findings, Path, code, limits, path};
+use bootstrap_document::{Finding, Findings, Path, code, path};
 use bootstrap_model::{AbsolutePath, Account, AccountName, Machine, Owner, is_within};
 
+use super::mentions::{self, Mention};
 use crate::target::CLOUD_USERS;
 use crate::{Engine, Target};
 
-/// Each default user of another system that `machine` relies on, with the name that the target's has.
-pub(super) fn renamings(machine: &Machine, target: &Target) -> Vec<(&'static str, AccountName)> {
+/// The name of the target's default user, if it is another than a cloud-config would find.
+fn new_name<'a>(machine: &'a Machine, target: &'a Target) -> Option<&'a str> {
     let default = &machine.default_user;
     let new = match (target.engine, &target.os) {
         (Engine::CloudInit, _) => target.new_default_name(default),
@@ -16,7 +17,22 @@ pub(super) fn renamings(machine: &Machine, target: &Target) -> Vec<(&'static str
         }
         _ => None,
     };
-    let Some(new) = new.filter(|_| default.keep != Some(false)) else { return Vec::new() };
+    new.filter(|_| default.keep != Some(false))
+}
+
+/// Whether neither the machine nor the target has an account or a group called `old`.
+fn is_foreign(old: &str, machine: &Machine, target: &Target) -> bool {
+    let groups = machine.users.iter().flat_map(|it| it.primary_group.iter().chain(&it.groups));
+    let mut names = (machine.users.iter().map(|it| &it.name).chain(groups))
+        .chain(machine.groups.iter().map(|it| &it.name));
+    Some(old) != new_name(machine, target)
+        && names.all(|name| name.as_str() != old)
+        && target.systems().all(|os| os.user(old).is_none())
+}
+
+/// Each default user of another system that `machine` gives something to, with the name that the target's has.
+pub(super) fn renamings(machine: &Machine, target: &Target) -> Vec<(&'static str, AccountName)> {
+    let Some(new) = new_name(machine, target) else { return Vec::new() };
     let mut used = Vec::new();
     let mut note = |name: &str| used.extend(CLOUD_USERS.into_iter().filter(|it| *it == name));
     for account in owners(machine).flat_map(|it| it.user().into_iter().chain(it.group())) {
@@ -30,15 +46,39 @@ pub(super) fn renamings(machine: &Machine, target: &Target) -> Vec<(&'static str
     plain.filter_map(|it| it.path.strip_prefix("/home/")?.split('/').next()).for_each(note);
     used.sort_unstable();
     used.dedup();
-    let is_foreign = |old: &&str| {
-        let groups = machine.users.iter().flat_map(|it| it.primary_group.iter().chain(&it.groups));
-        let mut names = (machine.users.iter().map(|it| &it.name).chain(groups))
-            .chain(machine.groups.iter().map(|it| &it.name));
-        *old != new
-            && names.all(|name| name.as_str() != *old)
-            && target.systems().all(|os| os.user(old).is_none())
+    used.retain(|old| is_foreign(old, machine, target));
+    used.into_iter().filter_map(|old| Some((old, new.parse().ok()?))).collect()
+}
+
+/// Warns of a cloud-config's texts that name the default user of another system. A script may well
+/// look for that account before it uses it.
+pub(super) fn doubts(machine: &Machine, target: &Target) -> Findings {
+    let Some(new) = new_name(machine, target) else { return Findings::new() };
+    let files = machine.files.iter().enumerate();
+    let files = files.filter(|(_, it)| it.method.is_plain() && mentions::is_about_accounts(it));
+    let commands = machine.commands.iter().enumerate().filter(|(_, it)| it.plain);
+    let mut findings = Findings::new();
+    for old in CLOUD_USERS {
+        let files = files.clone().map(|(at, it)| ("files", at, mentions::in_file(it, old)));
+        let commands =
+            commands.clone().map(|(at, it)| ("commands", at, mentions::in_text(&it.script, old)));
+        let mut sure = files.chain(commands).filter(|(.., it)| *it == Mention::Account).peekable();
+        if sure.peek().is_some() && is_foreign(old, machine, target) {
+            findings
+                .extend(sure.map(|(list, index, _)| misnamed(path![list, index], old, new, false)));
+        }
+    }
+    findings
+}
+
+fn misnamed(at: Path, old: &str, new: &str, is_sure: bool) -> Finding {
+    let message = format!("this names `{old}`, but the target's default user is `{new}`");
+    let finding = match is_sure {
+        true => Finding::error(code::NOT_ON_SYSTEM, at, message),
+        false => Finding::warning(code::DEFAULT_USER_DIFFERS, at, message),
     };
-    used.into_iter().filter(is_foreign).filter_map(|old| Some((old, new.parse().ok()?))).collect()
+    finding
+        .help(format!("write `{new}`, or add `{old}` to `users` to have an account of that name"))
 }
 
 fn owners(machine: &Machine) -> impl Iterator<Item = &Owner> {
@@ -47,8 +87,8 @@ fn owners(machine: &Machine) -> impl Iterator<Item = &Owner> {
     files.chain(directories).chain(machine.links.iter().map(|it| &it.owner)).flatten()
 }
 
-/// Gives to `new` what `old` owns, runs or has in its home. A text that names `old` is refused, since
-/// only its author knows what the word means there.
+/// Gives to `new` what `old` owns, runs or has in its home. A text that names `old` is not
+/// rewritten, but reported.
 pub(super) fn rename(machine: &mut Machine, old: &str, new: &AccountName) -> Findings {
     let old_home = format!("/home/{old}");
     let moved = |path: &str| {
@@ -75,39 +115,19 @@ pub(super) fn rename(machine: &mut Machine, old: &str, new: &AccountName) -> Fin
     let runners = machine.commands.iter_mut().flat_map(|it| &mut it.user);
     runners.filter(|user| user.as_str() == old).for_each(|user| *user = new.clone());
 
-    let refusal = |at| {
-        let message = format!("this names `{old}`, but the target's default user is `{new}`");
-        let help =
-            format!("write `{new}`, or add `{old}` to `users` to have an account of that name");
-        Finding::error(code::NOT_ON_SYSTEM, at, message).help(help)
+    let files =
+        machine.files.iter().enumerate().map(|(at, it)| ("files", at, mentions::in_file(it, old)));
+    let in_texts = |texts: &mut dyn Iterator<Item = &str>| {
+        texts.map(|text| mentions::in_text(text, old)).max().unwrap_or(Mention::None)
     };
-    mentions(machine, old, &old_home).into_iter().map(refusal).collect()
-}
-
-/// The entries whose path or text has the account's name as a word, or its home.
-fn mentions(machine: &Machine, name: &str, home: &str) -> Vec<Path> {
-    let names_it = |text: &str| {
-        let is_border = |c: char| c.is_whitespace() || "=:;,~'\"()".contains(c);
-        let is_it = |word: &str| {
-            word == name || word.find(home).is_some_and(|at| is_within(&word[at..], home))
-        };
-        let lines = text.lines().filter(|line| !line.trim_start().starts_with('#'));
-        text.contains(name) && lines.flat_map(|line| line.split(is_border)).any(is_it)
-    };
-    let mut found = Vec::new();
-    for (index, file) in machine.files.iter().enumerate() {
-        let bytes = file.content.bytes(limits::DECOMPRESSED_BYTES).unwrap_or_default();
-        // Some files are a user's by their name, such as a crontab.
-        let is_named = file.path.starts_with("/var/") && file.path.rsplit('/').next() == Some(name);
-        if is_named || names_it(&String::from_utf8_lossy(&bytes)) {
-            found.push(path!["files", index]);
-        }
-    }
-    let units = machine.units.iter().enumerate().filter(|(_, it)| it.texts().any(names_it));
-    found.extend(units.map(|(index, _)| path!["units", index]));
-    let commands = machine.commands.iter().enumerate().filter(|(_, command)| {
-        names_it(&command.script) || command.environment.values().any(|value| names_it(value))
+    let units =
+        machine.units.iter().enumerate().map(|(at, it)| ("units", at, in_texts(&mut it.texts())));
+    let commands = machine.commands.iter().enumerate().map(|(at, it)| {
+        let values = it.environment.values().map(|value| value.as_str());
+        ("commands", at, in_texts(&mut values.chain([it.script.as_str()])))
     });
-    found.extend(commands.map(|(index, _)| path!["commands", index]));
-    found
+    let named = files.chain(units).chain(commands).filter(|(.., it)| *it != Mention::None);
+    named
+        .map(|(list, at, it)| misnamed(path![list, at], old, new, it == Mention::Account))
+        .collect()
 }

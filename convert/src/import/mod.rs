@@ -12,6 +12,7 @@ mod entry;
 pub(crate) mod ignition;
 pub(crate) mod jinja;
 mod locator;
+mod mentions;
 
 use bootstrap_document::{Findings, Outcome};
 use bootstrap_model::Machine;

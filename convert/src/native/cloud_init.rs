@@ -8,7 +8,7 @@ use bootstrap_document::{
 };
 use bootstrap_model::{self as model, Data, Machine, Native, Section};
 use cloudinit_types::user_data::{Part, PartKind, UserData};
-use cloudinit_types::{CloudConfig, Jinja, Source, jinja};
+use cloudinit_types::{CloudConfig, Jinja, Source, User, UserEntry, jinja};
 use serde::Serialize;
 
 use super::{Sections, contradiction, devices, disks, modules, under};
@@ -248,4 +248,17 @@ fn with_keys(
     }
     disks::protect(&mut joined, jinja);
     Ok(joined)
+}
+
+/// Each user that an item of `users` names.
+pub(crate) fn named_users(item: &UserEntry) -> Vec<User> {
+    match item {
+        UserEntry::User(user) => vec![(**user).clone()],
+        UserEntry::Name(names) => {
+            let names = names.split(',').map(str::trim).filter(|name| !name.is_empty());
+            names.map(User::new).collect()
+        }
+        UserEntry::Names(names) => names.iter().map(User::new).collect(),
+        _ => vec![User::new("default")],
+    }
 }

@@ -43,7 +43,7 @@ fn output(text: &str, os: Os) -> String {
 
 #[track_caller]
 fn refusals(text: &str, target: &Target) -> Vec<String> {
-    let errors = convert(text, target).expect_err(text).into_iter().filter(|it| it.is_error());
+    let errors = convert(text, target).unwrap_err().into_iter().filter(|it| it.is_error());
     summary(&errors.collect())
 }
 
@@ -172,6 +172,7 @@ fn a_kubeadm_config_means_its_accounts_as_its_format_does() {
         String::from_utf8(rendered.value.into_bytes()).unwrap()
     };
     assert_eq!(users(&rules("cloud-config", Os::FLATCAR))[0]["groups"], json!(["wheel"]));
+    assert_eq!(file(&rules("cloud-config", Os::RHEL), OF_GROUPS), None);
     assert_eq!(users(&rules("ignition", Os::FLATCAR))[0]["groups"], json!(["sudo"]));
     assert_eq!(
         file(&rules("ignition", Os::UBUNTU), OF_GROUPS).unwrap(),
@@ -204,7 +205,10 @@ fn a_name_that_the_default_user_cannot_get_is_refused() {
     for (name, os) in [("ops", Os::FLATCAR), ("admin", Os::UBUNTU), ("backup", Os::DEBIAN)] {
         assert_eq!(refusals(&named(name), &Target::for_os(os)), ["unsupported defaultUser.name"]);
     }
-    let without_one = convert(&named("core"), &Target::new(Engine::Ignition).os(Os::DEBIAN));
+    let without_one = convert(
+        &model("defaultUser: {name: core}\nusers: [{name: core}]"),
+        &Target::new(Engine::Ignition).os(Os::DEBIAN),
+    );
     assert_eq!(summary(&without_one.unwrap().warnings), ["no-effect defaultUser.name"]);
 }
 
@@ -393,4 +397,87 @@ fn fedora_coreos_spelling_of_a_home_is_refused_elsewhere() {
         &model("users: [{name: a, homeDir: /var/home/a}]\nfiles: [{path: /var/home/a/b}]"),
         Os::UBUNTU,
     );
+}
+
+#[test]
+fn an_exchange_of_groups_gives_nothing_that_the_machine_keeps_for_the_other() {
+    let text = cloud_config(
+        "users: [default, {name: a, groups: sudo}]
+write_files: [{path: /etc/sudoers.d/a, content: '%wheel ALL=(ALL) NOPASSWD:ALL'}]",
+    );
+    assert_eq!(refusals(&text, &Target::for_os(Os::FLATCAR)), ["unsupported users.1.groups"]);
+}
+
+#[test]
+fn a_file_that_takes_sudo_away_at_home_is_not_overridden() {
+    let with_file = |users: &str, path: &str, text: &str| {
+        butane(&format!(
+            "passwd: {{users: [{users}]}}\nstorage: {{files: [{{path: {path}, overwrite: true, contents: {{inline: '{text}'}}}}]}}"
+        ))
+    };
+    for text in [
+        with_file("{name: core}", "/etc/sudoers.d/10-core", "core ALL=(ALL) ALL"),
+        with_file("{name: a, groups: [sudo]}", "/etc/sudoers.d/coreos-sudo-group", "# none"),
+        with_file("{name: core}", "/etc/sudoers", "root ALL=(ALL) ALL"),
+    ] {
+        assert_eq!(refusals(&text, &Target::for_os(Os::UBUNTU)), ["unsupported storage.files.0"]);
+        output(&text, Os::FLATCAR);
+    }
+    output(&with_file("{name: core}", "/etc/sudoers.d/99-local", "core ALL=(ALL) ALL"), Os::UBUNTU);
+}
+
+#[test]
+fn nobody_becomes_root_by_a_name_alone_in_silence() {
+    let ordinary = output(&butane("passwd: {users: [{name: ubuntu}]}"), Os::UBUNTU);
+    assert!(ordinary.contains("\nuser:\n  name: core\n"), "{ordinary}");
+    assert_eq!(file(&ordinary, OF_GROUPS), None);
+    for (text, warned) in [
+        (cloud_config("users: [default, rocky]"), 1),
+        (cloud_config("users: [default, ubuntu, fedora]"), 2),
+        (cloud_config("users: [default, core]"), 1),
+        (model("users: [{name: ubuntu}]"), 1),
+    ] {
+        let accepted = convert(&text, &Target::for_os(Os::FLATCAR)).unwrap();
+        let codes = Vec::from_iter(accepted.warnings.iter().map(|it| it.code));
+        assert_eq!(codes, vec!["default-user-differs"; warned], "{text}");
+        assert_eq!(file(&accepted.value, OF_GROUPS), None, "{text}");
+    }
+}
+
+#[test]
+fn a_text_alone_can_name_the_default_user() {
+    let flatcar = Target::for_os(Os::FLATCAR);
+    for (body, path) in [
+        ("runcmd: [usermod -aG docker ubuntu]", "runcmd"),
+        (
+            "write_files: [{path: /etc/ssh/sshd_config.d/a.conf, content: AllowUsers ubuntu}]",
+            "write_files.0",
+        ),
+    ] {
+        let warnings = convert(&cloud_config(body), &flatcar).unwrap().warnings;
+        assert_eq!(summary(&warnings), [format!("default-user-differs {path}")]);
+    }
+    output(&cloud_config("runcmd: [docker run ubuntu]"), Os::FLATCAR);
+    let name = |path, text| {
+        let text = butane(&format!(
+            "storage: {{files: [{{path: {path}, contents: {{inline: '{text}'}}}}]}}"
+        ));
+        read(&text).default_user.name.map(String::from)
+    };
+    assert_eq!(name("/etc/ssh/sshd_config.d/a.conf", "AllowUsers core").unwrap(), "core");
+    assert_eq!(name("/etc/systemd/a.conf", "a core dump"), None);
+}
+
+#[test]
+fn a_native_user_with_the_name_of_a_group_is_refused_too() {
+    for (body, path) in [
+        ("user: {name: admin}", "user"),
+        ("user: admin", "user"),
+        ("users: [default, {name: root, shell: /bin/bash}, admin]", "users.2"),
+    ] {
+        let refused = refusals(&cloud_config(body), &Target::for_os(Os::UBUNTU));
+        assert_eq!(refused, [format!("unsupported {path}")], "{body}");
+    }
+    output(&cloud_config("user: {name: admin, primary_group: users}"), Os::UBUNTU);
+    output(&butane("passwd: {users: [{name: admin, groups: [sudo]}]}"), Os::UBUNTU);
 }

@@ -189,8 +189,13 @@ fn check_words(machine: &Machine, engine: Engine, output: &[u8]) -> Result<(), S
     let (text, mut values) = (text_of(engine, output), Vec::new());
     leaves(&json!(without_idle_entries(machine)), "", &mut values);
     values.retain(|(path, _)| !RESPELT.contains(&path.as_str()));
-    // The image has the default user under that name already.
-    values.retain(|(path, _)| engine != Engine::Ignition || path != "/defaultUser/name");
+    // A right is a rule or the system's own, and an existing account gets no entry.
+    values.retain(|(path, _)| path != "/groups/sudo");
+    let existing = machine.users.iter().filter(|user| user.existing).map(|user| user.name.as_str());
+    values.retain(|(path, name)| path != "/users/name" || existing.clone().all(|it| it != name));
+    // Only a default user that cloud-init makes gets a name.
+    let is_renamed = engine == Engine::CloudInit && machine.default_user.keep != Some(false);
+    values.retain(|(path, _)| is_renamed || path != "/defaultUser/name");
     // A lone command can be cloud-init's `runcmd`.
     if engine == Engine::CloudInit && machine.commands.len() == 1 {
         values.retain(|(path, _)| path != "/commands/name" && path != "/commands/after");

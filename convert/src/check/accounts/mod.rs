@@ -7,6 +7,7 @@ use bootstrap_document::{Finding, Findings, Path, code, path};
 use bootstrap_model::is_within;
 
 use self::supply::Supply;
+use crate::native::cloud_init::named_users;
 use crate::native::{Sections, ignition};
 use crate::target::paths::nodes;
 use crate::{Engine, Os, Target};
@@ -23,6 +24,7 @@ pub(super) fn check(sections: &Sections<'_>, target: &Target, findings: &mut Fin
         check_homes(sections, target, findings);
     }
     if let Some(os) = &target.os {
+        check_native_names(sections, os, findings);
         check_shells(sections, target, os, &supply, findings);
     }
 }
@@ -53,6 +55,37 @@ fn check_fixed(sections: &Sections<'_>, target: &Target, findings: &mut Findings
     for (index, user) in native() {
         let groups = user.groups.iter().chain(&user.primary_group);
         findings.extend(groups.filter_map(|name| os.refuse_fixed_group(name, || at(index))));
+    }
+}
+
+/// Refuses a user of a native section whose name is a group's, since `useradd` then fails.
+fn check_native_names(sections: &Sections<'_>, os: &Os, findings: &mut Findings) {
+    let mut check = |name: &str, has_group: bool, at: &dyn Fn() -> Path| {
+        if !has_group && os.has_only_group(name) {
+            let message =
+                format!("the image has a group `{name}`, so this user cannot get one of its own");
+            let finding = Finding::error(code::UNSUPPORTED, at(), message);
+            findings.push(finding.help("give the user another name, or name its primary group"));
+        }
+    };
+    for (base, config, _) in &sections.configs {
+        let listed = config.users.iter().flatten().enumerate().flat_map(|(index, entry)| {
+            named_users(entry).into_iter().map(move |user| (path!["users", index], user))
+        });
+        let default = config.user.iter().map(|user| (path!["user"], (**user).clone()));
+        for (at, user) in default.chain(listed) {
+            let has_group = user.primary_group.is_some() || user.no_user_group == Some(true);
+            check(user.name.as_deref().unwrap_or_default(), has_group, &|| {
+                base.concat(at.segments())
+            });
+        }
+    }
+    for (index, user) in sections.ignition.iter().flat_map(|it| it.passwd.users.iter().enumerate())
+    {
+        let has_group = user.primary_group.is_some()
+            || user.no_user_group == Some(true)
+            || user.should_exist == Some(false);
+        check(&user.name, has_group, &|| ignition::base().join("passwd").join("users").join(index));
     }
 }
 

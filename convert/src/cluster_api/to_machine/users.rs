@@ -6,7 +6,7 @@ use bootstrap_model::{AccountName, Group, Sudo, User};
 
 use super::{Converter, simplified};
 use crate::cluster_api::api;
-use crate::target::CORE;
+use crate::target::{CORE, sudo_under_ignition};
 
 impl Converter<'_> {
     pub(super) fn users(&mut self) {
@@ -21,7 +21,7 @@ impl Converter<'_> {
         self.keep_meaning_of_accounts();
     }
 
-    /// The format tells the family of systems that `core` and the group `sudo` were meant for.
+    /// The format tells the family of systems that `core` and the groups of administrators were meant for.
     fn keep_meaning_of_accounts(&mut self) {
         let is_for_ignition = self.is_for_ignition();
         let machine = &mut self.machine;
@@ -30,12 +30,22 @@ impl Converter<'_> {
             machine.default_user.name = Some(machine.users[index].name.clone());
             self.origins.add(path!["defaultUser", "name"], self.origins.of(&path!["users", index]));
         }
-        let users = machine.users.iter().filter(|it| Sudo::of(&it.sudo) < Sudo::WithoutPassword);
-        let mut groups = users.flat_map(|user| user.primary_group.iter().chain(&user.groups));
-        if let Some(name) = groups.find(|name| name.as_str() == "sudo") {
-            let sudo = if is_for_ignition { Sudo::WithoutPassword } else { Sudo::WithPassword };
-            self.origins.add(path!["groups", machine.groups.len()], path!["users"]);
-            machine.groups.push(Group::from(name.clone()).sudo(sudo));
+        for name in Sudo::GROUPS {
+            let is_member = |user: &User| {
+                Sudo::of(&user.sudo) < Sudo::WithoutPassword
+                    && user.primary_group.iter().chain(&user.groups).any(|it| it.as_str() == name)
+            };
+            let Some(member) = machine.users.iter().position(is_member) else { continue };
+            let Ok(mut group) = Group::new(name) else { continue };
+            group.plain = !is_for_ignition;
+            group.sudo = sudo_under_ignition(name).filter(|_| is_for_ignition);
+            let (entry, at) = (
+                path!["groups", machine.groups.len()],
+                self.origins.of(&path!["users", member, "groups"]),
+            );
+            self.origins.add(entry.clone().join("name"), at.clone());
+            self.origins.add(entry, at);
+            machine.groups.push(group);
         }
     }
 

@@ -9,7 +9,7 @@ use cloudinit_types::{self as cloud, CloudConfig, UserEntry};
 use super::{note_native, without_final_slash};
 use crate::import::draft::Draft;
 use crate::import::entry::Entry;
-use crate::native::cloud_init::unlocked;
+use crate::native::cloud_init::{named_users, unlocked};
 use crate::{Engine, Os};
 
 /// Takes out of `config` what fits the draft.
@@ -82,19 +82,6 @@ fn groups(config: &mut CloudConfig, users: &HashSet<String>, draft: &mut Draft) 
         draft.add(entry, group, "groups", |machine| &mut machine.groups);
     }
     config.groups.clear();
-}
-
-/// Each user that an item names.
-fn named_users(item: &UserEntry) -> Vec<cloud::User> {
-    match item {
-        UserEntry::User(user) => vec![(**user).clone()],
-        UserEntry::Name(names) => {
-            let names = names.split(',').map(str::trim).filter(|name| !name.is_empty());
-            names.map(cloud::User::new).collect()
-        }
-        UserEntry::Names(names) => names.iter().map(cloud::User::new).collect(),
-        _ => vec![cloud::User::new("default")],
-    }
 }
 
 fn group(item: &cloud::Group, new_users: &HashSet<String>, entry: &mut Entry) -> Option<Group> {

@@ -4,12 +4,23 @@ use bootstrap_document::{Path, path};
 use ignition_types::{Config, Owner};
 
 use crate::import::draft::Draft;
-use crate::target::CORE;
+use crate::import::mentions::{self, Mention};
+use crate::target::{CLOUD_USERS, CORE};
 
 /// If the config has anything for `core`, makes that the name of the default user on every system.
 pub(super) fn convert(config: &Config, draft: &mut Draft) {
     let entry = config.passwd.users.iter().position(|user| user.name == CORE);
-    let at = entry.map(|index| path!["passwd", "users", index]).or_else(|| first_use(config));
+    // Such a user is an ordinary one here, and would become the default user of some other system.
+    let namesake = || {
+        let is_namesake = |name: &str| CLOUD_USERS.contains(&name) || name == "admin";
+        config.passwd.users.iter().position(|user| is_namesake(&user.name))
+    };
+    let in_file = || {
+        let mut files = draft.machine.files.iter().filter(|it| mentions::is_about_accounts(it));
+        files.any(|it| mentions::in_file(it, CORE) == Mention::Account).then(|| path!["storage"])
+    };
+    let at = entry.or_else(namesake).map(|index| path!["passwd", "users", index]);
+    let at = at.or_else(|| first_use(config)).or_else(in_file);
     let Some(at) = at else { return };
     let default = &mut draft.machine.default_user;
     if entry.is_some_and(|index| config.passwd.users[index].should_exist == Some(false)) {
@@ -35,7 +46,7 @@ fn first_use(config: &Config) -> Option<Path> {
     let mut links = storage.links.iter().map(|it| is_for_core(&it.path, [&it.user, &it.group]));
     let mut units = config.systemd.units.iter().map(|unit| {
         let texts = unit.dropins.iter().map(|it| &it.contents).chain([&unit.contents]);
-        texts.flatten().any(|text| runs_for_core(text))
+        texts.flatten().any(|text| mentions::in_text(text, CORE) == Mention::Account)
     });
     let first = |section, list, uses: &mut dyn Iterator<Item = bool>| {
         uses.enumerate().find(|(_, uses)| *uses).map(|(index, _)| path![section, list, index])
@@ -44,11 +55,4 @@ fn first_use(config: &Config) -> Option<Path> {
         .or_else(|| first("storage", "directories", &mut directories))
         .or_else(|| first("storage", "links", &mut links))
         .or_else(|| first("systemd", "units", &mut units))
-}
-
-fn runs_for_core(unit: &str) -> bool {
-    let is_core = |word: &str| {
-        ["User=core", "Group=core", "core:core"].contains(&word) || word.contains("/home/core")
-    };
-    unit.contains(CORE) && unit.split_whitespace().any(is_core)
 }

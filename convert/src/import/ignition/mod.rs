@@ -55,8 +55,8 @@ pub(super) fn convert(config: &Config, contents: &[Option<Content>], draft: &mut
     }
     kernel_arguments(config, &mut rest, draft);
     accounts::convert(&config.passwd, &mut rest.passwd, draft);
-    core_user::convert(config, draft);
     nodes::convert(&config.storage, contents, &mut rest.storage, draft);
+    core_user::convert(config, draft);
     units::convert(&config.systemd, &mut rest.systemd, draft);
     disks::convert(&config.storage, &mut rest.storage, draft);
     refuse_settings(config, draft);

@@ -10,7 +10,7 @@ use cloudinit_types::{self as cloud, UserEntry};
 use super::Scripts;
 use super::vendor_data::is_native;
 use crate::Os;
-use crate::render::plan::accounts::sudo::{add_sudoers, needs_sudoers_quotes};
+use crate::render::plan::accounts::sudo::{add_sudoers, is_relied_on, needs_sudoers_quotes};
 use crate::render::plan::accounts::{
     EXPIRED, group_names, is_plain, is_service, key_lines, leaves_groups_to_cloud_init,
 };
@@ -155,6 +155,11 @@ pub(super) fn add(
         let mut user = cloud::User::new(name);
         user.sudo.extend(Sudo::WithoutPassword.rule().map(Into::into));
         plan.cloud_config.user = Some(Box::new(user));
+        // Under Ignition it is in these groups, which the machine may ask for at a login.
+        for group in ["wheel", "sudo"].into_iter().filter(|it| is_relied_on(it, plan.machine)) {
+            scripts.late.call(Helper::ADD_GROUP, [group]);
+            scripts.late.run("usermod --append --groups", [group, name]);
+        }
     }
     // The `users` of vendor-data would bring back an account that the machine removes or renames.
     let drops_account = target.new_default_name(default).is_some()

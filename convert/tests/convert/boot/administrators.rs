@@ -34,6 +34,8 @@ fn the_administrators_of_a_butane_config_have_their_rights_on_ubuntu() {
         assert_eq!(users.map(|user| booted.sudo(1, user)), rights, "{like:?}");
         users.iter().for_each(|user| assert_logs_in(&booted, user));
         assert!(booted.account(1, "user:ubuntu").is_null());
+        let groups = booted.account(1, "user:core")["groups"].as_array().unwrap();
+        assert!(groups.contains(&json!("wheel")), "sshd asks for that group");
         let home = booted.account(1, "user:core")["home"].as_str().unwrap();
         expect(&booted, 1, &format!("file:{home}/by-name"), &node("f 0644 core:core"));
         expect(&booted, 1, "file:/etc/by-number", &node("f 0644 core:root"));
@@ -63,20 +65,22 @@ fn the_administrators_of_a_cloud_config_have_their_rights_on_flatcar() {
 fn a_models_administrators_have_the_same_rights_on_each_system() {
     let machine = machine(&format!(
         "defaultUser: {{name: core, sshAuthorizedKeys: [{KEY}]}}
-groups: [{{name: sudo, sudo: withPassword}}, {{name: ops, sudo: withoutPassword}}]
+groups: [{{name: sudo, sudo: withPassword}}, {{name: ops, sudo: withoutPassword}}, {{name: dev, sudo: withPassword}}]
 users:
   - {{name: admin, sudo: ['ALL=(ALL) NOPASSWD:ALL'], sshAuthorizedKeys: [{KEY}]}}
   - {{name: ann, groups: [wheel]}}
   - {{name: bob, groups: [sudo]}}
-  - {{name: cy, groups: [ops]}}
+  - {{name: cy, groups: [ops, dev]}}
+  - {{name: core, groups: [dev]}}
+  - {{name: eve, groups: [dev]}}
   - {{name: dee}}"
     ));
     for like in [Like::FedoraCoreOs, Like::Flatcar, Like::Ubuntu] {
         let booted = boot_like(like, &machine, 1);
         assert_eq!(booted.healthy(), Ok(()), "{like:?}");
-        let users = ["core", "admin", "ann", "bob", "cy", "dee"];
+        let users = ["core", "admin", "ann", "bob", "cy", "eve", "dee"];
         let (asked, free) = (Sudo::WithPassword, Sudo::WithoutPassword);
-        let rights = [free, free, asked, asked, free, Sudo::Nothing];
+        let rights = [free, free, asked, asked, free, asked, Sudo::Nothing];
         assert_eq!(users.map(|user| booted.sudo(1, user)), rights, "{like:?}");
         users[..2].iter().for_each(|user| assert_logs_in(&booted, user));
     }

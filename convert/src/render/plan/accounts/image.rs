@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use bootstrap_document::{Finding, Path, code, path};
 use bootstrap_model::{Data, Sudo, User};
 
-use super::sudo::most_of;
+use super::sudo::{Rights, most_of};
 use crate::render::plan::{Entries, Report};
 use crate::target::CORE;
 use crate::{Engine, Os, SystemUser, Target};
@@ -25,6 +25,7 @@ pub(crate) fn is_service(user: &User, target: &Target) -> bool {
 pub(super) fn reconcile<'t>(
     user: &mut Cow<'_, User>,
     index: usize,
+    rights: &Rights,
     target: &'t Target,
     findings: &Report,
 ) -> Option<&'t SystemUser> {
@@ -42,7 +43,7 @@ pub(super) fn reconcile<'t>(
     // An account under `/usr` has been refused already.
     let services = target.likely_systems().filter_map(|os| os.service(&user.name));
     let Some(service) = services.clone().find(|service| !service.fixed) else {
-        check_own_group(user, at("name"), target, findings);
+        check_own_group(user, at("name"), rights, target, findings);
         return None;
     };
     let has_keys = !user.ssh_authorized_keys.is_empty();
@@ -96,7 +97,13 @@ fn check_service(
 }
 
 /// `useradd` fails if a group has the new user's name, and cloud-init then makes no default user either.
-fn check_own_group(user: &mut Cow<'_, User>, at: Path, target: &Target, findings: &Report) {
+fn check_own_group(
+    user: &mut Cow<'_, User>,
+    at: Path,
+    rights: &Rights,
+    target: &Target,
+    findings: &Report,
+) {
     let name = user.name.clone();
     let is_in_the_way = |os: &Os| os.has_only_group(&name);
     let gets_none = user.cloud_config.get("no_user_group") == Some(&Data::Bool(true));
@@ -104,7 +111,7 @@ fn check_own_group(user: &mut Cow<'_, User>, at: Path, target: &Target, findings
         return;
     }
     let is_certain = target.likely_systems().all(is_in_the_way);
-    let help = "give it a `primaryGroup` such as `users`, or another name";
+    let help = "give the user another name, or name its primary group";
     if !is_certain && user.plain && target.engine == Engine::CloudInit {
         let names = target.systems().filter(|os| is_in_the_way(os)).map(|os| &*os.name);
         let names = names.collect::<Vec<_>>().join(" and ");
@@ -113,7 +120,7 @@ fn check_own_group(user: &mut Cow<'_, User>, at: Path, target: &Target, findings
     }
     // To join a group unasked could grant its privileges, unless the user has all of them anyway.
     let of_group = most_of(&name, target);
-    if of_group > Sudo::Never && Sudo::of(&user.sudo) >= of_group {
+    if of_group > Sudo::Never && rights.of(user, target) >= of_group {
         user.to_mut().primary_group = Some(name);
     } else if is_certain {
         let message =
@@ -138,7 +145,9 @@ pub(super) fn check_default_name(machine: Entries<'_>, target: &Target, findings
     } else if name != CORE {
         let message = "Ignition cannot give the default user another name";
         findings.unsupported(at, message, "add the user to `users`, with its keys and `sudo`");
-    } else if let Some(os) = &target.os {
+    } else if let Some(os) =
+        target.os.as_ref().filter(|_| machine.users.iter().any(|it| it.name.as_str() == name))
+    {
         let message = format!(
             "under Ignition {} has no default user, so `{name}` gets no sudo and none of the platform's keys",
             os.name

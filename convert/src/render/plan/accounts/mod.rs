@@ -1,5 +1,6 @@
 //! Which groups and users to create, and in what order, so that both engines give out the same numbers.
 
+mod hardening;
 mod image;
 pub(crate) mod sudo;
 mod sudo_password;
@@ -39,7 +40,7 @@ impl<'m> Accounts<'m> {
         let rights = Rights::settle(machine, target, &mut listed, findings);
         let replaced: Vec<_> = listed
             .iter_mut()
-            .filter_map(|(index, user)| image::reconcile(user, *index, target, findings))
+            .filter_map(|(index, user)| image::reconcile(user, *index, &rights, target, findings))
             .collect();
         let is_replaced = |name: &str| replaced.iter().any(|account| account.name == name);
         let Groups { to_create: groups, known, has_left_out } =

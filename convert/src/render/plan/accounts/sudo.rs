@@ -2,15 +2,15 @@
 //! group gives too little gets a rule, and one whose group gives too much gets another group.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use bootstrap_document::{InvalidValue, Path, path};
+use bootstrap_document::{Finding, InvalidValue, Path, code, path};
 use bootstrap_model::{Account, AccountName, File, Group, Sudo, User};
 
 use super::sudo_password::needs_own_password;
 use crate::render::plan::replacement::Replacement;
 use crate::render::plan::{Entries, Origin, Plan, Planned, Report, lossy_text};
-use crate::target::{CLOUD_USERS, sudo_under_ignition};
+use crate::target::{CLOUD_USERS, CORE, sudo_under_ignition};
 use crate::{Engine, Target};
 
 pub(crate) const MAIN: &str = "/etc/sudoers";
@@ -42,6 +42,9 @@ impl Rights {
             target,
             findings,
             stated: stated.clone().map(|group| (group.name.as_str(), group)).collect(),
+            plain: machine.groups.iter().filter(|it| it.plain).map(|it| it.name.as_str()).collect(),
+            namesakes: machine.users.iter().filter(|it| CLOUD_USERS.contains(&&*it.name)).count(),
+            overruled: Vec::new(),
             relied_on: HashMap::new(),
             has_need: HashMap::new(),
             rights: Self::default(),
@@ -49,19 +52,36 @@ impl Rights {
         for (index, user) in users.iter_mut().filter(|(_, user)| !user.absent) {
             settler.settle(user, *index);
         }
-        let Settler { has_need, mut rights, .. } = settler;
+        let Settler { has_need, overruled, mut rights, .. } = settler;
         for group in stated.filter(|group| !is_assumed(group)) {
             let lacking = group.sudo.filter(|&sudo| sudo > least_of(&group.name, target));
             // A group without members is for users who come later.
             let is_needed = has_need.get(&group.name).is_none_or(|&has_need| has_need);
             rights.groups.extend(lacking.filter(|_| is_needed).map(|it| (group.name.clone(), it)));
         }
+        // sudo follows the last rule that matches, so the greater right has to come after the lesser.
+        rights.groups.sort_by_key(|(_, sudo)| *sudo);
+        let written: HashSet<_> = rights.groups.iter().map(|(name, _)| name).collect();
+        let overruled = overruled.into_iter().filter(|(_, group)| written.contains(group));
+        rights.users.extend(overruled.map(|(user, _)| (user, Sudo::WithoutPassword)));
+        super::hardening::check(machine, target, &rights, findings);
         // The author's own sudoers takes the place of the system's, and so of its rules that ask for a password.
         if !rights.users.is_empty() && Replacement::find(machine, MAIN).is_some() {
             rights.users.retain(|(_, sudo)| *sudo == Sudo::WithoutPassword);
         }
         rights.needs_receipt |= !rights.is_empty();
         rights
+    }
+
+    /// What the user may do on the target, by its own rules, by its groups or by one of these.
+    pub(super) fn of(&self, user: &User, target: &Target) -> Sudo {
+        let own = self.users.iter().filter(|(name, _)| *name == user.name);
+        let groups = self.groups.iter().filter(|(name, _)| memberships(user).any(|it| it == name));
+        let of_system = memberships(user).map(|group| least_of(group, target));
+        own.chain(groups)
+            .map(|(_, sudo)| *sudo)
+            .chain(of_system)
+            .fold(Sudo::of(&user.sudo), Sudo::max)
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -97,6 +117,12 @@ struct Settler<'s> {
     findings: &'s Report,
     /// The groups that have `sudo`.
     stated: HashMap<&'s str, &'s Group>,
+    /// The groups that were written for cloud-init.
+    plain: HashSet<&'s str>,
+    /// How many users are called as the default user of some image with cloud-init is.
+    namesakes: usize,
+    /// Each user who needs no password, with a stated group of theirs that asks for one.
+    overruled: Vec<(AccountName, AccountName)>,
     /// What [`is_relied_on`] has said of each group.
     relied_on: HashMap<AccountName, bool>,
     /// For each stated group that has members, whether one of them lacks its right otherwise.
@@ -109,7 +135,7 @@ impl Settler<'_> {
         let target = self.target;
         let meant = |group: &AccountName| Some((group.clone(), self.meaning(group, user)?));
         let meant: Vec<_> = memberships(user).filter_map(meant).collect();
-        let mut wanted = self.as_default_at_home(user);
+        let mut wanted = self.as_default_at_home(user, index);
         if meant.is_empty() && wanted == Sudo::Never {
             return;
         }
@@ -122,6 +148,9 @@ impl Settler<'_> {
                 self.leave(&group, sudo, user, index);
                 has = has.max(sudo);
             } else if self.stated.get(group.as_str()).is_some_and(|it| !is_assumed(it)) {
+                if sudo == Sudo::WithPassword && allowed > sudo && Sudo::of(&user.sudo) < allowed {
+                    self.overruled.push((user.name.clone(), group.clone()));
+                }
                 *self.has_need.entry(group).or_default() |= sudo > has;
                 has = has.max(sudo);
             } else {
@@ -142,23 +171,44 @@ impl Settler<'_> {
             Some(assumed) if !user.plain => assumed
                 .sudo
                 .filter(|_| engine != Engine::Ignition || is_missing(assumed, self.target)),
-            _ if user.plain && engine == Engine::CloudInit => None,
+            _ if engine == Engine::CloudInit && (user.plain || self.plain.contains(group)) => None,
             _ => Sudo::GROUPS.contains(&group).then_some(Sudo::WithPassword),
         }
     }
 
     /// What the user had as the default user of the system that its entry was written for.
-    fn as_default_at_home(&self, user: &User) -> Sudo {
-        let (default, engine) = (self.machine.default_user, self.target.engine);
-        let is_default = match &default.name {
-            Some(name) if *name == user.name => engine == Engine::CloudInit,
-            name => {
-                let has_crossed = engine == Engine::Ignition || name.is_some();
-                let is_kept = default.keep != Some(false);
-                user.plain && has_crossed && is_kept && CLOUD_USERS.contains(&user.name.as_str())
+    fn as_default_at_home(&self, user: &User, index: usize) -> Sudo {
+        let (default, target, name) = (self.machine.default_user, self.target, user.name.as_str());
+        let is_for_ignition = target.engine == Engine::Ignition;
+        if default.name.as_deref() == Some(name) {
+            return if is_for_ignition { Sudo::Never } else { Sudo::WithoutPassword };
+        }
+        let warn = |message: String, help| {
+            let at = path!["users", index, "name"];
+            if Sudo::of(&user.sudo) < Sudo::WithoutPassword {
+                self.findings
+                    .push(Finding::warning(code::DEFAULT_USER_DIFFERS, at, message).help(help));
             }
         };
-        if is_default { Sudo::WithoutPassword } else { Sudo::Never }
+        if user.plain && name == CORE && is_for_ignition && target.has_default_user(name, default) {
+            warn(
+                format!("`{name}` is the target's default user, and so has sudo"),
+                "give the user another name to avoid that",
+            );
+        }
+        // Beside a named default user, only a cloud-config can still mean another one.
+        let has_crossed = if default.name.is_some() { user.plain } else { is_for_ignition };
+        if !has_crossed || default.keep == Some(false) || !CLOUD_USERS.contains(&name) {
+            return Sudo::Never;
+        }
+        // Only one can have been the default user, and Rocky is a person's name too.
+        if user.plain && self.namesakes == 1 && name != "rocky" {
+            return Sudo::WithoutPassword;
+        }
+        let message =
+            format!("`{name}` has sudo where it is the default user, but none on the target");
+        warn(message, "give it a rule of its own, if it is to have sudo");
+        Sudo::Never
     }
 
     fn as_default_on_target(&self, user: &User) -> Sudo {
@@ -184,7 +234,9 @@ impl Settler<'_> {
         let is_primary = user.primary_group.as_ref() == Some(group);
         let at = path!["users", index, if is_primary { "primaryGroup" } else { "groups" }];
         // In a model file, `sudo` may be written with either family of systems in mind.
-        let is_clear = user.plain || self.stated.contains_key(group.as_str());
+        let is_clear = user.plain
+            || self.plain.contains(group.as_str())
+            || self.stated.contains_key(group.as_str());
         if is_clear && target.os.is_none() {
             return self
                 .findings
@@ -193,9 +245,12 @@ impl Settler<'_> {
         let fits = |other: &&str| {
             target.systems().all(|os| os.groups.has(other) && os.sudo_of(other) == meant)
         };
-        let other = Sudo::GROUPS.into_iter().find(fits).and_then(|name| name.parse().ok());
-        let is_relied_on =
-            *self.relied_on.entry(group.clone()).or_insert_with(|| is_relied_on(group, machine));
+        let other: Option<AccountName> =
+            Sudo::GROUPS.into_iter().find(fits).and_then(|name| name.parse().ok());
+        // What the machine gives to either group would be lost or gained by the exchange.
+        let is_relied_on = other.iter().chain([group]).any(|group| {
+            *self.relied_on.entry(group.clone()).or_insert_with(|| is_relied_on(group, machine))
+        });
         match other.filter(|_| is_clear && meant != Sudo::Never && !is_primary && !is_relied_on) {
             Some(other) => {
                 let groups = &mut user.to_mut().groups;
@@ -231,7 +286,7 @@ impl Settler<'_> {
 }
 
 /// Whether the machine gives the group a file, or names it to sudo or sshd.
-fn is_relied_on(group: &str, machine: Entries<'_>) -> bool {
+pub(crate) fn is_relied_on(group: &str, machine: Entries<'_>) -> bool {
     let is_it =
         |account: &Account| matches!(account, Account::Name(name) if name.as_str() == group);
     let names_it = |file: &File| {
