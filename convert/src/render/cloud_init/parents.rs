@@ -24,7 +24,9 @@ pub(super) fn give_to_owners(
     target: &Target,
     Scripts { early, late }: &mut Scripts,
 ) {
-    if !files.iter().any(|file| other_owner(file).is_some())
+    // Such files come from cloud-config, which keeps its form unless a named system needs otherwise.
+    if target.os.is_none()
+        || !files.iter().any(|file| other_owner(file).is_some())
         || !target.may_have_cloud_init_before(GIVES_PARENTS)
     {
         return;

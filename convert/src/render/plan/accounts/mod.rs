@@ -116,8 +116,10 @@ impl<'m: 'u, 'u> Groups<'m, 'u> {
             group.existing && target.engine == Engine::Ignition && !sudo::is_missing(group, target)
         });
         let existing: HashSet<_> = existing.map(|group| &group.name).collect();
-        let is_there = |name: &AccountName, at: &dyn Fn() -> Path| {
+        let refuse_fixed = |name: &str, at: &dyn Fn() -> Path| {
             findings.extend(target.os.as_ref().and_then(|os| os.refuse_fixed_group(name, at)));
+        };
+        let is_there = |name: &AccountName, at: &dyn Fn() -> Path| {
             existing.contains(name) || !is_replaced(name) && is_in_image(name, target, at, findings)
         };
         for (index, group) in machine.groups.iter().enumerate() {
@@ -125,7 +127,9 @@ impl<'m: 'u, 'u> Groups<'m, 'u> {
             if existing.contains(&group.name) {
                 continue;
             }
-            if !is_there(&group.name, &|| path!["groups", index, "name"]) {
+            let at = || path!["groups", index, "name"];
+            refuse_fixed(&group.name, &at);
+            if !is_there(&group.name, &at) {
                 to_create.push(Cow::Borrowed(group));
             } else if group.gid.is_some() {
                 let message = format!(
@@ -141,8 +145,9 @@ impl<'m: 'u, 'u> Groups<'m, 'u> {
                 user.primary_group.iter().map(|name| (name, "primaryGroup")).chain(further)
             {
                 // Every mention of a group that cannot be joined is reported, so that one run has them all.
-                let is_new = !is_there(name, &|| path!["users", *index, field]);
-                if known.insert(name) && is_new {
+                let at = || path!["users", *index, field];
+                refuse_fixed(name, &at);
+                if known.insert(name) && !is_there(name, &at) {
                     let is_for_service = by_name.get(name).is_some_and(|namesake| namesake.system);
                     to_create.push(Cow::Owned(Group::from(name.clone()).system(is_for_service)));
                 }
