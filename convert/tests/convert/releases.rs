@@ -113,8 +113,10 @@ fn a_native_ntp_stays_and_gets_a_stand_in_where_it_may_fail() {
 
 #[test]
 fn without_a_system_the_modules_have_stand_ins_for_the_red_hat_family() {
-    let output =
-        Output::new(&machine(&format!("ntp: {{servers: [a]}}\ncaCertificates: [{FIRST:?}]")), None);
+    let own = imported(&format!("ntp: {{servers: [a]}}\nca_certs: {{trusted: [{FIRST:?}]}}"));
+    assert!(Output::new(&own, None).0.bootcmd.is_empty());
+    let body = format!("ntp: {{servers: [a]}}\ncaCertificates: [{FIRST:?}]\nusers: [{{name: a}}]");
+    let output = Output::new(&machine(&body), None);
     assert!(output.0.ntp.is_some() && output.0.ca_certs.is_some());
     let expected = format!(
         "if [ -e /etc/chrony.conf ]; then\nprintf %s '{CHRONY}' > /etc/chrony.conf\n\

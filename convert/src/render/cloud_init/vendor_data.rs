@@ -9,7 +9,6 @@
 
 use cloudinit_types::CloudConfig;
 
-use crate::native::cloud_init::has_sections;
 use crate::native::parts::{RUNCMD, may_be_config};
 use crate::render::plan::Plan;
 use crate::render::script::{Helper, Script};
@@ -57,7 +56,7 @@ pub(super) fn keep(plan: &mut Plan<'_>, has_setup: bool, config: &mut CloudConfi
 
 /// Whether the certificates have to be files, since the module would write the vendor's under the same names.
 pub(crate) fn needs_certificate_files(plan: &Plan<'_>) -> bool {
-    has_vendor_data(plan) && plan.target.os.is_some() && !may_be_cloud_config(plan)
+    has_vendor_data(plan) && plan.target.os.is_some() && !plan.may_be_cloud_config()
 }
 
 /// The lists in `config` that the author has not written as cloud-config, in the order of their modules.
@@ -80,17 +79,4 @@ fn hidden_keys(plan: &Plan<'_>, config: &CloudConfig) -> Vec<&'static str> {
 pub(super) fn is_native(plan: &Plan<'_>, key: &str) -> bool {
     let native = plan.machine.native;
     [&native.cloud_config, &native.jinja_config].iter().any(|keys| keys.get(key).is_some())
-}
-
-/// Certificates do not record where they came from, so the machine's entries have to tell.
-fn may_be_cloud_config(plan: &Plan<'_>) -> bool {
-    let machine = plan.machine;
-    let marks = || {
-        (machine.files.iter().map(|file| file.method.is_plain()))
-            .chain(machine.users.iter().map(|user| user.plain))
-            .chain(machine.groups.iter().map(|group| group.plain))
-            .chain(machine.commands.iter().map(|command| command.plain))
-            .chain(machine.units.iter().map(|_| false))
-    };
-    has_sections(plan.sections.machine) || marks().next().is_none() || marks().any(|it| it)
 }

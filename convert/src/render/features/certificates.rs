@@ -64,7 +64,7 @@ fn paths_in(store: &CaStore) -> impl Iterator<Item = String> {
 
 /// Fills the stores of the systems whose cloud-init would skip the module, if the image turns out to have one.
 fn stand_in_for_module(certificates: &[String], plan: &mut Plan<'_>) {
-    let without_module = plan.target.systems().filter(|os| !os.has_ca_module);
+    let without_module = plan.systems_without(|os| os.has_ca_module).into_iter();
     let mut stores: Vec<_> = without_module.map(|os| &os.ca_store).collect();
     stores.dedup();
     for store in stores {

@@ -76,7 +76,7 @@ fn use_module(servers: Vec<String>, plan: &mut Plan<'_>) {
 /// turns out to have that. Where the module does work, it comes later and says the same.
 fn stand_in_for_module(servers: &[String], native: Option<&Module>, plan: &mut Plan<'_>) {
     let target = plan.target;
-    let without_module = target.systems().filter(|os| !os.has_ntp_module);
+    let without_module = plan.systems_without(|os| os.has_ntp_module).into_iter();
     let mut daemons: Vec<_> = without_module.flat_map(|os| &os.time_daemons).collect();
     daemons.dedup();
     for daemon in daemons {

@@ -24,6 +24,7 @@ use self::metadata::Variables;
 pub(crate) use self::report::Report;
 use super::script::Script;
 use crate::native::Sections;
+use crate::native::cloud_init::has_sections;
 use crate::target::paths;
 use crate::{Engine, Os, Target};
 
@@ -102,6 +103,27 @@ impl<'m> Plan<'m> {
     /// Whether the target is cloud-init, and its system is not known to lack a module.
     pub(super) fn has_module(&self, has_it: fn(&Os) -> bool) -> bool {
         self.target.engine == Engine::CloudInit && self.target.os.as_ref().is_none_or(has_it)
+    }
+
+    /// Whether the machine's settings may come from a cloud-config. They do not record that, so its entries
+    /// have to tell.
+    pub(super) fn may_be_cloud_config(&self) -> bool {
+        let machine = self.machine;
+        let marks = || {
+            (machine.files.iter().map(|file| file.method.is_plain()))
+                .chain(machine.users.iter().map(|user| user.plain))
+                .chain(machine.groups.iter().map(|group| group.plain))
+                .chain(machine.commands.iter().map(|command| command.plain))
+                .chain(machine.units.iter().map(|_| false))
+        };
+        has_sections(self.sections.machine) || marks().next().is_none() || marks().any(|it| it)
+    }
+
+    /// The systems for which a script has to do the work of a module that they lack. A cloud-config
+    /// keeps its form unless its system is named.
+    pub(super) fn systems_without(&self, has_module: fn(&Os) -> bool) -> Vec<&'m Os> {
+        let keeps_form = self.target.os.is_none() && self.may_be_cloud_config();
+        self.target.systems().filter(|os| !keeps_form && !has_module(os)).collect()
     }
 
     /// Adds the file that carries out the machine's `field`, unless the machine has its own there.

@@ -26,7 +26,9 @@ printf '%s\n' '[Service]' 'ExecStartPre=+sh -c "[ -f /run/chrony.d/.configured ]
 #[ignore = "needs the rig"]
 fn certificates_and_time_servers_count_where_cloud_init_skips_its_modules() {
     let pem = "-----BEGIN CERTIFICATE-----\nMIIB\n-----END CERTIFICATE-----\n";
-    let machine = machine(&format!("ntp: {{servers: [192.0.2.1]}}\ncaCertificates: [{pem:?}]"));
+    let machine = machine(&format!(
+        "ntp: {{servers: [192.0.2.1]}}\ncaCertificates: [{pem:?}]\nusers: [{{name: a}}]"
+    ));
     for target in [Target::for_os(Os::AMAZON_LINUX), Target::new(Engine::CloudInit)] {
         let output = render(&machine, &target).unwrap().value;
         let settings = [("RIG_IMAGE", LIKE_AMAZON_LINUX)];
