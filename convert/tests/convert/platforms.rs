@@ -176,6 +176,9 @@ fn the_systems_default_user_owns_a_file_only_where_the_platform_keeps_its_name()
             assert!(on(platform.clone(), rest).unwrap().warnings.is_empty());
         }
     }
+    let chosen = machine("files: [{path: /etc/a, owner: azureuser}]");
+    let on_azure = render(&chosen, &Target::for_os(Os::UBUNTU).platform(Platform::AZURE));
+    assert_eq!(summary(&on_azure.unwrap().warnings), doubt);
     let named = Platform::from_yaml("{name: azure, defaultUsers: [ubuntu]}").unwrap().value;
     assert!([named, Platform::AWS].into_iter().all(|it| on(it, "").unwrap().warnings.is_empty()));
 }

@@ -142,10 +142,15 @@ impl<'c> Checker<'c> {
             return true;
         }
         let default = &self.sections.machine.default_user;
+        let is_default = target.has_default_user(name, default);
+        // The platform may have given the default user any name, such as `azureuser`.
+        let may_be_default = default.keep != Some(false) && need != Need::BeforePackages;
         let finding = match target.renaming_platform(default) {
-            _ if !target.has_default_user(name, default) => self.refusal(kind, name, need, at()),
-            Some(platform) => default_name_warning(name, platform, at()),
-            None => return true,
+            Some(platform) if is_default || may_be_default => {
+                default_name_warning(name, platform, at())
+            }
+            None if is_default => return true,
+            _ => self.refusal(kind, name, need, at()),
         };
         self.findings.push(finding);
         false
