@@ -31,11 +31,19 @@ fn cloud_config_gives_the_machine_that_cloud_init_makes_of_it() {
     expect(&original, 1, "file:/home/alice/.vimrc", &json!({"text": "set nu\n", "owner": "alice"}));
     expect(&original, 1, "file:/etc/rc.d/rc.local", &json!({"text": "# old\n# new\n"}));
     expect(&original, 1, "file:/var/spool/cron/crontabs", &node("d 1730 root:crontab"));
-    expect(&original, 1, "file:/opt/app/b", &node("d 0755 alice:alice"));
     expect(&original, 1, "file:/opt/app/c", &node("d 0755 root:root"));
     let [ignition, cloud_init] = boot_both(&input, &settings);
-    assert_eq!(original.same_machine(&cloud_init, &[]), Ok(()));
-    assert_eq!(original.same_machine(&ignition, &["user:debian", "file:/home/debian*"]), Ok(()));
+    for converted in [&ignition, &cloud_init] {
+        expect(converted, 1, "file:/opt/app/b", &node("d 0755 alice:alice"));
+    }
+    // Before 23.1 cloud-init leaves a file's new parents to root, which we mend.
+    let parents = ["/opt/app", "/opt/app/b", "/home/alice/.config", "/home/alice/.config/a"];
+    let mended = parents.map(|path| format!("file:{path}#[og]*"));
+    let mut ignored =
+        Vec::from_iter(mended.iter().map(String::as_str).filter(|_| rig::is_suite("bookworm")));
+    assert_eq!(original.same_machine(&cloud_init, &ignored), Ok(()));
+    ignored.extend(["user:debian", "file:/home/debian*"]);
+    assert_eq!(original.same_machine(&ignition, &ignored), Ok(()));
 }
 
 #[test]

@@ -17,7 +17,7 @@ commands:
   - name: look
     script: |
       mkdir -p /run/sshd
-      /usr/sbin/sshd -T | grep -E '^(password|kbdinteractive)auth' >/srv/sshd
+      /usr/sbin/sshd -T | tr A-Z a-z | grep -E '^(password|kbdinteractive)auth' >/srv/sshd
       runuser -u alice -- sudo -n id -un >/srv/sudo
       grep -c ^0123 /etc/machine-id >/srv/id || true
 files:

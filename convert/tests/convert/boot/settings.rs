@@ -18,6 +18,13 @@ const MODEL: &str = include_str!("machines/settings.yaml");
 /// The list of files in which the machine's search found a secret or a receipt.
 const FOUND: &str = "file:/srv/found";
 
+/// Where a certificate goes depends on the engine and its release. `/srv/certificates` shows the effect.
+const CERTIFICATE_FILES: [&str; 3] = [
+    "file:/usr/*share/ca-certificates/*",
+    "file:/etc/ca-certificates.conf",
+    "file:/etc/ssl/certs/?*[0m]",
+];
+
 /// Where cloud-init keeps the whole user-data, whoever wrote it.
 const KEPT_BY_CLOUD_INIT: [&str; 5] = [
     "/var/lib/cloud/instances/rig/cloud-config.txt",
@@ -55,13 +62,9 @@ fn files_with_secrets(snapshot: &Snapshot, boot: usize) -> Vec<&str> {
 #[test]
 #[ignore = "needs the rig"]
 fn both_engines_give_the_same_machine() {
-    // Each engine names these files its own way, and the tests below check their effect.
-    BOOTED.assert_same(&[
-        "file:/etc/ssh/sshd_config.d/*",
-        "file:/usr/local/share/ca-certificates/*",
-        "file:/etc/ssl/certs/?*[0m]",
-        FOUND,
-    ]);
+    // Each engine names sshd's drop-in its own way, and a test below checks its effect.
+    BOOTED
+        .assert_same(&[&CERTIFICATE_FILES[..], &["file:/etc/ssh/sshd_config.d/*", FOUND]].concat());
 }
 
 #[test]
@@ -147,7 +150,8 @@ fn user_data_that_is_packed_or_pointed_to_gives_the_same_machine() {
     ];
     for (plain, user_data) in forms {
         let other = rig::boot(plain.engine, user_data.as_bytes(), 1, &settings(&folder));
-        assert_eq!(plain.first_boot().same_machine(&other, &[FOUND]), Ok(()));
+        let ignored = [&CERTIFICATE_FILES[..], &[FOUND]].concat();
+        assert_eq!(plain.first_boot().same_machine(&other, &ignored), Ok(()));
         assert_eq!(files_with_secrets(&other, 1), ["/run/token"], "{:?}", other.engine);
     }
 }

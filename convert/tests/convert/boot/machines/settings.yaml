@@ -57,8 +57,8 @@ commands:
       mkdir -p /run/sshd
       cd /srv
       date +%z >timezone
-      /usr/sbin/sshd -T | grep ^passwordauth >sshd
-      openssl verify /usr/local/share/ca-certificates/*.crt | cut -d: -f2 >certificates
+      /usr/sbin/sshd -T | tr A-Z a-z | grep ^passwordauth >sshd
+      openssl verify "$(grep -l MIIBiTCCAS /etc/ssl/certs/*.pem)" | cut -d: -f2 >certificates
       runuser -u app -- sudo -n id -un >sudo
       tail -n 1 /etc/issue.net >appended
   # Searches every file that is newer than the image for a secret, or for the digest that ends a receipt.
