@@ -47,6 +47,8 @@ fn bootable(any: Machine) -> Machine {
     for group in &mut machine.groups {
         (group.existing, group.gid) = (false, group.gid.filter(|_| group.name.as_str() != "adm"));
     }
+    // cloud-init itself warns when its own key asks for a group that exists.
+    machine.groups.iter_mut().for_each(|group| group.plain &= group.name.as_str() != "adm");
     // The rig itself runs as root.
     machine.users.retain(|user| user.name.as_str() != "root");
     // cloud-init itself warns when it is asked to unlock a user who has no password.

@@ -8,6 +8,7 @@ use bootstrap_model::{Account, Method, Owner};
 
 use super::supply::Supply;
 use crate::native::{Sections, ignition};
+use crate::target::paths::is_volatile;
 use crate::target::{CLOUD_USERS, CORE};
 use crate::{Engine, Platform, Target};
 
@@ -40,19 +41,22 @@ pub(super) fn check(
         Engine::CloudInit => Need::AfterPackages,
         Engine::Ignition => Need::BeforePackages,
     };
+    // What Ignition cannot write itself is left to a script, which runs after `systemd-sysusers`.
+    let for_path = |path: &str| if is_volatile(path) { Need::AfterPackages } else { later };
     for (index, file) in machine.files.iter().enumerate() {
         let need = match (target.engine, file.method) {
             (Engine::CloudInit, Method::Plain) => Need::BeforePackages,
             (Engine::CloudInit, Method::Deferred) => Need::Deferred,
-            _ => later,
+            _ if !file.metadata.is_empty() => Need::AfterPackages,
+            _ => for_path(&file.path),
         };
         checker.owner(file.owner.as_ref(), need, "files", index);
     }
     for (index, directory) in machine.directories.iter().enumerate() {
-        checker.owner(directory.owner.as_ref(), later, "directories", index);
+        checker.owner(directory.owner.as_ref(), for_path(&directory.path), "directories", index);
     }
     for (index, link) in machine.links.iter().enumerate() {
-        checker.owner(link.owner.as_ref(), later, "links", index);
+        checker.owner(link.owner.as_ref(), for_path(&link.path), "links", index);
     }
     // A command's user owns its script, so no earlier command can make that user in time.
     for (index, command) in machine.commands.iter().enumerate() {
@@ -165,7 +169,10 @@ impl<'c> Checker<'c> {
         let message = format!("neither the machine nor {} has a {noun} `{name}`", os.name);
         let is_cloud_init = self.target.engine == Engine::CloudInit;
         let is_default = name == CORE || CLOUD_USERS.contains(&name);
-        let help = if need == Need::BeforePackages && self.supply.has_after_packages(name) {
+        let help = if is_cloud_init
+            && need == Need::BeforePackages
+            && self.supply.has_after_packages(name)
+        {
             "its package comes later, so give the file `defer: true`".into()
         } else if is_cloud_init && is_default && self.sections.machine.default_user.keep.is_none() {
             format!(
