@@ -33,6 +33,8 @@ pub(crate) trait Facts: Clone + PartialEq + 'static {
     fn base_name(&self) -> &str;
     fn serialize_facts<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error>;
     fn deserialize_facts<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error>;
+    /// The fields in which it differs from `other`.
+    fn fields_unlike(&self, other: &Self) -> Result<Section, Finding>;
     fn known_texts() -> &'static KnownTexts;
 }
 
@@ -73,16 +75,16 @@ pub(crate) trait Described: Facts {
             description.insert(BASE, Data::Text(self.base_name().into()));
         }
         if !self.is_known() {
-            difference::add(&tree(self.original())?, &tree(self)?, Self::WHOLE, &mut description);
+            let base = self.original();
+            let (theirs, own) = (base.fields_unlike(self)?, self.fields_unlike(base)?);
+            difference::add(&theirs, &own, Self::WHOLE, &mut description);
         }
         Ok(description)
     }
 
     /// The fields in which it differs from its base.
     fn changed_fields(&self) -> Result<Vec<String>, Finding> {
-        let (base, own) = (tree(self.original())?, tree(self)?);
-        let changed = own.named().filter(|(field, value)| base.get(field) != Some(value));
-        Ok(changed.map(|(field, _)| field.into()).collect())
+        Ok(self.fields_unlike(self.original())?.named().map(|(field, _)| field.into()).collect())
     }
 
     /// Reads a name or a description that has no text to point at.
@@ -203,7 +205,7 @@ macro_rules! described {
     (
         $(#[doc = $about:literal])*
         pub struct $type:ident {
-            $($(#[doc = $doc:literal])* $(#[serde $options:tt])* $visibility:vis $field:ident: $kind:ty,)*
+            $($(#[doc = $doc:literal])* $visibility:vis $field:ident: $kind:ty,)*
         }
     ) => {
         $(#[doc = $about])*
@@ -223,7 +225,7 @@ macro_rules! described {
             #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
             #[serde(remote = "Public", rename_all = "camelCase", deny_unknown_fields)]
             struct Twin {
-                $($(#[doc = $doc])* $(#[serde $options])* $field: $kind,)*
+                $($(#[doc = $doc])* $field: $kind,)*
             }
 
             impl description::Facts for $type {
@@ -243,6 +245,17 @@ macro_rules! described {
 
                 fn deserialize_facts<'de, D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
                     Twin::deserialize(from)
+                }
+
+                fn fields_unlike(&self, other: &Self) -> Result<bootstrap_model::Section, $crate::Finding> {
+                    #[derive(Serialize)]
+                    #[serde(rename_all = "camelCase")]
+                    struct Fields<'f> {
+                        $(#[serde(skip_serializing_if = "Option::is_none")] $field: Option<&'f $kind>,)*
+                    }
+                    bootstrap_model::Section::of(&Fields {
+                        $($field: Some(&self.$field).filter(|it| **it != other.$field),)*
+                    })
                 }
 
                 fn known_texts() -> &'static KnownTexts {

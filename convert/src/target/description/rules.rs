@@ -3,10 +3,12 @@
 //! Facts are written into shell, units, paths and Jinja as they stand. So a text has to be a plain
 //! name, unless its field has another rule, or a known system or platform has that very text there.
 
-use std::collections::{HashMap, HashSet};
+use std::cell::LazyCell;
+use std::collections::HashSet;
+use std::sync::OnceLock;
 
 use bootstrap_document::{Finding, Findings, Form, InvalidValue, Path, code};
-use bootstrap_model::{AbsolutePath, AccountName, Data, UnitName};
+use bootstrap_model::{AbsolutePath, AccountName, Data, Section, UnitName};
 
 use super::{AllFacts, Described, tree};
 
@@ -109,48 +111,60 @@ fn is_lookup(text: &str) -> bool {
         })
 }
 
-/// The texts that the known systems or platforms have in each field.
+/// The shape of the facts, and the texts that the known systems or platforms have in each field.
 pub(crate) struct KnownTexts {
     pub(super) form: Form,
-    fields: HashMap<String, HashSet<String>>,
+    /// Gathered only once a text is neither allowed by its rule nor inherited.
+    of_all: OnceLock<Texts>,
 }
+
+/// Texts, each with its field.
+type Texts = HashSet<(String, String)>;
 
 impl KnownTexts {
     pub(crate) fn of<T: Described>() -> Self {
-        let (form, mut texts) = (Form::of::<AllFacts<T>>(), HashMap::<_, HashSet<_>>::new());
-        for facts in T::KNOWN.iter().flat_map(tree) {
-            visit(&Data::Map(facts), &form, "", &Path::root(), &mut |field, _, text| {
-                texts.entry(field.to_owned()).or_default().insert(text.to_owned());
+        Self { form: Form::of::<AllFacts<T>>(), of_all: OnceLock::new() }
+    }
+
+    fn gather(&self, facts: impl IntoIterator<Item = Section>) -> Texts {
+        let mut texts = Texts::new();
+        for facts in facts {
+            visit(&Data::Map(facts), &self.form, "", &Path::root, &mut |field, _, text| {
+                texts.insert((field.into(), text.into()));
             });
         }
-        Self { form, fields: texts }
+        texts
     }
 }
 
-/// Everything that is wrong with the facts of `value`, each with its path among them.
+/// Everything that is wrong with the facts that `value` has changed, each with its path among them.
 pub(super) fn check<T: Described>(value: &T) -> Findings {
-    let facts = match tree(value) {
-        Ok(facts) => Data::Map(facts),
+    let (base, known) = (value.original(), T::known_texts());
+    let changed = match value.fields_unlike(base) {
+        Ok(changed) => Data::Map(changed),
         Err(past_limit) => return past_limit.into(),
     };
-    let (known, mut findings, mut count) = (T::known_texts(), Findings::new(), 0);
-    visit(&facts, &known.form, "", &Path::root(), &mut |field, at, text| {
+    let inherited = LazyCell::new(|| known.gather(base.fields_unlike(value)));
+    let of_all = || known.of_all.get_or_init(|| known.gather(T::KNOWN.iter().flat_map(tree)));
+    let (mut findings, mut count) = (Findings::new(), 0);
+    visit(&changed, &known.form, "", &Path::root, &mut |field, at, text| {
         count += 1;
-        if known.fields.get(field).is_none_or(|texts| !texts.contains(text)) {
-            let rule =
-                T::RULES.iter().find(|(it, _)| *it == field).map_or(Rule::Name, |(_, it)| *it);
-            findings.extend(
-                rule.check(text).err().map(|why| why.finding(code::INVALID_VALUE, at.clone())),
-            );
+        let rule = T::RULES.iter().find(|(it, _)| *it == field).map_or(Rule::Name, |(_, it)| *it);
+        let Err(why) = rule.check(text) else { return };
+        let text = (field.into(), text.into());
+        if !inherited.contains(&text) && !of_all().contains(&text) {
+            findings.push(why.finding(code::INVALID_VALUE, at()));
         }
     });
     if count > MOST_TEXTS {
-        let message = format!("a {} has at most {MOST_TEXTS} texts", T::NOUN);
+        let message = format!("the changed facts of a {} have at most {MOST_TEXTS} texts", T::NOUN);
         findings.push(Finding::error(code::LIMIT_EXCEEDED, Path::root(), message));
     }
-    value.check_across(value.original(), &mut findings);
+    value.check_across(base, &mut findings);
     findings
 }
+
+type LazyPath<'p> = &'p dyn Fn() -> Path;
 
 /// Hands each text to `found`, with its field and its path. The keys of the mapping `links` are in
 /// the field `links`, and its values in `links.*`.
@@ -158,18 +172,18 @@ fn visit(
     data: &Data,
     form: &Form,
     field: &str,
-    at: &Path,
-    found: &mut dyn FnMut(&str, &Path, &str),
+    at: LazyPath<'_>,
+    found: &mut dyn FnMut(&str, LazyPath<'_>, &str),
 ) {
     if let Some(text) = data.as_str() {
         found(field, at, text);
     }
     for (index, item) in data.items().iter().enumerate() {
         let form = if let Form::List(inner) = form { inner } else { form };
-        visit(item, form, field, &at.clone().join(index), found);
+        visit(item, form, field, &|| at().join(index), found);
     }
     for (key, value) in data.as_section().into_iter().flat_map(|section| section.named()) {
-        let at = at.clone().join(key.to_owned());
+        let at = || at().join(key.to_owned());
         let (step, form) = match form {
             Form::Map(inner) => {
                 found(field, &at, key);
