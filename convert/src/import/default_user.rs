@@ -1,5 +1,7 @@
 //! What a machine gives to `ubuntu` or its like, on a target whose default user has another name.
 
+use std::cell::LazyCell;
+
 use bootstrap_document::{Finding, Findings, Path, code, path};
 use bootstrap_model::{AbsolutePath, Account, AccountName, Machine, Owner, is_within};
 
@@ -56,16 +58,16 @@ pub(super) fn doubts(machine: &Machine, target: &Target) -> Findings {
     let Some(new) = new_name(machine, target) else { return Findings::new() };
     let files = machine.files.iter().enumerate();
     let files = files.filter(|(_, it)| it.method.is_plain() && mentions::is_about_accounts(it));
+    let files = files.map(|(index, it)| ("files", index, mentions::text_of(it)));
     let commands = machine.commands.iter().enumerate().filter(|(_, it)| it.plain);
+    let commands = commands.map(|(index, it)| ("commands", index, it.script.as_str().into()));
+    let is_foreign = CLOUD_USERS.map(|old| LazyCell::new(move || is_foreign(old, machine, target)));
     let mut findings = Findings::new();
-    for old in CLOUD_USERS {
-        let files = files.clone().map(|(at, it)| ("files", at, mentions::in_file(it, old)));
-        let commands =
-            commands.clone().map(|(at, it)| ("commands", at, mentions::in_text(&it.script, old)));
-        let mut sure = files.chain(commands).filter(|(.., it)| *it == Mention::Account).peekable();
-        if sure.peek().is_some() && is_foreign(old, machine, target) {
-            findings
-                .extend(sure.map(|(list, index, _)| misnamed(path![list, index], old, new, false)));
+    for (list, index, text) in files.chain(commands) {
+        for (old, is_foreign) in CLOUD_USERS.iter().zip(&is_foreign) {
+            if mentions::in_text(&text, old) == Mention::Account && **is_foreign {
+                findings.push(misnamed(path![list, index], old, new, false));
+            }
         }
     }
     findings

@@ -1,6 +1,9 @@
 //! Whether a script, a unit or a configuration file names an account.
 
-use bootstrap_model::{File, is_within};
+use std::borrow::Cow;
+
+use bootstrap_document::limits;
+use bootstrap_model::{Content, File, is_within};
 
 /// Words of a line in which a name is an account's.
 #[rustfmt::skip]
@@ -46,8 +49,17 @@ pub(super) fn in_file(file: &File, name: &str) -> Mention {
     if file.path.starts_with("/var/") && file.path.rsplit('/').next() == Some(name) {
         return Mention::Account;
     }
-    let bytes = file.content.bytes(bootstrap_document::limits::DECOMPRESSED_BYTES);
-    in_text(&String::from_utf8_lossy(&bytes.unwrap_or_default()), name)
+    in_text(&text_of(file), name)
+}
+
+pub(super) fn text_of(file: &File) -> Cow<'_, str> {
+    match &file.content {
+        Content::Text(text) => text.into(),
+        other => {
+            let bytes = other.bytes(limits::DECOMPRESSED_BYTES).unwrap_or_default();
+            String::from_utf8_lossy(&bytes).into_owned().into()
+        }
+    }
 }
 
 /// Whether the file decides who logs in, who may be root, or whom a service runs as.

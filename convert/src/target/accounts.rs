@@ -20,6 +20,14 @@ pub(crate) fn sudo_under_ignition(group: &str) -> Option<Sudo> {
     Sudo::GROUPS.contains(&group).then(|| const { &Os::FEDORA_COREOS }.sudo_of(group))
 }
 
+pub(crate) const NAME_OF_GROUP_HELP: &str = "give the user another name, or name its primary group";
+
+/// The refusal of a new user whose name the image has [only as a group's](Os::has_only_group).
+pub(crate) fn refuse_name_of_group(name: &str, at: Path) -> Finding {
+    let message = format!("the image has a group `{name}`, so this user cannot get one of its own");
+    Finding::error(code::UNSUPPORTED, at, message).help(NAME_OF_GROUP_HELP)
+}
+
 /// An account that every image of a system has.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]

@@ -22,7 +22,9 @@ use ignition_types::Version;
 use serde::{Deserialize, Serialize};
 
 pub use self::accounts::SystemUser;
-pub(crate) use self::accounts::{CLOUD_USERS, CORE, sudo_under_ignition};
+pub(crate) use self::accounts::{
+    CLOUD_USERS, CORE, NAME_OF_GROUP_HELP, refuse_name_of_group, sudo_under_ignition,
+};
 pub(crate) use self::description::Described;
 #[cfg(feature = "schemars")]
 pub use self::description::schema::{os_schema, platform_schema};

@@ -10,6 +10,7 @@ use self::supply::Supply;
 use crate::native::cloud_init::named_users;
 use crate::native::{Sections, ignition};
 use crate::target::paths::nodes;
+use crate::target::refuse_name_of_group;
 use crate::{Engine, Os, Target};
 
 /// Where every system that has a shell has it, under one name or through a link.
@@ -27,6 +28,14 @@ pub(super) fn check(sections: &Sections<'_>, target: &Target, findings: &mut Fin
         check_native_names(sections, os, findings);
         check_shells(sections, target, os, &supply, findings);
     }
+}
+
+/// The users of `native.ignition`, each with its path.
+fn native_users<'s>(
+    sections: &'s Sections<'_>,
+) -> impl Iterator<Item = (impl Fn() -> Path + Copy, &'s ignition_types::User)> {
+    let users = sections.ignition.iter().flat_map(|it| it.passwd.users.iter().enumerate());
+    users.map(|(index, it)| (move || ignition::base().join("passwd").join("users").join(index), it))
 }
 
 /// Refuses the users and groups that the system keeps under `/usr`, where `usermod` does not find them.
@@ -48,13 +57,11 @@ fn check_fixed(sections: &Sections<'_>, target: &Target, findings: &mut Findings
     for (index, user) in sections.machine.users.iter().enumerate().filter(|(_, it)| !it.existing) {
         check_user(&user.name, &|| path!["users", index, "name"]);
     }
-    let native = || sections.ignition.iter().flat_map(|it| it.passwd.users.iter().enumerate());
-    let at = |index: usize| ignition::base().join("passwd").join("users").join(index);
-    native().for_each(|(index, user)| check_user(&user.name, &|| at(index).join("name")));
+    native_users(sections).for_each(|(at, user)| check_user(&user.name, &|| at().join("name")));
     let Some(os) = &target.os else { return };
-    for (index, user) in native() {
+    for (at, user) in native_users(sections) {
         let groups = user.groups.iter().chain(&user.primary_group);
-        findings.extend(groups.filter_map(|name| os.refuse_fixed_group(name, || at(index))));
+        findings.extend(groups.filter_map(|name| os.refuse_fixed_group(name, at)));
     }
 }
 
@@ -62,10 +69,7 @@ fn check_fixed(sections: &Sections<'_>, target: &Target, findings: &mut Findings
 fn check_native_names(sections: &Sections<'_>, os: &Os, findings: &mut Findings) {
     let mut check = |name: &str, has_group: bool, at: &dyn Fn() -> Path| {
         if !has_group && os.has_only_group(name) {
-            let message =
-                format!("the image has a group `{name}`, so this user cannot get one of its own");
-            let finding = Finding::error(code::UNSUPPORTED, at(), message);
-            findings.push(finding.help("give the user another name, or name its primary group"));
+            findings.push(refuse_name_of_group(name, at()));
         }
     };
     for (base, config, _) in &sections.configs {
@@ -80,12 +84,11 @@ fn check_native_names(sections: &Sections<'_>, os: &Os, findings: &mut Findings)
             });
         }
     }
-    for (index, user) in sections.ignition.iter().flat_map(|it| it.passwd.users.iter().enumerate())
-    {
+    for (at, user) in native_users(sections) {
         let has_group = user.primary_group.is_some()
             || user.no_user_group == Some(true)
             || user.should_exist == Some(false);
-        check(&user.name, has_group, &|| ignition::base().join("passwd").join("users").join(index));
+        check(&user.name, has_group, &at);
     }
 }
 
@@ -148,9 +151,8 @@ fn check_shells(
             check(shell, user.plain, &|| path!["users", index, "shell"]);
         }
     }
-    for (index, user) in sections.ignition.iter().flat_map(|it| it.passwd.users.iter().enumerate())
-    {
-        let at = || ignition::base().join("passwd").join("users").join(index).join("shell");
+    for (at, user) in native_users(sections) {
+        let at = || at().join("shell");
         check(user.shell.as_deref().unwrap_or_default(), false, &at);
     }
 }

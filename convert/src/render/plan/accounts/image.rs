@@ -7,7 +7,7 @@ use bootstrap_model::{Data, Sudo, User};
 
 use super::sudo::{Rights, most_of};
 use crate::render::plan::{Entries, Report};
-use crate::target::CORE;
+use crate::target::{CORE, NAME_OF_GROUP_HELP, refuse_name_of_group};
 use crate::{Engine, Os, SystemUser, Target};
 
 /// Whether this is one of the image's accounts for services. Its home is missing, or is not its own.
@@ -111,21 +111,19 @@ fn check_own_group(
         return;
     }
     let is_certain = target.likely_systems().all(is_in_the_way);
-    let help = "give the user another name, or name its primary group";
     if !is_certain && user.plain && target.engine == Engine::CloudInit {
         let names = target.systems().filter(|os| is_in_the_way(os)).map(|os| &*os.name);
         let names = names.collect::<Vec<_>>().join(" and ");
         let message = format!("on {names} a group has this name, so cloud-init would make no user");
-        return findings.push(Finding::warning(code::NEEDS_OS, at, message).help(help));
+        return findings
+            .push(Finding::warning(code::NEEDS_OS, at, message).help(NAME_OF_GROUP_HELP));
     }
     // To join a group unasked could grant its privileges, unless the user has all of them anyway.
     let of_group = most_of(&name, target);
     if of_group > Sudo::Never && rights.of(user, target) >= of_group {
         user.to_mut().primary_group = Some(name);
     } else if is_certain {
-        let message =
-            format!("the image has a group `{name}`, so this user cannot get one of its own");
-        findings.unsupported(at, message, help);
+        findings.push(refuse_name_of_group(&name, at));
     } else {
         findings.needs_os(at, format_args!("whether a group has the name `{name}` already"));
     }
