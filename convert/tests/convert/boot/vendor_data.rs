@@ -10,7 +10,8 @@ use crate::{KEY, machine};
 const HASH: &str = "$6$salt$IxDD3jeSOb5eB1CX5LBsqZFVkJdido3OUILO5Ifz5iwMuTS4XMS130MTSuDDl3aCI6WouIL9AjRbLCelDCy.g.";
 
 /// Vendor-data with Hetzner's default user, and with lists that a vendor may have.
-const IMAGE: &str = "mkdir -p /var/lib/cloud/seed/nocloud
+const IMAGE: &str = "useradd --create-home gone
+mkdir -p /var/lib/cloud/seed/nocloud
 cat >/var/lib/cloud/seed/nocloud/vendor-data <<'END'
 #cloud-config
 system_info: {default_user: {name: root, lock_passwd: true, shell: /bin/bash}}
@@ -20,7 +21,7 @@ write_files:
   - {path: /srv/vendor, content: \"a\\n\\nb: c\\n\", append: true}
   - {path: /srv/deferred, content: vendor, defer: true}
   - {path: /srv/both, content: vendor}
-users: [default, ops, games]
+users: [default, ops, gone]
 chpasswd: {users: [{name: ops, password: vendor, type: text}]}
 runcmd: [echo vendor >>/srv/order, exit]
 END";
@@ -30,7 +31,7 @@ END";
 fn the_vendors_commands_and_files_apply_and_the_machine_wins() {
     let machine = machine(&format!(
         "defaultUser: {{sshAuthorizedKeys: [{KEY}]}}
-users: [{{name: root, passwordHash: '{HASH}'}}, {{name: ops, passwordHash: '{HASH}'}}, {{name: games, absent: true}}]
+users: [{{name: root, passwordHash: '{HASH}'}}, {{name: ops, passwordHash: '{HASH}'}}, {{name: gone, absent: true}}]
 files:
   - {{path: /srv/both, content: ours}}
   - {{path: /srv/deferred, content: ours}}
@@ -51,7 +52,7 @@ commands: [{{name: a, script: echo ours >>/srv/order}}]"
         text("deferred", "ours");
         expect(&booted, boot, "user:ops", &json!({"password": HASH}));
         expect(&booted, boot, "user:root", &json!({"password": HASH, "keys": [KEY]}));
-        expect(&booted, boot, "user:games", &json!(null));
+        assert!(booted.account(boot, "user:gone").is_null());
     }
     // Hetzner's `system_info` is deprecated in vendor-data.
     assert!(booted.errors().iter().all(|it| it.contains("system_info")), "{:?}", booted.errors());
