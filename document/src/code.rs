@@ -25,6 +25,8 @@ pub const LIMIT_EXCEEDED: &str = "limit-exceeded";
 pub const TOO_MANY_FINDINGS: &str = "too-many-findings";
 /// A key does not belong where it stands.
 pub const UNKNOWN_KEY: &str = "unknown-key";
+/// The caller does not let this input have the key.
+pub const FORBIDDEN: &str = "forbidden";
 /// A required key is absent.
 pub const MISSING_KEY: &str = "missing-key";
 /// A key is repeated.

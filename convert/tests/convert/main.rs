@@ -3,6 +3,7 @@
 
 mod accounts;
 mod boot;
+mod cluster;
 mod decode;
 mod descriptions;
 mod disks;

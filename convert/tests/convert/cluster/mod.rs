@@ -1,0 +1,1 @@
+//! Real Kubernetes clusters, formed from our bootstrap data.
