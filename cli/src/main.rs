@@ -8,6 +8,7 @@ mod diff;
 mod facts;
 mod files;
 mod files_dir;
+mod flags;
 mod inputs;
 mod inspect;
 mod render;

@@ -6,7 +6,7 @@ use annotate_snippets::{AnnotationKind, Element, Group, Level, Renderer, Snippet
 use bootstrap_convert::{Finding, Outcome};
 
 use crate::files::Source;
-use crate::{Failure, colour};
+use crate::{Failure, colour, flags};
 
 /// Reports an outcome's findings, and gives its value unless it was refused.
 pub(crate) fn outcome<T>(outcome: Outcome<T>, sources: &[Source]) -> Result<T, Failure> {
@@ -21,13 +21,14 @@ pub(crate) fn options(found: impl IntoIterator<Item = Finding>) {
 
 /// One line each for a log. Only a terminal gets the source, which may hold secrets.
 pub(crate) fn findings(findings: &[Finding], sources: &[Source]) {
+    let mut findings = findings.iter().map(flags::named_in);
     // If standard error is closed there is nobody to tell.
     let _ = if stderr().is_terminal() {
-        let with_excerpt = |finding| writeln!(stderr(), "{}\n", with_excerpt(finding, sources));
-        findings.iter().try_for_each(with_excerpt)
+        let with_excerpt = |finding| writeln!(stderr(), "{}\n", with_excerpt(&finding, sources));
+        findings.try_for_each(with_excerpt)
     } else {
         let mut log = BufWriter::new(stderr());
-        findings.iter().try_for_each(|finding| writeln!(log, "{finding}"))
+        findings.try_for_each(|finding| writeln!(log, "{finding}"))
     };
 }
 

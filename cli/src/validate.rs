@@ -55,6 +55,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
 }
 
 fn as_json(finding: &Finding) -> serde_json::Value {
+    let finding = crate::flags::named_in(finding);
     let message = finding
         .help
         .iter()

@@ -13,7 +13,7 @@ mod target;
 mod template;
 
 pub use bootstrap_document::{
-    self as document, Accepted, Finding, Findings, InvalidValue, Outcome, Severity, code,
+    self as document, Accepted, Finding, Findings, InvalidValue, Outcome, Setting, Severity, code,
 };
 pub use {bootstrap_model as model, cloudinit_types as cloud_init, ignition_types as ignition};
 

@@ -5,10 +5,13 @@ use std::fmt;
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
-use crate::{Path, Position, Span};
+use serde::{Deserialize, Serialize};
+
+use crate::{Path, Position, Setting, Span};
 
 /// Whether a finding refuses the input.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Severity {
     /// The input is refused.
     Error,
@@ -34,6 +37,8 @@ pub struct Details {
     pub message: Cow<'static, str>,
     /// What to do instead.
     pub help: Option<Cow<'static, str>>,
+    /// The caller's own choice that the last words of `help` are about.
+    pub setting: Option<Setting>,
     /// The name that the caller gave the input.
     pub file: Option<Arc<str>>,
     /// The bytes at fault. Values that were built in code have none.
@@ -59,6 +64,7 @@ impl Finding {
             path,
             message,
             help: None,
+            setting: None,
             file: None,
             span: None,
             position: None,
@@ -76,10 +82,17 @@ impl Finding {
         Self::new(Severity::Warning, code, path, message)
     }
 
-    /// Adds the remedy.
+    /// Adds the remedy, in place of any other and its setting.
     #[must_use]
     pub fn help(mut self, help: impl Into<Cow<'static, str>>) -> Self {
-        self.help = Some(help.into());
+        (self.help, self.setting) = (Some(help.into()), None);
+        self
+    }
+
+    /// Says which choice of the caller the remedy ends with.
+    #[must_use]
+    pub fn setting(mut self, setting: impl Into<Option<Setting>>) -> Self {
+        self.setting = setting.into();
         self
     }
 

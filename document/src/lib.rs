@@ -17,7 +17,10 @@ mod node;
 mod origins;
 mod path;
 mod position;
+mod setting;
+mod stored;
 mod suggest;
+mod summary;
 mod tree;
 mod typed;
 #[doc(hidden)]
@@ -36,5 +39,6 @@ pub use node::{Node, Span, Value};
 pub use origins::Origins;
 pub use path::{Path, Segment};
 pub use position::{Position, attach as locate, without_bom};
+pub use setting::Setting;
 pub use suggest::did_you_mean;
 pub use typed::{Reading, TIMESTAMP, UnknownKeys};

@@ -23,7 +23,7 @@ pub(super) fn refuse_afterburn(machine: &Machine, findings: &mut Findings) {
             let message =
                 format!("this needs Afterburn's `{needed}`, which a system with cloud-init lacks");
             findings.push(Finding::error(code::UNSUPPORTED, at(), message).help(
-                "write `--to model`, and put typed `metadata` references in place of Afterburn's variables",
+                "convert it to a model file, and put typed `metadata` references in place of Afterburn's variables",
             ));
         }
     };

@@ -6,7 +6,7 @@ mod filesystems;
 mod places;
 mod reserved;
 
-use bootstrap_document::{Finding, Findings, Path, code};
+use bootstrap_document::{Finding, Findings, Path, Setting, code};
 
 use crate::native::Sections;
 use crate::{Engine, Target};
@@ -21,7 +21,9 @@ pub(crate) fn check(sections: &Sections<'_>, target: &Target, findings: &mut Fin
     if let Some(os) = target.os.as_ref().filter(|os| !os.has_engine(target.engine)) {
         let message = format!("{} has no {}", os.name, target.engine);
         let finding = Finding::error(code::WRONG_ENGINE, Path::root(), message);
-        findings.push(finding.help("leave out `--to`, and the system decides"));
+        findings.push(
+            finding.help("the system decides unless you choose an engine").setting(Setting::Engine),
+        );
     }
     accounts::check(sections, target, findings);
     reserved::check_paths(machine, findings);

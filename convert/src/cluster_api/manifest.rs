@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use bootstrap_document::{Document, Finding, Findings, Node, Path, UnknownKeys, Value, code, path};
+use bootstrap_document::{
+    Document, Finding, Findings, Node, Path, Setting, UnknownKeys, Value, code, path,
+};
 
 use super::api::{ApiVersion, GROUP as BOOTSTRAP, KubeadmConfigSpec};
 use super::{Options, versions};
@@ -181,8 +183,8 @@ pub(crate) fn choose(manifests: &[Manifest<'_>], options: &Options) -> Result<us
     };
     let has_one_namespace = all.iter().all(|(_, [namespace, ..])| *namespace == all[0].1[0]);
     let names = all.iter().map(|(_, name)| name[usize::from(has_one_namespace)..].join("/"));
-    let help = format!("give `--object` one of {}", Vec::from_iter(names).join(", "));
-    Err(error(message.into()).help(help).into())
+    let help = format!("choose one of {}", Vec::from_iter(names).join(", "));
+    Err(error(message.into()).help(help).setting(Setting::Object).into())
 }
 
 /// The namespace, kind and name of an object that holds a kubeadm configuration.

@@ -11,7 +11,7 @@ mod related_objects;
 pub(crate) mod to_machine;
 mod versions;
 
-use bootstrap_document::{Document, Finding, Findings, Outcome, Path, code, path};
+use bootstrap_document::{Document, Finding, Findings, Outcome, Path, Setting, code, path};
 
 use self::api::KubeadmConfigSpec;
 pub use self::facts::{CaCertHash, Endpoint, Facts, KubernetesVersion, Secrets, Token};
@@ -196,5 +196,6 @@ fn only_role(spec: &KubeadmConfigSpec, is_control_plane: bool) -> Option<Role> {
 fn needs_role() -> Finding {
     let message = "this does not say what the machine is to become";
     Finding::error(code::NEEDS_ROLE, Path::root(), message)
-        .help("give `--role` with `init`, `control-plane`, `worker`, or `none` to run no kubeadm")
+        .help("choose `init`, `control-plane`, `worker` or `none`, which runs no kubeadm, as its role")
+.setting(Setting::Role)
 }

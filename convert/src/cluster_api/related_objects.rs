@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use bootstrap_document::{Finding, Findings, InvalidValue, Node, Path, Value, code, path};
+use bootstrap_document::{Finding, Findings, InvalidValue, Node, Path, Setting, Value, code, path};
 
 use super::api::KubeadmConfigSpec;
 use super::{Endpoint, Facts, KubernetesVersion, Manifest, Options, Role, Secrets};
@@ -189,8 +189,8 @@ impl<'s, 'a> RelatedObjects<'s, 'a> {
                 let message = "the patches of a ClusterClass are not applied to its templates";
                 let at = path!["spec", "patches", index];
                 let finding = Finding::warning(code::DIFFERS_FROM_UPSTREAM, at, message);
-                let help = "give those that you need with `--patch`";
-                findings.extend(class.locate(finding.help(help)));
+                let help = "give those that you need as patches";
+                findings.extend(class.locate(finding.help(help).setting(Setting::Patch)));
             }
         }
     }

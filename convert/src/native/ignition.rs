@@ -2,7 +2,9 @@
 
 use std::collections::HashSet;
 
-use bootstrap_document::{Document, Finding, Findings, Outcome, Path, code, map_findings, path};
+use bootstrap_document::{
+    Document, Finding, Findings, Outcome, Path, Setting, code, map_findings, path,
+};
 use bootstrap_model::{Data, Machine, Section, is_within};
 use ignition_types::{Config, Filesystem, Storage, Version};
 
@@ -76,8 +78,11 @@ pub(crate) fn join(
     if let Some(newest) = newest.filter(|&newest| newest < native.lowest_version()) {
         let refused =
             native.retarget(newest).err().unwrap_or_default().into_iter().filter(Finding::is_error);
-        let help = "if the image reads a newer spec, say so with `--spec`";
-        findings.extend(under(&base(), refused.map(|finding| finding.help(help))));
+        let help = "if the image reads a newer spec, say so";
+        findings.extend(under(
+            &base(),
+            refused.map(|finding| finding.help(help).setting(Setting::Spec)),
+        ));
         return rendered;
     }
     refuse_overlap(&rendered, &native, findings);

@@ -10,7 +10,7 @@ pub(crate) mod reserved;
 
 use std::borrow::Cow;
 
-use bootstrap_document::{Finding, Findings, Path, code, limits};
+use bootstrap_document::{Finding, Findings, Path, Setting, code, limits};
 use bootstrap_model::Machine;
 use cloudinit_types::user_data::Part;
 use cloudinit_types::{CloudConfig, Jinja};
@@ -86,8 +86,8 @@ pub(crate) fn contradiction(at: Path) -> Finding {
 /// The refusal of a setting that only the other engine has.
 pub(crate) fn unsupported(at: Path, why: impl Into<Cow<'static, str>>, advice: &str) -> Finding {
     let help = match advice {
-        "" => "`--skip` with this path leaves it out".into(),
-        _ => format!("{advice}, or leave it out with `--skip`"),
+        "" => "leave this path out".into(),
+        _ => format!("{advice}, or leave it out"),
     };
-    Finding::error(code::UNSUPPORTED, at, why).help(help)
+    Finding::error(code::UNSUPPORTED, at, why).help(help).setting(Setting::Skip)
 }

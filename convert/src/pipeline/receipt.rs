@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use bootstrap_document::{
-    Document, Finding, Findings, Node, Origins, Outcome, Path, Segment, code, map_findings,
+    Document, Finding, Findings, Node, Origins, Outcome, Path, Segment, Setting, code, map_findings,
 };
 use bootstrap_model::Machine;
 use cloudinit_types::user_data::{Part, UserData};
@@ -136,12 +136,12 @@ impl Checker<'_> {
             Some(Verdict::Invalid(_)) if !self.custom.is_empty() => None,
             Some(Verdict::Stale(..)) => Some((
                 code::STALE_RECEIPT,
-                "this user-data has other helpers than this release writes for its receipt, and what they do was not checked".into(),
+                "this user-data has other helpers than this release writes for its receipt, and what they do was not checked",
                 "render the file that it came from again",
             )),
             Some(Verdict::Invalid(_)) => Some((
                 code::INVALID_RECEIPT,
-                "this user-data is not what its receipt renders as, so it is read like any other".into(),
+                "this user-data is not what its receipt renders as, so it is read like any other",
                 "make the change in the file that it was rendered from",
             )),
         };
@@ -151,14 +151,15 @@ impl Checker<'_> {
                 "this user-data was rendered for a target that its receipt describes, and that differs from the known ones in `{}`",
                 self.custom.join("`, `")
             );
-            let help = match self.options.doubts_custom_targets {
-                true => "the receipt counts only if you name that target with `--os` and `--platform`",
-                false => "trust the machine as far as you trust those facts",
-            };
-            (code::CUSTOM_TARGET, message, help)
+            let finding = Finding::warning(code::CUSTOM_TARGET, Path::root(), message);
+            match self.options.doubts_custom_targets {
+                true => finding.help("the receipt counts only if you name that target").setting(Setting::Target),
+                false => finding.help("trust the machine as far as you trust those facts"),
+            }
         });
-        let both = doubt.into_iter().chain(custom);
-        both.map(|(code, message, help)| Finding::warning(code, Path::root(), message).help(help))
+        let doubt = doubt
+            .map(|(code, message, help)| Finding::warning(code, Path::root(), message).help(help));
+        doubt.into_iter().chain(custom)
     }
 }
 

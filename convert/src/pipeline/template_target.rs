@@ -1,6 +1,6 @@
 //! What templates see of a target, and whether a filled template is meant for one.
 
-use bootstrap_document::{Finding, Path, code};
+use bootstrap_document::{Finding, Path, Setting, code};
 use serde_json::Value as Json;
 
 use crate::target::Described;
@@ -65,9 +65,9 @@ enum Unknown {
 impl Unknown {
     fn finding(self, fact: &str) -> Finding {
         let (code, subject, help) = match self {
-            Self::Target => (code::NEEDS_OS, "target", "name its system with `--os`"),
-            Self::Os => (code::NEEDS_OS, "system", "name it with `--os`"),
-            Self::Platform => (code::NEEDS_PLATFORM, "platform", "name it with `--platform`"),
+            Self::Target => (code::NEEDS_OS, "target", "name its system"),
+            Self::Os => (code::NEEDS_OS, "system", "name the system"),
+            Self::Platform => (code::NEEDS_PLATFORM, "platform", "name the platform"),
             Self::Image => {
                 (code::UNSUPPORTED, "image", "describe your own system, with one `defaultUsers`")
             }
@@ -77,8 +77,14 @@ impl Unknown {
                 "choose a name with `defaultUser.name` and write that, or describe your own platform, with one `defaultUsers`",
             ),
         };
+        let setting = match self {
+            Self::Target | Self::Os => Some(Setting::Os),
+            Self::Platform => Some(Setting::Platform),
+            Self::Image | Self::Instance => None,
+        };
         Finding::error(code, Path::root(), format!("`target.{fact}` depends on the {subject}"))
             .help(help)
+            .setting(setting)
     }
 }
 

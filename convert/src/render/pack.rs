@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::cmp::Reverse;
 
 use bootstrap_document::yaml::Writer;
-use bootstrap_document::{Finding, Findings, InvalidValue, Path, code, gzip, limits};
+use bootstrap_document::{Finding, Findings, InvalidValue, Path, Setting, code, gzip, limits};
 use bootstrap_model::{Machine, SshKey};
 use cloudinit_types::CloudConfig;
 use cloudinit_types::user_data::{self, Part, PartKind};
@@ -30,7 +30,7 @@ pub(super) fn ignition(
             findings.extend(readable::check_ignition(plain.bytes.len(), &config));
             return Ok(plain);
         }
-        _ => InvalidValue::unless(can_pack, "packing needs spec 3.1.0; raise `--spec`")?,
+        _ => InvalidValue::unless(can_pack, "packing needs spec 3.1.0 or a newer one")?,
     }
     // gzip finds far more to save in text than in its base64.
     let resources = config
@@ -151,16 +151,15 @@ pub(super) fn check_size(
     if !largest.is_empty() {
         *finding.message.to_mut() += &format!("; the largest items are {}", largest.join(", "));
     }
-    let help = match (target.pack, target.engine, target.spec) {
-        (Pack::Never, ..) => "leave out `--pack never`",
+    Some(match (target.pack, target.engine, target.spec) {
+        (Pack::Never, ..) => finding.help("allow packing").setting(Setting::Pack),
         (_, Engine::Ignition, Some(Version::V3_0)) => {
-            "raise `--spec` to 3.1, so that it can be packed"
+            finding.help("so that it can be packed, raise the spec to 3.1").setting(Setting::Spec)
         }
-        _ => {
-            "let the machine fetch large files with `source`, or keep the user-data elsewhere and point to it"
-        }
-    };
-    Some(finding.help(help))
+        _ => finding.help(
+            "let the machine fetch large files with `source`, or keep the user-data elsewhere and point to it",
+        ),
+    })
 }
 
 /// The three items that take the most room, in the form in which they are sent.

@@ -25,7 +25,7 @@ described! {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub struct Os {
-        /// The name that `--os` takes.
+        /// The name that the system goes by, such as `ubuntu`.
         pub name: Text,
         /// The name of the known system that this is, or is a changed copy of.
         pub(crate) base: Text,

@@ -11,7 +11,7 @@ described! {
     ///
     /// With serde it is the name of a known platform, and any differences from that.
     pub struct Platform {
-        /// The name that `--platform` takes.
+        /// The name that the platform goes by, such as `aws`.
         pub name: Text,
         /// The name of the known platform that this is, or is a changed copy of.
         pub(crate) base: Text,

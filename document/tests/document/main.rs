@@ -1,6 +1,7 @@
 //! The crate as its users see it.
 #![allow(clippy::unwrap_used, clippy::panic)]
 
+mod findings;
 mod json;
 mod limits;
 mod typed;

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use bootstrap_document::{Finding, Path, code, path};
+use bootstrap_document::{Finding, Path, Setting, code, path};
 
 use crate::layer::{LayerPart, Merge, Merger, Strategy};
 use crate::{Data, Native, Part, Section, SpecVersion};
@@ -119,7 +119,8 @@ impl Sections {
                         from,
                         "an earlier layer sets this differently",
                     );
-                    merger.report(finding.other(first.clone()).help("leave one out with `--skip`"));
+                    let finding = finding.other(first.clone()).help("leave one out");
+                    merger.report(finding.setting(Setting::Skip));
                 }
             }
         }

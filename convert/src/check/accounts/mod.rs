@@ -3,7 +3,7 @@
 mod owners;
 mod supply;
 
-use bootstrap_document::{Finding, Findings, Path, code, path};
+use bootstrap_document::{Finding, Findings, Path, Setting, code, path};
 use bootstrap_model::is_within;
 
 use self::supply::Supply;
@@ -50,7 +50,8 @@ fn check_fixed(sections: &Sections<'_>, target: &Target, findings: &mut Findings
             findings.push(match target.likely_systems().all(is_fixed) {
                 true => Finding::error(code::UNSUPPORTED, at(), message).help("use another name"),
                 false => Finding::error(code::NEEDS_OS, at(), message)
-                    .help("use another name, or name the system with `--os`"),
+                    .help("use another name, or name the system")
+                    .setting(Setting::Os),
             });
         }
     };

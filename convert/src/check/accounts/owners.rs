@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::collections::HashSet;
 
-use bootstrap_document::{Finding, Findings, Path, code, path};
+use bootstrap_document::{Finding, Findings, Path, Setting, code, path};
 use bootstrap_model::{Account, Method, Owner};
 
 use super::supply::Supply;
@@ -163,7 +163,9 @@ impl<'c> Checker<'c> {
     fn refusal(&self, kind: Kind, name: &str, need: Need, at: Path) -> Finding {
         let Some(os) = &self.target.os else {
             let message = format!("whom `{name}` stands for depends on the system");
-            return Finding::error(code::NEEDS_OS, at, message).help("name it with `--os`");
+            return Finding::error(code::NEEDS_OS, at, message)
+                .help("name the system")
+                .setting(Setting::Os);
         };
         let (noun, list) = if kind == Kind::User { ("user", "users") } else { ("group", "groups") };
         let message = format!("neither the machine nor {} has a {noun} `{name}`", os.name);

@@ -2,7 +2,7 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use bootstrap_document::{Path, code, path};
+use bootstrap_document::{Finding, Path, Setting, code, path};
 
 use super::Converter;
 use crate::cluster_api::api::{
@@ -27,7 +27,8 @@ impl Converter<'_> {
             }
             None => (code::NEEDS_VERSION, "no Kubernetes version is given".into()),
         };
-        self.refuse(code, Path::root(), message, "give `--kubernetes-version`");
+        let finding = Finding::error(code, Path::root(), message).help("give the version");
+        self.findings.push(finding.setting(Setting::KubernetesVersion));
         None
     }
 
@@ -75,8 +76,10 @@ impl Converter<'_> {
         }
         if join.control_plane.is_some() {
             let at = path!["joinConfiguration", "controlPlane"];
-            let help = "leave this out, or give `--role control-plane`";
-            self.refuse(code::CONTRADICTION, at, "a worker is not a control plane", help);
+            let finding =
+                Finding::error(code::CONTRADICTION, at, "a worker is not a control plane")
+                    .help("leave this out, or choose the role `control-plane`");
+            self.findings.push(finding.setting(Setting::Role));
         }
         let taint =
             Taint { key: UNINITIALIZED.into(), effect: "NoSchedule".into(), ..Taint::default() };
@@ -86,17 +89,23 @@ impl Converter<'_> {
         }
     }
 
-    fn needs(&mut self, code: &'static str, what: &str, help: impl Into<String>) {
+    fn needs(&mut self, code: &'static str, what: &str, help: &str, setting: Option<Setting>) {
         let at = path!["joinConfiguration", "discovery"];
-        self.refuse(code, at, format!("a join needs {what}"), help);
+        let finding = Finding::error(code, at, format!("a join needs {what}"));
+        self.findings.push(finding.help(help.to_owned()).setting(setting));
     }
 
     fn endpoint(&mut self) -> String {
         let own = self.spec.cluster_configuration.as_ref().map(|it| &*it.control_plane_endpoint);
         let endpoint = self.facts.endpoint.as_deref().or(own).unwrap_or_default();
         if endpoint.is_empty() {
-            let help = "give `--endpoint HOST:PORT`, or a Cluster with a `controlPlaneEndpoint`";
-            self.needs(code::NEEDS_ENDPOINT, "the API server's endpoint", help);
+            let help = "give a Cluster with a `controlPlaneEndpoint`, or give `HOST:PORT`";
+            self.needs(
+                code::NEEDS_ENDPOINT,
+                "the API server's endpoint",
+                help,
+                Some(Setting::Endpoint),
+            );
         }
         // An invalid endpoint may hold a placeholder that a command fills in.
         Endpoint::with_default_port(endpoint).map_or(endpoint.into(), String::from)
@@ -109,7 +118,12 @@ impl Converter<'_> {
         if discovery.token.is_empty() {
             match &self.facts.token {
                 Some(token) => discovery.token = token.as_str().into(),
-                None => self.needs(code::NEEDS_TOKEN, "a bootstrap token", "give `--token`"),
+                None => self.needs(
+                    code::NEEDS_TOKEN,
+                    "a bootstrap token",
+                    "give one",
+                    Some(Setting::Token),
+                ),
             }
         }
         // An empty variable in a template leaves an empty hash.
@@ -128,8 +142,13 @@ impl Converter<'_> {
                 })
             }
             [] if !discovery.unsafe_skip_ca_verification => {
-                let help = format!("give `--ca-cert-hash`, or the Secret `{secret}`");
-                return self.needs(code::NEEDS_CA, "a way to trust the cluster's CA", help);
+                let help = format!("give the Secret `{secret}`, or give the CA's hash");
+                return self.needs(
+                    code::NEEDS_CA,
+                    "a way to trust the cluster's CA",
+                    &help,
+                    Some(Setting::CaCertHashes),
+                );
             }
             given => given.to_vec(),
         };
@@ -147,7 +166,7 @@ impl Converter<'_> {
             cluster.certificate_authority_data = STANDARD.encode(pem);
             if pem.is_empty() {
                 let help = format!("give the Secret `{secret}`");
-                self.needs(code::NEEDS_CA, "the CA's certificate", help);
+                self.needs(code::NEEDS_CA, "the CA's certificate", &help, None);
             }
         }
     }

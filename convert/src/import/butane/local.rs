@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::{fmt, io};
 
-use bootstrap_document::{InvalidValue, limits};
+use bootstrap_document::{Finding, InvalidValue, Setting, limits};
 
 use crate::import::normalize_path;
 
@@ -74,6 +74,16 @@ pub(super) struct Folder<'o> {
 /// Far more than fits any platform's user-data.
 const MOST_ENTRIES: usize = 100_000;
 
+const NO_FOLDER: &str = "this is a local file, and there is no folder to read it from";
+
+/// The finding with its remedy, if it is about a local file that has no folder.
+pub(super) fn with_remedy(finding: Finding) -> Finding {
+    match finding.message == NO_FOLDER {
+        true => finding.help("give the folder").setting(Setting::Files),
+        false => finding,
+    }
+}
+
 impl<'o> Folder<'o> {
     pub(super) fn new(files: Option<&'o dyn LocalFiles>) -> Self {
         Self { files, bytes: 0, entries: 0 }
@@ -100,11 +110,9 @@ impl<'o> Folder<'o> {
         get: impl Fn(&dyn LocalFiles, &str) -> io::Result<T>,
     ) -> Result<T, InvalidValue> {
         self.check_limits()?;
-        let no_folder =
-            InvalidValue::new("a local file needs `--files-dir`, the folder to read it from");
-        let files = self.files.ok_or(no_folder)?;
-        let path =
-            normalize_path(path).ok_or(InvalidValue::new("this leads out of `--files-dir`"))?;
+        let files = self.files.ok_or(InvalidValue::new(NO_FOLDER))?;
+        let path = normalize_path(path)
+            .ok_or(InvalidValue::new("this leads out of the folder of local files"))?;
         get(files, &path).map_err(|error| {
             InvalidValue::new(format!("cannot read `{}`: {error}", path.escape_debug()))
         })

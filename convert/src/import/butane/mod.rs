@@ -77,7 +77,10 @@ pub(crate) fn import<'a>(
             let finding =
                 in_butane(resolved.restore(ignition::with_ignition_key(finding)), &generated);
             let finding = with_source_as_written(skipped.restore(finding), as_written.root());
-            if finding.code == code::WRONG_TYPE { schema::FORM.explain(finding) } else { finding }
+            match finding.code {
+                code::WRONG_TYPE => schema::FORM.explain(finding),
+                _ => local::with_remedy(finding),
+            }
         }))
     });
     Imported::conclude(converted, found, locator)

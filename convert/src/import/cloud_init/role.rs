@@ -66,9 +66,10 @@ impl Role {
                 "only cloud-init fetches further user-data",
                 "give what it names as one more input",
             ),
-            Some(PartKind::CloudConfigPatch) => {
-                Self::Opaque("only cloud-init applies this patch", "use `--patch`")
-            }
+            Some(PartKind::CloudConfigPatch) => Self::Opaque(
+                "only cloud-init applies this patch",
+                "give it as a patch of the input",
+            ),
             Some(PartKind::Other(_)) => Self::Foreign(
                 "Ignition has nothing that reads a part of this type",
                 "write it as a file",

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use bootstrap_document::{Path, path};
+use bootstrap_document::{Finding, Path, Setting, code, path};
 use bootstrap_model::{Machine, Mode};
 use ignition_types::{Config, Version};
 
@@ -20,10 +20,11 @@ pub(super) fn choose(config: &mut Config, plan: &Plan<'_>) {
     for finding in refused.iter().filter(|finding| finding.severity == crate::Severity::Error) {
         let at = origin(&finding.path.to_string(), config, plan).unwrap_or_else(Path::root);
         let help = format!(
-            "the target reads spec {}; if the image reads a newer one, say so with `--spec`",
+            "the target reads spec {}; if the image reads a newer one, say so",
             newest.as_str()
         );
-        plan.findings.unsupported(at, finding.message.clone(), help);
+        let refusal = Finding::error(code::UNSUPPORTED, at, finding.message.clone());
+        plan.findings.push(refusal.help(help).setting(Setting::Spec));
     }
 }
 

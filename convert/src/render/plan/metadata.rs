@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use bootstrap_document::{Finding, Path, code, path};
+use bootstrap_document::{Finding, Path, Setting, code, path};
 use bootstrap_model::{Machine, Metadata, Piece, References};
 
 use super::Report;
@@ -83,7 +83,7 @@ impl<'m> Variables<'m> {
         if self.target.platform.is_none() {
             let message = format!("`{fact}` depends on the platform");
             let finding = Finding::error(code::NEEDS_PLATFORM, at, message);
-            return findings.push(finding.help("name it with `--platform`"));
+            return findings.push(finding.help("name the platform").setting(Setting::Platform));
         }
         if self.target.engine == Engine::Ignition && self.target.os.is_none() {
             return findings.needs_os(at, format_args!("the name under which `{fact}` arrives"));

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::cell::RefCell;
 use std::fmt;
 
-use bootstrap_document::{Finding, Findings, Path, code};
+use bootstrap_document::{Finding, Findings, Path, Setting, code};
 
 type Sentence = Cow<'static, str>;
 
@@ -49,7 +49,11 @@ impl Report {
     /// Refuses something that differs from system to system, when none is named.
     pub(crate) fn needs_os(&self, at: Path, what: impl fmt::Display) {
         let message = format!("{what} depends on the system");
-        self.push(Finding::error(code::NEEDS_OS, at, message).help("name it with `--os`"));
+        self.push(
+            Finding::error(code::NEEDS_OS, at, message)
+                .help("name the system")
+                .setting(Setting::Os),
+        );
     }
 
     /// Warns that an imported entry does not get what its engine alone would do.

@@ -17,7 +17,7 @@ mod undeclared;
 
 use std::collections::{HashMap, HashSet};
 
-use bootstrap_document::{Document, Finding, Findings, Node, Path, Value, code, path};
+use bootstrap_document::{Document, Finding, Findings, Node, Path, Setting, Value, code, path};
 use minijinja::Value as Jinja;
 use serde_json::Value as Json;
 
@@ -109,8 +109,8 @@ impl Shared {
                 .filter(|first| variable.default.as_ref().is_none_or(|own| own == first))
                 .ok_or_else(|| {
                     let message = format!("{file} gives this variable another default");
-                    let help = format!("make them agree, or give `--var {name}=VALUE`");
-                    fault(code::CONFLICT, message).help(help).into()
+                    let help = format!("make them agree, or give `{name}` a value");
+                    fault(code::CONFLICT, message).help(help).setting(Setting::Values).into()
                 }),
             (None, None) => return None,
         };

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::Arc;
 
-use bootstrap_document::{Finding, Findings, Severity, code, did_you_mean, path};
+use bootstrap_document::{Finding, Findings, Setting, Severity, code, did_you_mean, path};
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
@@ -125,5 +125,6 @@ impl<'v> Names<'v> {
 pub(super) fn missing(name: &str, at: bootstrap_document::Path) -> Finding {
     let name = name.escape_debug();
     Finding::error(code::MISSING_VARIABLE, at, format!("`{name}` has no value and no default"))
-        .help(format!("give one with `--var {name}=VALUE`"))
+        .help("give one")
+        .setting(Setting::Values)
 }

@@ -78,7 +78,7 @@ fn faults_are_reported_in_one_run_and_in_butanes_spelling() {
 #[test]
 fn a_local_file_needs_a_folder() {
     let findings = convert(&config("storage: {trees: [{local: a}]}"), Os::FLATCAR).unwrap_err();
-    assert!(findings.to_string().contains("`--files-dir`"));
+    assert_eq!(findings[0].setting, Some(bootstrap_convert::Setting::Files));
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! What each role's machine holds.
 
+use bootstrap_convert::Setting;
 use bootstrap_convert::kubeadm::{Options, Role};
 use bootstrap_convert::model::{Machine, Metadata};
 use bootstrap_convert::{Input, Os, ReadOptions, Source, Target};
@@ -142,9 +143,9 @@ fn a_join_is_refused_until_it_has_all_that_it_needs() {
     let findings = read_with(&text, Options::default()).unwrap_err();
     let codes: Vec<_> = findings.iter().map(|finding| finding.code).collect();
     assert_eq!(codes, ["needs-version", "needs-endpoint", "needs-token", "needs-ca"]);
-    for option in ["--kubernetes-version", "--endpoint", "--token", "--ca-cert-hash"] {
-        assert!(findings.to_string().contains(option));
-    }
+    let settings =
+        [Setting::KubernetesVersion, Setting::Endpoint, Setting::Token, Setting::CaCertHashes];
+    assert_eq!(Vec::from_iter(findings.iter().flat_map(|finding| finding.setting)), settings);
     let unsafely = config(
         "{joinConfiguration: {discovery: {bootstrapToken: {unsafeSkipCAVerification: true}}}}",
     );

@@ -124,3 +124,15 @@ fn the_manual_lists_every_code_and_no_other() {
     assert!(unlisted.is_empty(), "none of {PAGES:?} has {unlisted:?} in a table");
     assert!(unknown.is_empty(), "{CONSTANTS} lacks {unknown:?}");
 }
+
+/// The CLI adds its flags to the findings that have a setting. Options of other programs, such as
+/// `--password`, stand only in scripts, and so without backticks.
+#[test]
+fn no_library_names_a_flag() {
+    let libraries = sources().into_iter().filter(|(path, _)| !path.starts_with(repository("cli")));
+    let names_flag = |(_, source): &(_, String)| {
+        source.split("`--").skip(1).any(|rest| rest.starts_with(char::is_alphabetic))
+    };
+    let files = Vec::from_iter(libraries.filter(names_flag).map(|(path, _)| path));
+    assert!(files.is_empty(), "give the finding a `Setting` in {files:?}");
+}

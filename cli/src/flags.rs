@@ -1,0 +1,33 @@
+//! The flag for each setting that a library's finding speaks of.
+
+use bootstrap_convert::{Finding, Setting};
+
+/// The finding, with a remedy that names the flag to give.
+pub(crate) fn named_in(finding: &Finding) -> Finding {
+    match (&finding.help, finding.setting.and_then(flag)) {
+        (Some(help), Some(flag)) => finding.clone().help(format!("{help} with {flag}")),
+        _ => finding.clone(),
+    }
+}
+
+fn flag(setting: Setting) -> Option<&'static str> {
+    Some(match setting {
+        Setting::Engine => "`--to`",
+        Setting::Os => "`--os`",
+        Setting::Platform => "`--platform`",
+        Setting::Target => "`--os` and `--platform`",
+        Setting::Spec => "`--spec`",
+        Setting::Pack => "`--pack auto`",
+        Setting::Skip => "`--skip`",
+        Setting::Patch => "`--patch`",
+        Setting::Values => "`--var NAME=VALUE`",
+        Setting::Files => "`--files-dir`",
+        Setting::Object => "`--object`",
+        Setting::Role => "`--role`",
+        Setting::KubernetesVersion => "`--kubernetes-version`",
+        Setting::Endpoint => "`--endpoint`",
+        Setting::Token => "`--token`",
+        Setting::CaCertHashes => "`--ca-cert-hash`",
+        _ => return None,
+    })
+}
