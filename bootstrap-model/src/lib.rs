@@ -15,7 +15,10 @@ mod section;
 mod setter;
 mod value;
 
-pub use bootstrap_document::InvalidValue;
+pub use bootstrap_document::{
+    Accepted, Finding, Findings, IntoChecked, IntoList, IntoOptional, InvalidValue, Outcome,
+    Severity,
+};
 #[cfg(feature = "arbitrary")]
 use generate::Draw;
 pub use layer::{Layer, Merged, Position, Selector};
@@ -23,5 +26,4 @@ pub use machine::*;
 #[cfg(all(feature = "schemars", feature = "yaml"))]
 pub use schema::json_schema;
 pub use section::{Data, Section};
-pub use setter::IntoChecked;
 pub use value::Text;

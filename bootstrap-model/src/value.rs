@@ -33,7 +33,30 @@ pub(crate) fn one_line(text: &str) -> Result<(), InvalidValue> {
 
 checked_string! {
     /// A script or a unit file: any text without a NUL byte.
-    pub secret struct Text: |text: &str| InvalidValue::unless(!text.contains('\0'), "a NUL byte is not allowed here");
+    pub secret struct Text as "script or unit text": |text: &str| InvalidValue::unless(!text.contains('\0'), "a NUL byte is not allowed here");
 }
 
 impl Merge for Text {}
+
+/// Lets a checked text be the argument for another that it often is, such as a file's path for a link's target.
+macro_rules! stands_for {
+    ($($from:ident => $($to:ident),+;)+) => {
+        $($(impl TryFrom<&crate::$from> for crate::$to {
+            type Error = InvalidValue;
+
+            fn try_from(text: &crate::$from) -> Result<Self, InvalidValue> {
+                text.parse()
+            }
+        })+)+
+    };
+}
+
+stands_for! {
+    AbsolutePath => LinkTarget, Device, Interpreter, Argument, Text, EnvValue;
+    AccountName => EnvValue;
+    Device => Argument, EnvValue;
+    Host => EnvValue;
+    Hostname => Host, EnvValue;
+    UnitName => EnvValue;
+    Url => EnvValue;
+}

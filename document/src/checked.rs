@@ -2,13 +2,23 @@
 
 use std::borrow::Cow;
 use std::convert::Infallible;
+use std::fmt;
 
-use crate::{Finding, Path, code};
+use crate::{Finding, Findings, Path, code};
 
-/// Why a value was refused. It says what is expected, and does not repeat the value.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{reason}")]
+/// Why a value was refused. It says what kind of value that was and what is expected, and does not
+/// repeat the value. `?` turns it into [`Findings`].
+///
+/// ```
+/// use bootstrap_document::{Findings, InvalidValue};
+///
+/// let error = InvalidValue::new("expected a number").of("port");
+/// assert_eq!(error.kind(), Some("port"));
+/// assert_eq!(Findings::from(error).to_string(), "error[invalid-value]: invalid port: expected a number");
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct InvalidValue {
+    kind: Option<Cow<'static, str>>,
     reason: Cow<'static, str>,
     is_past_limit: bool,
 }
@@ -16,7 +26,7 @@ pub struct InvalidValue {
 impl InvalidValue {
     /// A refusal for this reason.
     pub fn new(reason: impl Into<Cow<'static, str>>) -> Self {
-        Self { reason: reason.into(), is_past_limit: false }
+        Self { kind: None, reason: reason.into(), is_past_limit: false }
     }
 
     /// The refusal of a value that is past one of the [limits](crate::limits).
@@ -24,15 +34,72 @@ impl InvalidValue {
         Self { is_past_limit: true, ..Self::new(reason) }
     }
 
-    /// The error for the value at `path`. Its code is `code`, unless a limit was passed.
+    /// Says what kind of value was refused, such as `user name`, in place of any kind that it had.
+    #[must_use]
+    pub fn of(self, kind: impl Into<Cow<'static, str>>) -> Self {
+        Self { kind: Some(kind.into()), ..self }
+    }
+
+    /// Like [`Self::of`], with the words of a type's name: `unit name` for `UnitName`.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn of_type(self, name: &str) -> Self {
+        let mut words = String::new();
+        for letter in name.chars() {
+            if letter.is_ascii_uppercase() && !words.is_empty() {
+                words.push(' ');
+            }
+            words.push(letter.to_ascii_lowercase());
+        }
+        self.of(words)
+    }
+
+    /// What kind of value was refused.
+    pub fn kind(&self) -> Option<&str> {
+        self.kind.as_deref()
+    }
+
+    /// What is wrong, without the kind of value. It suits a message that names the value's place.
+    pub fn reason(&self) -> &str {
+        &self.reason
+    }
+
+    /// The error for the value at `path`. Its code is `code`, unless a limit was passed. It names the
+    /// kind of value only if the path is empty.
     pub fn finding(&self, code: &'static str, path: Path) -> Finding {
         let code = if self.is_past_limit { code::LIMIT_EXCEEDED } else { code };
-        Finding::error(code, path, self.reason.clone())
+        let message = match &self.kind {
+            Some(kind) if path.segments().is_empty() => {
+                format!("invalid {kind}: {}", self.reason).into()
+            }
+            _ => self.reason.clone(),
+        };
+        Finding::error(code, path, message)
     }
 
     /// Refuses for `reason` unless `holds`.
     pub fn unless(holds: bool, reason: &'static str) -> Result<(), Self> {
         if holds { Ok(()) } else { Err(Self::new(reason)) }
+    }
+}
+
+impl fmt::Display for InvalidValue {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.reason)
+    }
+}
+
+impl std::error::Error for InvalidValue {}
+
+impl From<InvalidValue> for Finding {
+    fn from(error: InvalidValue) -> Self {
+        error.finding(code::INVALID_VALUE, Path::root())
+    }
+}
+
+impl From<InvalidValue> for Findings {
+    fn from(error: InvalidValue) -> Self {
+        Finding::from(error).into()
     }
 }
 
@@ -43,25 +110,57 @@ impl From<Infallible> for InvalidValue {
     }
 }
 
+/// Gives a type that is `Clone` and `FromStr` the conversions of an argument: from a reference to
+/// itself, and from every usual kind of text. With `borrowed`, the one from `String` is left to the caller.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! from_text {
+    ($name:ident) => {
+        $crate::from_text!(borrowed $name);
+        $crate::from_text!(@each $name: String);
+    };
+    (borrowed $name:ident) => {
+        impl From<&$name> for $name {
+            fn from(value: &$name) -> Self {
+                value.clone()
+            }
+        }
+
+        $crate::from_text!(
+            @each $name: &str, &&str, &String, Box<str>, ::std::borrow::Cow<'_, str>, &::std::borrow::Cow<'_, str>
+        );
+    };
+    (@each $name:ident: $($text:ty),+) => {
+        $(impl TryFrom<$text> for $name {
+            type Error = $crate::InvalidValue;
+
+            fn try_from(text: $text) -> Result<Self, $crate::InvalidValue> {
+                text.parse()
+            }
+        })+
+    };
+}
+
 /// Declares a string type whose `new`, `parse`, `try_from` and `Deserialize` share one check.
 ///
 /// The check is a `fn(&str) -> Result<(), InvalidValue>`. With `secret`, `Debug` hides the text and
 /// there is no `Display`. Attributes, such as further derives, pass through. The calling crate
-/// must depend on serde.
+/// must depend on serde. Errors call the value by the words of the type's name, or by those after `as`.
 ///
 /// ```
 /// use bootstrap_document::{InvalidValue, checked_string};
 ///
 /// checked_string! {
 ///     /// One word.
-///     pub struct Word: |text: &str| InvalidValue::unless(!text.contains(' '), "expected one word");
+///     pub struct Word as "keyword": |text: &str| InvalidValue::unless(!text.contains(' '), "expected one word");
 /// }
-/// assert!("two words".parse::<Word>().is_err());
+/// let error = "two words".parse::<Word>().unwrap_err();
+/// assert_eq!((error.kind(), error.reason()), (Some("keyword"), "expected one word"));
 /// ```
 #[macro_export]
 macro_rules! checked_string {
-    ($(#[$attribute:meta])* $visibility:vis struct $name:ident: $check:expr;) => {
-        $crate::checked_string!(@common $(#[$attribute])* $visibility $name $check);
+    ($(#[$attribute:meta])* $visibility:vis struct $name:ident $(as $kind:literal)?: $check:expr;) => {
+        $crate::checked_string!(@common $(#[$attribute])* $visibility $name [$($kind)?] $check);
 
         impl ::std::fmt::Debug for $name {
             fn fmt(&self, f: &mut ::std::fmt::Formatter<'_>) -> ::std::fmt::Result {
@@ -75,8 +174,8 @@ macro_rules! checked_string {
             }
         }
     };
-    ($(#[$attribute:meta])* $visibility:vis secret struct $name:ident: $check:expr;) => {
-        $crate::checked_string!(@common $(#[$attribute])* $visibility $name $check);
+    ($(#[$attribute:meta])* $visibility:vis secret struct $name:ident $(as $kind:literal)?: $check:expr;) => {
+        $crate::checked_string!(@common $(#[$attribute])* $visibility $name [$($kind)?] $check);
 
         impl ::std::fmt::Debug for $name {
             fn fmt(&self, f: &mut ::std::fmt::Formatter<'_>) -> ::std::fmt::Result {
@@ -84,7 +183,9 @@ macro_rules! checked_string {
             }
         }
     };
-    (@common $(#[$attribute:meta])* $visibility:vis $name:ident $check:expr) => {
+    (@named $error:ident $name:ident) => { $error.of_type(stringify!($name)) };
+    (@named $error:ident $name:ident $kind:literal) => { $error.of($kind) };
+    (@common $(#[$attribute:meta])* $visibility:vis $name:ident [$($kind:literal)?] $check:expr) => {
         $(#[$attribute])*
         #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
         $visibility struct $name(String);
@@ -93,7 +194,8 @@ macro_rules! checked_string {
             /// Checks `text`, and says what was expected if it does not pass.
             pub fn new(text: impl Into<String>) -> Result<Self, $crate::InvalidValue> {
                 let text = text.into();
-                ($check)(text.as_str())?;
+                let checked: Result<(), $crate::InvalidValue> = ($check)(text.as_str());
+                checked.map_err(|error| $crate::checked_string!(@named error $name $($kind)?))?;
                 Ok(Self(text))
             }
 
@@ -111,6 +213,15 @@ macro_rules! checked_string {
             }
         }
 
+        impl<T: ?Sized> AsRef<T> for $name
+        where
+            str: AsRef<T>,
+        {
+            fn as_ref(&self) -> &T {
+                self.as_str().as_ref()
+            }
+        }
+
         impl ::std::borrow::Borrow<str> for $name {
             fn borrow(&self) -> &str {
                 &self.0
@@ -125,13 +236,7 @@ macro_rules! checked_string {
             }
         }
 
-        impl TryFrom<&str> for $name {
-            type Error = $crate::InvalidValue;
-
-            fn try_from(text: &str) -> Result<Self, Self::Error> {
-                Self::new(text)
-            }
-        }
+        $crate::from_text!(borrowed $name);
 
         impl TryFrom<String> for $name {
             type Error = $crate::InvalidValue;
@@ -147,6 +252,12 @@ macro_rules! checked_string {
             }
         }
 
+        impl From<&$name> for String {
+            fn from(value: &$name) -> String {
+                value.0.clone()
+            }
+        }
+
         impl ::serde::Serialize for $name {
             fn serialize<S: ::serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
                 serializer.serialize_str(&self.0)
@@ -156,7 +267,7 @@ macro_rules! checked_string {
         impl<'de> ::serde::Deserialize<'de> for $name {
             fn deserialize<D: ::serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
                 let text = <String as ::serde::Deserialize>::deserialize(deserializer)?;
-                Self::new(text).map_err(::serde::de::Error::custom)
+                Self::new(text).map_err(|error| ::serde::de::Error::custom(error.reason()))
             }
         }
     };

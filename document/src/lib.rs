@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod argument;
 mod case;
 mod checked;
 pub mod code;
@@ -28,6 +29,7 @@ pub mod walk;
 #[cfg(feature = "yaml")]
 pub mod yaml;
 
+pub use argument::{IntoChecked, IntoList, IntoOptional};
 pub use case::camel_case;
 pub use checked::InvalidValue;
 pub use document::{Document, text};

@@ -1,7 +1,53 @@
-//! The two mistakes that leave a private file readable: a mode without its leading zero, and a misspelt
-//! key for one. Every format that has modes judges them alike.
+//! File modes, and the two mistakes that leave a private file readable: a mode without its leading zero,
+//! and a misspelt key for one. Every format that has modes judges them alike.
 
+use crate::InvalidValue;
 use crate::suggest::distance;
+
+const KIND: &str = "mode";
+const EXPECTED: &str = "expected a mode in octal, such as \"0644\" or \"4755\"";
+
+/// Exactly these bits, unless they are above `0o7777`.
+pub fn from_bits(bits: u32) -> Result<u16, InvalidValue> {
+    let fitting = u16::try_from(bits).ok().filter(|&bits| bits <= 0o7777);
+    fitting.ok_or_else(|| InvalidValue::new(EXPECTED).of(KIND))
+}
+
+/// The bits that octal text states: `"0640"`, `"640"` or `"0o640"`. Every mode can be given so.
+pub fn from_text(text: &str) -> Result<u16, InvalidValue> {
+    let digits = text.strip_prefix("0o").unwrap_or(text);
+    let bits = u32::from_str_radix(digits, 8).ok().filter(|_| !digits.starts_with('+'));
+    from_bits(bits.unwrap_or(u32::MAX))
+}
+
+/// The bits of a number in a program, unless it looks like a literal that lacks its `0o`.
+///
+/// A function cannot tell `400` from `0o620`. So a number is refused if its decimal digits spell a
+/// mode that is at least as likely as the one that it is. [`from_text`] takes those rare modes too.
+///
+/// ```
+/// use bootstrap_document::mode::from_number;
+///
+/// assert_eq!(from_number(0o644), Ok(0o644)); // This is 420, but 0420 is no likely mode.
+/// assert!(from_number(644).is_err());
+/// assert!(from_number(400).is_err());
+/// ```
+pub fn from_number(number: u32) -> Result<u16, InvalidValue> {
+    let likelihood = |bits| u8::from(owner_has_most(bits)) + u8::from(is_usual(bits));
+    let is_slip = |spelt| match number {
+        // Both readings are the same, or the digits spell the rarer of two usual modes.
+        0..8 | 0o777 | 0o4754 => false,
+        // As bits, these are sticky modes that the owner cannot use, or no modes.
+        512..=777 | 4096.. => true,
+        _ => likelihood(spelt) >= likelihood(number),
+    };
+    if in_octal(number).is_some_and(is_slip) {
+        let reason = "this number looks like an octal mode without its `0o`; \
+            write it like `0o640`, or as text like \"0640\", which is always taken as it is";
+        return Err(InvalidValue::new(reason).of(KIND));
+    }
+    from_bits(number)
+}
 
 /// Whether people give files this mode: the owner reads, no class has more than the one before it,
 /// and none writes without reading.
@@ -21,10 +67,10 @@ pub fn is_usual(bits: u32) -> bool {
 /// assert_eq!(meant_as_octal(420), None); // This is how JSON says 0644.
 /// ```
 pub fn meant_as_octal(number: u32) -> Option<u32> {
-    if !(400..=7777).contains(&number) {
+    if number < 400 {
         return None;
     }
-    let octal = u32::from_str_radix(&number.to_string(), 8).ok()?;
+    let octal = in_octal(number)?;
     // Where both readings are usual, as 511 is 0777, the decimal one counts. But 0764 is far rarer than 0500.
     (is_plausible(octal) && (!is_usual(number) || number == 500)).then_some(octal)
 }
@@ -40,10 +86,21 @@ pub fn is_key(key: &str) -> bool {
         || distance(&word, "permissions") <= 3
 }
 
+/// The mode that the decimal digits of `number` spell in octal, if they spell one.
+fn in_octal(number: u32) -> Option<u32> {
+    let digits = [1000, 100, 10, 1].map(|place| number / place % 10);
+    (number <= 7777 && digits.iter().all(|&digit| digit < 8))
+        .then(|| digits.iter().fold(0, |bits, digit| bits << 3 | digit))
+}
+
 /// Whether the owner reads, and may do all that anyone else may.
 fn is_plausible(bits: u32) -> bool {
+    bits & 0o400 != 0 && owner_has_most(bits)
+}
+
+fn owner_has_most(bits: u32) -> bool {
     let [owner, group, other] = classes(bits);
-    bits <= 0o7777 && owner >= 4 && (group | other) & !owner == 0
+    bits <= 0o7777 && (group | other) & !owner == 0
 }
 
 fn classes(bits: u32) -> [u32; 3] {

@@ -15,7 +15,7 @@ const END: &str = "-----END CERTIFICATE-----";
 
 checked_string! {
     /// One or more certificates in PEM.
-    pub secret struct Certificate: certificate;
+    pub secret struct Certificate as "CA certificate": certificate;
 }
 
 impl Certificate {

@@ -7,7 +7,7 @@ use crate::{File, InvalidValue, Machine};
 
 checked_string! {
     /// The name of the machine, with or without a domain.
-    pub struct Hostname: hostname;
+    pub struct Hostname as "host name": hostname;
 }
 
 fn hostname(text: &str) -> Result<(), InvalidValue> {

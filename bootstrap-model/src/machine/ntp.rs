@@ -34,8 +34,8 @@ impl Ntp {
     }
 
     setters! {
-        set enabled(bool);
-        check_add server(Host) to servers;
+        set enabled(bool) and maybe_enabled;
+        check_add server(Host) to servers as "NTP server";
     }
 }
 

@@ -32,9 +32,9 @@ impl Packages {
     }
 
     setters! {
-        set update(bool);
-        set upgrade(bool);
-        add install(Package);
+        set update(bool) and maybe_update;
+        set upgrade(bool) and maybe_upgrade;
+        add install(Package) and install_all;
     }
 }
 
@@ -54,17 +54,18 @@ pub struct Package {
 impl Package {
     /// The package called `name`.
     pub fn new(name: impl IntoChecked<PackageWord>) -> Result<Self, InvalidValue> {
-        Ok(Self { name: name.into_checked()?, version: None })
+        let name = name.into_checked().map_err(|error| error.of("package name"))?;
+        Ok(Self { name, version: None })
     }
 
     setters! {
-        check version(PackageWord);
+        check version(PackageWord) as "package version";
     }
 }
 
 checked_string! {
     /// The name or version of a package.
-    pub struct PackageWord: package_word;
+    pub struct PackageWord as "package name or version": package_word;
 }
 
 fn package_word(text: &str) -> Result<(), InvalidValue> {

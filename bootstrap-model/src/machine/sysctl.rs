@@ -79,7 +79,7 @@ fn value(text: &str) -> Result<(), InvalidValue> {
 
 impl Machine {
     setters! {
-        check_insert sysctl(SysctlName, SysctlValue);
+        check_insert sysctl(SysctlName, SysctlValue) and sysctls;
     }
 }
 

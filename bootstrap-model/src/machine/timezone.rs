@@ -7,7 +7,7 @@ use crate::{InvalidValue, Machine};
 
 checked_string! {
     /// A name of the time zone database, such as `Europe/Paris` or `UTC`.
-    pub struct Timezone: timezone;
+    pub struct Timezone as "time zone": timezone;
 }
 
 /// Ignition would link to a zone that does not exist, and the machine would keep UTC.

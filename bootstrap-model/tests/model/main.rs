@@ -1,6 +1,7 @@
 //! The crate as its users see it.
 #![allow(clippy::unwrap_used, clippy::panic)]
 
+mod arguments;
 mod canonical;
 mod layers;
 mod model_file;

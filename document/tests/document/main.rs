@@ -4,6 +4,7 @@
 mod findings;
 mod json;
 mod limits;
+mod modes;
 mod typed;
 mod yaml_reading;
 mod yaml_writing;

@@ -36,8 +36,8 @@ impl DefaultUser {
     }
 
     setters! {
-        check name(AccountName);
-        set keep(bool);
+        check name(AccountName) as "user name";
+        set keep(bool) and maybe_keep;
         check_add ssh_key(SshKey) to ssh_authorized_keys;
     }
 }

@@ -57,12 +57,12 @@ impl From<AccountName> for Group {
 impl Group {
     /// A group called `name`.
     pub fn new(name: impl IntoChecked<AccountName>) -> Result<Self, InvalidValue> {
-        name.into_checked().map(Self::from)
+        name.into_checked().map(Self::from).map_err(|error| error.of("group name"))
     }
 
     setters! {
-        set gid(u32);
-        set sudo(Sudo);
+        set gid(u32) and maybe_gid;
+        set sudo(Sudo) and maybe_sudo;
         set existing(bool);
         set plain(bool);
         set system(bool);
@@ -141,19 +141,19 @@ impl User {
 
     /// An account called `name`.
     pub fn new(name: impl IntoChecked<AccountName>) -> Result<Self, InvalidValue> {
-        name.into_checked().map(Self::from)
+        name.into_checked().map(Self::from).map_err(|error| error.of("user name"))
     }
 
     setters! {
         check gecos(Gecos);
-        set uid(u32);
-        check home_dir(AbsolutePath);
-        set create_home(bool);
-        check shell(AbsolutePath);
-        check primary_group(AccountName);
-        check_add group(AccountName) to groups;
+        set uid(u32) and maybe_uid;
+        check home_dir(AbsolutePath) as "home directory";
+        set create_home(bool) and maybe_create_home;
+        check shell(AbsolutePath) as "shell";
+        check primary_group(AccountName) as "group name";
+        check_add group(AccountName) to groups as "group name";
         check password_hash(PasswordHash);
-        set lock_password(bool);
+        set lock_password(bool) and maybe_lock_password;
         set inactive(bool);
         set system(bool);
         check_add sudo(SudoRule);
@@ -216,7 +216,7 @@ impl From<AccountName> for User {
 
 impl Machine {
     setters! {
-        set ssh_password_login(bool);
+        set ssh_password_login(bool) and maybe_ssh_password_login;
         add group(Group) to groups;
         add user(User) to users;
     }

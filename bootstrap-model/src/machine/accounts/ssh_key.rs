@@ -20,7 +20,7 @@ const TYPES: [&str; 7] = [
 
 checked_string! {
     /// One line of `authorized_keys`: any options, the key's type, its data and any comment.
-    pub struct SshKey: check;
+    pub struct SshKey as "SSH key": check;
 }
 
 impl SshKey {

@@ -5,12 +5,12 @@ use crate::value::{checked_string, is_word, one_line};
 
 checked_string! {
     /// The name of a user or group, as `useradd` takes it.
-    pub struct AccountName: name;
+    pub struct AccountName as "user or group name": name;
 }
 
 checked_string! {
     /// The description of an account: one line without `:`.
-    pub struct Gecos: |text: &str| one_line(text).and(InvalidValue::unless(!text.contains(':'), "`:` is not allowed here"));
+    pub struct Gecos as "user description": |text: &str| one_line(text).and(InvalidValue::unless(!text.contains(':'), "`:` is not allowed here"));
 }
 
 checked_string! {

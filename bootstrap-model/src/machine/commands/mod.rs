@@ -103,7 +103,7 @@ impl Command {
             interpreter: None,
             metadata: References::new(),
             plain: false,
-            script: script.into_checked()?,
+            script: script.into_checked().map_err(|error| error.of("script"))?,
         })
     }
 
@@ -112,7 +112,7 @@ impl Command {
         set on_failure(OnFailure);
         check_add after(UnitName);
         check unit(UnitName);
-        check user(AccountName);
+        check user(AccountName) as "user name";
         check_insert env(EnvName, EnvValue) to environment;
         check interpreter(Interpreter);
         set plain(bool);

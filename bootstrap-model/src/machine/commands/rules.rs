@@ -29,7 +29,7 @@ pub(crate) fn check(machine: &Machine, findings: &mut Findings) {
             let finding = Finding::error(
                 code::INVALID_VALUE,
                 path!["commands", index, "script"],
-                format!("in the `#!` line: {error}"),
+                format!("in the `#!` line: {}", error.reason()),
             );
             findings.push(finding);
         }

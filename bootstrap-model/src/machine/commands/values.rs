@@ -15,12 +15,12 @@ checked_string! {
 
 checked_string! {
     /// The name of an environment variable.
-    pub struct EnvName: env_name;
+    pub struct EnvName as "variable name": env_name;
 }
 
 checked_string! {
     /// The value of an environment variable. `$`, `%`, quotes and line breaks arrive as they are.
-    pub secret struct EnvValue: env_value;
+    pub secret struct EnvValue as "variable value": env_value;
 }
 
 fn command_name(text: &str) -> Result<(), InvalidValue> {

@@ -125,10 +125,10 @@ impl Partition {
     }
 
     setters! {
-        set number(u32);
+        set number(u32) and maybe_number;
         check label(Label);
-        set start_mib(u32);
-        set size(Size);
+        set start_mib(u32) and maybe_start_mib;
+        set size(Size) and maybe_size;
         check kind(PartitionType);
         check guid(Guid);
         set resize(bool);
@@ -198,7 +198,7 @@ impl Filesystem {
 
     setters! {
         check label(Label);
-        check uuid(Label);
+        check uuid(Label) as "UUID";
         set wipe(bool);
         set early(bool);
         check_add option(Argument) to options;
@@ -261,7 +261,7 @@ impl Mount {
     }
 
     setters! {
-        check kind(MountOption);
+        check kind(MountOption) as "mount type";
         check_add option(MountOption) to options;
     }
 
@@ -300,7 +300,7 @@ impl Swap {
     }
 
     setters! {
-        set size_mib(u32);
+        set size_mib(u32) and maybe_size_mib;
         check_add option(MountOption) to options;
     }
 }
@@ -310,6 +310,6 @@ impl Machine {
         add disk(Disk) to disks;
         add filesystem(Filesystem) to filesystems;
         add mount(Mount) to mounts;
-        add swap(Swap);
+        add swap(Swap) and swaps;
     }
 }

@@ -36,7 +36,7 @@ checked_string! {
 
 checked_string! {
     /// A GUID with its four hyphens.
-    pub struct Guid: |text: &str| InvalidValue::unless(is_guid(text), "expected a GUID such as `0FC63DAF-8483-4772-8E79-3D69D8477DE4`");
+    pub struct Guid as "GUID": |text: &str| InvalidValue::unless(is_guid(text), "expected a GUID such as `0FC63DAF-8483-4772-8E79-3D69D8477DE4`");
 }
 
 checked_string! {

@@ -109,8 +109,14 @@ impl From<String> for Content {
     }
 }
 
-impl From<&str> for Content {
-    fn from(text: &str) -> Self {
+impl From<Box<str>> for Content {
+    fn from(text: Box<str>) -> Self {
+        Self::Text(text.into())
+    }
+}
+
+impl From<Cow<'_, str>> for Content {
+    fn from(text: Cow<'_, str>) -> Self {
         Self::Text(text.into())
     }
 }
@@ -122,9 +128,34 @@ impl From<Vec<u8>> for Content {
     }
 }
 
-impl From<&[u8]> for Content {
-    fn from(bytes: &[u8]) -> Self {
-        bytes.to_vec().into()
+impl<const N: usize> From<[u8; N]> for Content {
+    fn from(bytes: [u8; N]) -> Self {
+        Vec::from(bytes).into()
+    }
+}
+
+impl From<Cow<'_, [u8]>> for Content {
+    fn from(bytes: Cow<'_, [u8]>) -> Self {
+        bytes.into_owned().into()
+    }
+}
+
+/// Any borrowed text or bytes: `&str`, `&String`, `&[u8]`, `&[u8; N]`, `&Vec<u8>` or a checked text.
+impl<T: AsRef<[u8]> + ?Sized> From<&T> for Content {
+    fn from(bytes: &T) -> Self {
+        bytes.as_ref().to_vec().into()
+    }
+}
+
+impl From<&Content> for Content {
+    fn from(content: &Content) -> Self {
+        content.clone()
+    }
+}
+
+impl From<&Remote> for Content {
+    fn from(remote: &Remote) -> Self {
+        remote.clone().into()
     }
 }
 

@@ -3,11 +3,10 @@
 use std::fmt;
 use std::str::FromStr;
 
+use bootstrap_document::{from_text, mode};
 use serde::{Deserialize, Serialize, de};
 
 use crate::InvalidValue;
-
-const EXPECTED: &str = "expected a mode in octal, such as \"0644\" or \"4755\"";
 
 /// Permissions, with the setuid, setgid and sticky bits. A document gives them as octal text.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -19,13 +18,25 @@ impl Mode {
     /// What a file has if no mode is given.
     pub const FILE: Self = Self(0o644);
 
-    /// The mode with these bits: `Mode::new(0o644)`.
+    /// The mode with exactly these bits: `Mode::new(0o644)`.
+    ///
+    /// Setters and `try_from` take text or a number, and refuse a number that seems to lack its `0o`.
+    /// Text and this function can state any mode.
+    ///
+    /// ```
+    /// use bootstrap_model::{File, Mode};
+    ///
+    /// let file = File::new("/etc/app/token", "s3cret")?;
+    /// assert_eq!(file.clone().mode("0640")?, file.clone().mode(0o640)?);
+    /// assert!(file.clone().mode(600).is_err());
+    ///
+    /// // 0o620 is 400, which far more often stands for 0o400.
+    /// assert!(file.clone().mode(0o620).is_err());
+    /// assert_eq!(file.mode("0620")?.mode, Some(Mode::new(0o620)?));
+    /// # Ok::<(), bootstrap_model::InvalidValue>(())
+    /// ```
     pub fn new(bits: u32) -> Result<Self, InvalidValue> {
-        u16::try_from(bits)
-            .ok()
-            .filter(|&bits| bits <= 0o7777)
-            .map(Self)
-            .ok_or(InvalidValue::new(EXPECTED))
+        mode::from_bits(bits).map(Self)
     }
 
     /// The bits.
@@ -38,17 +49,26 @@ impl FromStr for Mode {
     type Err = InvalidValue;
 
     fn from_str(text: &str) -> Result<Self, InvalidValue> {
-        let digits = text.strip_prefix("0o").unwrap_or(text);
-        let bits = u32::from_str_radix(digits, 8).ok().filter(|_| !digits.starts_with('+'));
-        Self::new(bits.ok_or(InvalidValue::new(EXPECTED))?)
+        mode::from_text(text).map(Self)
     }
 }
 
+from_text!(Mode);
+
+/// Refuses a number that seems to lack its `0o`, such as `644`. [`Mode::new`] does not.
 impl TryFrom<u32> for Mode {
     type Error = InvalidValue;
 
-    fn try_from(bits: u32) -> Result<Self, InvalidValue> {
-        Self::new(bits)
+    fn try_from(number: u32) -> Result<Self, InvalidValue> {
+        mode::from_number(number).map(Self)
+    }
+}
+
+impl TryFrom<&u32> for Mode {
+    type Error = InvalidValue;
+
+    fn try_from(number: &u32) -> Result<Self, InvalidValue> {
+        Self::try_from(*number)
     }
 }
 
@@ -83,7 +103,7 @@ impl<'de> Deserialize<'de> for Mode {
             }
 
             fn visit_str<E: de::Error>(self, text: &str) -> Result<Mode, E> {
-                text.parse().map_err(E::custom)
+                text.parse().map_err(|error: InvalidValue| E::custom(error.reason()))
             }
 
             // 420 is 0644 to Ignition and 0420 to chmod, so no guess is safe.

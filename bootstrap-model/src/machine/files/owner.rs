@@ -3,7 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
-use serde::{Deserialize, Serialize};
+use bootstrap_document::from_text;
+use serde::{Deserialize, Deserializer, Serialize, de};
 
 use crate::{AccountName, InvalidValue};
 
@@ -17,7 +18,7 @@ pub enum Account {
 }
 
 /// Whose a file is, written as for `chown`: `app`, `app:adm`, `:adm` or `1000:1000`.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema), schemars(inline))]
 #[serde(try_from = "String", into = "String")]
 pub struct Owner {
@@ -77,24 +78,33 @@ impl FromStr for Owner {
     fn from_str(text: &str) -> Result<Self, InvalidValue> {
         let (user, group) = text.split_once(':').unwrap_or((text, ""));
         let part = |text: &str| (!text.is_empty()).then(|| text.parse()).transpose();
-        Self::new(part(user)?, part(group)?)
-            .ok_or(InvalidValue::new("expected `USER`, `USER:GROUP` or `:GROUP`"))
+        let owner = part(user).and_then(|user| {
+            Self::new(user, part(group)?)
+                .ok_or(InvalidValue::new("expected `USER`, `USER:GROUP` or `:GROUP`"))
+        });
+        owner.map_err(|error| error.of("owner"))
     }
 }
 
-impl TryFrom<&str> for Owner {
-    type Error = InvalidValue;
+from_text!(Owner);
 
-    fn try_from(text: &str) -> Result<Self, InvalidValue> {
-        text.parse()
+/// That user, without a group.
+impl From<AccountName> for Owner {
+    fn from(user: AccountName) -> Self {
+        Self { user: Some(Account::Name(user)), group: None }
     }
 }
 
-impl TryFrom<String> for Owner {
-    type Error = InvalidValue;
+impl From<&AccountName> for Owner {
+    fn from(user: &AccountName) -> Self {
+        user.clone().into()
+    }
+}
 
-    fn try_from(text: String) -> Result<Self, InvalidValue> {
-        text.parse()
+impl<'de> Deserialize<'de> for Owner {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let parsed = String::deserialize(deserializer)?.parse();
+        parsed.map_err(|error: InvalidValue| de::Error::custom(error.reason()))
     }
 }
 

@@ -9,7 +9,7 @@ const LONGEST_NAME: usize = 255;
 checked_string! {
     /// A path from the root, in its simplest form: without `.`, `..`, `//` or a final `/`.
     #[cfg_attr(feature = "schemars", schemars(extend("pattern" = "^/")))]
-    pub struct AbsolutePath: absolute;
+    pub struct AbsolutePath as "path": absolute;
 }
 
 checked_string! {

@@ -42,7 +42,7 @@ impl Remote {
 
 checked_string! {
     /// An address to download from: `https` or `http`, or for Ignition also `tftp`, `s3`, `gs` or `arn`.
-    pub secret struct Url: url;
+    pub secret struct Url as "URL": url;
 }
 
 checked_string! {

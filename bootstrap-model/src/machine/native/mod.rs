@@ -62,7 +62,7 @@ impl Native {
 
 checked_string! {
     /// A version of Ignition's spec, such as `3.4.0`.
-    pub struct SpecVersion: |text: &str| InvalidValue::unless(
+    pub struct SpecVersion as "Ignition spec": |text: &str| InvalidValue::unless(
         matches!(text.as_bytes(), [b'3', b'.', b'0'..=b'6', b'.', b'0']),
         "expected a spec from `3.0.0` to `3.6.0`",
     );

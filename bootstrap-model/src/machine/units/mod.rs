@@ -62,7 +62,7 @@ impl Dropin {
     ) -> Result<Self, InvalidValue> {
         Ok(Self {
             name: name.into_checked()?,
-            contents: contents.into_checked()?,
+            contents: contents.into_checked().map_err(|error| error.of("drop-in"))?,
             metadata: References::new(),
         })
     }
@@ -89,9 +89,9 @@ impl Unit {
     }
 
     setters! {
-        set enabled(bool);
-        set masked(bool);
-        check contents(Text);
+        set enabled(bool) and maybe_enabled;
+        set masked(bool) and maybe_masked;
+        check contents(Text) as "unit file";
         refer metadata(Metadata);
         add dropin(Dropin) to dropins;
     }

@@ -26,7 +26,7 @@ checked_string! {
 checked_string! {
     /// The name of a drop-in file, such as `10-limits.conf`.
     #[cfg_attr(feature = "schemars", schemars(extend("pattern" = r"\.conf$")))]
-    pub struct DropinName: dropin_name;
+    pub struct DropinName as "drop-in name": dropin_name;
 }
 
 impl UnitName {
