@@ -12,6 +12,7 @@ mod read;
 mod resolve;
 mod retarget;
 mod rules;
+mod spec2;
 mod types;
 mod values;
 mod write;

@@ -2,7 +2,8 @@
 
 use bootstrap_document::{Path, code, limits, path};
 
-use crate::{Config, Finding, Findings, Outcome, Resource};
+use crate::read::tree_of_spec_2;
+use crate::{Config, Finding, Findings, Outcome, Resource, Severity, spec2};
 
 /// Levels of configs inside configs that [`Config::resolve_inline`] follows.
 pub const NESTED_DEPTH: usize = 16;
@@ -20,6 +21,8 @@ impl Config {
     /// has one and all merged after it, since their order matters. The meaning is the same either
     /// way, and `ignition.config.is_empty()` tells whether anything is left.
     ///
+    /// A child of spec 2 is translated, with a warning, since only Flatcar would read it.
+    ///
     /// A finding about a child has the path of its source and then the path within it. The
     /// children together may be as large as one input, within [`NESTED_DEPTH`] and
     /// [`NESTED_CONFIGS`].
@@ -35,19 +38,18 @@ impl Config {
     /// # Ok::<(), ignition_types::Findings>(())
     /// ```
     pub fn resolve_inline(self) -> Outcome<Self> {
-        let mut resolver = Resolver::default();
-        let resolved = resolver.resolve(self, &Path::root(), 0);
-        let mut findings = resolver.findings;
-        if !findings.has_errors() {
-            // Each part's warnings have been given at its own path.
-            findings.extend(resolved.validate().into_iter().filter(Finding::is_error));
-        }
-        findings.conclude(resolved)
+        Resolver::default().finish(self)
     }
+}
+
+/// [`Config::resolve_inline`] for a config that was of spec 2, whose children are expected to be so too.
+pub(crate) fn in_translation(config: Config) -> Outcome<Config> {
+    Resolver { expects_spec_2: true, ..Resolver::default() }.finish(config)
 }
 
 #[derive(Default)]
 struct Resolver {
+    expects_spec_2: bool,
     configs: usize,
     bytes: usize,
     values: usize,
@@ -58,6 +60,16 @@ struct Resolver {
 }
 
 impl Resolver {
+    fn finish(mut self, config: Config) -> Outcome<Config> {
+        let resolved = self.resolve(config, &Path::root(), 0);
+        if !self.findings.has_errors() {
+            // Each part's warnings have been given at its own path.
+            let found = resolved.ignitions_findings();
+            self.findings.extend(found.into_iter().filter(Finding::is_error));
+        }
+        self.findings.conclude(resolved)
+    }
+
     fn resolve(&mut self, mut config: Config, base: &Path, depth: usize) -> Config {
         let children = base.concat(path!["ignition", "config"].segments());
         if config.ignition.config.replace.source.is_some() {
@@ -95,12 +107,25 @@ impl Resolver {
             None
         })?;
         let mut found = Findings::new();
-        let child = found.absorb(Config::parse_bytes(&json));
+        let child = found.absorb(self.read(&json));
         drop(json);
         // Merging drops the special bits of an older spec, and with them the sign of a misread mode.
         found.extend(child.iter().flat_map(Config::misread_modes));
         self.findings.extend(found.map(|finding| finding.under(&at).unplaced()));
         Some(self.resolve(child?, &at, depth + 1))
+    }
+
+    fn read(&self, json: &[u8]) -> Outcome<Config> {
+        Config::parse_bytes(json).or_else(|refusal| {
+            let Some((document, spec)) = tree_of_spec_2(json, &refusal) else {
+                return Err(refusal);
+            };
+            let mut read = spec2::translate(document, spec)?.map(|(config, _)| config);
+            if !self.expects_spec_2 {
+                read.warnings.extend(refusal.map(|it| it.with_severity(Severity::Warning)));
+            }
+            Ok(read)
+        })
     }
 
     fn unpack(

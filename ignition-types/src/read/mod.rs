@@ -8,9 +8,10 @@ mod prepare;
 mod stand_ins;
 
 use bootstrap_document::{
-    Document, Path, Segment, Span, UnknownKeys, Value, code, path, read_direct,
+    Document, Origins, Path, Segment, Span, UnknownKeys, Value, code, path, read_direct,
 };
 
+use crate::spec2::{self, Spec};
 use crate::{Config, Finding, Findings, Outcome, Version, added};
 
 impl Config {
@@ -19,6 +20,7 @@ impl Config {
     ///
     /// As in Ignition, an unknown key is only a warning, and so is a field that is newer than the
     /// config's spec; neither is kept. Children are not looked into: see [`Self::resolve_inline`].
+    /// Spec 2 is refused: see [`Self::parse_compatible`].
     ///
     /// ```
     /// use ignition_types::Config;
@@ -47,6 +49,51 @@ impl Config {
     pub fn parse_bytes(json: &[u8]) -> Outcome<Self> {
         Self::parse(bootstrap_document::text(json)?)
     }
+
+    /// Reads a config of spec 3 as [`Self::parse_bytes`] does, or one of spec 2.0 to 2.4, which it
+    /// translates to 3.1 as Flatcar does at boot. Cluster API's kubeadm provider writes spec 2.3.
+    ///
+    /// Findings have the keys and lines of the input. What spec 3 cannot say is an error. The
+    /// inline children of a translated config are taken in, as by [`Self::resolve_inline`].
+    ///
+    /// ```
+    /// use ignition_types::{Config, Version};
+    ///
+    /// let json = r#"{"ignition": {"version": "2.3.0"},
+    ///     "networkd": {"units": [{"name": "eth0.network", "contents": "[Match]\nName=eth0\n"}]}}"#;
+    /// let read = Config::parse_compatible(json)?;
+    /// assert!(read.warnings.is_empty());
+    /// assert_eq!(read.value.version(), Version::V3_1);
+    /// assert_eq!(read.value.storage.files[0].path.as_str(), "/etc/systemd/network/eth0.network");
+    /// # Ok::<(), ignition_types::Findings>(())
+    /// ```
+    pub fn parse_compatible(json: impl AsRef<[u8]>) -> Outcome<Self> {
+        let json = json.as_ref();
+        Self::parse_bytes(json).or_else(|refusal| match tree_of_spec_2(json, &refusal) {
+            Some((document, spec)) => Ok(spec2::translate_whole(document, spec)?.map(|it| it.0)),
+            None => Err(refusal),
+        })
+    }
+
+    /// [`Self::parse_compatible`] for a tree, with the way from the config's paths to the tree's.
+    #[doc(hidden)]
+    pub fn from_compatible_document(mut document: Document<'_>) -> Outcome<(Self, Origins)> {
+        document.match_keys_as_go(&keys::all());
+        match Spec::of(&document) {
+            Some(spec) => spec2::translate_whole(document, spec),
+            None => Ok(read_tree(document, None)?.map(|config| (config, Origins::default()))),
+        }
+    }
+}
+
+/// The tree of a config that [`Config::parse`] has refused for being of spec 2.
+pub(crate) fn tree_of_spec_2<'a>(
+    json: &'a [u8],
+    refusal: &Findings,
+) -> Option<(Document<'a>, Spec)> {
+    refusal.first().filter(|finding| finding.code == code::UNSUPPORTED_VERSION)?;
+    let document = Document::json_for_go(str::from_utf8(json).ok()?, &keys::all()).ok()?;
+    Spec::of(&document).map(|spec| (document, spec))
 }
 
 fn read_faultless(json: &str) -> Option<Config> {
@@ -56,7 +103,7 @@ fn read_faultless(json: &str) -> Option<Config> {
         newest_key = newest_key.max(key_since(key));
         key == "source"
     })?;
-    (newest_key <= config.version() && config.validate().is_empty()).then_some(config)
+    (newest_key <= config.version() && config.ignitions_findings().is_empty()).then_some(config)
 }
 
 #[inline]
@@ -85,7 +132,8 @@ fn read_tree(mut document: Document<'_>, about_text: Option<Finding>) -> Outcome
     let version = version_of(&document)?;
     let mut findings = prepare::prepare(document.root_mut(), version);
     findings.extend(about_text);
-    let config = findings.absorb(document.read(UnknownKeys::Warn).check(Config::validate).finish());
+    let config = findings
+        .absorb(document.read(UnknownKeys::Warn).check(Config::ignitions_findings).finish());
     let consequences: Vec<_> = findings.iter().filter_map(|it| consequence(it, version)).collect();
     document.locate(findings.into_iter().chain(consequences)).conclude_some(config)
 }
@@ -105,7 +153,10 @@ fn version_of(document: &Document<'_>) -> Result<Version, Findings> {
     let finding = match root.find(at.segments()).map(|node| &node.value) {
         Some(Value::String(text)) => match text.parse() {
             Ok(version) => return Ok(version),
-            Err(error) => Finding::error(code::UNSUPPORTED_VERSION, at, error.to_string()),
+            Err(error) if Spec::named(text).is_some() => {
+                error.finding(code::UNSUPPORTED_VERSION, at).help("translate it to spec 3")
+            }
+            Err(error) => error.finding(code::UNSUPPORTED_VERSION, at),
         },
         Some(Value::Null) | None if root.get("ignitionVersion").is_some() => {
             let message = "this is spec 1, made for Container Linux; expected 3.0.0 to 3.6.0";

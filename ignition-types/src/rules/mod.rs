@@ -13,6 +13,7 @@ use std::borrow::Cow;
 
 use bootstrap_document::code;
 
+pub(crate) use self::nodes::resolve_path;
 use crate::added::{self, AddedValue};
 use crate::keyed::{Keyed, find_repeats, keys};
 use crate::place::Place;
@@ -24,6 +25,11 @@ impl Config {
     /// A field that the version lacks is an error here, since Ignition would ignore it.
     /// [`Config::parse`] has already applied these rules.
     pub fn validate(&self) -> Findings {
+        self.ignitions_findings()
+    }
+
+    /// The rules that reading applies.
+    pub(crate) fn ignitions_findings(&self) -> Findings {
         Walk::over(self, self.version()).findings
     }
 }

@@ -157,7 +157,7 @@ impl Walk {
         if link.hard != Some(true) {
             return;
         }
-        if is_directory(&resolve(&link.path, target)) {
+        if is_directory(&resolve_path(&link.path, target)) {
             let message = "a hard link cannot point at a directory";
             self.error(code::HARD_LINK_TO_DIRECTORY, at, message, "make it a symbolic link");
         }
@@ -178,7 +178,7 @@ impl Walk {
 }
 
 /// `target` in its simplest form. Ignition's rule starts a relative one from the link itself.
-fn resolve(link: &str, target: &str) -> String {
+pub(crate) fn resolve_path(link: &str, target: &str) -> String {
     let start = if target.starts_with('/') { "" } else { link };
     let mut names = Vec::new();
     for name in start.split('/').chain(target.split('/')) {

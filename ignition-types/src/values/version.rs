@@ -3,6 +3,7 @@
 use std::str::FromStr;
 
 use crate::InvalidValue;
+use crate::spec2::Spec;
 
 /// A stable version of Ignition's spec. Later versions compare as greater.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -52,9 +53,13 @@ impl FromStr for Version {
         let number = |digits: &str| digits.parse::<usize>().ok().filter(|_| !digits.contains('+'));
         let mut numbers = release.split('.').map(number);
         let reason = match [numbers.next(), numbers.next(), numbers.next(), numbers.next()] {
+            _ if Spec::named(text).is_some() => {
+                "this is spec 2, made for Container Linux; Flatcar translates it at boot, and any \
+                 other Ignition refuses it"
+            }
             [Some(Some(1 | 2)), ..] => {
-                "this is a spec from before 3.0, made for Container Linux and Ignition 0.x, and its \
-                 fields differ; convert the config, for example with ign-converter"
+                "this spec was made for Container Linux, and of those only 2.0.0 to 2.4.0 can be \
+                 translated; expected one of them, or 3.0.0 to 3.6.0"
             }
             _ if label == "experimental" => {
                 "an experimental spec changes without notice, and Ignition refuses it once it has \

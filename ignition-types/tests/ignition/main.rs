@@ -17,6 +17,7 @@ mod rig;
 mod rules;
 #[cfg(feature = "schemars")]
 mod schema;
+mod spec2;
 mod versions;
 
 use ignition_types::{Config, Findings};

@@ -41,7 +41,7 @@ pub(super) fn convert(
 ) {
     let (list, directories) = (["storage", "directories"], &storage.directories);
     rest.directories = each(directories, list, draft, |_, item, mut entry, draft| {
-        entry.inexact_if(is_on_the_images_partition(&item.path, storage));
+        entry.inexact_if(needs_its_mount(&item.path, storage));
         let directory = directory(item, &mut entry);
         if item.overwrite == Some(true) {
             remove_existing(&item.path, storage, &mut entry, draft);
@@ -56,7 +56,7 @@ pub(super) fn convert(
             let given = contents.get(index).and_then(Option::as_ref);
             let pieces = pieces(item, given, &mut room, &mut entry);
             let pieces = pieces.map_err(|damaged| draft.findings.push(damaged)).ok()?;
-            entry.inexact_if(is_on_the_images_partition(&item.path, storage));
+            entry.inexact_if(needs_its_mount(&item.path, storage));
             let replaces = given.is_some() || item.contents.source.is_some();
             entry.inexact_if(replaces && must_not_replace(&item.path, item.overwrite, storage));
             // The model's file would be root's, and not take the group of a setgid directory.
@@ -66,11 +66,18 @@ pub(super) fn convert(
                 .then(|| with_content(item, given))
         });
     rest.links = each(&storage.links, ["storage", "links"], draft, |_, item, mut entry, draft| {
-        entry.inexact_if(is_on_the_images_partition(&item.path, storage));
+        entry.inexact_if(needs_its_mount(&item.path, storage));
         entry.inexact_if(must_not_replace(&item.path, item.overwrite, storage));
         let link = link(item, &mut entry);
         (!draft.add(entry, link, "links", |it| &mut it.links)).then(|| item.clone())
     });
+}
+
+/// Whether `path` leads to its filesystem only while Ignition has that mounted. A config that was
+/// translated from spec 2 mounts its filesystems under `/tmp`.
+fn needs_its_mount(path: &str, storage: &Storage) -> bool {
+    is_on_the_images_partition(path, storage)
+        || is_volatile(path) && is_on_any(path, &storage.filesystems)
 }
 
 /// Whether Ignition's stop at something that exists is what protects it: the author says so, or it

@@ -1,6 +1,6 @@
 //! From an Ignition config's text to its machine, and from findings back to the text.
 
-use bootstrap_document::{Document, Finding, Findings, Outcome, Segment, path};
+use bootstrap_document::{Document, Finding, Findings, Origins, Outcome, Segment, code, path};
 use ignition_types::Config;
 
 use crate::import::butane::modes;
@@ -18,7 +18,12 @@ pub(crate) struct Parsed<'a> {
     pub(crate) found: Findings,
     /// The place among its files from which a receipt was taken, and that receipt.
     pub(crate) receipt: Option<(usize, String)>,
+    /// For a config that was translated from spec 2, the way back to the keys of its text.
+    origins: Option<Origins>,
+    /// What is left out of the text's tree.
     skipped: Skipped,
+    /// What is left out of the config once its children are in it.
+    skipped_when_resolved: Skipped,
 }
 
 impl<'a> Parsed<'a> {
@@ -27,18 +32,33 @@ impl<'a> Parsed<'a> {
         let text = bootstrap_document::text(bytes)?;
         let mut found = Findings::new();
         let parse = || Config::parse(bootstrap_document::without_bom(text));
-        let mut config =
-            resolved(patched.clone().map_or_else(parse, Config::from_document), &mut found);
+        let mut origins = None;
+        let read = match patched.clone().map_or_else(parse, Config::from_document) {
+            Err(refusal) if refusal.iter().any(|it| it.code == code::UNSUPPORTED_VERSION) => {
+                translate(patched.clone().map_or_else(|| tree(text), Ok)?, &mut origins)
+            }
+            read => read,
+        };
+        let mut config = resolved(read, &mut found);
         let receipt = config.as_mut().and_then(receipt::take_file);
-        Ok(Self { text, patched, config, found, receipt, skipped: Skipped::default() })
+        let (skipped, skipped_when_resolved) = Default::default();
+        Ok(Self { text, patched, config, found, receipt, origins, skipped, skipped_when_resolved })
     }
 
     /// The way from paths in the config to its text.
     pub(crate) fn into_locator(self) -> Locator<'a> {
-        let Self { text, patched, skipped, receipt, .. } = self;
+        let Self { text, patched, origins, skipped, skipped_when_resolved, receipt, .. } = self;
         let receipt = receipt.map(|(place, _)| place);
         Locator::new(move |findings| {
-            let restore = |it| with_ignition_key(skipped.restore(count_receipt(it, receipt)));
+            let restore = |finding| {
+                let finding = skipped_when_resolved.restore(count_receipt(finding, receipt));
+                let finding = with_ignition_key(finding);
+                // One that has its place is about the text already.
+                skipped.restore(match origins.as_ref().filter(|_| finding.span.is_none()) {
+                    Some(origins) => origins.trace(finding),
+                    None => finding,
+                })
+            };
             let restored = findings.into_iter().map(restore);
             match patched.clone().map_or_else(|| Document::json(text), Ok) {
                 Ok(document) => document.locate(restored),
@@ -56,11 +76,14 @@ impl<'a> Parsed<'a> {
             // Paths are those of the resolved config, which is the text itself unless there are children.
             if children.is_none_or(|it| it.entries().is_empty()) {
                 (self.skipped, found) = (skips.apply(document.root_mut()), Findings::new());
-                config = found.absorb(native::ignition::read(document));
+                config = found.absorb(match self.origins {
+                    Some(_) => translate(document, &mut self.origins),
+                    None => native::ignition::read(document),
+                });
                 found.extend(config.iter().flat_map(Config::misread_modes));
                 self.receipt = config.as_mut().and_then(receipt::take_file);
             } else {
-                self.skipped = skip_in_resolved(&mut config, skips, &mut found);
+                self.skipped_when_resolved = skip_in_resolved(&mut config, skips, &mut found);
             }
         }
         let converted = config.map(|config| super::to_machine(config, &[]));
@@ -72,6 +95,15 @@ impl<'a> Parsed<'a> {
 /// add up. The case of keys is matched later, when the tree is read.
 pub(crate) fn tree(json: &str) -> Result<Document<'_>, Findings> {
     Document::json_for_go(json, &[])
+}
+
+/// The config of a tree of spec 2. `origins` is set even if that is refused.
+fn translate(document: Document<'_>, origins: &mut Option<Origins>) -> Outcome<Config> {
+    let origins = origins.insert(Origins::default());
+    Ok(Config::from_compatible_document(document)?.map(|(config, found)| {
+        *origins = found;
+        config
+    }))
 }
 
 /// The config with its inline children, if it is valid.

@@ -12,6 +12,7 @@ mod own;
 pub(crate) mod receipt;
 mod same_engine;
 mod skip;
+mod spec2;
 mod validation;
 
 use bootstrap_convert::model::Machine;
