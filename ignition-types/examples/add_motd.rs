@@ -1,30 +1,29 @@
-//! Adds a file to a config, and prints the result in the oldest spec that can hold it.
+//! Adds a file and a key to a config of any spec, and prints the result in spec 3.
 //!
 //! Run it with `cargo run -p ignition-types --example add_motd`.
 
-use ignition_types::{AbsolutePath, Config, File, Mode, Resource};
+use ignition_types::{Config, File, Findings, User};
 
+/// Cluster API's kubeadm provider writes this spec.
 const BASE: &str = r#"{
-    "ignition": {"version": "3.5.0"},
-    "kernelArguments": {"shouldExist": ["nosmt"]},
-    "passwd": {"users": [{"name": "core", "groups": ["wheel"]}]}
+    "ignition": {"version": "2.3.0"},
+    "passwd": {"users": [{"name": "core", "groups": ["wheel"]}]},
+    "systemd": {"units": [{"name": "containerd.service", "enable": true}]}
 }"#;
 
-fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let base = Config::parse(BASE)?;
-    for warning in &base.warnings {
+fn main() -> Result<(), Findings> {
+    let mut findings = Findings::new();
+    let Some(base) = findings.absorb(Config::parse_compatible(BASE)) else { return Err(findings) };
+
+    let config = base
+        .file(File::inline("/etc/motd", "Welcome.\n")?.mode("0644")?)
+        .user(User::new("core").ssh_authorized_keys("ssh-ed25519 AAAA")?);
+
+    findings.extend(config.validate());
+    let checked = findings.conclude(config)?;
+    for warning in &checked.warnings {
         eprintln!("{warning}");
     }
-
-    let mut motd = File::new(AbsolutePath::new("/etc/motd")?);
-    motd.overwrite = Some(true);
-    motd.mode = Some(Mode::new(0o644)?);
-    motd.contents = Resource::from_bytes(b"Welcome.\n");
-    let mut addition = Config::default();
-    addition.storage.files.push(motd);
-
-    let merged = base.value.merge(addition);
-    let lowest = merged.lowest_version();
-    println!("{}", merged.retarget(lowest)?.value.to_json());
+    println!("{}", checked.value.to_json());
     Ok(())
 }

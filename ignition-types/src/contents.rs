@@ -13,8 +13,8 @@ impl Resource {
     /// Holds `bytes` in whichever form makes the shortest JSON: percent-encoded, base64, or gzip in
     /// base64. To rule gzip out, start from [`Source::from_bytes`].
     ///
-    /// A merge fills unset fields from the parent. If this is to override a resource that may be
-    /// compressed, set an unset `compression` to [`Compression::Uncompressed`].
+    /// Ignition's merge at boot fills an unset `compression` from the parent.
+    /// [`File::contents`](crate::File::contents()) sets it, so that this cannot happen.
     pub fn from_bytes(bytes: &[u8]) -> Self {
         let plain = Source::from_bytes(bytes);
         if plain.len() > GZIP_OVERHEAD {

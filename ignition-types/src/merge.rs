@@ -9,7 +9,8 @@ use crate::{
 };
 
 impl Config {
-    /// Lays `child` over this config as Ignition does, under the later of their two specs.
+    /// Lays `child` over this config by the rules of Ignition, and keeps this config's spec unless
+    /// the child has something that needs a later one.
     ///
     /// What the child sets wins, and the rest is kept. Entries of a list are matched by path, name,
     /// device, URL, or partition number or label, and merged in place; new ones go to the end. A
@@ -17,29 +18,96 @@ impl Config {
     /// leaves the opposite list. `append`, `options` and `mountOptions` are joined. A header
     /// without a value removes the parent's.
     ///
+    /// Where Ignition would mix two values into one that cannot work, the child's counts as a whole:
+    /// an owner, and a source with its compression, hash and headers. Only a remote source over a
+    /// remote one, as for a mirror, keeps those of the parent that it does not set.
+    /// [`Self::merge_as_ignition`] makes no such exception.
+    ///
     /// Two valid configs can give an invalid one, so [validate](Self::validate) the result.
     ///
     /// ```
-    /// use ignition_types::{Config, User};
+    /// use ignition_types::{Config, User, Version};
     ///
-    /// let with_key = |key: &str| {
-    ///     let mut user = User::new("core");
-    ///     user.ssh_authorized_keys.push(key.into());
-    ///     let mut config = Config::default();
-    ///     config.passwd.users.push(user);
-    ///     config
-    /// };
-    /// let merged = with_key("ssh-ed25519 AAAA").merge(with_key("ssh-ed25519 BBBB"));
+    /// let core = |key: &str| User::new("core").ssh_authorized_keys(key);
+    /// let parent = Config::new(Version::V3_3).user(core("ssh-ed25519 AAAA")?);
+    /// let merged = parent.merge(Config::default().user(core("ssh-ed25519 BBBB")?));
     /// assert_eq!(merged.passwd.users[0].ssh_authorized_keys.len(), 2);
+    /// assert_eq!(merged.version(), Version::V3_3);
+    /// # Ok::<(), ignition_types::InvalidValue>(())
     /// ```
     #[must_use]
-    pub fn merge(mut self, mut child: Self) -> Self {
+    pub fn merge(mut self, child: Self) -> Self {
+        let is_newer = child.version() > self.version();
+        let needed = if is_newer { child.lowest_version() } else { child.version() };
+        let version = self.version().max(needed);
+        clear_replaced(&mut self, &child);
+        self.merge_under(version, child)
+    }
+
+    /// Exactly what Ignition makes of this config and `child` at boot, under the later of their
+    /// specs. Plain contents over a compressed file stay marked as compressed, and fail the boot.
+    #[must_use]
+    pub fn merge_as_ignition(self, child: Self) -> Self {
         let version = self.version().max(child.version());
+        self.merge_under(version, child)
+    }
+
+    fn merge_under(mut self, version: Version, mut child: Self) -> Self {
         self.relabel(version);
         child.relabel(version);
         self.take_in(child);
         self
     }
+}
+
+/// Takes out of the parent each owner and resource that the child gives anew.
+fn clear_replaced(parent: &mut Config, child: &Config) {
+    clear_resource(&mut parent.ignition.config.replace, &child.ignition.config.replace);
+    let (parent, child) = (&mut parent.storage, &child.storage);
+    for_pairs(&mut parent.luks, &child.luks, |old, new| {
+        clear_resource(&mut old.key_file, &new.key_file);
+    });
+    for_pairs(&mut parent.files, &child.files, |old, new| {
+        clear_resource(&mut old.contents, &new.contents);
+        clear_owners([(&mut old.user, &new.user), (&mut old.group, &new.group)]);
+    });
+    for_pairs(&mut parent.directories, &child.directories, |old, new| {
+        clear_owners([(&mut old.user, &new.user), (&mut old.group, &new.group)]);
+    });
+    for_pairs(&mut parent.links, &child.links, |old, new| {
+        clear_owners([(&mut old.user, &new.user), (&mut old.group, &new.group)]);
+    });
+}
+
+fn clear_resource(old: &mut Resource, new: &Resource) {
+    let (Some(before), Some(after)) = (&old.source, &new.source) else { return };
+    if before != after && !(before.is_remote() && after.is_remote()) {
+        *old = Resource::default();
+    }
+}
+
+fn clear_owners(pairs: [(&mut Owner, &Owner); 2]) {
+    for (old, _) in pairs.into_iter().filter(|(_, new)| !new.is_empty()) {
+        *old = Owner::default();
+    }
+}
+
+/// Visits each of the child's entries that the parent has too.
+fn for_pairs<T: Keyed>(parent: &mut [T], child: &[T], mut visit: impl FnMut(&mut T, &T)) {
+    if !parent.is_empty() && !child.is_empty() {
+        for (new, place) in child.iter().zip(places_in(parent, child)) {
+            place.into_iter().for_each(|place| visit(&mut parent[place], new));
+        }
+    }
+}
+
+/// For each of the child's entries, the place of the parent's with the same key.
+fn places_in<T: Keyed>(parent: &[T], child: &[T]) -> Vec<Option<usize>> {
+    if let [only] = child {
+        return vec![keys(parent).position(|key| key == only.key())];
+    }
+    let parent = Index::new(keys(parent));
+    keys(child).map(|key| parent.find(key)).collect()
 }
 
 trait Merge {
@@ -59,10 +127,7 @@ impl<T: Keyed + Merge> Merge for Vec<T> {
         if self.is_empty() {
             *self = child;
         } else if !child.is_empty() {
-            let places: Vec<_> = {
-                let parent = Index::new(keys(self));
-                keys(&child).map(|key| parent.find(key)).collect()
-            };
+            let places = places_in(self, &child);
             self.reserve(places.iter().filter(|place| place.is_none()).count());
             for (item, place) in child.into_iter().zip(places) {
                 match place {

@@ -86,7 +86,7 @@ impl Resolver {
             match self.child(&reference, children.clone().join("merge").join(index), depth) {
                 Some(child) if left.is_empty() && child.ignition.config.is_empty() => {
                     self.merged_values += own + self.values - before;
-                    config = config.merge(child)
+                    config = config.merge_as_ignition(child)
                 }
                 _ => left.push(reference),
             }

@@ -26,7 +26,8 @@ impl Config {
     /// assert_eq!(findings[0].path.to_string(), "kernelArguments");
     /// ```
     pub fn retarget(mut self, version: Version) -> Outcome<Self> {
-        let findings = Walk::over(&self, version).findings;
+        let mut findings = Walk::over(&self, version).findings;
+        self.stale_resources(&mut findings);
         self.relabel(version);
         findings.conclude(self)
     }

@@ -7,6 +7,8 @@ mod keys;
 mod prepare;
 mod stand_ins;
 
+use std::str::FromStr;
+
 use bootstrap_document::{
     Document, Origins, Path, Segment, Span, UnknownKeys, Value, code, path, read_direct,
 };
@@ -83,6 +85,15 @@ impl Config {
             Some(spec) => spec2::translate_whole(document, spec),
             None => Ok(read_tree(document, None)?.map(|config| (config, Origins::default()))),
         }
+    }
+}
+
+/// [`Config::parse`] without its warnings, among which are those for keys that are not kept.
+impl FromStr for Config {
+    type Err = Findings;
+
+    fn from_str(json: &str) -> Result<Self, Findings> {
+        Self::parse(json).map(|read| read.value)
     }
 }
 

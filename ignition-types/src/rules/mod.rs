@@ -1,6 +1,7 @@
 //! The rules across fields. One walk applies them, and learns which spec the config needs.
 
 mod disks;
+mod edits;
 mod luks;
 mod modes;
 mod nodes;
@@ -23,9 +24,12 @@ impl Config {
     /// Every error and warning that Ignition has for this config under its version, by path.
     ///
     /// A field that the version lacks is an error here, since Ignition would ignore it.
-    /// [`Config::parse`] has already applied these rules.
+    /// [`Config::parse`] has already applied these rules, but for one: this also warns of inline
+    /// data that is not what its `compression` or its hash says, as after a change of `source` alone.
     pub fn validate(&self) -> Findings {
-        self.ignitions_findings()
+        let mut findings = self.ignitions_findings();
+        self.stale_resources(&mut findings);
+        findings
     }
 
     /// The rules that reading applies.
@@ -48,6 +52,7 @@ impl Walk {
     pub(crate) fn over(config: &Config, target: Version) -> Self {
         let mut walk = Self::without_units(config, target);
         walk.units(Place::Root.key("systemd").key("units"), &config.systemd.units);
+        config.beside_replace(&mut walk.findings);
         walk
     }
 

@@ -27,7 +27,8 @@ impl Config {
     }
 }
 
-/// A config of the latest spec that changes nothing.
+/// A config of the latest spec that changes nothing. Few images read that spec: [merge](Config::merge)
+/// it into another config, which keeps its own, or start from [`Config::new`].
 impl Default for Config {
     fn default() -> Self {
         Self::new(Version::LATEST)

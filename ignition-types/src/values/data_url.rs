@@ -165,6 +165,17 @@ impl<'a> Data<'a> {
         }
     }
 
+    /// Enough of the data to spell four bytes, without cutting an escape in two.
+    pub(super) fn start(&self) -> Self {
+        match *self {
+            Self::Percent(data) => {
+                let next = |end: usize| end + if data.get(end) == Some(&b'%') { 3 } else { 1 };
+                Self::Percent(data.get(..(0..4).fold(0, |end, _| next(end))).unwrap_or(data))
+            }
+            Self::Base64(data) => Self::Base64(data.get(..8).unwrap_or(data)),
+        }
+    }
+
     /// The bytes of data that has passed [`Self::check`].
     pub(super) fn decode(&self) -> Option<Vec<u8>> {
         match *self {

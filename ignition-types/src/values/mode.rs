@@ -1,24 +1,25 @@
 //! File permissions.
 
 use std::fmt;
+use std::str::FromStr;
 
-use serde::{Deserialize, Serialize};
+use bootstrap_document::{from_text, mode};
+use serde::{Deserialize, Deserializer, Serialize, de};
 
 use crate::InvalidValue;
 
 /// Permission bits, 0 to 0o7777. JSON has them in decimal, so 0644 is written 420.
 ///
 /// Specs before 3.6 ignore the setuid, setgid and sticky bits.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(try_from = "i64")]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
-#[cfg_attr(feature = "schemars", schemars(!try_from, extend("maximum" = 0o7777)))]
+#[cfg_attr(feature = "schemars", schemars(extend("maximum" = 0o7777)))]
 pub struct Mode(u16);
 
 impl Mode {
-    /// Refuses bits above 0o7777.
+    /// Exactly these bits, unless they are above 0o7777.
     pub fn new(bits: u32) -> Result<Self, InvalidValue> {
-        i64::from(bits).try_into()
+        mode::from_bits(bits).map(Self)
     }
 
     /// The bits.
@@ -38,12 +39,31 @@ impl Mode {
     }
 }
 
-impl TryFrom<i64> for Mode {
+/// Takes octal text, such as `0640`.
+impl FromStr for Mode {
+    type Err = InvalidValue;
+
+    fn from_str(text: &str) -> Result<Self, InvalidValue> {
+        mode::from_text(text).map(Self)
+    }
+}
+
+from_text!(Mode);
+
+/// Refuses a number that seems to lack its `0o`, such as `644`. [`Mode::new`] does not.
+impl TryFrom<u32> for Mode {
     type Error = InvalidValue;
 
-    fn try_from(bits: i64) -> Result<Self, InvalidValue> {
-        u16::try_from(bits).ok().filter(|bits| *bits <= 0o7777).map(Self).ok_or_else(|| {
-            InvalidValue::new(
+    fn try_from(number: u32) -> Result<Self, InvalidValue> {
+        mode::from_number(number).map(Self)
+    }
+}
+
+impl<'de> Deserialize<'de> for Mode {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        let bits = u32::try_from(i64::deserialize(from)?).ok();
+        bits.and_then(|bits| Self::new(bits).ok()).ok_or_else(|| {
+            de::Error::custom(
                 "expected a mode from 0 to 4095, in decimal: 0644 is 420, 0755 is 493",
             )
         })

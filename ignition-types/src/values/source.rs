@@ -81,6 +81,16 @@ impl Source {
         }
         Data::find(self.strip_prefix("data:")?).ok()?.decode()
     }
+
+    /// At least four of [`Self::inline_bytes`], or all if there are fewer.
+    pub(crate) fn first_inline_bytes(&self) -> Option<Vec<u8>> {
+        Data::find(self.strip_prefix("data:")?).ok()?.start().decode()
+    }
+
+    /// Whether Ignition has to fetch the bytes from elsewhere.
+    pub(crate) fn is_remote(&self) -> bool {
+        self.scheme().is_some_and(|scheme| scheme != Scheme::Data)
+    }
 }
 
 checked_string! {

@@ -11,7 +11,8 @@ use crate::{findings_of, read, written};
 /// Upstream takes its own unfinished spec; we take stable ones only.
 const EXPERIMENTAL: &str = "version-'3.7.0-experimental'";
 /// Warnings of ours for configs that Ignition's validator passes in silence.
-const OUR_OWN: &[&str] = &["duplicate-key", "hash-not-hexadecimal", "key-case", "name-missing"];
+const OUR_OWN: &[&str] =
+    &["duplicate-key", "hash-not-hexadecimal", "key-case", "name-missing", "no-effect"];
 
 /// Go writes `{}`, and in 3.0 `null`, for what is unset.
 fn without_empty_objects(value: &Value) -> Value {
@@ -96,7 +97,7 @@ fn merges_agree() {
             lossy += usize::from(lose_advertisements(&mut config, version));
             config.retarget(version).unwrap().value
         };
-        let merged = side("parent").merge(side("child"));
+        let merged = side("parent").merge_as_ignition(side("child"));
         assert_eq!(written(&merged), without_empty_objects(&case["merged"]), "{}", case["name"]);
         assert_eq!(!merged.validate().has_errors(), case["merged_valid"], "{}", case["name"]);
     }
@@ -134,7 +135,13 @@ fn valid_files_are_read_and_written_unchanged() {
     for file in files {
         let json = corpus::text(&file);
         let accepted = Config::parse(&json).unwrap_or_else(|findings| panic!("{file}: {findings}"));
-        assert!(accepted.warnings.is_empty(), "{file}: {}", accepted.warnings);
+        // The files that set every field have `replace` beside the rest.
+        let is_ours = |code| code == "no-effect" && file.contains("all-fields");
+        assert!(
+            accepted.warnings.iter().all(|it| is_ours(it.code)),
+            "{file}: {}",
+            accepted.warnings
+        );
         let original = serde_json::from_str(&json).unwrap();
         assert_eq!(written(&accepted.value), without_empty_objects(&original), "{file}");
     }

@@ -7,6 +7,7 @@
 )]
 
 mod corpus;
+mod editing;
 mod generate;
 mod merging;
 mod properties;

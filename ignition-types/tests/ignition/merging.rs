@@ -42,6 +42,6 @@ fn two_valid_configs_can_give_an_invalid_one() {
     let owned = |user: &str| {
         read(&json(3, &format!(r#""storage":{{"files":[{{"path":"/a","user":{user}}}]}}"#)))
     };
-    let merged = owned(r#"{"id":0}"#).merge(owned(r#"{"name":"core"}"#));
+    let merged = owned(r#"{"id":0}"#).merge_as_ignition(owned(r#"{"name":"core"}"#));
     assert_eq!(summary(&merged.validate()), "E conflicting-fields storage.files.0.user");
 }

@@ -8,7 +8,7 @@ fn each_addition_sets_the_lowest_version_and_stands_in_the_way_below_it() {
     let luks =
         |fields: &str| format!(r#""storage":{{"luks":[{{"name":"a","device":"/d",{fields}}}]}}"#);
     let sha256 =
-        format!(r#""contents":{{"source":"data:,","verification":{{"hash":"sha256-{:064}"}}}}"#, 0);
+        format!(r#""contents":{{"source":"http://a","verification":{{"hash":"sha256-{:064}"}}}}"#, 0);
     #[rustfmt::skip]
     let cases = [
         (1, r#""ignition":{"proxy":{"noProxy":["a"]}}"#.into(), "ignition.proxy"),
@@ -53,7 +53,7 @@ fn special_bits_do_not_come_alive_on_the_way_up() {
     let upgraded = old.clone().retarget(Version::V3_6).unwrap();
     assert_eq!((upgraded.value, upgraded.warnings.len()), (harmless.clone(), 2));
     assert_eq!(old.clone().into_latest(), harmless);
-    assert_eq!(old.clone().merge(Config::new(Version::V3_6)), harmless);
+    assert_eq!(old.clone().merge_as_ignition(Config::new(Version::V3_6)), harmless);
     assert_eq!(Config::new(Version::V3_6).merge(old), harmless);
 }
 
