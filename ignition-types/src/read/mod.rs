@@ -164,9 +164,9 @@ fn version_of(document: &Document<'_>) -> Result<Version, Findings> {
     let finding = match root.find(at.segments()).map(|node| &node.value) {
         Some(Value::String(text)) => match text.parse() {
             Ok(version) => return Ok(version),
-            Err(error) if Spec::named(text).is_some() => {
-                error.finding(code::UNSUPPORTED_VERSION, at).help("translate it to spec 3")
-            }
+            Err(error) if Spec::named(text).is_some() => error
+                .finding(code::UNSUPPORTED_VERSION, at)
+                .help("translate it to spec 3, as rendering it does"),
             Err(error) => error.finding(code::UNSUPPORTED_VERSION, at),
         },
         Some(Value::Null) | None if root.get("ignitionVersion").is_some() => {

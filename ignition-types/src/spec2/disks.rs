@@ -135,10 +135,17 @@ impl Translation<'_> {
     fn filesystem(&mut self, at: &Path, old: Filesystem) -> Option<crate::Filesystem> {
         let field = |key: &'static str| at.clone().join(key);
         if old.name == "root" {
-            let message = "Flatcar's translation leaves out a filesystem named `root`, so nothing \
-                           is formatted, and its files go to the image's root";
-            let finding = Finding::warning(code::NO_EFFECT, at.clone(), message);
-            self.findings.push(finding.help("remove it or, to format the device, rename it"));
+            let formats = |mount: Mount| mount.wipe_filesystem.is_some() || mount.create.is_some();
+            if old.mount.is_some_and(formats) {
+                let why =
+                    "Flatcar leaves out a filesystem named `root`, so this is never formatted";
+                let help = "give it another name, or remove it to keep the image's root";
+                self.refuse(code::UNSUPPORTED, field("name"), why, help);
+            } else {
+                let message = "a filesystem named `root` is left out, since that is the image's";
+                let finding = Finding::warning(code::NO_EFFECT, at.clone(), message);
+                self.findings.push(finding.help("remove it"));
+            }
             return None;
         }
         if old.path.is_some() {

@@ -35,7 +35,9 @@ proptest! {
     fn a_config_is_valid_at_its_lowest_version_and_not_below(Shown(config) in shown()) {
         let lowest = config.lowest_version();
         let lowered = config.clone().retarget(lowest).unwrap().value;
-        prop_assert!(findings_of(&lowered.to_json()).is_empty());
+        // A generated config may have `replace` beside the rest.
+        let findings = findings_of(&lowered.to_json());
+        prop_assert!(findings.iter().all(|finding| finding.code == "no-effect"), "{}", findings);
         prop_assert_eq!(&read(&lowered.to_json()).retarget(Version::LATEST).unwrap().value, &config);
         for &older in Version::ALL.iter().filter(|version| **version < lowest) {
             prop_assert!(config.clone().retarget(older).is_err());

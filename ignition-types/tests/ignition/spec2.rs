@@ -133,6 +133,7 @@ fn findings_have_the_authors_key_and_line() {
         (3, filesystems(json!([root, mount("label", json!("longer than vfat's"))])), "W no-effect storage.filesystems.0, E label-too-long storage.filesystems.1.mount.label", "longer"),
         (3, filesystems(json!([mount("create", json!({}))])), "E unsupported storage.filesystems.0.mount.create", "create"),
         (3, filesystems(json!([{"name": "a", "path": "/sysroot"}])), "E unsupported storage.filesystems.0.path", "sysroot"),
+        (3, filesystems(json!([{"name": "root", "mount": {"device": "/dev/r", "format": "xfs", "wipeFilesystem": true}}])), "E unsupported storage.filesystems.0.name", "root"),
         (3, filesystems(json!([{"name": "a"}])), "E missing-key storage.filesystems.0", "{"),
         (2, partitions(json!([{"number": 1, "size": 4096}])), "E unsupported storage.disks.0.partitions.0.size", "4096"),
         (3, users(json!([{"name": "a", "uid": 1, "create": {}}])), "E conflicting-fields passwd.users.0.create", "create"),

@@ -7,8 +7,10 @@ fn each_addition_sets_the_lowest_version_and_stands_in_the_way_below_it() {
     let file = |fields: &str| format!(r#""storage":{{"files":[{{"path":"/a",{fields}}}]}}"#);
     let luks =
         |fields: &str| format!(r#""storage":{{"luks":[{{"name":"a","device":"/d",{fields}}}]}}"#);
-    let sha256 =
-        format!(r#""contents":{{"source":"http://a","verification":{{"hash":"sha256-{:064}"}}}}"#, 0);
+    let sha256 = format!(
+        r#""contents":{{"source":"http://a","verification":{{"hash":"sha256-{:064}"}}}}"#,
+        0
+    );
     #[rustfmt::skip]
     let cases = [
         (1, r#""ignition":{"proxy":{"noProxy":["a"]}}"#.into(), "ignition.proxy"),
