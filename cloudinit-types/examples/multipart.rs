@@ -5,24 +5,18 @@
 use std::io::Write;
 
 use cloudinit_types::user_data::{Part, PartKind, UserData};
-use cloudinit_types::{CloudConfig, Command, Jinja, Permissions, User, UserEntry, WriteFile};
+use cloudinit_types::{Accepted, CloudConfig, Command, Jinja, User, WriteFile};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let mut ops = User::new("ops");
-    ops.sudo.push("ALL=(ALL) NOPASSWD:ALL".into());
-
-    let mut settings = WriteFile::text("/etc/app.conf", "listen = 8080\n");
-    settings.owner = Some("ops:ops".into());
-    settings.permissions = Some(Permissions::new(0o640)?);
-    // Without this, validation points out that `ops` does not exist when files are written.
-    settings.defer = Some(true);
-
-    let mut config = CloudConfig::default();
-    config.users = Some(vec![UserEntry::Default, ops.into()]);
-    config.write_files.push(settings);
-    config.packages.push("nginx".into());
-    config.runcmd.push(Command::args(["systemctl", "enable", "--now", "nginx"]));
-    let config = config.validate().conclude(config)?.value;
+    let settings = WriteFile::text("/etc/app.conf", "listen = 8080\n").permissions(0o640)?;
+    let config = CloudConfig::new()
+        .add_user(User::new("ops").sudo("ALL=(ALL) NOPASSWD:ALL"))
+        // Without `defer`, validation points out that `ops` does not exist when files are written.
+        .write_files(settings.owner("ops:ops").defer(true))
+        .packages("nginx")
+        .runcmd(Command::args(["systemctl", "enable", "--now", "nginx"]));
+    let Accepted { value: config, warnings } = config.validate().conclude(config)?;
+    warnings.iter().for_each(|warning| eprintln!("{warning}"));
 
     let user_data = UserData::new([
         Part::cloud_config(&config, Jinja::Off)?,

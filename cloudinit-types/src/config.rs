@@ -3,7 +3,7 @@
 use crate::form::record::Record;
 use crate::form::{Listed, Present, Printed, Worded};
 use crate::modules::*;
-use crate::{Map, Mapping, Value};
+use crate::{Argument, Map, Mapping, Value};
 
 record! {
     /// A cloud-config document. The default one changes nothing.
@@ -50,7 +50,7 @@ record! {
         groups: Vec<Group> as Groups [filled, null_fails],
         /// Users to make. This replaces the image's list, so without [`UserEntry::Default`] the
         /// image's own user is not made.
-        users: Option<Vec<UserEntry>> as Present<Users> [null_fails],
+        users: Option<Vec<UserEntry>> as Present<Users> [null_fails] => by_hand,
         /// Changes to the default user.
         user: Option<Box<User>> as Option<Box<DefaultUser>>,
         /// The default user's password, in the clear or as a hash.
@@ -213,6 +213,59 @@ record! {
 }
 
 impl CloudConfig {
+    /// A config that changes nothing. Each field has a setter of its name, which takes an [`Argument`].
+    ///
+    /// ```
+    /// use cloudinit_types::{CloudConfig, WriteFile};
+    ///
+    /// let config = CloudConfig::new()
+    ///     .hostname("web-1")
+    ///     .packages(["nginx", "jq"])
+    ///     .write_files(WriteFile::text("/etc/app/token", "s3cret").permissions(0o600)?);
+    /// assert!(config.validate().is_empty());
+    /// # Ok::<(), cloudinit_types::InvalidValue>(())
+    /// ```
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds to [`users`](field@Self::users), which replaces the image's list: without
+    /// [`UserEntry::Default`], the image's own user is not made. [`Self::add_user`] keeps that user.
+    /// An empty list changes nothing.
+    #[must_use]
+    pub fn users<Shape>(self, users: impl Argument<Vec<UserEntry>, Shape>) -> Self {
+        self.users_after(&[], users)
+    }
+
+    /// Adds a user, or several, beside the image's own. If the config lists users already, that
+    /// list decides whether the image's user is made.
+    ///
+    /// ```
+    /// use cloudinit_types::{CloudConfig, User};
+    ///
+    /// let config = CloudConfig::new().add_user(User::new("ops"));
+    /// assert_eq!(config.to_yaml()?, "#cloud-config\nusers:\n  - default\n  - name: ops\n");
+    /// # Ok::<(), cloudinit_types::WriteError>(())
+    /// ```
+    #[must_use]
+    pub fn add_user<Shape>(self, users: impl Argument<Vec<UserEntry>, Shape>) -> Self {
+        self.users_after(&[UserEntry::Default], users)
+    }
+
+    /// Adds `users`, to a list that starts with `first` if there is none yet.
+    fn users_after<Shape>(
+        mut self,
+        first: &[UserEntry],
+        users: impl Argument<Vec<UserEntry>, Shape>,
+    ) -> Self {
+        let mut added = Vec::new();
+        users.apply_to(&mut added);
+        if !added.is_empty() {
+            self.users.get_or_insert_with(|| first.to_vec()).extend(added);
+        }
+        self
+    }
+
     /// The top-level keys that have a value, those of `extra` included. After fields have been
     /// taken out, this is what is left.
     pub fn keys(&self) -> impl Iterator<Item = &str> {

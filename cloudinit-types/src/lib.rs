@@ -1,5 +1,8 @@
 #![doc = include_str!("../README.md")]
+#![cfg_attr(docsrs, feature(doc_cfg))]
 
+#[macro_use]
+mod setter;
 #[macro_use]
 mod form;
 mod header;
@@ -18,9 +21,12 @@ mod value;
 mod write;
 
 pub use bootstrap_document::yaml::WriteError;
-pub use bootstrap_document::{Accepted, Finding, Findings, InvalidValue, Outcome, Severity};
+pub use bootstrap_document::{
+    Accepted, Finding, Findings, IntoOptional, InvalidValue, Outcome, Severity,
+};
 pub use config::CloudConfig;
 pub use modules::*;
+pub use setter::{Argument, Item};
 pub use source::Source;
 pub use user_data::validate;
 pub use value::{Map, Mapping, Value};

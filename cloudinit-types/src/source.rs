@@ -1,6 +1,7 @@
 //! Reading a config from its text.
 
 use std::collections::HashSet;
+use std::str::FromStr;
 
 use bootstrap_document::yaml::Dialect;
 use bootstrap_document::{
@@ -30,6 +31,23 @@ impl CloudConfig {
     #[doc(hidden)]
     pub fn from_document(document: &Document<'_>) -> Outcome<Self> {
         Source::plain(document.text())?.read_document(document)
+    }
+}
+
+/// [`CloudConfig::from_yaml`] without its warnings. Call that for text whose author should hear of them.
+///
+/// ```
+/// use cloudinit_types::CloudConfig;
+///
+/// let config: CloudConfig = "#cloud-config\nhostname: web-1\n".parse()?;
+/// assert_eq!(config, CloudConfig::new().hostname("web-1"));
+/// # Ok::<(), cloudinit_types::Findings>(())
+/// ```
+impl FromStr for CloudConfig {
+    type Err = Findings;
+
+    fn from_str(text: &str) -> Result<Self, Findings> {
+        Ok(Self::from_yaml(text)?.value)
     }
 }
 

@@ -90,6 +90,7 @@ macro_rules! choice {
         });
         impl $crate::form::record::Field for $name {}
         public_form!($name);
+        item_by_reference!($name);
     };
 }
 
@@ -135,6 +136,7 @@ macro_rules! union {
         });
         impl $crate::form::record::Field for $name {}
         public_form!($name);
+        item_by_reference!($name);
     };
     (@blank $variant:ident($form:ty) $($rest:tt)*) => {
         Self::$variant(<$form as $crate::form::Form>::blank())

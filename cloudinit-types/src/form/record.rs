@@ -14,10 +14,11 @@ use crate::{Mapping, Value};
 /// a record without any has a `Default`. A field reads
 ///
 /// ```text
-/// name: Type as Form = "key" | "old key" [mark, mark]
+/// name: Type as Form = "key" | "old key" [mark, mark] => by_hand
 /// ```
 ///
-/// where all after the type is optional and the marks are methods of `Key`. `: open` says that
+/// where all after the type is optional and the marks are methods of `Key`. Each optional field gets
+/// a setter, unless that is written `by_hand`. `: open` says that
 /// other keys are no mistake, and `via function` reads the entries in place of `read_entries`.
 macro_rules! record {
     ($(#[doc = $doc:literal])* pub struct $name:ident $(: $open:ident)? { $($fields:tt)* }) => {
@@ -34,7 +35,7 @@ macro_rules! record {
             $(= $key:literal)? $([$($mark:tt)*])?,)+
     ) $(: $open:ident)? { $($fields:tt)* } $(via $via:path)?) => {
         record!(@all [$($doc)*] $name [$($open)?] [$($via)?]
-            [$($(#[doc = $field_doc])* $field: $type $(as $form)? $(= $key)? [required $(, $($mark)*)?],)+]
+            [$($(#[doc = $field_doc])* $field: $type $(as $form)? $(= $key)? [required $(, $($mark)*)?] => in_new,)+]
             $($fields)*);
 
         impl $name {
@@ -49,7 +50,7 @@ macro_rules! record {
     };
     (@fields [$($doc:literal)*] $name:ident [$($open:ident)?] [$($via:path)?]
         $($(#[doc = $field_doc:literal])* $field:ident: $type:ty $(as $form:ty)? $(= $key:literal)?
-            $(| $old:literal)* $([$($mark:ident $(($argument:expr))?),*])?,)*
+            $(| $old:literal)* $([$($mark:ident $(($argument:expr))?),*])? $(=> $no_setter:ident)?,)*
     ) => {
         $(#[doc = $doc])*
         #[derive(Clone, PartialEq)]
@@ -59,6 +60,10 @@ macro_rules! record {
             /// Keys that have no field here. They are written back as they were read.
             pub extra: $crate::Mapping,
             pub(crate) emptied: $crate::form::record::Emptied,
+        }
+
+        impl $name {
+            $(setter!($(#[doc = $field_doc])* $field: $type $(=> $no_setter)?);)*
         }
 
         impl $crate::form::record::Record for $name {
@@ -142,6 +147,7 @@ macro_rules! record {
 
         impl $crate::form::record::Field for $name {}
         public_form!($name);
+        item_by_reference!($name);
     };
     (@key $field:ident) => { stringify!($field) };
     (@key $field:ident $key:literal) => { $key };

@@ -13,7 +13,20 @@ union! {
 }
 
 impl Command {
+    /// Text for `/bin/sh`.
+    pub fn shell(script: impl Into<String>) -> Self {
+        Self::Shell(script.into())
+    }
+
     /// A program and its arguments.
+    ///
+    /// ```
+    /// use cloudinit_types::{CloudConfig, Command};
+    ///
+    /// let config = CloudConfig::new().runcmd(Command::args(["touch", "/run/$not expanded"]));
+    /// assert!(config.to_yaml()?.ends_with("  - - touch\n    - /run/$not expanded\n"));
+    /// # Ok::<(), cloudinit_types::WriteError>(())
+    /// ```
     pub fn args(args: impl IntoIterator<Item: Into<String>>) -> Self {
         Self::Args(args.into_iter().map(Into::into).collect())
     }

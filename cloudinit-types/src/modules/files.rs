@@ -2,10 +2,13 @@
 
 use std::borrow::Cow;
 use std::fmt;
+use std::str::FromStr;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use bootstrap_document::{Finding, InvalidValue, Node, Path, code, gzip, limits, mode, yaml};
+use bootstrap_document::{
+    Finding, IntoOptional, InvalidValue, Node, Path, code, from_text, gzip, limits, mode, yaml,
+};
 use serde::de::MapAccess;
 use serde::{Serialize, Serializer};
 
@@ -22,7 +25,7 @@ record! {
         /// `user` or `user:group`, by name. The default is `root:root`.
         owner: Option<String>,
         /// The mode, 0644 by default. It is also set on a file that is only appended to.
-        permissions: Option<Permissions>,
+        permissions: Option<Permissions> => by_hand,
         /// Whether to add to the end of the file rather than replace it.
         append: Option<bool> as Option<Worded>,
         /// Whether to wait until users exist and packages are installed.
@@ -30,15 +33,23 @@ record! {
         /// Where to download the contents. If that fails, `content` is used.
         source: Option<Box<FileSource>>,
         /// How `content` is encoded.
-        encoding: Option<Encoding>,
+        encoding: Option<Encoding> => by_hand,
         /// The contents, empty by default. `!!binary` data is read as base64 text, with `encoding`
         /// changed to match, so that every serde format can carry it.
-        content: Option<String> [secret],
+        content: Option<String> [secret] => by_hand,
     } via read_file
 }
 
 impl WriteFile {
     /// A file that holds this text.
+    ///
+    /// ```
+    /// use cloudinit_types::WriteFile;
+    ///
+    /// let file = WriteFile::text("/etc/app/token", "s3cret").permissions("0640")?.owner("root:adm");
+    /// assert_eq!(file.permissions.map(|mode| mode.bits()), Some(0o640));
+    /// # Ok::<(), cloudinit_types::InvalidValue>(())
+    /// ```
     pub fn text(path: impl Into<String>, text: impl Into<String>) -> Self {
         Self { content: Some(text.into()), ..Self::new(path) }
     }
@@ -46,6 +57,59 @@ impl WriteFile {
     /// A file that holds these bytes, which are written in base64.
     pub fn binary(path: impl Into<String>, bytes: &[u8]) -> Self {
         Self { encoding: Some(Encoding::Base64), ..Self::text(path, STANDARD.encode(bytes)) }
+    }
+
+    /// Makes the file hold exactly this text or these bytes. Bytes that are not UTF-8 are written in
+    /// base64, and [`encoding`](field@Self::encoding) is set to match.
+    ///
+    /// ```
+    /// use cloudinit_types::{Encoding, WriteFile};
+    ///
+    /// let file = WriteFile::new("/etc/app/key.der").content(b"\x30\x82");
+    /// assert_eq!((file.content.as_deref(), file.encoding), (Some("MII="), Some(Encoding::Base64)));
+    /// ```
+    #[must_use]
+    pub fn content(self, content: impl AsRef<[u8]>) -> Self {
+        let (content, encoding) = match str::from_utf8(content.as_ref()) {
+            Ok(text) => (text.into(), None),
+            Err(_) => (STANDARD.encode(content), Some(Encoding::Base64)),
+        };
+        Self { content: Some(content), encoding, ..self }
+    }
+
+    /// Like [`content`](Self::content()), for content that is in `encoding` already, as a custom
+    /// resource may give it. `None` is no encoding. Fails if the content is not encoded so.
+    ///
+    /// ```
+    /// use cloudinit_types::WriteFile;
+    ///
+    /// let file = WriteFile::new("/etc/motd").encoded_content("SGk=", Some("base64"))?;
+    /// assert_eq!(*file.decoded()?, *b"Hi");
+    /// # Ok::<(), cloudinit_types::InvalidValue>(())
+    /// ```
+    pub fn encoded_content<Shape>(
+        self,
+        content: impl AsRef<[u8]>,
+        encoding: impl IntoOptional<Encoding, Shape>,
+    ) -> Result<Self, InvalidValue> {
+        let (content, encoding) = match encoding.into_optional()? {
+            None | Some(Encoding::Plain) => return Ok(self.content(content)),
+            Some(Encoding::Gzip) => (STANDARD.encode(content), Encoding::GzipBase64),
+            Some(base64) => (String::from_utf8_lossy(content.as_ref()).into(), base64),
+        };
+        let file = Self { content: Some(content), encoding: Some(encoding), ..self };
+        file.decoded().map_err(|error| error.of("content"))?;
+        Ok(file)
+    }
+
+    /// Sets [`permissions`](field@Self::permissions) from text such as `"0640"` or a number such as
+    /// `0o640`. A number that seems to lack its `0o` is refused. `None` changes nothing.
+    #[doc(alias = "mode")]
+    pub fn permissions<Shape>(
+        self,
+        mode: impl IntoOptional<Permissions, Shape>,
+    ) -> Result<Self, InvalidValue> {
+        Ok(Self { permissions: mode.into_optional()?.or(self.permissions), ..self })
     }
 
     /// The bytes that `content` stands for. Fails if it is not encoded as `encoding` says, or
@@ -127,10 +191,23 @@ choice! {
         GzipBase64 = "gzip+base64" | "gzip+b64" | "gz+base64" | "gz+b64",
     } also {
         String [Tolerated(loose_encoding)] => |text| {
-            any_case(&text).ok_or("expected `text/plain`, `base64`, `gzip` or `gzip+base64`")
+            any_case(&text).ok_or(NOT_AN_ENCODING)
         },
     }
 }
+
+const NOT_AN_ENCODING: &str = "expected `text/plain`, `base64`, `gzip` or `gzip+base64`";
+
+/// Any spelling that cloud-init takes.
+impl FromStr for Encoding {
+    type Err = InvalidValue;
+
+    fn from_str(text: &str) -> Result<Self, InvalidValue> {
+        any_case(text).ok_or_else(|| InvalidValue::new(NOT_AN_ENCODING).of("encoding"))
+    }
+}
+
+from_text!(Encoding);
 
 fn any_case(text: &str) -> Option<Encoding> {
     match text.trim().to_lowercase().replace("b64", "base64").replace("gzip", "gz").as_str() {
@@ -154,9 +231,17 @@ pub struct Permissions(u16);
 const NOT_A_MODE: &str = "expected an octal mode from \"0000\" to \"7777\"";
 
 impl Permissions {
-    /// The mode with these bits, such as `0o644`. Fails above `0o7777`.
+    /// The mode with exactly these bits, such as `0o644`. Fails above `0o7777`.
+    ///
+    /// ```
+    /// use cloudinit_types::Permissions;
+    ///
+    /// assert_eq!(Permissions::new(0o640)?, "0640".parse()?);
+    /// assert!(Permissions::try_from(640).is_err());
+    /// # Ok::<(), cloudinit_types::InvalidValue>(())
+    /// ```
     pub fn new(bits: u32) -> Result<Self, InvalidValue> {
-        Self::checked(bits).map_err(InvalidValue::new)
+        mode::from_bits(bits).map(Self)
     }
 
     /// The bits.
@@ -172,6 +257,34 @@ impl Permissions {
         let text = text.trim();
         let digits = text.strip_prefix("0o").or_else(|| text.strip_prefix("0O")).unwrap_or(text);
         Self::checked(u32::from_str_radix(digits, 8).map_err(|_| NOT_A_MODE)?)
+    }
+}
+
+/// Octal digits, which can state any mode.
+impl FromStr for Permissions {
+    type Err = InvalidValue;
+
+    fn from_str(text: &str) -> Result<Self, InvalidValue> {
+        mode::from_text(text).map(Self)
+    }
+}
+
+from_text!(Permissions);
+
+/// Refuses a number that seems to lack its `0o`, such as `644`. [`Permissions::new`] does not.
+impl TryFrom<u32> for Permissions {
+    type Error = InvalidValue;
+
+    fn try_from(number: u32) -> Result<Self, InvalidValue> {
+        mode::from_number(number).map(Self)
+    }
+}
+
+impl TryFrom<&u32> for Permissions {
+    type Error = InvalidValue;
+
+    fn try_from(number: &u32) -> Result<Self, InvalidValue> {
+        Self::try_from(*number)
     }
 }
 

@@ -151,6 +151,11 @@ impl Mount {
         Self { device: device.into(), mount_point: Some(mount_point.into()), ..Self::default() }
     }
 
+    setter!(filesystem: Option<String>);
+    setter!(options: Option<String>);
+    setter!(dump: Option<String>);
+    setter!(pass: Option<String>);
+
     fn from_fields(fields: Vec<Option<String>>) -> Result<Self, &'static str> {
         let mut fields = fields.into_iter();
         let [device, mount_point, filesystem, options, dump, pass] =

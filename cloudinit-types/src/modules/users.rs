@@ -84,6 +84,13 @@ record! {
 
 impl User {
     /// A user with this name and default settings.
+    ///
+    /// ```
+    /// use cloudinit_types::User;
+    ///
+    /// let user = User::new("ops").groups(["adm", "docker"]).sudo("ALL=(ALL) NOPASSWD:ALL");
+    /// assert_eq!(user.groups, ["adm", "docker"]);
+    /// ```
     pub fn new(name: impl Into<String>) -> Self {
         Self { name: Some(name.into()), ..Self::default() }
     }
@@ -188,6 +195,8 @@ impl Group {
     pub fn new(name: impl Into<String>) -> Self {
         Self { name: name.into(), members: Vec::new() }
     }
+
+    setter!(members: Vec<String>);
 }
 
 impl Serialize for Group {
