@@ -1,4 +1,5 @@
 #![doc = include_str!("../README.md")]
+#![cfg_attr(docsrs, feature(doc_cfg))]
 
 mod canonical;
 mod feature;
@@ -8,6 +9,8 @@ mod layer;
 mod machine;
 #[cfg(feature = "yaml")]
 mod model_file;
+#[cfg(feature = "yaml")]
+mod revealed;
 mod rules;
 #[cfg(all(feature = "schemars", feature = "yaml"))]
 mod schema;
@@ -23,6 +26,8 @@ pub use bootstrap_document::{
 use generate::Draw;
 pub use layer::{Layer, Merged, Position, Selector};
 pub use machine::*;
+#[cfg(feature = "yaml")]
+pub use revealed::Revealed;
 #[cfg(all(feature = "schemars", feature = "yaml"))]
 pub use schema::json_schema;
 pub use section::{Data, Section};

@@ -3,7 +3,7 @@
 //! Run it with `cargo run -p bootstrap-document --features yaml --example findings`.
 
 use bootstrap_document::yaml::Dialect;
-use bootstrap_document::{Document, Finding, Findings, UnknownKeys, path};
+use bootstrap_document::{Accepted, Document, Finding, Findings, UnknownKeys, path};
 
 const TEXT: &str = "\
 port: 80
@@ -30,7 +30,9 @@ fn rules(server: &Server) -> Findings {
 fn main() -> Result<(), Findings> {
     let document = Document::yaml(TEXT, Dialect::Kubernetes)?;
     match document.read(UnknownKeys::Refuse).check(rules).finish() {
-        Ok(read) => println!("{} workers as {:?}", read.value.workers, read.value.user),
+        Ok(Accepted { value, warnings }) => {
+            println!("{} workers as {:?}\n{warnings}", value.workers, value.user);
+        }
         Err(findings) => println!("{findings}"),
     }
     Ok(())

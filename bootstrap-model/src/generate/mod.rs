@@ -23,6 +23,8 @@ use crate::machine::concepts;
 /// # Ok::<(), arbitrary::Error>(())
 /// ```
 ///
+/// `Debug` hides its contents and scripts; `Revealed` shows them when a test fails.
+///
 /// Its scripts, disks and addresses are nonsense. Do not boot it on a system that you care about.
 impl<'a> Arbitrary<'a> for Machine {
     fn arbitrary(bytes: &mut Unstructured<'a>) -> arbitrary::Result<Self> {

@@ -158,6 +158,19 @@ pub const FREE_MAPS: &[&str] = &["environment", "headers", "sysctl"];
 
 impl Machine {
     /// A machine that is just its image.
+    ///
+    /// ```
+    /// use bootstrap_model::{File, Machine, Ntp};
+    ///
+    /// let motd = Some(File::new("/etc/motd", "Welcome\n")?);
+    /// let machine = Machine::new()
+    ///     .hostname("web-1")?
+    ///     .kernel_modules(["overlay", "br_netfilter"])?
+    ///     .ntp(Ntp::new().servers(["time.example.net"])?)
+    ///     .files(motd);
+    /// assert!(machine.validate().is_empty());
+    /// # Ok::<(), bootstrap_model::InvalidValue>(())
+    /// ```
     pub fn new() -> Self {
         Self::default()
     }

@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 
 use bootstrap_convert::Engine;
-use bootstrap_convert::model::Machine;
+use bootstrap_convert::model::{Machine, Revealed};
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
@@ -11,7 +11,7 @@ proptest! {
     #![proptest_config(testkit::seeded(300))]
 
     #[test]
-    fn both_outputs_hold_the_bytes_modes_and_owners_that_were_asked_for(machine in generate::machine()) {
+    fn both_outputs_hold_the_bytes_modes_and_owners_that_were_asked_for(Revealed(machine) in generate::machine().prop_map(Revealed)) {
         let ignition = decode::from_ignition(&for_debian(&machine, Engine::Ignition));
         let cloud_config = decode::from_cloud_config(&for_debian(&machine, Engine::CloudInit));
         for (path, file) in decode::expected_files(&machine) {
@@ -25,8 +25,8 @@ proptest! {
     }
 
     #[test]
-    fn a_model_file_reads_back_as_the_same_machine(machine in generate::any_machine()) {
-        prop_assert_eq!(Machine::from_yaml(&machine.to_yaml()).unwrap().value, machine);
+    fn a_model_file_reads_back_as_the_same_machine(machine in generate::any_machine().prop_map(Revealed)) {
+        prop_assert_eq!(Revealed(Machine::from_yaml(&machine.to_yaml()).unwrap().value), machine);
     }
 }
 

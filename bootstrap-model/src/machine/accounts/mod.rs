@@ -140,6 +140,15 @@ impl User {
     pub const NO_PASSWORD: &str = "*";
 
     /// An account called `name`.
+    ///
+    /// ```
+    /// use bootstrap_model::User;
+    ///
+    /// let (groups, shell, uid) = (vec![String::from("adm")], None::<String>, Some(2000));
+    /// let user = User::new("ops")?.groups(&groups)?.shell(&shell)?.maybe_uid(uid);
+    /// assert_eq!(user, User::new("ops")?.group("adm")?.uid(2000));
+    /// # Ok::<(), bootstrap_model::InvalidValue>(())
+    /// ```
     pub fn new(name: impl IntoChecked<AccountName>) -> Result<Self, InvalidValue> {
         name.into_checked().map(Self::from).map_err(|error| error.of("user name"))
     }

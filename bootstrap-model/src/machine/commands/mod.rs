@@ -88,6 +88,16 @@ pub enum OnFailure {
 
 impl Command {
     /// A command that runs `script` once, as root.
+    ///
+    /// ```
+    /// use bootstrap_model::Command;
+    ///
+    /// let command = Command::new("install", "sh /opt/install.sh \"$VERSION\"")?
+    ///     .environment([("VERSION", "v1.34.0"), ("ROLE", "agent")])?
+    ///     .after(["containerd.service", "time-sync.target"])?;
+    /// assert_eq!(command.invocation(), "/bin/sh -e");
+    /// # Ok::<(), bootstrap_model::InvalidValue>(())
+    /// ```
     pub fn new(
         name: impl IntoChecked<CommandName>,
         script: impl IntoChecked<Text>,

@@ -2,10 +2,12 @@
 
 use std::borrow::Cow;
 use std::fmt;
+use std::str::FromStr;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use bootstrap_document::gzip;
+use bootstrap_document::{from_text, gzip};
+use serde::de::value::StrDeserializer;
 use serde::{Deserialize, Serialize, de};
 
 use crate::{InvalidValue, Remote};
@@ -41,6 +43,19 @@ pub enum Encoding {
     #[serde(rename = "gzip+base64")]
     GzipBase64,
 }
+
+/// As a document spells it, which is also how Cluster API does.
+impl FromStr for Encoding {
+    type Err = InvalidValue;
+
+    fn from_str(text: &str) -> Result<Self, InvalidValue> {
+        Self::deserialize(StrDeserializer::<de::value::Error>::new(text)).map_err(|_| {
+            InvalidValue::new("expected `base64`, `gzip` or `gzip+base64`").of("encoding")
+        })
+    }
+}
+
+from_text!(Encoding);
 
 impl Content {
     /// The content that this one spells in `encoding`.

@@ -27,7 +27,7 @@ pub use self::owner::{Account, Owner};
 pub use self::path::{AbsolutePath, LinkTarget, is_within};
 pub use self::remote::{Hash, HeaderName, HeaderValue, Remote, Url};
 use crate::setter::{is_default, setters};
-use crate::{IntoChecked, InvalidValue, Machine, Metadata, References};
+use crate::{IntoChecked, IntoOptional, InvalidValue, Machine, Metadata, References};
 
 /// A regular file. Unless it appends or has another [`Method`], it replaces whatever the image has at its path.
 ///
@@ -56,6 +56,17 @@ pub struct File {
 
 impl File {
     /// A file at `path` that holds this text or these bytes.
+    ///
+    /// ```
+    /// use bootstrap_model::{Content, File};
+    ///
+    /// let file = File::new("/etc/app/key.der", b"\x30\x82")?.mode("0640")?.owner("root:app")?;
+    /// assert!(matches!(file.content, Content::Bytes(_)));
+    ///
+    /// let error = File::new("etc/motd", "Welcome").unwrap_err();
+    /// assert_eq!(error.kind(), Some("path"));
+    /// # Ok::<(), bootstrap_model::InvalidValue>(())
+    /// ```
     pub fn new(
         path: impl IntoChecked<AbsolutePath>,
         content: impl Into<Content>,
@@ -77,6 +88,23 @@ impl File {
         set append(bool);
         set method(Method);
         refer metadata(Metadata);
+    }
+
+    /// Decodes the content, which was given in this encoding. `None` changes nothing.
+    ///
+    /// ```
+    /// use bootstrap_model::File;
+    ///
+    /// assert_eq!(File::new("/etc/motd", "SGk=")?.encoding("base64")?, File::new("/etc/motd", "Hi")?);
+    /// # Ok::<(), bootstrap_model::InvalidValue>(())
+    /// ```
+    pub fn encoding<Shape>(
+        self,
+        encoding: impl IntoOptional<Encoding, Shape>,
+    ) -> Result<Self, InvalidValue> {
+        let Some(encoding) = encoding.into_optional()? else { return Ok(self) };
+        let content = self.content.decode(encoding).map_err(|error| error.of("file"))?;
+        Ok(Self { content, ..self })
     }
 
     /// The file's text, if the file has no mode, owner or placeholder and does not append.

@@ -77,6 +77,15 @@ impl Unit {
     pub const DIRECTORY: &str = "/etc/systemd/system";
 
     /// The unit called `name`, unchanged so far.
+    ///
+    /// ```
+    /// use bootstrap_model::{Dropin, Unit};
+    ///
+    /// let proxy = Some(Dropin::new("10-proxy.conf", "[Service]\nEnvironmentFile=/etc/proxy\n")?);
+    /// let unit = Unit::new("containerd.service")?.enabled(true).dropins(proxy);
+    /// assert_eq!(unit.setting("EnvironmentFile").next(), Some("/etc/proxy"));
+    /// # Ok::<(), bootstrap_model::InvalidValue>(())
+    /// ```
     pub fn new(name: impl IntoChecked<UnitName>) -> Result<Self, InvalidValue> {
         Ok(Self {
             name: name.into_checked()?,
