@@ -5,6 +5,7 @@ use serde_json::json;
 use testkit::corpus;
 use testkit::rig::{self, Snapshot};
 
+use super::vm::Disks;
 use super::{expect, node};
 use crate::ENGINES;
 
@@ -62,6 +63,23 @@ fn a_directory_that_ignition_would_empty_is_emptied_once_by_cloud_init() {
     expect(&snapshot, 2, "file:/var/lib/db", &node("d 0700 root:root"));
     expect(&snapshot, 2, "file:/var/lib/db/new", &json!({"text": "a"}));
     assert!(snapshot.fact(2, "file:/var/lib/db/old").is_null());
+}
+
+#[test]
+#[ignore = "needs the rig and qemu"]
+fn a_config_of_spec_2_gives_the_machine_that_it_describes() {
+    let input = Input::read(include_bytes!("machines/spec2.ign"), &ReadOptions::new()).unwrap();
+    let output = input.render(&Target::new(Engine::Ignition).os(Os::DEBIAN)).unwrap().value;
+    let probe = "systemctl --failed --plain --no-legend
+        id -u app; id -Gn app
+        findmnt -no OPTIONS /srv | grep -o noatime
+        stat -c '%a %U' /srv/seed
+        cat /srv/seed /etc/issue /etc/systemd/network/90-spare.network
+        grep -x -e /bin/sh -e /opt/shell /etc/shells";
+    let report =
+        Disks::new(&[("data", "empty")]).boot(output.as_bytes(), Engine::Ignition, 1, probe);
+    let expected = "1500\napp adm\nnoatime\n600 app\nseed\nreplaced\n[Match]\nName=spare0\n/bin/sh\n/opt/shell\n";
+    assert_eq!(report, expected);
 }
 
 #[test]
