@@ -4,7 +4,9 @@ use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
 
 use bootstrap_convert::ignition::Version;
+use bootstrap_convert::kubeadm::Provider;
 use bootstrap_convert::{Engine, Finding, Format, Os, Platform, ReadOptions, Target, kubeadm};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum, ValueHint};
 
 use crate::described::NameOrFile;
@@ -49,6 +51,10 @@ pub(crate) struct TargetArguments {
     /// When to compress the output [default: auto]
     #[arg(long, value_name = "WHEN")]
     pack: Option<Pack>,
+    /// The infrastructure provider that takes the output as Cluster API's bootstrap data [default: as the
+    /// manifests or the platform tell]
+    #[arg(long, value_name = "NAME", value_parser = provider())]
+    provider: Option<Provider>,
 }
 
 impl TargetArguments {
@@ -68,7 +74,8 @@ impl TargetArguments {
         }
         let os = self.os.as_ref().map(NameOrFile::load).transpose()?;
         let platform = self.platform.as_ref().map(NameOrFile::load).transpose()?;
-        Ok(TargetOptions { to: self.to, os, platform, spec: self.spec, pack: self.pack })
+        let Self { to, spec, pack, provider, .. } = *self;
+        Ok(TargetOptions { to, os, platform, spec, pack, provider })
     }
 }
 
@@ -79,6 +86,7 @@ pub(crate) struct TargetOptions {
     platform: Option<Platform>,
     spec: Option<Version>,
     pack: Option<Pack>,
+    provider: Option<Provider>,
 }
 
 impl TargetOptions {
@@ -123,6 +131,7 @@ impl TargetOptions {
             ("--os", self.os.is_some() && !is_seen),
             ("--platform", self.platform.is_some() && !is_seen),
             ("--pack", self.pack.is_some()),
+            ("--provider", self.provider.is_some()),
         ];
         match target.map(|target| target.engine) {
             None if is_model => unused::warning(&all, "on a model file, which is for any target"),
@@ -148,6 +157,7 @@ impl TargetOptions {
         target.os.clone_from(&self.os);
         target.platform.clone_from(&self.platform);
         target.spec = self.spec;
+        target.provider = self.provider;
         target.pack = match self.pack {
             None | Some(Pack::Auto) => bootstrap_convert::Pack::Auto,
             Some(Pack::Always) => bootstrap_convert::Pack::Always,
@@ -155,6 +165,11 @@ impl TargetOptions {
         };
         target
     }
+}
+
+fn provider() -> impl TypedValueParser<Value = Provider> {
+    let names = Provider::ALL.iter().map(|provider| provider.name());
+    PossibleValuesParser::new(names).try_map(|name| name.parse::<Provider>())
 }
 
 fn spec(text: &str) -> Result<Version, bootstrap_convert::InvalidValue> {

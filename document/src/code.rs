@@ -133,6 +133,8 @@ pub const MISSING_SECRET: &str = "missing-secret";
 pub const MISSING_CERTIFICATE: &str = "missing-certificate";
 /// A Secret holds no certificate.
 pub const INVALID_CERTIFICATE: &str = "invalid-certificate";
+/// Cluster API's infrastructure provider cannot take the bootstrap data, or needs a setting for it.
+pub const INFRASTRUCTURE_PROVIDER: &str = "infrastructure-provider";
 
 // Ignition's rules.
 

@@ -6,6 +6,7 @@ mod clc;
 mod config_file;
 mod facts;
 mod go_template;
+mod infrastructure;
 mod manifest;
 mod related_objects;
 pub(crate) mod to_machine;
@@ -18,7 +19,9 @@ pub use self::facts::{CaCertHash, Endpoint, Facts, KubernetesVersion, Secrets, T
 pub(crate) use self::manifest::{Manifest, choose, examine, secret_files};
 use self::related_objects::RelatedObjects;
 use self::to_machine::Purpose;
+use crate::Engine;
 use crate::import::{Imported, Locator};
+use crate::target::Provider;
 
 /// What the machine is to become.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -173,6 +176,15 @@ pub(super) fn import<'a>(
     let Some((machine, origins)) = read else { return Err(findings) };
     let locator = Locator::from(document).tracing(origins.under(&object.base));
     findings.conclude(Imported { machine, locator })
+}
+
+/// The infrastructure provider of the machines that the `chosen` object bootstraps, if the `others` tell.
+pub(super) fn provider(
+    chosen: &Manifest<'_>,
+    others: &[Manifest<'_>],
+    engine: Engine,
+) -> Option<Provider> {
+    RelatedObjects::of(chosen.root(), others).provider(engine)
 }
 
 /// What an API server would refuse in one object.

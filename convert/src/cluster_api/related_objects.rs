@@ -2,23 +2,25 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use base64::Engine;
+use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
 use bootstrap_document::{Finding, Findings, InvalidValue, Node, Path, Setting, Value, code, path};
 
 use super::api::KubeadmConfigSpec;
-use super::{Endpoint, Facts, KubernetesVersion, Manifest, Options, Role, Secrets};
+use super::{Endpoint, Facts, KubernetesVersion, Manifest, Options, Role, Secrets, infrastructure};
+use crate::Engine;
+use crate::target::Provider;
 
 /// The sections of a Secret, and what their values must be. As at an API server, the later one wins.
 const SECRET_SECTIONS: [(&str, &str); 2] =
     [("data", "expected base64"), ("stringData", "expected text")];
 
 /// The value at a path such as `metadata.name`.
-fn at<'n, 'a>(node: &'n Node<'a>, path: &str) -> Option<&'n Node<'a>> {
+pub(super) fn at<'n, 'a>(node: &'n Node<'a>, path: &str) -> Option<&'n Node<'a>> {
     path.split('.').try_fold(node, |node, key| node.get(key))
 }
 
-fn text<'n>(node: &'n Node<'_>, path: &str) -> Option<&'n str> {
+pub(super) fn text<'n>(node: &'n Node<'_>, path: &str) -> Option<&'n str> {
     at(node, path)?.as_str().filter(|text| !text.is_empty())
 }
 
@@ -66,6 +68,27 @@ impl<'s, 'a> RelatedObjects<'s, 'a> {
         let objects = self.others.iter().map(|it| it.root());
         let specs = objects.filter_map(|it| at(it, "spec.template.spec").or(it.get("spec")));
         specs.filter(|spec| refers(at(spec, "bootstrap.configRef"), self.chosen))
+    }
+
+    /// The provider of the infrastructure that the object's machines refer to. Where nothing refers to any, as in
+    /// a ClusterClass, it is the one that all infrastructure among the manifests has.
+    pub(super) fn provider(&self, engine: Engine) -> Option<Provider> {
+        const OF_CONTROL_PLANE: [&str; 3] = [
+            "spec.machineTemplate.spec.infrastructureRef",
+            "spec.machineTemplate.infrastructureRef",
+            "spec.infrastructureTemplate",
+        ];
+        let own = OF_CONTROL_PLANE.iter().filter_map(|path| at(self.chosen, path));
+        let of_machines = self.machines().filter_map(|spec| spec.get("infrastructureRef"));
+        let references: Vec<_> = own.chain(of_machines).collect();
+        let mut objects: Vec<_> = self.others.iter().map(|it| it.root()).collect();
+        if !references.is_empty() {
+            let by_name: HashMap<_, _> =
+                objects.iter().map(|&it| ((text(it, "kind"), name(it)), it)).collect();
+            let object = |it| by_name.get(&(text(it, "kind"), text(it, "name"))).copied();
+            objects = references.into_iter().map(|it| object(it).unwrap_or(it)).collect();
+        }
+        agreed(objects.into_iter().filter_map(|it| infrastructure::of_object(it, engine)))
     }
 
     fn cluster_name(&self) -> Option<&'s str> {

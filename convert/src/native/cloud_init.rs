@@ -16,6 +16,8 @@ use super::{Sections, contradiction, devices, disks, modules, under};
 /// Our lists are added to those of earlier parts, and no value of theirs is replaced.
 const APPENDING_MERGE: &str = "list(append)+dict(no_replace,recurse_list)+str()";
 
+pub(crate) const JINJA_HEADER: &str = "## template: jinja\n";
+
 fn unwritable(error: impl ToString) -> InvalidValue {
     InvalidValue::new(error.to_string())
 }
@@ -66,6 +68,11 @@ pub(crate) fn unlocked(hash: &str, is_locked: Option<bool>) -> &str {
     hash.strip_prefix('!')
         .filter(|it| it.starts_with('$') && is_locked != Some(true))
         .unwrap_or(hash)
+}
+
+/// The config in a template that has no tag, and so renders as itself.
+pub(crate) fn inert_config(template: &str) -> Option<&str> {
+    template.strip_prefix(JINJA_HEADER).filter(|config| jinja::find_tag(config).is_none())
 }
 
 /// Whether the machine has any of cloud-init's three sections.
@@ -141,10 +148,12 @@ pub(crate) fn parts(native: &Native, findings: &mut Findings) -> Vec<Part> {
     decoded.collect()
 }
 
-/// The user-data of the rendered config together with the native sections.
+/// The user-data of the rendered config together with the native sections. With `is_template`, a lone config
+/// has Jinja's header even if it has no tag.
 pub(crate) fn join(
     rendered: &CloudConfig,
     read: &Sections<'_>,
+    is_template: bool,
     findings: &mut Findings,
 ) -> Result<Vec<u8>, InvalidValue> {
     let (native, layout) = (&read.machine.native, &read.layout);
@@ -157,13 +166,15 @@ pub(crate) fn join(
     let has_keys = !read.configs.is_empty() || read.faults.iter().any(is_statement);
     findings.extend(read.faults.iter().filter(|it| !is_statement(it)).cloned());
     let jinja = if has_keys && !native.jinja_config.is_empty() { Jinja::Live } else { Jinja::Off };
-    let text = match has_keys {
-        true => jinja.write(&with_keys(rendered, native, jinja, findings)?),
-        false => rendered.to_yaml(),
-    };
-    let text = text.map_err(unwritable)?;
     let has_runcmd = !rendered.runcmd.is_empty() || layout.has_native_runcmd;
     let (mut parts, place) = layout.parts(native, &read.parts, has_runcmd);
+    let is_inert = is_template && jinja == Jinja::Off && parts.is_empty();
+    let written = if is_inert { Jinja::Inert } else { jinja };
+    let text = match has_keys {
+        true => written.write(&with_keys(rendered, native, jinja, findings)?),
+        false => rendered.to_yaml_with(written),
+    };
+    let text = text.map_err(unwritable)?;
     if parts.is_empty() {
         return Ok(text.into_bytes());
     }

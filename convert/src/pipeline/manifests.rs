@@ -10,7 +10,7 @@ use crate::import::Imported;
 use crate::template::skip::Skips;
 use crate::template::variables::Names;
 use crate::template::{patch, substitution};
-use crate::{ReadOptions, Source};
+use crate::{Format, ReadOptions, Source, Target};
 
 /// The layer, and the place of the input that holds its object.
 pub(super) fn read<'a>(
@@ -41,6 +41,24 @@ pub(super) fn read<'a>(
     let mut read = Read::imported(imported, &source, is_alone)?;
     read.value.text.secret_files = Some(secret_files);
     Ok(read.map(|read| (place, read)))
+}
+
+/// `target` for the bootstrap data of the manifests among `sources`: with the infrastructure provider that they
+/// refer to and its settings, or else the platform's usual one. A target that names a provider stays as it is, and so
+/// does any target if there are no manifests, or none that can be read.
+pub fn with_provider(target: Target, sources: &[Source<'_>], options: &ReadOptions) -> Target {
+    let formats = options.formats_of(sources);
+    let is_manifest = |(place, _): &(usize, _)| formats[*place] == Some(Format::Kubernetes);
+    let sources: Vec<_> = sources.iter().enumerate().filter(is_manifest).collect();
+    if sources.is_empty() || target.provider.is_some() {
+        return target;
+    }
+    let Ok(mut manifests) = parse(&sources, &mut Names::new(options.values.as_ref())) else {
+        return target;
+    };
+    let Ok(chosen) = cluster_api::choose(&manifests, &options.kubeadm) else { return target };
+    let provider = cluster_api::provider(&manifests.remove(chosen), &manifests, target.engine);
+    Target { provider, ..target }.bootstrap_data()
 }
 
 /// The objects of all inputs, with their variables filled in.

@@ -6,6 +6,7 @@ use bootstrap_model::Machine;
 use crate::check::check;
 use crate::import::carry;
 use crate::native::Sections;
+use crate::render::bootstrap_data::is_bootstrap_data;
 use crate::{Target, UserData};
 
 /// Checks `machine` and renders it for `target`.
@@ -35,6 +36,9 @@ pub(crate) fn render_checked(
     mut findings: Findings,
 ) -> Outcome<UserData> {
     target.check()?;
+    let is_implied = target.provider.is_none() && is_bootstrap_data(machine);
+    let implied = is_implied.then(|| target.clone().bootstrap_data());
+    let target = &*implied.as_ref().unwrap_or(target).with_providers_limit();
     let Some((machine, origins)) = carry(machine, target, &mut findings) else {
         return check_and_render(machine, target, findings);
     };

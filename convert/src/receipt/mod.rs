@@ -44,7 +44,8 @@ pub(crate) fn add_to_cloud_init(
     let Sections { machine, parts: given, .. } = sections;
     if !native::cloud_init::has_sections(machine) {
         let config = Cow::Borrowed(rendered);
-        let output = Output::CloudInit { parts: &[], ours: 0, config, jinja: Jinja::Off };
+        let jinja = if target.provider.is_some() { Jinja::Inert } else { Jinja::Off };
+        let output = Output::CloudInit { parts: &[], ours: 0, config, jinja };
         write(&output, machine, target).iter().for_each(|it| append_comment(&mut user_data, it));
         return user_data;
     }

@@ -15,6 +15,7 @@ use ignition_types::{self as ign, Config, Source};
 
 use super::texts::Texts;
 use crate::Engine;
+use crate::native::cloud_init::inert_config;
 
 const COMMENT: &str = "\n# firstboot receipt: ";
 const FILE: &str = "/var/lib/firstboot/receipt";
@@ -48,10 +49,12 @@ impl<'o> Output<'o> {
 
     /// These parts, if the one at `ours` is a valid config.
     pub(crate) fn of_parts(parts: &'o [Part], ours: usize) -> Option<Self> {
-        let source =
-            cloudinit_types::Source::new(str::from_utf8(&parts.get(ours)?.body).ok()?).ok()?;
+        let text = str::from_utf8(&parts.get(ours)?.body).ok()?;
+        let inert = inert_config(text);
+        let source = cloudinit_types::Source::new(inert.unwrap_or(text)).ok()?;
+        let jinja = if inert.is_some() { Jinja::Inert } else { source.jinja() };
         let config = Cow::Owned(source.read().ok()?.value);
-        Some(Self::CloudInit { parts, ours, config, jinja: source.jinja() })
+        Some(Self::CloudInit { parts, ours, config, jinja })
     }
 
     pub(super) fn engine(&self) -> Engine {

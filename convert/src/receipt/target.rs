@@ -19,6 +19,10 @@ pub(super) fn write(target: &Target, json: &mut String) -> Option<()> {
     if let Some(spec) = target.spec.filter(|_| target.engine == Engine::Ignition) {
         json.extend(["\"spec\":\"", spec.as_str(), "\","]);
     }
+    // Every provider gets the same config.
+    if target.provider.is_some() && target.engine == Engine::CloudInit {
+        json.push_str("\"bootstrapData\":true,");
+    }
     Some(())
 }
 
@@ -78,6 +82,9 @@ pub(super) fn read(
     }
     if let Some(spec) = receipt.get("spec") {
         target.spec = Some(spec.as_str()?.parse().ok()?);
+    }
+    if receipt.get("bootstrapData").is_some() {
+        target = target.bootstrap_data();
     }
     Some((target.kept_elsewhere(), custom))
 }

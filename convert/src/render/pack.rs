@@ -12,6 +12,7 @@ use ignition_types::{Compression, Config, Source, Version};
 
 use super::features::certificates;
 use super::{UserData, readable};
+use crate::native::cloud_init::{JINJA_HEADER, inert_config};
 use crate::{Engine, Pack, Target, receipt};
 
 /// The first spec in which the config that replaces another can be compressed.
@@ -106,10 +107,15 @@ fn in_ascii(part: &Part) -> Option<Cow<'_, [u8]>> {
     if part.body.is_ascii() {
         return Some(part.body.as_slice().into());
     }
-    let text =
-        str::from_utf8(&part.body).ok().filter(|_| part.kind() == Some(PartKind::CloudConfig))?;
-    let mut escaped = String::from("#cloud-config\n");
+    let text = str::from_utf8(&part.body).ok()?;
+    let (header, text, hidden): (_, _, &[_]) = match part.kind()? {
+        PartKind::CloudConfig => ("", text, &[]),
+        PartKind::Jinja => (JINJA_HEADER, inert_config(text)?, &["{{", "{%", "{#"]),
+        _ => return None,
+    };
+    let mut escaped = [header, "#cloud-config\n"].concat();
     Writer::new()
+        .hiding(hidden)
         .in_ascii()
         .append(&mut escaped, &CloudConfig::from_yaml(text).ok()?.value)
         .ok()?;

@@ -24,6 +24,9 @@ pub struct IgnitionSetup {
     /// Whether each line of Ignition's preset is run as a `systemctl` command, which misreads the line for
     /// instances of a template.
     pub runs_preset_as_commands: bool,
+    /// Whether it also reads configs of spec 2, such as the pointer that Cluster API's AWS provider writes.
+    #[serde(default)]
+    pub reads_spec2: bool,
 }
 
 impl IgnitionSetup {
@@ -35,6 +38,7 @@ impl IgnitionSetup {
         subvolumes: None,
         keys_file: text(KEYS_FRAGMENT),
         runs_preset_as_commands: false,
+        reads_spec2: false,
     };
 }
 

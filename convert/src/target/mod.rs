@@ -7,6 +7,7 @@ mod os;
 pub(crate) mod paths;
 mod platform;
 mod platforms;
+mod provider;
 mod releases;
 pub(crate) mod systemd;
 mod systems;
@@ -32,6 +33,7 @@ pub(crate) use self::ignition_setup::KEYS_FRAGMENT;
 pub use self::ignition_setup::{IgnitionSetup, Subvolumes};
 pub use self::os::{Afterburn, CaStore, Inventory, Os, Releases, Variant};
 pub use self::platform::{Platform, ProviderId};
+pub use self::provider::Provider;
 pub use self::time_daemon::TimeDaemon;
 pub use self::values::{List, Map, Release, Text};
 
@@ -104,12 +106,15 @@ pub struct Target {
     pub spec: Option<Version>,
     /// When the output is compressed.
     pub pack: Pack,
+    /// The infrastructure provider that takes the output as Cluster API's bootstrap data. Without it, a machine
+    /// whose commands name Cluster API's sentinel file is for the platform's usual provider, and any other for none.
+    pub provider: Option<Provider>,
 }
 
 impl Target {
     /// Any image that has `engine`.
     pub fn new(engine: Engine) -> Self {
-        Self { engine, os: None, platform: None, spec: None, pack: Pack::Auto }
+        Self { engine, os: None, platform: None, spec: None, pack: Pack::Auto, provider: None }
     }
 
     /// An image of `os`, with that system's usual engine.

@@ -1,7 +1,9 @@
 mod api;
+pub(crate) mod bootstrap_data;
 mod corpus;
 mod doubtful;
 mod fields;
+mod infrastructure;
 mod manifests;
 mod provider;
 mod roles;
@@ -31,7 +33,7 @@ pub(crate) fn options(role: Role, version: &str) -> Options {
     options
 }
 
-fn secret(name: &str, data: Value) -> String {
+pub(crate) fn secret(name: &str, data: Value) -> String {
     let secret = serde_json::json!({"apiVersion": "v1", "kind": "Secret", "metadata": {"name": name}, "stringData": data});
     format!("\n---\n{secret}\n")
 }

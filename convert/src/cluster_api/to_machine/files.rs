@@ -49,7 +49,10 @@ impl Converter<'_> {
         match (content, file.encoding) {
             (content, Some(encoding)) => self.checked(content.decode(encoding), at),
             (Content::Text(text), None) => {
-                self.scan(&text, at, tags);
+                match file.content_from {
+                    Some(_) => self.warn_of_references(&text, at),
+                    None => self.scan(&text, at, tags),
+                }
                 Some(as_block_scalar(text).into())
             }
             (bytes, None) => Some(bytes),

@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use bootstrap_document::{Origins, Path, code, path};
+use bootstrap_document::{Finding, Origins, Path, code, path};
 use bootstrap_model::{Metadata, Placeholder, References};
 use cloudinit_types::jinja::{escape, find_tag};
 
@@ -80,6 +80,20 @@ impl Converter<'_> {
                     tags.other = Some(at());
                 }
             }
+        }
+    }
+
+    /// A Secret's value stays text, since a password may hold any braces. This warns if it looks meant as a template.
+    pub(super) fn warn_of_references(&mut self, value: &str, at: impl FnOnce() -> Path) {
+        let is_meant = |tag: &str| {
+            let inside = tag.strip_prefix("{{").unwrap_or_default().trim_start();
+            ["v1.", "v1[", "ds.", "ds["].iter().any(|root| inside.starts_with(root))
+                || !jinja::tags(tag).references.is_empty()
+        };
+        if !self.is_for_ignition() && places(value).any(|place| is_meant(&value[place])) {
+            let message = "this Secret's value stays text, although Cluster API's own output would fill in its Jinja";
+            let finding = Finding::warning(code::DIFFERS_FROM_UPSTREAM, at(), message);
+            self.findings.push(finding.help("put the expression in `content` or in a command"));
         }
     }
 

@@ -73,6 +73,8 @@ impl Serialize for BootstrapSecret {
 /// `now` is the time in RFC 3339's form, for conditions that change. A failure that only waits for
 /// a Secret or a fact sets the conditions; any other also sets the failure's reason and message.
 ///
+/// The data is for the target's [provider](field@Target::provider), or else the usual one of its platform.
+///
 /// `examples/reconcile.rs` shows it in a reconcile step.
 pub fn bootstrap(
     config: &KubeadmConfig,
@@ -84,8 +86,8 @@ pub fn bootstrap(
     let mut findings = config.spec.validate(config.read_from);
     let purpose = Purpose { is_standalone: false, is_layer: false };
     let (machine, origins) = to_machine::convert(&config.spec, role, facts, purpose, &mut findings);
-    let mut found = Findings::new();
-    let user_data = found.absorb(render_checked(&machine, target, machine.validate()));
+    let (mut found, target) = (Findings::new(), target.clone().bootstrap_data());
+    let user_data = found.absorb(render_checked(&machine, &target, machine.validate()));
     to_machine::add_new(&mut findings, &origins, found);
     let findings = findings.map(|finding| finding.under(&path!["spec"]));
     let secret = user_data.filter(|_| !findings.has_errors()).map(|it| secret(config, facts, it));
@@ -121,8 +123,7 @@ fn status(config: &KubeadmConfig, findings: &Findings, now: &str) -> Status {
     let errors = || findings.iter().filter(|finding| finding.is_error());
     let message = |codes: Option<&[&str]>| {
         let chosen = errors().filter(|it| codes.is_none_or(|codes| codes.contains(&it.code)));
-        let lines = chosen.map(ToString::to_string).collect::<Vec<_>>().join("\n");
-        lines.chars().take(LONGEST_MESSAGE).collect::<String>()
+        chosen.cloned().collect::<Findings>().summary(LONGEST_MESSAGE)
     };
     let any = message(None);
     let of_certificates = message(Some(&ABOUT_CERTIFICATES));

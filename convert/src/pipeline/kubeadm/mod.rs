@@ -4,10 +4,14 @@
 //! which gives the Secret to create and the status to report. To add to the machine first, call
 //! [`to_machine`](api::KubeadmConfigSpec::to_machine). To start from manifests as users keep them,
 //! use [`Input`](crate::Input) with these [`Options`].
+//!
+//! The target's [`Provider`] says how the data reaches the machine, and so whether it has to fit the platform.
 
 mod bootstrap;
 
 pub use self::bootstrap::{Bootstrap, BootstrapSecret, bootstrap};
+pub use super::manifests::with_provider;
 pub use crate::cluster_api::{
     CaCertHash, Endpoint, Facts, KubernetesVersion, Options, Role, Secrets, Token, api,
 };
+pub use crate::target::Provider;

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
 use bootstrap_document::{Document, Finding, InvalidValue, Path, UnknownKeys, code, path};
-use bootstrap_model::{Content, Method, Owner, Section, SshKey, Sudo, User};
+use bootstrap_model::{Content, Group, Method, Owner, Section, SshKey, Sudo, User};
 use cloudinit_types::{self as cloud, UserEntry};
 
 use super::Scripts;
@@ -60,7 +60,18 @@ pub(super) fn add(
     for account in &plan.accounts.replaced {
         scripts.early.call(Helper::FREE_NAME, [&account.name, &account.home]);
     }
-    add_groups(plan, &mut scripts.early);
+    let primary_groups: HashSet<_> = (plan.accounts.users.iter())
+        .map(|user| user.primary_group.as_ref().unwrap_or(&user.name).as_str())
+        .collect();
+    // cloud-init creates a missing group with its first member, but gives it no number and no other role.
+    let is_bare = |group: &Cow<'_, Group>| {
+        group.gid.is_none() && !group.system && !primary_groups.contains(group.name.as_str())
+    };
+    let can_wait = scripted == 0
+        && first_default.is_none()
+        && plan.accounts.replaced.is_empty()
+        && plan.accounts.groups.iter().all(is_bare);
+    add_groups(plan, if can_wait { scripts.soon() } else { &mut scripts.early });
     if let Some(user) = &first_default {
         change(user, &mut scripts.early);
         create(user, None, &mut scripts.early);
@@ -69,7 +80,10 @@ pub(super) fn add(
     let untouched = present().filter(|user| {
         !is_plain(user) && user.password_field().is_none() && !has_password_key(user)
     });
-    scripts.early.call(Helper::KEEP_PASSWORD, untouched.map(|user| user.name.as_str()));
+    // Only the early script can see such a password, so bootstrap data leaves it locked.
+    if !plan.is_bootstrap_data() {
+        scripts.early.call(Helper::KEEP_PASSWORD, untouched.map(|user| user.name.as_str()));
+    }
     // The default user is created last, so a number that it is to have is kept free.
     let (mut lowest_uid, mut created) = (None, HashSet::new());
     for (index, user) in plan.accounts.users.iter().enumerate() {
@@ -79,7 +93,9 @@ pub(super) fn add(
         if user.absent {
             remove(user, !is_service(user, target), &mut scripts.early);
         } else if !is_plain(user) && first_default.as_ref().is_none_or(|it| it.name != user.name) {
-            change(user, &mut scripts.early);
+            // A new number cannot be given once the user has logged in.
+            let is_moved = user.uid.is_some() && target.may_be_default(&user.name, default);
+            change(user, if can_wait && !is_moved { scripts.soon() } else { &mut scripts.early });
         }
         let is_default = target.has_default_user(&user.name, default);
         if !user.absent && index < scripted && !is_default {

@@ -8,6 +8,7 @@ use super::Scripts;
 use super::services::Services;
 use crate::native::parts::{Layout, Stage, fits_runcmd, native_scripts};
 use crate::native::reserved::PER_BOOT;
+use crate::render::bootstrap_data::runcmd_entries;
 use crate::render::plan::{Origin, Plan, Planned, commands};
 use crate::render::script::{Helper, Script};
 
@@ -25,6 +26,8 @@ pub(super) struct Commands<'m> {
     services: &'m [Command],
     /// The machine's units that cloud-init's scripts have to wait for, as the boot would have.
     awaited: Vec<String>,
+    /// Whether each entry of `runcmd` has to work by itself, as Cluster API's Docker provider runs it.
+    is_bootstrap_data: bool,
 }
 
 impl<'m> Commands<'m> {
@@ -43,6 +46,7 @@ impl<'m> Commands<'m> {
             runcmd: layout.runcmd.iter().copied().chain(lone).collect(),
             services: &machine.commands[count..],
             awaited: awaited.collect(),
+            is_bootstrap_data: plan.is_bootstrap_data(),
         };
         for (index, _) in machine.commands.iter().enumerate().skip(count).filter(|(_, it)| it.plain)
         {
@@ -74,14 +78,23 @@ impl<'m> Commands<'m> {
         self.layout.commands > 0 && !self.services.is_empty()
     }
 
+    /// Only cloud-init itself would run a last script from its directory.
+    fn opens_gate_in_runcmd(&self) -> bool {
+        self.has_gate() && self.is_bootstrap_data && self.layout.scripts.is_empty()
+    }
+
     /// An image that was made from another instance has that one's marks, and its units are enabled.
     pub(super) fn hold_earlier_instance(&self, plan: &Plan<'_>, scripts: &mut Scripts) {
         let units = plan.machine.units.iter().filter(|unit| can_be_held(unit));
         let target = (!self.services.is_empty()).then_some(commands::TARGET);
-        scripts.early.call(Helper::HOLD_UNITS, units.map(|unit| unit.name.as_str()).chain(target));
+        // No image is made of a node that has joined a cluster.
+        if !self.is_bootstrap_data {
+            let units = units.map(|unit| unit.name.as_str()).chain(target);
+            scripts.early.call(Helper::HOLD_UNITS, units);
+        }
         if !self.services.is_empty() {
             scripts
-                .early
+                .soon()
                 .run("rm -f", self.services.iter().map(|it| commands::file_of(it, "done")));
         }
     }
@@ -116,17 +129,26 @@ impl<'m> Commands<'m> {
             let stop = self.stop();
             config.runcmd.extend(checks.iter().map(|check| format!("{check} || {stop}").into()));
         }
+        let is_followed = self.layout.has_native_runcmd || self.opens_gate_in_runcmd();
         // Each command was a script of its own, whose `exit`, `cd` or `export` must not reach the next.
-        let is_shared = self.runcmd.len() > 1 || self.layout.has_native_runcmd;
+        let is_shared = self.runcmd.len() > 1 || is_followed;
         for (index, command) in self.runcmd.iter().enumerate() {
-            let is_last = index + 1 == self.runcmd.len() && !self.layout.has_native_runcmd;
-            config.runcmd.extend(is_shared.then(|| "( :".into()));
-            config.runcmd.push(command.script.as_str().into());
+            let is_last = index + 1 == self.runcmd.len() && !is_followed;
             let end = if is_last { ")" } else { ") || trap 'exit 1' EXIT" };
-            config.runcmd.extend(is_shared.then(|| end.into()));
+            let script = command.script.as_str();
+            let entries = match (is_shared, self.is_bootstrap_data) {
+                (false, false) => vec![script.into()],
+                (false, true) => runcmd_entries(script).into_iter().map(Into::into).collect(),
+                (true, false) => vec!["( :".into(), script.into(), end.into()],
+                (true, true) => vec![format!("( :\n{script}\n{end}").into()],
+            };
+            config.runcmd.extend(entries);
         }
-        if self.has_gate() {
-            let text = format!("#!/bin/sh\nsystemctl stop {GATE} && sh {}\n", waiter_path());
+        let open_gate = || format!("systemctl stop {GATE} && sh {}", waiter_path());
+        if self.opens_gate_in_runcmd() {
+            config.runcmd.push(open_gate().into());
+        } else if self.has_gate() {
+            let text = format!("#!/bin/sh\n{}\n", open_gate());
             config.write_files.insert(0, script(format!("{directory}/{LAST}"), text)?);
         }
         Ok(())

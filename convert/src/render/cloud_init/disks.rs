@@ -17,7 +17,7 @@ const READY: &str = "/var/lib/cloud/instance/firstboot-disks";
 /// Adds the work on disks, and returns the names of the mount and swap units.
 pub(super) fn add(
     plan: &mut Plan<'_>,
-    Scripts { early, late }: &mut Scripts,
+    Scripts { early, late, .. }: &mut Scripts,
 ) -> Result<Vec<String>, InvalidValue> {
     let machine = plan.machine;
     for (index, disk) in machine.disks.iter().enumerate() {

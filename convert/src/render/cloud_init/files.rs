@@ -4,16 +4,30 @@ use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 
 use bootstrap_document::{InvalidValue, limits};
-use bootstrap_model::{Account, Content, Data, Directory, File, Link, Method, Owner};
+use bootstrap_model::{Account, Content, Data, Directory, File, Link, Method, Owner, Unit};
 use cloudinit_types::{CloudConfig, Encoding, Permissions, WriteFile};
 
 use super::{Scripts, parents};
+use crate::native::reserved::is_own_path;
 use crate::render::plan::accounts::Accounts;
 use crate::render::plan::{Entries, Plan, Planned};
 use crate::render::script::{FileWork, is_private};
 use crate::target::paths::{self, HOSTNAME};
 
 const HOST_KEYS: &str = "/etc/ssh/ssh_host_";
+/// Files that are symbolic links in some images.
+const USUAL_LINKS: [&str; 10] = [
+    "/etc/default/locale",
+    "/etc/localtime",
+    "/etc/modules-load.d/modules.conf",
+    "/etc/motd",
+    "/etc/mtab",
+    "/etc/nsswitch.conf",
+    "/etc/os-release",
+    "/etc/rc.local",
+    "/etc/resolv.conf",
+    "/etc/sysctl.d/99-sysctl.conf",
+];
 
 pub(super) fn add(
     plan: &Plan<'_>,
@@ -27,7 +41,13 @@ pub(super) fn add(
         .iter()
         .filter(|user| (user.gets_home() || user.home_dir.is_some()) && !user.absent)
         .map(|user| (user.home(), user.gets_home()));
-    let unit_paths = unit_files(plan);
+    let mut unit_paths = unit_files(plan);
+    // A unit's file may be a link to `/dev/null`, or an alias, and bootstrap data cannot remove that beforehand.
+    let is_late = |(path, _): &mut (String, _)| plan.is_bootstrap_data() && is_in_units(path);
+    let late_units = unit_paths.extract_if(.., is_late);
+    let late_units =
+        late_units.map(|(path, text)| Ok(File::new(path, text)?.method(Method::ReplaceFile)));
+    let late_units = late_units.collect::<Result<Vec<_>, InvalidValue>>()?;
     let Accounts { groups, users, .. } = &plan.accounts;
     let accounts =
         groups.iter().map(|it| it.name.as_str()).chain(users.iter().map(|it| it.name.as_str()));
@@ -62,11 +82,14 @@ pub(super) fn add(
     let has_its_owner = |path: &str| writer.is_there(path) || writer.is_for_root(path);
     parents::give_to_owners(&mut config.write_files, has_its_owner, plan.target, scripts);
     for (path, text) in &unit_paths {
-        writer.early.remove_existing(path, Method::ReplaceFile);
+        if !plan.is_bootstrap_data() {
+            writer.early.remove_existing(path, Method::ReplaceFile);
+        }
         config.write_files.push(WriteFile::text(path, *text));
     }
+    late_units.iter().for_each(|file| writer.early.write_whole(file));
     plan.machine.links.iter().for_each(|link| writer.link(link));
-    writer.early.add_to(&mut scripts.early, &plan.variables)?;
+    writer.early.add_to(scripts.soon(), &plan.variables)?;
     if writer.late.gives_owners() && plan.files.iter().any(|it| declares_accounts(it)) {
         scripts.late.text("systemd-sysusers || true\n");
     }
@@ -82,6 +105,31 @@ pub(super) fn add(
         scripts.late.run("hostname --file", [HOSTNAME]);
     }
     Ok(())
+}
+
+/// Whether `path` is the file of a unit that the image may have too.
+fn is_in_units(path: &str) -> bool {
+    paths::parent(path) == Some(Unit::DIRECTORY) && !is_own_path(path)
+}
+
+/// Whether the setup script writes a file of bootstrap data, because `write_files` would get it wrong without
+/// an early script: it could follow a link, or come before the directory or link that holds it.
+pub(super) fn is_left_to_setup(file: &File, plan: &Plan<'_>) -> bool {
+    if !plan.is_bootstrap_data() || file.method.is_plain() {
+        return false;
+    }
+    let path = file.path.as_str();
+    file.append
+        || USUAL_LINKS.contains(&path)
+        || file.method != Method::ReplaceFile && is_in_units(path)
+        || paths::inherits_group(path)
+        || paths::ancestors(path).skip(1).any(|parent| plan.enclosures.contains(parent))
+}
+
+/// Whether a compressed file is written unpacked if no platform is named. Cluster API's Docker provider, which
+/// has none, takes off only the base64 of `gzip+base64`.
+pub(super) fn may_unpack(plan: &Plan<'_>) -> bool {
+    plan.is_bootstrap_data() && plan.files.iter().any(|it| matches!(it.content, Content::Gzip(_)))
 }
 
 /// Whether systemd makes accounts of this file, which under Ignition then exist for the setup script.
@@ -127,7 +175,9 @@ impl<'p> Writer<'p> {
     /// is there before its user stays root's, and empty.
     fn must_wait(&self, path: &str) -> bool {
         let has_users = !self.plan.accounts.users.is_empty();
-        paths::is_volatile(path)
+        // Nothing empties `/run` during the boot, and providers look for kubeadm's file among the first.
+        let is_lasting = self.plan.is_bootstrap_data() && path.starts_with("/run/");
+        (paths::is_volatile(path) && !is_lasting)
             || path.starts_with("/home/")
             || (has_users && paths::ancestors(path).any(|it| self.homes.contains_key(it)))
             || paths::shapes_accounts(path)
@@ -195,7 +245,7 @@ impl<'p> Writer<'p> {
         if file.method.is_plain() && fits_write_files(file) {
             match self.shared_parent(file) {
                 // The parent cannot be made early, so the setup script makes it and then writes the file.
-                Some(parent) if self.must_wait(parent) => {}
+                Some(parent) if self.must_wait(parent) || self.plan.is_bootstrap_data() => {}
                 parent => {
                     parent.into_iter().for_each(|parent| self.early.make_path(parent));
                     return self.plain(file).map(Some);
@@ -215,13 +265,25 @@ impl<'p> Writer<'p> {
         let must_wait = self.must_wait(path);
         // cloud-init sets a mode only after it has written the file, and these cannot be closed before.
         let is_enclosed = || paths::ancestors(path).any(|it| self.closed.contains(it));
-        if file.method.is_plain() || must_wait && (is_private || is_enclosed()) {
+        if file.method.is_plain()
+            || must_wait && (is_private || is_enclosed())
+            || is_left_to_setup(file, self.plan)
+        {
             self.late.write_whole(file);
             return Ok(None);
         }
-        let mut entry = with_content(file)?;
-        self.early.remove_existing(path, file.method);
+        let mut entry = with_content(file, self.plan)?;
         entry.defer = must_wait.then_some(true);
+        if self.plan.is_bootstrap_data() {
+            // cloud-init would give new parents to the owner.
+            match owner.and_then(by_name).filter(|_| self.can_own_at_once(file)) {
+                Some(names) => entry.owner = Some(names),
+                None => self.late.set_owner(path, owner.filter(|owner| !owner.is_root())),
+            }
+            self.set_mode(file, &mut entry)?;
+            return Ok(Some(entry));
+        }
+        self.early.remove_existing(path, file.method);
         if is_private {
             self.early.make_private(path);
         }
@@ -243,6 +305,14 @@ impl<'p> Writer<'p> {
 
         self.set_mode(file, &mut entry)?;
         Ok(Some(entry))
+    }
+
+    /// Whether `write_files` can give the file its owner with no work before it.
+    fn can_own_at_once(&self, file: &File) -> bool {
+        let owner = file.owner.as_ref();
+        owner.is_none_or(Owner::is_root)
+            || self.is_known_early(owner)
+                && paths::parent(&file.path).is_none_or(paths::is_usual_directory)
     }
 
     /// A directory that cloud-init might give to the file's owner, though another entry needs it to be root's.
@@ -273,7 +343,7 @@ impl<'p> Writer<'p> {
 
     /// The entry as its author wrote it, but for what cloud-init would get wrong.
     fn plain(&mut self, file: &'p Planned<'p, File>) -> Result<WriteFile, InvalidValue> {
-        let mut entry = with_content(file)?;
+        let mut entry = with_content(file, self.plan)?;
         entry.owner = file.owner.as_ref().map(ToString::to_string);
         entry.append = file.append.then_some(true);
         entry.defer = (file.method == Method::Deferred).then_some(true);
@@ -364,11 +434,11 @@ fn by_name(owner: &Owner) -> Option<String> {
     Some([name(owner.user())?, ":", name(owner.group())?].concat())
 }
 
-fn with_content(file: &File) -> Result<WriteFile, InvalidValue> {
+fn with_content(file: &File, plan: &Plan<'_>) -> Result<WriteFile, InvalidValue> {
     let path = file.path.as_str();
     Ok(match &file.content {
         Content::Text(text) => WriteFile::text(path, text),
-        Content::Gzip(data) => {
+        Content::Gzip(data) if !plan.is_bootstrap_data() || plan.target.platform.is_some() => {
             let mut entry = WriteFile::binary(path, data);
             entry.encoding = Some(Encoding::GzipBase64);
             entry

@@ -22,10 +22,12 @@ pub(super) fn give_to_owners(
     files: &mut Vec<WriteFile>,
     has_its_owner: impl Fn(&str) -> bool,
     target: &Target,
-    Scripts { early, late }: &mut Scripts,
+    Scripts { early, late, .. }: &mut Scripts,
 ) {
     // Such files come from cloud-config, which keeps its form unless a named system needs otherwise.
+    // Bootstrap data always keeps it.
     if target.os.is_none()
+        || target.provider.is_some()
         || !files.iter().any(|file| other_owner(file).is_some())
         || !target.may_have_cloud_init_before(GIVES_PARENTS)
     {

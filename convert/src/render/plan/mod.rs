@@ -22,7 +22,7 @@ pub(crate) use self::entries::{Entries, Origin, Planned};
 use self::lazy::LazyConfig;
 use self::metadata::Variables;
 pub(crate) use self::report::Report;
-use super::script::Script;
+use super::script::{Script, is_private};
 use crate::native::Sections;
 use crate::native::cloud_init::has_sections;
 use crate::target::paths;
@@ -61,6 +61,9 @@ pub(crate) struct Plan<'m> {
     /// Whether another platform might give another plan.
     pub(super) depends_on_platform: bool,
     pub(super) findings: Report,
+    /// For bootstrap data, the machine's links, and its directories that not everyone may enter. A file below one
+    /// has to follow it.
+    pub(super) enclosures: HashSet<&'m str>,
 }
 
 impl<'m> Plan<'m> {
@@ -97,7 +100,13 @@ impl<'m> Plan<'m> {
                 || may_lose_sudo
                 || target.systems().any(has_other_user),
             findings,
+            enclosures: target.provider.map(|_| enclosures(machine)).unwrap_or_default(),
         }
+    }
+
+    /// Whether the output is Cluster API's bootstrap data.
+    pub(super) fn is_bootstrap_data(&self) -> bool {
+        self.target.provider.is_some()
     }
 
     /// Whether the target is cloud-init, and its system is not known to lack a module.
@@ -233,6 +242,12 @@ impl<'m> Plan<'m> {
         self.files[own_files..].sort_by_key(|file| rank(file.origin));
         self.units[self.machine.units.len()..].sort_by_key(|unit| rank(unit.origin));
     }
+}
+
+fn enclosures(machine: &Machine) -> HashSet<&str> {
+    let closed = machine.directories.iter().filter(|it| is_private(it.mode, 0o011));
+    let links = machine.links.iter().map(|link| link.path.as_str());
+    closed.map(|directory| directory.path.as_str()).chain(links).collect()
 }
 
 /// The items in order, without repeats.

@@ -130,6 +130,7 @@ pub(super) const OS: Os = Os {
         subvolumes: None,
         keys_file: text(KEYS_FRAGMENT),
         runs_preset_as_commands: false,
+        reads_spec2: false,
     },
     afterburn: Some(AFTERBURN),
     has_vmtoolsd: false,

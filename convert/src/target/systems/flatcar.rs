@@ -131,6 +131,7 @@ pub(super) const OS: Os = Os {
         subvolumes: None,
         keys_file: text(KEYS_FRAGMENT),
         runs_preset_as_commands: false,
+        reads_spec2: true,
     },
     afterburn: Some(Afterburn {
         unit: text("coreos-metadata.service"),

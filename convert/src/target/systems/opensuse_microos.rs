@@ -95,6 +95,7 @@ pub(super) const OS: Os = Os {
         }),
         keys_file: text(".ssh/authorized_keys"),
         runs_preset_as_commands: true,
+        reads_spec2: false,
     },
     afterburn: None,
     has_vmtoolsd: true,

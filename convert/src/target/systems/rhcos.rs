@@ -121,6 +121,7 @@ pub(super) const OS: Os = Os {
         subvolumes: None,
         keys_file: text(KEYS_FRAGMENT),
         runs_preset_as_commands: false,
+        reads_spec2: false,
     },
     afterburn: Some(Afterburn::UPSTREAM),
     has_vmtoolsd: true,

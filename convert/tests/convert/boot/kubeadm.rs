@@ -1,10 +1,16 @@
 //! Each role, with a stand-in for kubeadm that records how it was run.
 
+use bootstrap_convert::Engine;
 use bootstrap_convert::kubeadm::Role;
+use bootstrap_convert::model::{File, Machine, Unit};
 use serde_json::{Value, json};
-use testkit::corpus;
+use testkit::{corpus, rig};
 
-use super::Booted;
+use super::{Booted, expect, node};
+use crate::for_debian;
+use crate::kubeadm::bootstrap_data::{
+    AWKWARD, awkward_manifests, cloud_config, keys_of, with_layers,
+};
 use crate::kubeadm::{TOKEN, certificates, config, documents, options, read_with};
 
 const SUCCESS: &str = "file:/run/cluster-api/bootstrap-success.complete";
@@ -127,4 +133,132 @@ fn a_real_template_boots_the_same_but_for_the_default_user() {
     assert_eq!(booted.ignition.fact(1, "user:capo")["keys"].as_array().unwrap().len(), 1);
     booted.expect_node("/etc/kubernetes/cloud.conf", "f 0600 root:root");
     booted.expect_node("/etc/certs/cacert", "f 0600 root:root");
+}
+
+/// A kubeadm that only records its arguments.
+const RECORDING_KUBEADM: &str = "printf '#!/bin/sh\\necho kubeadm \"$@\" >>/srv/trace\\n' >/usr/bin/kubeadm\nchmod 0755 /usr/bin/kubeadm\n";
+
+fn boot_data(data: &str, image: &str) -> rig::Snapshot {
+    let image = format!("{RECORDING_KUBEADM}{image}");
+    let settings = [("RIG_IMAGE", image.as_str()), ("RIG_RECORD", "/run/cluster-api")];
+    rig::boot(rig::Engine::CloudInit, data.as_bytes(), 1, &settings)
+}
+
+#[test]
+#[ignore = "needs the rig"]
+fn text_that_looks_like_jinja_arrives_unchanged() {
+    let layer = json!({
+        "files": [{"path": "/srv/layer", "content": AWKWARD}, {"path": "/srv/added", "content": AWKWARD, "append": true}],
+        "commands": [{"name": "later", "script": format!("cat >/srv/command <<'END'\n{AWKWARD}END\n")}],
+    });
+    let layer =
+        format!("firstboot: v1\nfiles: {}\ncommands: {}", layer["files"], layer["commands"]);
+    let script = format!("#!/bin/bash\ncat >/srv/script <<'END'\n{AWKWARD}END\n");
+    // The first has no tag at all, the second has one, and the third was written for Ignition.
+    let live =
+        json!({"joinConfiguration": {"nodeRegistration": {"name": "{{ v1.local_hostname }}"}}});
+    let for_ignition = json!({"format": "ignition"});
+    for spec in [json!({}), live, for_ignition] {
+        let data = with_layers(&awkward_manifests(spec), &[&script, &layer]);
+        assert_eq!(keys_of(data.as_bytes()), ["runcmd", "write_files"]);
+        let booted = boot_data(&data, "");
+        assert_eq!(booted.healthy(), Ok(()));
+        for name in ["encoded", "secret", "layer", "added", "command", "script"] {
+            expect(&booted, 1, &format!("file:/srv/{name}"), &json!({"text": AWKWARD}));
+        }
+        expect(&booted, 1, "file:/srv/secret", &node("f 0600 root:root"));
+        expect(&booted, 1, SUCCESS, &json!({"text": "success\n"}));
+    }
+}
+
+#[test]
+#[ignore = "needs the rig"]
+fn without_an_early_script_no_command_runs_after_a_file_has_failed() {
+    // These end in the sentinel's directory, in the setup script, and in a deferred file.
+    for (files, directory) in [
+        ("{path: /srv/a}", "/srv/a"),
+        ("{path: /srv/a}, {path: /srv/b, append: true}", "/srv/a"),
+        ("{path: /home/a/b}", "/home/a/b"),
+    ] {
+        let spec = format!("{{files: [{files}], {COMMANDS}}}");
+        let data = with_layers(&(config(&spec) + &certificates("demo")), &[]);
+        let booted = boot_data(&data, &format!("mkdir -p {directory}"));
+        expect(&booted, 1, "file:/srv/trace", &Value::Null);
+        expect(&booted, 1, SUCCESS, &Value::Null);
+    }
+}
+
+#[test]
+#[ignore = "needs the rig"]
+fn without_an_early_script_links_are_replaced_and_nobody_can_log_in_while_secrets_are_written() {
+    let spec = "{files: [{path: /etc/os-release, content: ID=mine}], users: [{name: games, shell: /bin/sh, groups: new}], \
+        preKubeadmCommands: ['systemctl show --value -p Before cloud-init.service cloud-init-network.service >/srv/order']}";
+    let layer = "firstboot: v1\nunits: [{name: a.service, enabled: true, contents: \
+        \"[Service]\\nType=oneshot\\nExecStart=sh -c 'sleep 2; echo unit >>/srv/trace'\\n[Install]\\nWantedBy=multi-user.target\"}]";
+    let data = with_layers(&(config(spec) + &certificates("demo")), &[layer]);
+    assert_eq!(keys_of(data.as_bytes()), ["runcmd", "users", "write_files"]);
+    let booted = boot_data(&data, "ln -s /dev/null /etc/systemd/system/a.service");
+    expect(&booted, 1, "file:/etc/os-release", &json!({"type": "f", "text": "ID=mine\n"}));
+    expect(&booted, 1, "user:games", &json!({"shell": "/bin/sh", "groups": ["new"]}));
+    let trace = "unit\nkubeadm join --config /run/kubeadm/kubeadm-join-config.yaml\n";
+    expect(&booted, 1, "file:/srv/trace", &json!({"text": trace}));
+    let order = booted.fact(1, "file:/srv/order")["text"].as_str().unwrap();
+    assert!(order.contains("systemd-user-sessions.service"), "{order}");
+}
+
+/// The shell that does with `data` what Cluster API's Docker provider does: it fills in no template, writes each file
+/// at once, and runs each entry of `runcmd` by itself, with an option after the first `kubeadm join`.
+fn as_the_docker_provider(data: &str) -> String {
+    let quoted = |text: &str| format!("'{}'", text.replace('\'', r"'\''"));
+    let (config, mut script) = (cloud_config(data), String::new());
+    for file in config["write_files"].as_array().unwrap() {
+        let field = |key: &str, default| file[key].as_str().unwrap_or(default);
+        let (path, content) = (field("path", ""), quoted(field("content", "")));
+        let filter = if field("encoding", "").contains("64") { "base64 -d" } else { "cat" };
+        script += &format!("mkdir -p $(dirname {path})\nprintf %s {content} | {filter} >{path}\n");
+        script += &format!("chmod {} {path}\n", field("permissions", "0644"));
+    }
+    for command in config["runcmd"].as_array().unwrap() {
+        let command =
+            command.as_str().unwrap().replacen("kubeadm join", "kubeadm join --docker", 1);
+        script += &format!("/bin/sh -c {}\n", quoted(&command));
+    }
+    script
+}
+
+#[test]
+#[ignore = "needs the rig"]
+fn the_data_works_without_cloud_init_as_the_docker_provider_runs_it() {
+    let spec = json!({"preKubeadmCommands": ["echo before kubeadm join >/dev/null"]});
+    let layers = [
+        "firstboot: v1\nfiles: [{path: /etc/sysctl.d/a.conf}]\ncommands: [{name: later, script: 'echo later >>/srv/trace'}]",
+        "#cloud-config\nruncmd: ['echo later >>/srv/trace']",
+    ];
+    let manifests = [awkward_manifests(spec), awkward_manifests(json!({}))];
+    let cases = [
+        (with_layers(&manifests[0], &[]), ""),
+        (with_layers(&manifests[1], &layers[..1]), "later\n"),
+        (with_layers(&manifests[1], &layers[1..]), "later\n"),
+    ];
+    for (data, later) in cases {
+        // As `docker exec` does, this runs beside the boot and under no unit of ours.
+        let script = format!("set -e\n{}echo done >>/srv/trace\n", as_the_docker_provider(&data));
+        let unit = "[Unit]\nAfter=multi-user.target\n[Service]\nType=oneshot\nExecStart=sh /opt/exec\n[Install]\nWantedBy=multi-user.target\n";
+        let machine = Machine::new()
+            .file(File::new("/opt/exec", script).unwrap())
+            .unit(Unit::new("exec.service").unwrap().contents(unit).unwrap().enabled(true));
+        let settings = [("RIG_IMAGE", RECORDING_KUBEADM)];
+        let booted =
+            rig::boot(rig::Engine::Ignition, &for_debian(&machine, Engine::Ignition), 1, &settings);
+        let kubeadm = "kubeadm join --docker --config /run/kubeadm/kubeadm-join-config.yaml";
+        expect(
+            &booted,
+            1,
+            "file:/srv/trace",
+            &json!({"text": format!("{kubeadm}\n{later}done\n")}),
+        );
+        for name in ["encoded", "secret"] {
+            expect(&booted, 1, &format!("file:/srv/{name}"), &json!({"text": AWKWARD}));
+        }
+    }
 }

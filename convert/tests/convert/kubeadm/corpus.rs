@@ -5,10 +5,11 @@ use std::process::Command;
 
 use bootstrap_convert::kubeadm::Role;
 use bootstrap_convert::model::Machine;
-use bootstrap_convert::{Findings, Os, Platform, Target};
+use bootstrap_convert::{Engine, Findings, Os, Platform, Target};
 use serde_json::{Value, json};
 use testkit::{corpus, rig};
 
+use super::bootstrap_data::keys_of;
 use super::{certificates, documents, jinja_file, options, read, read_with, secret, text_of, yaml};
 
 fn spec_of(object: &Value) -> &Value {
@@ -129,6 +130,45 @@ fn real_objects_render_in_their_own_format_and_as_ignition() {
     assert_accepted(rig::Engine::CloudInit, &for_cloud_init);
     assert_accepted(rig::Engine::Ignition, &for_ignition);
     assert_accepted(rig::Engine::Ignition, &converted);
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn for_cloud_init_each_object_has_the_header_and_only_the_keys_that_its_spec_calls_for() {
+    let calls_for = [
+        ("users", &["users", "user"][..]),
+        ("ntp", &["ntp"]),
+        ("bootCommands", &["bootcmd"]),
+        ("mounts", &["mounts"]),
+        ("diskSetup", &["disk_setup", "fs_setup"]),
+    ];
+    let (objects, mut count, mut own_disks) = (objects(), 0, HashSet::new());
+    for object in &objects {
+        let whole = yaml(&object.text);
+        let spec = spec_of(&whole);
+        let called_for = calls_for.iter().filter(|(field, _)| !spec[field].is_null());
+        let mut allowed: Vec<_> = called_for.flat_map(|(_, keys)| *keys).copied().collect();
+        allowed.extend(["write_files", "runcmd"]);
+        let platform = object.name.split('-').next().unwrap().parse::<Platform>().ok();
+        for (role, os) in object.roles.iter().flat_map(|it| [(it, Some(Os::UBUNTU)), (it, None)]) {
+            let mut target = Target::new(Engine::CloudInit);
+            (target.os, target.platform) = (os, platform.clone());
+            let Ok(input) = read_with(&object.text, options(*role, "v1.34.0")) else { continue };
+            let Ok(rendered) = input.render(&target) else { continue };
+            let mut keys = keys_of(rendered.value.as_bytes());
+            // Our own script takes the place of cloud-init's modules for these disks.
+            if !input.machine().filesystems.is_empty() {
+                assert!(!spec["diskSetup"].is_null() || object.is_for_ignition);
+                keys.retain(|key| key != "bootcmd");
+                own_disks.insert(&object.name);
+            }
+            keys.retain(|key| !allowed.contains(&key.as_str()));
+            assert_eq!(keys, [""; 0], "{}", object.name);
+            count += 1;
+        }
+    }
+    println!("{count} outputs; `bootcmd` sets up the disks of {own_disks:?}");
+    assert!(count >= 500);
 }
 
 #[test]

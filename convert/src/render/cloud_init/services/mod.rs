@@ -8,7 +8,8 @@ use std::collections::{BTreeSet, HashMap};
 
 use bootstrap_model::{Content, File, Unit, UnitName};
 
-use super::Scripts;
+use super::files::is_left_to_setup;
+use super::{Scripts, changes_packages};
 use crate::render::catch_up::{self, Arrival, Role, Settings, Starts, UnitFile, template_of};
 use crate::render::plan::{Plan, Planned, commands, lossy_text};
 use crate::render::script::Helper;
@@ -48,9 +49,7 @@ fn files<'p>(plan: &'p Plan<'_>) -> impl Iterator<Item = &'p File> {
 
 impl Services {
     pub(super) fn of(plan: &Plan<'_>) -> Self {
-        let keys = &plan.cloud_config;
-        let changes_packages = !keys.packages.is_empty() || keys.package_upgrade == Some(true);
-        let mut services = Self { changes_packages, ..Self::default() };
+        let mut services = Self { changes_packages: changes_packages(plan), ..Self::default() };
         services.note_nodes(plan);
         let from_files: Vec<_> = files(plan).filter_map(catch_up::unit_in).collect();
         let units = || plan.units.iter().map(|unit| &**unit).chain(&from_files);
@@ -85,7 +84,11 @@ impl Services {
             self.moves_ssh_socket |= moves_ssh_socket(file, plan);
         }
         for link in plan.machine.links {
-            let arrival = if link.hard { Arrival::AfterLogin } else { first_arrival(plan) };
+            let arrival = match link.hard {
+                _ if plan.is_bootstrap_data() => Arrival::Last,
+                true => Arrival::AfterLogin,
+                false => first_arrival(plan),
+            };
             self.note_path(&link.path, arrival, link.target.as_str() == "/dev/null");
         }
         for path in catch_up::links_to(plan.machine, &last) {
@@ -191,18 +194,7 @@ impl Services {
 
     pub(super) fn add_to(self, plan: &Plan<'_>, scripts: &mut Scripts) {
         self.add_stops(plan, scripts);
-        if self.reloads_early {
-            scripts.early.text(&format!(
-                "systemd-run --no-block -q --unit firstboot-reload {BEFORE_SERVICES} systemctl daemon-reload || true\n"
-            ));
-        }
-        if !plan.before_services.is_empty() {
-            // Where cloud-init runs after `sysinit.target`, the services that wait for the network still come later.
-            let run =
-                format!("systemd-run --no-block -q --unit firstboot-settings {BEFORE_SERVICES}");
-            scripts.early.text(&run).text(" -p Before=network-online.target sh -c");
-            scripts.early.word(plan.before_services.body()).text(" || true\n");
-        }
+        self.add_before_services(plan, scripts);
         let late = &mut scripts.late;
         if self.moves_ssh_socket {
             late.text(MOVE_SSH_SOCKET);
@@ -233,8 +225,30 @@ impl Services {
         self.starts.add_to(late, has_presets.then_some(Unit::DIRECTORY));
     }
 
+    /// Adds what is to run between `write_files` and the image's services.
+    fn add_before_services(&self, plan: &Plan<'_>, scripts: &mut Scripts) {
+        let settings = Some(plan.before_services.body()).filter(|body| !body.is_empty());
+        if let Some(postponed) = scripts.postponed.as_mut().filter(|_| !self.changes_packages) {
+            postponed.text(if self.reloads_early { "systemctl daemon-reload\n" } else { "" });
+            postponed.text(settings.unwrap_or_default());
+            return;
+        }
+        if self.reloads_early {
+            scripts.early.text(&format!(
+                "systemd-run --no-block -q --unit firstboot-reload {BEFORE_SERVICES} systemctl daemon-reload || true\n"
+            ));
+        }
+        if let Some(settings) = settings {
+            // Where cloud-init runs after `sysinit.target`, the services that wait for the network still come later.
+            let run =
+                format!("systemd-run --no-block -q --unit firstboot-settings {BEFORE_SERVICES}");
+            scripts.early.text(&run).text(" -p Before=network-online.target sh -c");
+            scripts.early.word(settings).text(" || true\n");
+        }
+    }
+
     /// Disables and masks units as early as possible, and again if cloud-init starts them after that.
-    fn add_stops(&self, plan: &Plan<'_>, Scripts { early, late }: &mut Scripts) {
+    fn add_stops(&self, plan: &Plan<'_>, scripts: &mut Scripts) {
         // A package enables and starts its units. It leaves a mask alone.
         let has_packages = self.changes_packages;
         // A module of cloud-init fails if the unit that it starts is masked.
@@ -246,12 +260,14 @@ impl Services {
         let aliased_by = |name| plan.target.systems().find_map(|os| os.aliased_by(name));
         let aliased = || names(plan, is_masked).filter_map(aliased_by);
 
+        let early = scripts.soon();
         early.call(Helper::DISABLE_UNITS, names(plan, is_disabled));
         early.call(Helper::DISABLE_UNITS, aliased());
         early.call(Helper::MASK_UNITS, names(plan, |unit| is_masked(unit) && !is_for_module(unit)));
         for name in &self.masked {
             early.text("systemctl stop --no-block --").word(name).text(" || true\n");
         }
+        let late = &mut scripts.late;
         let is_started_again =
             |unit: &Unit| is_disabled(unit) && (has_packages || is_for_module(unit));
         late.call(Helper::DISABLE_UNITS, names(plan, is_started_again));
@@ -282,6 +298,7 @@ fn arrival_of(file: &File, plan: &Plan<'_>) -> Arrival {
     let has_packages = !plan.cloud_config.packages.is_empty();
     match (&file.content, is_owned) {
         (Content::Remote(_), _) => Arrival::Last,
+        _ if is_left_to_setup(file, plan) => Arrival::Last,
         _ if !file.metadata.is_empty() || (is_owned && has_packages) => Arrival::Last,
         (_, true) => Arrival::AfterLogin,
         (_, false) => first_arrival(plan),
