@@ -149,6 +149,54 @@ fn the_rest_of_container_linux_config_and_all_of_butane_are_refused_by_name() {
 }
 
 #[test]
+fn what_an_addition_lists_twice_is_applied_in_order() {
+    let key = crate::KEY;
+    for (twice, once) in [
+        (
+            "systemd: {units: [{name: a.service, enabled: true, contents: '#1', dropins: [{name: a.conf, contents: '#2'}, {name: b.conf, contents: '#3'}]},
+                {name: b.service, mask: true}, {name: b.service, mask: false},
+                {name: a.service, contents: '', dropins: [{name: a.conf, contents: '#4'}, {name: b.conf}, {name: c.conf, contents: '#5'}]}]}".into(),
+            "systemd: {units: [{name: a.service, enabled: true, contents: '#1', dropins: [{name: a.conf, contents: '#4'}, {name: b.conf, contents: '#3'}, {name: c.conf, contents: '#5'}]},
+                {name: b.service, mask: true}]}".into(),
+        ),
+        (
+            "storage: {files: [{path: /a, mode: 0600, contents: {inline: a}}, {path: /a, append: true, contents: {inline: b}}, {path: /a, contents: {inline: c}}]}".into(),
+            "storage: {files: [{path: /a, contents: {inline: c}}]}".into(),
+        ),
+        (
+            "storage: {files: [{path: /a, mode: 0600, contents: {inline: a}}, {path: /a, append: true, contents: {inline: b}}]}".into(),
+            "storage: {files: [{path: /a, mode: 0600, contents: {inline: ab}}]}".into(),
+        ),
+        (
+            "networkd: {units: [{name: a.network, contents: a}, {name: a.network, contents: b}]}".into(),
+            "networkd: {units: [{name: a.network, contents: b}]}".into(),
+        ),
+        (
+            format!("passwd: {{users: [{{name: a, gecos: b, shell: /bin/sh, ssh_authorized_keys: [{key}]}}, {{name: a, gecos: c, ssh_authorized_keys: [{key}, {key} d]}}]}}"),
+            format!("passwd: {{users: [{{name: a, gecos: c, shell: /bin/sh, ssh_authorized_keys: [{key}, {key} d]}}]}}"),
+        ),
+    ] as [(String, String); 5]
+    {
+        let target = bootstrap_convert::Target::for_os(bootstrap_convert::Os::FLATCAR);
+        let [twice, once] = [twice, once].map(|addition| {
+            let machine = read(&with_addition("", &addition)).unwrap().into_machine();
+            bootstrap_convert::canonical_for(&machine, &target).to_yaml()
+        });
+        assert_eq!(twice, once);
+    }
+}
+
+#[test]
+fn a_fault_after_a_repeat_keeps_its_place_and_what_spec_2_fails_at_is_refused() {
+    let addition = "systemd: {units: [{name: a.service}, {name: a.service}, {name: b}]}\n\
+        storage: {files: [{path: /a}, {path: /a}, {path: /a, overwrite: false}]}";
+    let field = "spec.ignition.containerLinuxConfig.additionalConfig";
+    let found = summary(&read(&with_addition("", addition)).unwrap_err()).join("\n");
+    assert!(found.contains(&format!("{field}.systemd.units.2.name")), "{found}");
+    assert!(found.contains(&format!("duplicate-entry {field}.storage.files.2")), "{found}");
+}
+
+#[test]
 fn a_filesystem_on_the_whole_disk_wins_over_its_partitions() {
     let rest = "diskSetup: {filesystems: [{device: /dev/vdb, filesystem: ext4}]},";
     let text =

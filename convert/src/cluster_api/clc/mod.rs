@@ -2,6 +2,8 @@
 //!
 //! The language was made for spec 2, in which a file replaces what is there and needs no contents.
 
+mod repeats;
+
 use std::collections::HashSet;
 
 use base64::Engine;
@@ -147,7 +149,8 @@ pub(super) fn read(
     formatted: &HashSet<String>,
     findings: &mut Findings,
 ) -> Option<Machine> {
-    let json = findings.absorb(to_ignition(text, formatted))?;
+    let mut json = findings.absorb(to_ignition(text, formatted))?;
+    let origins = repeats::join(&mut json);
     let mut found = Findings::new();
     let config =
         Document::of(&json).map_err(Findings::from).and_then(ignition_types::Config::from_document);
@@ -156,7 +159,7 @@ pub(super) fn read(
         found.extend(draft.findings);
         draft.machine
     });
-    findings.absorb(found.map(Finding::unplaced).conclude_some(machine))
+    findings.absorb(found.map(|it| origins.trace(it).unplaced()).conclude_some(machine))
 }
 
 /// The Ignition config as JSON. Its lists match those of `text`, with networkd's files added at the end.
