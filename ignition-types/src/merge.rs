@@ -60,8 +60,8 @@ impl Config {
     }
 }
 
-/// Takes out of the parent each owner and resource that the child gives anew.
-fn clear_replaced(parent: &mut Config, child: &Config) {
+/// Takes out of the parent each owner that the child gives anew, and what describes each such source.
+pub(crate) fn clear_replaced(parent: &mut Config, child: &Config) {
     clear_resource(&mut parent.ignition.config.replace, &child.ignition.config.replace);
     let (parent, child) = (&mut parent.storage, &child.storage);
     for_pairs(&mut parent.luks, &child.luks, |old, new| {
@@ -82,7 +82,7 @@ fn clear_replaced(parent: &mut Config, child: &Config) {
 fn clear_resource(old: &mut Resource, new: &Resource) {
     let (Some(before), Some(after)) = (&old.source, &new.source) else { return };
     if before != after && !(before.is_remote() && after.is_remote()) {
-        *old = Resource::default();
+        *old = Resource { source: old.source.take(), ..Resource::default() };
     }
 }
 

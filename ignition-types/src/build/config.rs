@@ -1,5 +1,6 @@
 //! Adding to a config. An entry that is there already is [merged](Config::merge) with the new one.
 
+use crate::merge::clear_replaced;
 use crate::{Compression, Config, Directory, File, Group, Link, Resource, Unit, User};
 
 impl Config {
@@ -65,10 +66,14 @@ impl Config {
         self.add(|child| child.ignition.security.tls.certificate_authorities.push(bundle))
     }
 
-    /// Holds `child` in a data URL, for Ignition to merge at boot under the child's own spec.
+    /// Holds `child` in a data URL, for Ignition to merge at boot under the child's own spec. What
+    /// the child replaces counts as a whole there, as it does in [`Self::merge`].
     #[must_use]
-    pub fn child(self, mut child: Self) -> Self {
-        // Ignition would otherwise unpack plain contents if this config's file is compressed.
+    pub fn child(mut self, mut child: Self) -> Self {
+        if child.ignition.config.replace.source.is_none() {
+            clear_replaced(&mut self, &child);
+        }
+        // Ignition would otherwise unpack plain contents if an earlier child's file is compressed.
         let contents = child.storage.files.iter_mut().map(|file| &mut file.contents);
         for contents in contents.filter(|contents| contents.source.is_some()) {
             contents.compression.get_or_insert(Compression::Uncompressed);

@@ -40,10 +40,14 @@ struct NetworkUnit {
 }
 
 checked_string! {
-    struct NetworkUnitName: |name: &str| InvalidValue::unless(
-        [".network", ".netdev", ".link"].iter().any(|suffix| name.ends_with(suffix)),
-        "expected a name that ends in `.network`, `.netdev` or `.link`",
-    );
+    struct NetworkUnitName: |name: &str| {
+        // No file has a longer name, and the path of each drop-in repeats it.
+        InvalidValue::unless(name.len() <= 255, "expected a name of at most 255 bytes")?;
+        InvalidValue::unless(
+            [".network", ".netdev", ".link"].iter().any(|suffix| name.ends_with(suffix)),
+            "expected a name that ends in `.network`, `.netdev` or `.link`",
+        )
+    };
 }
 
 impl Translation<'_> {

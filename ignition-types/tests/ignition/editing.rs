@@ -109,9 +109,9 @@ fn new_contents_leave_nothing_of_the_old() -> Tried {
 }
 
 #[test]
-fn a_child_that_is_merged_at_boot_does_not_take_the_parents_compression() {
+fn a_child_that_is_merged_at_boot_takes_neither_the_parents_compression_nor_its_hash() {
     let child = with_contents(Resource::from_bytes(b"child"));
-    let parent = with_contents(Resource::gzipped(b"parent"));
+    let parent = with_contents(packed());
     let as_it_stands = parent.clone().merge_as_ignition(child.clone());
     assert_eq!(summary(&as_it_stands.validate()), "W invalid-value storage.files.0.contents");
 

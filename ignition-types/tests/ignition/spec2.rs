@@ -144,6 +144,7 @@ fn findings_have_the_authors_key_and_line() {
         (0, units(json!([{"name": "a.service", "enabled": true}])), "W ignored-field systemd.units.0.enabled", "enabled"),
         (3, json!({"networkd": {"units": [{"name": "a.service"}]}}), "E invalid-value networkd.units.0.name", "a.service"),
         (3, json!({"networkd": {"units": [{"name": "a.link", "contents": "#"}, {"name": "a.link", "contents": "#"}]}}), "E duplicate-entry networkd.units.1", "{"),
+        (3, json!({"networkd": {"units": [{"name": "a".repeat(251) + ".link"}]}}), "E invalid-value networkd.units.0.name", "a.link"),
         (3, json!({"Networkd": {}}), "W key-case Networkd", "Networkd"),
         (3, json!({"kernelArguments": {}}), "W unknown-key kernelArguments", "kernelArguments"),
         (3, json!({"ignition": {"config": {"append": [{}]}}}), "E source-required ignition.config.append.0", "{}"),
