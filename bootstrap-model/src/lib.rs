@@ -19,8 +19,8 @@ mod setter;
 mod value;
 
 pub use bootstrap_document::{
-    Accepted, Finding, Findings, IntoChecked, IntoList, IntoOptional, InvalidValue, Outcome,
-    Severity,
+    Accepted, Finding, Findings, IntoChecked, IntoList, IntoOptional, IntoPairs, InvalidValue,
+    Outcome, Severity,
 };
 #[cfg(feature = "arbitrary")]
 use generate::Draw;

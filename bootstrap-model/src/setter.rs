@@ -93,8 +93,9 @@ macro_rules! setters {
         }
 
         #[doc = concat!("Checks the names and values of a mapping, and adds them to ", $crate::setter::setters!(@link $field), ".")]
-        pub fn $several(self, entries: impl IntoIterator<Item = (impl $crate::IntoChecked<$key>, impl $crate::IntoChecked<$value>)>) -> Result<Self, $crate::InvalidValue> {
-            entries.into_iter().try_fold(self, |this, (name, value)| this.$name(name, value))
+        pub fn $several<Shape>(mut self, entries: impl $crate::IntoPairs<$key, $value, Shape>) -> Result<Self, $crate::InvalidValue> {
+            self.$field.extend(entries.into_pairs()?);
+            Ok(self)
         }
     };
     (@refer $name:ident($type:ty) [] [] []) => {

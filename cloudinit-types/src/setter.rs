@@ -30,6 +30,8 @@ macro_rules! setter {
 /// | A list | An [`Item`], or a list, `Option` or iterator of them | Adds them |
 /// | A mapping | A mapping, or a list of pairs | Adds them |
 ///
+/// Each may be borrowed, and a list or mapping may itself be in an `Option`.
+///
 /// ```
 /// use cloudinit_types::{CloudConfig, Command, Ntp, User};
 ///
@@ -57,6 +59,10 @@ pub enum One {}
 /// The shape of an argument that is an `Option`, a list or a mapping.
 #[derive(Debug)]
 pub enum Several {}
+
+/// The shape of an argument that is a list or a mapping in an `Option`.
+#[derive(Debug)]
+pub enum Nested {}
 
 impl<T, V: Item<T>> Argument<Option<T>, One> for V {
     fn apply_to(self, field: &mut Option<T>) {
@@ -99,6 +105,27 @@ where
 {
     fn apply_to(self, field: &mut IndexMap<K, T>) {
         field.extend(self.into_iter().map(|(key, value)| (key.into_item(), value.into_item())));
+    }
+}
+
+/// The fields that setters add to.
+pub trait Collection {}
+
+impl<T> Collection for Vec<T> {}
+impl<K, T> Collection for IndexMap<K, T> {}
+
+impl<Field: Collection, I: Argument<Field, Several>> Argument<Field, Nested> for Option<I> {
+    fn apply_to(self, field: &mut Field) {
+        self.into_iter().for_each(|items| items.apply_to(field));
+    }
+}
+
+impl<'i, Field: Collection, I> Argument<Field, Nested> for &'i Option<I>
+where
+    &'i I: Argument<Field, Several>,
+{
+    fn apply_to(self, field: &mut Field) {
+        self.iter().for_each(|items| items.apply_to(field));
     }
 }
 

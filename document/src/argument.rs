@@ -40,6 +40,7 @@ pub trait IntoOptional<T, Shape> {
     fn into_optional(self) -> Result<Option<T>, InvalidValue>;
 }
 
+#[diagnostic::do_not_recommend]
 impl<T, V: IntoChecked<T>> IntoOptional<T, One> for V {
     fn into_optional(self) -> Result<Option<T>, InvalidValue> {
         self.into_checked().map(Some)
@@ -62,6 +63,7 @@ where
 }
 
 /// What [`IntoChecked`] takes, or any number of those: a `Vec`, a slice, an array, an `Option` or an iterator.
+/// A list may itself be in an `Option`, as those of a custom resource usually are.
 ///
 /// The compiler infers `Shape`, which only keeps the implementations apart.
 ///
@@ -94,6 +96,68 @@ impl<T, I: IntoIterator<Item: IntoChecked<T>>> IntoList<T, Several> for I {
     }
 }
 
+impl<T, I: IntoIterator<Item: IntoChecked<T>>> IntoList<T, Nested> for Option<I> {
+    fn into_list(self) -> Result<Vec<T>, InvalidValue> {
+        self.into_iter().flatten().map(IntoChecked::into_checked).collect()
+    }
+}
+
+impl<'i, T, I> IntoList<T, Nested> for &'i Option<I>
+where
+    &'i I: IntoIterator<Item: IntoChecked<T>>,
+{
+    fn into_list(self) -> Result<Vec<T>, InvalidValue> {
+        self.iter().flatten().map(IntoChecked::into_checked).collect()
+    }
+}
+
+/// A mapping or a list of pairs, whose names and values are what [`IntoChecked`] takes. It may be in an `Option`.
+///
+/// The compiler infers `Shape`, which only keeps the implementations apart.
+///
+/// ```
+/// use bootstrap_document::{IntoPairs, InvalidValue};
+///
+/// fn labels<Shape>(labels: impl IntoPairs<String, String, Shape>) -> Result<usize, InvalidValue> {
+///     Ok(labels.into_pairs()?.len())
+/// }
+/// assert_eq!(labels([("role", "worker")])?, labels(Some([("role", "worker")]))?);
+/// # Ok::<(), InvalidValue>(())
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a mapping from `{K}` to `{V}`, or of text for those"
+)]
+pub trait IntoPairs<K, V, Shape> {
+    /// The checked pairs, or what was expected of the first name or value that does not pass.
+    fn into_pairs(self) -> Result<Vec<(K, V)>, InvalidValue>;
+}
+
+impl<K, V, I, A: IntoChecked<K>, B: IntoChecked<V>> IntoPairs<K, V, Several> for I
+where
+    I: IntoIterator<Item = (A, B)>,
+{
+    fn into_pairs(self) -> Result<Vec<(K, V)>, InvalidValue> {
+        self.into_iter()
+            .map(|(name, value)| Ok((name.into_checked()?, value.into_checked()?)))
+            .collect()
+    }
+}
+
+impl<K, V, I: IntoPairs<K, V, Several>> IntoPairs<K, V, Nested> for Option<I> {
+    fn into_pairs(self) -> Result<Vec<(K, V)>, InvalidValue> {
+        self.map_or(Ok(Vec::new()), I::into_pairs)
+    }
+}
+
+impl<'i, K, V, I> IntoPairs<K, V, Nested> for &'i Option<I>
+where
+    &'i I: IntoPairs<K, V, Several>,
+{
+    fn into_pairs(self) -> Result<Vec<(K, V)>, InvalidValue> {
+        self.as_ref().map_or(Ok(Vec::new()), IntoPairs::into_pairs)
+    }
+}
+
 /// The shape of an argument that is a single value.
 #[derive(Debug)]
 pub enum One {}
@@ -101,3 +165,7 @@ pub enum One {}
 /// The shape of an argument that is an `Option` or a list.
 #[derive(Debug)]
 pub enum Several {}
+
+/// The shape of an argument that is a list or a mapping in an `Option`.
+#[derive(Debug)]
+pub enum Nested {}

@@ -103,6 +103,14 @@ impl From<InvalidValue> for Findings {
     }
 }
 
+/// A value that cannot be written is refused like any other.
+#[cfg(feature = "yaml")]
+impl From<crate::yaml::WriteError> for Findings {
+    fn from(error: crate::yaml::WriteError) -> Self {
+        InvalidValue::new(error.to_string()).into()
+    }
+}
+
 /// Lets one `TryInto` bound take both a checked value and the text for one.
 impl From<Infallible> for InvalidValue {
     fn from(never: Infallible) -> Self {

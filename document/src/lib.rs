@@ -30,7 +30,7 @@ pub mod walk;
 #[cfg(feature = "yaml")]
 pub mod yaml;
 
-pub use argument::{IntoChecked, IntoList, IntoOptional};
+pub use argument::{IntoChecked, IntoList, IntoOptional, IntoPairs};
 pub use case::camel_case;
 pub use checked::InvalidValue;
 pub use document::{Document, text};

@@ -1,12 +1,15 @@
 //! Packages, which only cloud-init can install.
 
+use std::str::FromStr;
+
+use bootstrap_document::from_text;
 use serde::{Deserialize, Serialize};
 
 use crate::feature::Feature;
 use crate::layer::{Merge, merge_by_field};
 use crate::setter::setters;
 use crate::value::{checked_string, is_word};
-use crate::{IntoChecked, InvalidValue, Machine};
+use crate::{IntoChecked, IntoList, InvalidValue, Machine};
 
 /// Work for the system's package manager, which is done before units start and commands run.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -34,7 +37,29 @@ impl Packages {
     setters! {
         set update(bool) and maybe_update;
         set upgrade(bool) and maybe_upgrade;
-        add install(Package) and install_all;
+    }
+
+    /// Adds to [`install`](field@Self::install).
+    #[must_use]
+    pub fn install(mut self, package: Package) -> Self {
+        self.install.push(package);
+        self
+    }
+
+    /// Adds packages, or those of these names, to [`install`](field@Self::install).
+    ///
+    /// ```
+    /// use bootstrap_model::{Package, Packages};
+    ///
+    /// assert_eq!(Packages::new().install_all(["jq"])?, Packages::new().install(Package::new("jq")?));
+    /// # Ok::<(), bootstrap_model::InvalidValue>(())
+    /// ```
+    pub fn install_all<Shape>(
+        mut self,
+        packages: impl IntoList<Package, Shape>,
+    ) -> Result<Self, InvalidValue> {
+        self.install.extend(packages.into_list()?);
+        Ok(self)
     }
 }
 
@@ -62,6 +87,17 @@ impl Package {
         check version(PackageWord) as "package version";
     }
 }
+
+/// The newest package of this name.
+impl FromStr for Package {
+    type Err = InvalidValue;
+
+    fn from_str(name: &str) -> Result<Self, InvalidValue> {
+        Self::new(name)
+    }
+}
+
+from_text!(Package);
 
 checked_string! {
     /// The name or version of a package.

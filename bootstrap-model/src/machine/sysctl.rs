@@ -25,6 +25,19 @@ checked_string! {
     pub secret struct SysctlValue: value;
 }
 
+/// Most variables are numbers.
+macro_rules! from_numbers {
+    ($($number:ty),+) => {
+        $(impl From<$number> for SysctlValue {
+            fn from(number: $number) -> Self {
+                Self(number.to_string())
+            }
+        })+
+    };
+}
+
+from_numbers!(i32, u32, i64, u64);
+
 impl SysctlName {
     /// Whether the value is a key, which the kernel itself shows only to root.
     pub fn is_secret(&self) -> bool {

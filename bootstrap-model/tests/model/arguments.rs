@@ -59,6 +59,17 @@ fn setters_take_lists_and_options() -> Result<(), InvalidValue> {
 }
 
 #[test]
+fn a_list_or_mapping_may_be_in_an_option() -> Result<(), InvalidValue> {
+    let (names, absent) = (Some(vec!["overlay".to_owned()]), None::<Vec<String>>);
+    let sysctl = Some(BTreeMap::from([("vm.swappiness".to_owned(), "10".to_owned())]));
+    assert_eq!(
+        Machine::new().kernel_modules(&names)?.kernel_modules(absent)?.sysctls(&sysctl)?,
+        Machine::new().kernel_module("overlay")?.sysctl("vm.swappiness", 10)?
+    );
+    Ok(())
+}
+
+#[test]
 fn arguments_are_inferred() -> Result<(), Box<dyn std::error::Error>> {
     fn with_shell(user: User, shell: impl IntoChecked<AbsolutePath>) -> Result<User, InvalidValue> {
         user.shell(shell)

@@ -24,9 +24,11 @@ fn setters_give_what_the_text_says() -> Result<(), InvalidValue> {
         .groups(Group::new("ops").members("root"))
         .add_user(User::new("ann").uid(7).shell(Some("/bin/sh")).sudo(&absent).groups(&commands))
         .write_files(&file)
-        .write_files([WriteFile::new("/c").source(FileSource::new("http://a").headers(&headers))])
+        .write_files([
+            WriteFile::new("/c").source(FileSource::new("http://a").headers(Some(&headers)))
+        ])
         .mounts(Mount::new("/dev/vdb", "/srv").filesystem("xfs"))
-        .ntp(Ntp::default().servers(commands.clone()))
+        .ntp(Ntp::default().servers(&Some(commands.clone())).pools(None::<Vec<String>>))
         .runcmd(&commands)
         .runcmd(Command::args(&commands));
     let text = "hostname: web\npackage_update: true\npackages: [a]\ngroups: [adm, {ops: [root]}]\n\

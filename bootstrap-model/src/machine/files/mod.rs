@@ -103,7 +103,7 @@ impl File {
         encoding: impl IntoOptional<Encoding, Shape>,
     ) -> Result<Self, InvalidValue> {
         let Some(encoding) = encoding.into_optional()? else { return Ok(self) };
-        let content = self.content.decode(encoding).map_err(|error| error.of("file"))?;
+        let content = self.content.decode(encoding).map_err(|error| error.of("content"))?;
         Ok(Self { content, ..self })
     }
 
