@@ -1,6 +1,8 @@
 //! What the workspace's tests share: the corpus, the rig and seeded property tests.
 #![allow(clippy::expect_used, clippy::panic, reason = "a panic is how a test fails")]
 
+#[cfg(unix)]
+pub mod cluster;
 pub mod corpus;
 pub mod rig;
 

@@ -17,6 +17,16 @@ pub enum Engine {
     Ignition,
 }
 
+impl Engine {
+    /// The rig's name for it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::CloudInit => "cloud-init",
+            Self::Ignition => "ignition",
+        }
+    }
+}
+
 /// A root that imitates another system, with the accounts and layout of that system's own source.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Like {
@@ -88,12 +98,8 @@ pub fn is_suite(name: &str) -> bool {
 /// Provisions a machine and boots it `boots` times. `settings` are the rig's `RIG_*` variables.
 pub fn boot(engine: Engine, user_data: &[u8], boots: usize, settings: &[(&str, &str)]) -> Snapshot {
     let (input, file) = (scratch(user_data), scratch(b""));
-    let name = match engine {
-        Engine::CloudInit => "cloud-init",
-        Engine::Ignition => "ignition",
-    };
     let done = rig()
-        .args(["boot", name])
+        .args(["boot", engine.name()])
         .args([input.path(), file.path()])
         .args(["--boots", &boots.to_string()])
         .envs(settings.iter().copied())
@@ -109,8 +115,7 @@ pub fn validate(engine: Engine, configs: &[Vec<u8>]) -> Vec<Result<(), String>> 
     for (index, config) in configs.iter().enumerate() {
         fs::write(folder.path().join(format!("{index:06}")), config).expect("space for a config");
     }
-    let name = if engine == Engine::Ignition { "ignition" } else { "cloud-init" };
-    let done = rig().args(["judge", name]).arg(folder.path()).output().expect("the rig");
+    let done = rig().args(["judge", engine.name()]).arg(folder.path()).output().expect("the rig");
     assert!(done.status.success(), "the rig broke: {}", String::from_utf8_lossy(&done.stderr));
     let objections: Vec<Option<String>> = serde_json::from_slice(&done.stdout).expect("JSON");
     assert_eq!(objections.len(), configs.len());
