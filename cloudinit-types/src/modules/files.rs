@@ -95,7 +95,15 @@ impl WriteFile {
         let (content, encoding) = match encoding.into_optional()? {
             None | Some(Encoding::Plain) => return Ok(self.content(content)),
             Some(Encoding::Gzip) => (STANDARD.encode(content), Encoding::GzipBase64),
-            Some(base64) => (String::from_utf8_lossy(content.as_ref()).into(), base64),
+            Some(base64) => {
+                // cloud-init would skip whatever is not a digit, and write other bytes than were meant.
+                let mut digits = content.as_ref().to_vec();
+                digits.retain(|byte| !byte.is_ascii_whitespace());
+                let bytes = STANDARD
+                    .decode(digits)
+                    .map_err(|_| InvalidValue::new(NOT_BASE64).of("content"))?;
+                (STANDARD.encode(bytes), base64)
+            }
         };
         let file = Self { content: Some(content), encoding: Some(encoding), ..self };
         file.decoded().map_err(|error| error.of("content"))?;
@@ -131,9 +139,11 @@ impl WriteFile {
     }
 }
 
+const NOT_BASE64: &str = "this is not valid base64";
+
 fn decode_base64(text: &str) -> Result<Vec<u8>, InvalidValue> {
     let decoded = STANDARD.decode(text).ok().or_else(|| yaml::python_base64(text));
-    decoded.ok_or_else(|| InvalidValue::new("this is not valid base64"))
+    decoded.ok_or_else(|| InvalidValue::new(NOT_BASE64))
 }
 
 either! {

@@ -68,7 +68,7 @@ fn encoded_content_is_checked() -> Result<(), InvalidValue> {
         assert_eq!(*file.clone().encoded_content(content, encoding)?.decoded()?, *b"Hi");
     }
     for (content, encoding, kind) in
-        [("S", "base64", "content"), ("SGk=", "gzip", "content"), ("", "zip", "encoding")]
+        [("<no value>", "base64", "content"), ("SGk=", "gzip", "content"), ("", "zip", "encoding")]
     {
         assert_eq!(file.clone().encoded_content(content, encoding).unwrap_err().kind(), Some(kind));
     }
