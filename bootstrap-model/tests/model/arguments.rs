@@ -8,6 +8,7 @@ use bootstrap_model::*;
 use crate::KEY;
 
 #[test]
+#[expect(clippy::needless_borrows_for_generic_args, reason = "the references are under test")]
 fn text_of_any_kind_is_an_argument() -> Result<(), InvalidValue> {
     let (path, text) = (&String::from("/a"), &String::from("b"));
     let file = File::new("/a", "b")?.owner("b")?.mode(0o640)?;

@@ -10,6 +10,7 @@ use proptest::prelude::*;
 use crate::config;
 
 #[test]
+#[expect(clippy::needless_borrows_for_generic_args, reason = "the references are under test")]
 fn setters_give_what_the_text_says() -> Result<(), InvalidValue> {
     let (commands, absent) = (vec![String::from("a"), String::from("b")], None::<String>);
     let headers = BTreeMap::from([(String::from("Accept"), String::from("text/plain"))]);
