@@ -1,7 +1,7 @@
 //! The core of a provider's reconcile step. `Api` stands for its Kubernetes client.
 
 use bootstrap_convert::kubeadm::api::KubeadmConfig;
-use bootstrap_convert::kubeadm::{Facts, Role, bootstrap};
+use bootstrap_convert::kubeadm::{Facts, Provider, Role, bootstrap};
 use bootstrap_convert::{Os, Target};
 use serde_json::{Value, json};
 
@@ -20,7 +20,11 @@ fn reconcile(api: &Api, object: Value, role: Role, now: &str) -> Result<(), Erro
         }
     }
 
-    let done = bootstrap(&config, role, &facts, &Target::for_os(Os::FEDORA_COREOS), now);
+    // The Machine's infrastructure decides how the data reaches the node, and so how large it may be.
+    let mut target = Target::for_os(Os::FEDORA_COREOS);
+    target.provider = Provider::of(&api.infrastructure(), target.engine);
+
+    let done = bootstrap(&config, role, &facts, &target, now);
     if let Some(secret) = &done.secret {
         api.apply(&json!(secret));
     }
@@ -42,6 +46,10 @@ b8UXCCuzQhtb9nwEg384W0xBD6NTMFEwHQYDVR0OBBYEFH8OWO+0acGCqkO78rOQ
 WylPG5dklG0cm7DY2WQBtlmQ15WLwavpAha5KusS3pvODQ==
 -----END CERTIFICATE-----";
         (name == "demo-ca").then(|| vec![("tls.crt", ca)])
+    }
+
+    fn infrastructure(&self) -> Value {
+        json!({"kind": "AWSMachine", "spec": {"ignition": {"version": "3.4"}}})
     }
 
     fn apply(&self, object: &Value) {

@@ -1,17 +1,18 @@
 //! Each role, with a stand-in for kubeadm that records how it was run.
 
-use bootstrap_convert::Engine;
 use bootstrap_convert::kubeadm::Role;
 use bootstrap_convert::model::{File, Machine, Unit};
+use bootstrap_convert::{Engine, Os, Target, render};
 use serde_json::{Value, json};
 use testkit::{corpus, rig};
 
+use super::first_boot::USERS_WITHOUT_PAM;
 use super::{Booted, expect, node};
-use crate::for_debian;
 use crate::kubeadm::bootstrap_data::{
     AWKWARD, awkward_manifests, cloud_config, keys_of, with_layers,
 };
 use crate::kubeadm::{TOKEN, certificates, config, documents, options, read_with};
+use crate::{for_debian, generate};
 
 const SUCCESS: &str = "file:/run/cluster-api/bootstrap-success.complete";
 const NAME: &str = "nodeRegistration: {name: '{{ ds.meta_data.local_hostname }}'}";
@@ -261,4 +262,27 @@ fn the_data_works_without_cloud_init_as_the_docker_provider_runs_it() {
             expect(&booted, 1, &format!("file:/srv/{name}"), &json!({"text": AWKWARD}));
         }
     }
+}
+
+#[test]
+#[ignore = "needs the rig"]
+fn generated_machines_are_the_same_as_bootstrap_data_and_as_other_cloud_config() {
+    let machines = generate::sample(generate::for_the_rig(), 40).into_iter();
+    let machines = machines.filter(|machine| generate::refusal(machine).is_none());
+    let settings = [("RIG_RECORD", "/run/generated"), ("RIG_IMAGE", USERS_WITHOUT_PAM)];
+    let mut differences = Vec::new();
+    for (number, machine) in machines.take(4).enumerate() {
+        let target = Target::for_os(Os::DEBIAN);
+        let [usual, data] = [target.clone(), target.bootstrap_data()].map(|target| {
+            let user_data = render(&machine, &target).unwrap().value;
+            rig::boot(rig::Engine::CloudInit, user_data.as_bytes(), 1, &settings)
+        });
+        // cloud-init numbers the groups that ask for no number in another order.
+        let unnumbered = machine.groups.iter().all(|group| group.gid.is_none());
+        let mut ignored = vec!["unit:run-user-*", "unit:system-*.slice"];
+        ignored.extend(unnumbered.then_some("group:*#gid"));
+        differences
+            .extend(usual.same_machine(&data, &ignored).err().map(|it| format!("{number}:\n{it}")));
+    }
+    assert!(differences.is_empty(), "{}", differences.join("\n"));
 }

@@ -2,10 +2,13 @@
 
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
+use bootstrap_convert::cloud_init::jinja;
 use bootstrap_convert::document::gzip;
 use bootstrap_convert::kubeadm::api::KubeadmConfig;
 use bootstrap_convert::kubeadm::{Facts, Provider, Role, bootstrap};
-use bootstrap_convert::{Input, Os, Pack, Platform, ReadOptions, Source, Target, render};
+use bootstrap_convert::{
+    Input, Os, Pack, Platform, ReadOptions, Source, Target, canonical_for, render,
+};
 use serde_json::{Value, json};
 
 use super::{CA, TOKEN, certificates, config, options, read_with, secret, yaml};
@@ -18,7 +21,7 @@ pub(crate) const AWKWARD: &str =
 
 /// The top-level keys of bootstrap data, sorted. It has to be one template.
 pub(crate) fn keys_of(data: &[u8]) -> Vec<String> {
-    let text = str::from_utf8(data).unwrap().strip_prefix(HEADER).expect("the header");
+    let text = str::from_utf8(data).unwrap().strip_prefix(HEADER).unwrap();
     let lines = text.lines().filter(|line| line.starts_with(char::is_alphabetic));
     let mut keys: Vec<_> = lines.map(|line| line.split(':').next().unwrap().into()).collect();
     keys.sort();
@@ -224,5 +227,18 @@ fn a_secret_that_looks_meant_as_a_template_gives_a_warning() {
         assert_eq!(super::text_of(input.machine(), "/a"), format!("{value}\n"));
         let expected = vec!["differs-from-upstream spec.files.0.contentFrom"; count];
         assert_eq!(summary(input.warnings()), expected);
+    }
+}
+
+#[test]
+fn every_generated_machine_renders_as_a_template_without_tags_and_reads_back() {
+    let target = Target::for_os(Os::DEBIAN).bootstrap_data();
+    for machine in crate::generate::machines(60) {
+        let data = render(&machine, &target).unwrap().value;
+        let text = str::from_utf8(data.as_bytes()).unwrap();
+        assert!(text.starts_with(HEADER) && jinja::find_tag(text).is_none(), "{text}");
+        let again = Input::read(data.as_bytes(), &ReadOptions::new()).unwrap();
+        assert!(again.warnings().iter().all(|it| !it.code.contains("receipt")), "{text}");
+        assert_eq!(canonical_for(again.machine(), &target), canonical_for(&machine, &target));
     }
 }
