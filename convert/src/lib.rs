@@ -23,7 +23,7 @@ pub use self::pipeline::kubeadm;
 #[cfg(feature = "schemars")]
 pub use self::pipeline::model_schema;
 pub use self::pipeline::{
-    Format, Input, ReadOptions, canonical_for, kops, render, validate, variables,
+    Fingerprint, Input, ReadOptions, canonical_for, fingerprint, kops, render, validate, variables,
 };
 pub use self::render::UserData;
 #[cfg(feature = "diff")]
@@ -35,4 +35,4 @@ pub use self::target::{
 };
 #[cfg(feature = "schemars")]
 pub use self::target::{os_schema, platform_schema};
-pub use self::template::{Source, Values, Variable, VariableType};
+pub use self::template::{Format, Source, Values, Variable, VariableType};

@@ -1,7 +1,7 @@
 //! Merging, templates and substitution at three sizes each. Equal throughput shows linear time.
 
 use bootstrap_convert::model::{Layer, Machine};
-use bootstrap_convert::{Input, ReadOptions, Source, Values};
+use bootstrap_convert::{Format, Input, Os, ReadOptions, Source, Target, Values, fingerprint};
 use criterion::{BenchmarkId, Criterion, Throughput};
 
 /// Adds a file and a first command, and to a file, a user and a unit that all layers share.
@@ -28,7 +28,32 @@ files:
       <%= loop.index %> <%= name | upper %>
 ";
 
+const SNIPPET: &str =
+    "packages: []\nwrite_files: [{path: /etc/motd, content: Welcome}]\nruncmd: [prepare]\n";
+
+/// A provider's reconcile step: its own machine of so many layers, and a tenant's snippet.
+fn provider(criterion: &mut Criterion) {
+    let (mut group, target) = (criterion.benchmark_group("provider"), Target::for_os(Os::FLATCAR));
+    for count in [5, 500] {
+        group.throughput(Throughput::Elements(count as u64));
+        let layers = (0..count).map(|number| Layer::from_yaml(&layer(number)).unwrap().value);
+        let machine = Machine::merge(layers).unwrap().value;
+        group.bench_function(BenchmarkId::new("join-and-render", count), |run| {
+            run.iter(|| {
+                let snippet = Source::new("tenant", SNIPPET).format(Format::CloudConfig);
+                let sources = [snippet.leave_out(["packages"]), Source::machine("ours", &machine)];
+                let input = Input::read_for(&sources, &ReadOptions::new(), &target).unwrap();
+                input.render(&target).unwrap()
+            })
+        });
+        group.bench_function(BenchmarkId::new("fingerprint", count), |run| {
+            run.iter(|| fingerprint(&machine, &target))
+        });
+    }
+}
+
 pub(crate) fn run(criterion: &mut Criterion) {
+    provider(criterion);
     let mut group = criterion.benchmark_group("layers");
     for count in [250, 1_000, 4_000] {
         group.throughput(Throughput::Elements(count as u64));

@@ -51,6 +51,7 @@ impl Layer {
                     machine,
                     replace,
                     remove,
+                    overrides: false,
                     positions,
                     written,
                     has_stand_ins,

@@ -5,6 +5,7 @@ pub(crate) mod file;
 mod list;
 mod merge;
 mod selector;
+pub(crate) mod spellings;
 mod walk;
 
 use std::collections::{HashMap, HashSet};
@@ -15,7 +16,7 @@ use serde::Deserialize;
 pub(crate) use self::list::Entry;
 pub(crate) use self::merge::{Choice, Merge, merge_by_field};
 pub use self::selector::Selector;
-pub(crate) use self::walk::{LayerPart, Merger, Strategy};
+pub(crate) use self::walk::{LayerPart, Merger, Strategy, not_overridden};
 use crate::machine::concepts;
 use crate::rules;
 use crate::setter::setters;
@@ -24,7 +25,8 @@ use crate::{CommandName, IntoChecked, InvalidValue, Machine};
 /// A machine that adds to earlier ones, and what it says about them.
 ///
 /// Entries merge by their path or name, and lists and commands add up. Two layers that set one thing
-/// differently are an error, unless the later one [replaces](Self::replace) it.
+/// differently are an error, unless the later one [replaces](Self::replace) it or
+/// [overrides](Self::overriding) all.
 ///
 /// ```
 /// use bootstrap_model::{Command, File, Layer, Machine, Position};
@@ -50,6 +52,8 @@ pub struct Layer {
     pub replace: Vec<Selector>,
     /// What it takes out of earlier layers, which must have it.
     pub remove: Vec<Selector>,
+    /// Whether each of its values takes the place of an earlier one that differs. Lists still add up.
+    pub overrides: bool,
     pub(crate) positions: HashMap<String, Position>,
     /// For a file, the path of every value that it gives. Only so does `false` differ from absent.
     pub(crate) written: Option<HashSet<Path>>,
@@ -75,6 +79,10 @@ pub enum Position {
 }
 
 impl Layer {
+    /// How the remedy for a conflict ends.
+    #[doc(hidden)]
+    pub const REPLACE_HELP: &str = "under `replace` in a model file";
+
     /// A layer that only adds. A field that has its default value says nothing.
     pub fn new(machine: Machine) -> Self {
         Self { machine, ..Self::default() }
@@ -83,6 +91,12 @@ impl Layer {
     setters! {
         check_add replace(Selector);
         check_add remove(Selector);
+    }
+
+    /// Sets [`overrides`](field@Self::overrides).
+    #[must_use]
+    pub fn overriding(self) -> Self {
+        Self { overrides: true, ..self }
     }
 
     /// Says where this layer's command of that name goes.
@@ -102,6 +116,18 @@ impl Layer {
 impl From<Machine> for Layer {
     fn from(machine: Machine) -> Self {
         Self::new(machine)
+    }
+}
+
+impl From<&Machine> for Layer {
+    fn from(machine: &Machine) -> Self {
+        Self::new(machine.clone())
+    }
+}
+
+impl From<&Self> for Layer {
+    fn from(layer: &Self) -> Self {
+        layer.clone()
     }
 }
 

@@ -7,7 +7,7 @@ use bootstrap_document::{
     Finding, Findings, Origins, Path, Segment, camel_case, code, limits, path,
 };
 
-use super::{Layer, Merge, Selector};
+use super::{Layer, Merge, Selector, spellings};
 use crate::Machine;
 use crate::machine::concepts;
 
@@ -42,6 +42,16 @@ impl<'l, T> LayerPart<'l, T> {
     }
 }
 
+/// The parts from the last one on whose layer overrides, and for whose value `says` holds.
+pub(crate) fn not_overridden<'p, 'l, T>(
+    parts: &'p [LayerPart<'l, T>],
+    says: impl Fn(&LayerPart<'l, T>, &T) -> bool,
+) -> &'p [LayerPart<'l, T>] {
+    let overrides =
+        |it: &LayerPart<'l, T>| it.layer.overrides && it.value.is_some_and(|value| says(it, value));
+    &parts[parts.iter().rposition(overrides).unwrap_or(0)..]
+}
+
 /// One layer's selectors as a tree.
 #[derive(Default)]
 pub(super) struct Directives {
@@ -58,6 +68,13 @@ struct Directive {
 impl Directives {
     fn of(layer: &Layer) -> Self {
         let mut root = Self::default();
+        for steps in spellings::overridden_entries(layer) {
+            let node = steps
+                .into_iter()
+                .fold(&mut root, |node, step| node.below.entry(step.into()).or_default());
+            // Nobody wrote this selector, so it need not match.
+            node.remove = Some(Directive { index: 0, has_matched: Cell::new(true) });
+        }
         let directive = |index| Some(Directive { index, has_matched: Cell::new(false) });
         for (index, selector) in layer.remove.iter().enumerate() {
             root.at(selector).remove = directive(index);
@@ -216,6 +233,7 @@ impl Merger {
         parts: &[LayerPart<'l, T>],
         says: impl Fn(&LayerPart<'l, T>, &T) -> bool,
     ) -> Option<&'l T> {
+        let parts = not_overridden(parts, &says);
         let mut given =
             parts.iter().filter(|part| part.value.is_some_and(|value| says(part, value)));
         let first = given.next()?;
@@ -249,10 +267,8 @@ impl Merger {
     }
 
     pub(crate) fn conflict<T>(&mut self, earlier: &LayerPart<'_, T>, later: &LayerPart<'_, T>) {
-        let help = format!(
-            "to override it, list `{}` under `replace` in a model file",
-            self.selector.escape_debug()
-        );
+        let selector = self.selector.escape_debug();
+        let help = format!("to override it, list `{selector}` {}", Layer::REPLACE_HELP);
         let finding = Finding::error(
             code::CONFLICT,
             later.at.clone(),

@@ -27,11 +27,28 @@ use crate::template::Masked;
 /// assert!(findings.has_errors());
 /// ```
 pub fn validate(user_data: &[u8]) -> Findings {
+    validate_beside(user_data, &[] as &[&str])
+}
+
+/// Like [`validate`], where other programs than cloud-init read the parts of these MIME types.
+///
+/// ```
+/// use cloudinit_types::user_data::{Part, PartKind, UserData, validate_beside};
+///
+/// let kind = PartKind::from_mime_type("application/node.eks.aws");
+/// let bytes = UserData::new([Part::new(kind, "kind: NodeConfig\n")]).to_bytes()?;
+/// assert_eq!(cloudinit_types::validate(&bytes)[0].code, "unhandled-part");
+/// assert!(validate_beside(&bytes, &["application/node.eks.aws"]).is_empty());
+/// # Ok::<(), cloudinit_types::Findings>(())
+/// ```
+pub fn validate_beside(user_data: &[u8], part_types: &[impl AsRef<str>]) -> Findings {
     let Opened { user_data, plain, offsets } = match Opened::new(user_data) {
         Ok(opened) => opened,
         Err(findings) => return findings,
     };
-    let mut checker = Checker { is_alone: user_data.parts.len() == 1, ..Checker::default() };
+    let declared = part_types.iter().map(|it| PartKind::from_mime_type(it.as_ref())).collect();
+    let mut checker =
+        Checker { is_alone: user_data.parts.len() == 1, declared, ..Checker::default() };
     let mut parts = user_data.parts.iter().filter(|_| !checker.is_alone);
     if let Err(finding) = parts.try_for_each(|part| checker.budget.spend(part)) {
         return finding.into();
@@ -96,6 +113,8 @@ fn error(code: &'static str, message: &'static str) -> Finding {
 struct Checker {
     /// Whether there is one part, and so nothing to merge.
     is_alone: bool,
+    /// The kinds that other programs read.
+    declared: Vec<PartKind>,
     budget: Budget,
     merged: Merged,
     script_names: HashSet<(PartKind, String)>,
@@ -158,6 +177,7 @@ impl Checker {
                 combine::add(&mut self.merged, part, false, |source| source.findings())
             }
             PartKind::CloudConfigPatch => patch(&part.body),
+            PartKind::Other(_) if self.declared.contains(&kind) => Findings::new(),
             PartKind::Other(_) => {
                 let message = "cloud-init ignores this type, unless a part handler takes it";
                 Finding::warning(code::UNHANDLED_PART, Path::root(), message).into()

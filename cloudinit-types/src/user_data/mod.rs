@@ -29,6 +29,7 @@ use bootstrap_document::{Finding, Findings, Path, code, gzip, limits, path};
 
 use self::budget::Budget;
 pub use self::check::validate;
+pub use self::check::validate_beside;
 pub use self::combine::MergedConfig;
 pub use self::part::Part;
 use crate::header::{passes_for_mime, starts_with_header};

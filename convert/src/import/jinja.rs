@@ -76,15 +76,20 @@ fn dotted(expression: &str) -> Option<String> {
     Some(key)
 }
 
-/// What to call a tag in a finding. Anything but a name of instance data could be part of a secret.
-pub(crate) fn describe(tag: &str) -> String {
+/// The expression of a tag that only names instance data.
+pub(super) fn name_in(tag: &str) -> Option<&str> {
     let inside = tag.strip_prefix("{{").and_then(|rest| rest.strip_suffix("}}")).map(str::trim);
     let is_name = |text: &&str| {
         (1..=80).contains(&text.len())
             && ["v1.", "v1[", "ds.", "ds["].iter().any(|root| text.starts_with(root))
             && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._-[]\"'".contains(&byte))
     };
-    match (inside.filter(is_name), tag.get(..2)) {
+    inside.filter(is_name)
+}
+
+/// What to call a tag in a finding. Anything but a name of instance data could be part of a secret.
+pub(crate) fn describe(tag: &str) -> String {
+    match (name_in(tag), tag.get(..2)) {
         (Some(name), _) => format!("the Jinja expression `{name}`"),
         (_, Some("{%")) => "a Jinja statement".into(),
         (_, Some("{#")) => "a Jinja comment".into(),

@@ -12,7 +12,8 @@ use bootstrap_model::{Machine, Merged};
 
 use super::format::{Detected, Format, detect_all};
 use super::layers::{self, Read, Text};
-use super::{Verdict, render_checked};
+use super::owned::{Given, OwnedSource};
+use super::{Fingerprint, Verdict, fingerprint, render_checked};
 #[cfg(feature = "templates")]
 use crate::template::model_file::target::Subject;
 use crate::{ReadOptions, Source, Target, UserData};
@@ -38,6 +39,15 @@ pub struct Input<'a> {
     warnings: Findings,
     /// The machine of the manifests alone, if other layers were merged with it.
     manifests_layer: Option<Machine>,
+    reading: Reading<'a>,
+}
+
+/// What an input was read from.
+enum Reading<'a> {
+    /// The caller's own sources, which the texts borrow. Our own callers keep none.
+    Borrowed(Option<Box<Given<Source<'a>>>>),
+    /// Copies, so the texts are [detached](Text::detached).
+    Owned(Box<Given<OwnedSource>>),
 }
 
 impl<'a> Input<'a> {
@@ -47,7 +57,7 @@ impl<'a> Input<'a> {
     ///
     /// Every fault, each with its line and column.
     pub fn read(bytes: &'a [u8], options: &ReadOptions) -> Result<Self, Findings> {
-        let source = Source { name: options.name.clone(), bytes, patches: Vec::new() };
+        let source = Source::of_text(options.name.clone(), bytes);
         Self::read_layers(&[source], options)
     }
 
@@ -71,7 +81,7 @@ impl<'a> Input<'a> {
     ///
     /// Every fault, each with its file, line and column.
     pub fn read_layers(sources: &[Source<'a>], options: &ReadOptions) -> Result<Self, Findings> {
-        Self::read_seeing(sources, options, None)
+        Ok(Self::read_seeing(sources, options, None)?.keeping(sources, options, None))
     }
 
     /// Like [`Self::read_layers`], for a caller that will render for `target`. Templates see it.
@@ -97,7 +107,20 @@ impl<'a> Input<'a> {
         let inputs = detect_all(sources, options);
         let input = Self::read_as(&inputs, options, Some(target))
             .map_err(|errors| with_refusals(errors, &inputs, options, target))?;
-        input.check_templates(target).map(|()| input)
+        input.check_templates(target)?;
+        Ok(input.keeping(sources, options, Some(target)))
+    }
+
+    /// Keeps what [`Self::into_owned`] needs.
+    fn keeping(
+        self,
+        sources: &[Source<'a>],
+        options: &ReadOptions,
+        target: Option<&Target>,
+    ) -> Self {
+        let given =
+            Given { sources: sources.into(), options: options.clone(), target: target.cloned() };
+        Self { reading: Reading::Borrowed(Some(given.into())), ..self }
     }
 
     /// Like [`Self::read_layers`], for inputs whose formats have been detected.
@@ -124,23 +147,56 @@ impl<'a> Input<'a> {
     ) -> Result<Self, Findings> {
         let Accepted { value: read, mut warnings } = read;
         let formats = inputs.iter().flat_map(|input| &input.format).copied().collect();
+        let reading = Reading::Borrowed(None);
         let is_whole = read.iter().any(|read| read.is_checked);
         let (mut layers, texts): (Vec<_>, Vec<_>) =
             read.into_iter().map(|Read { layer, text, .. }| (layer, text)).unzip();
         if let ([only], true) = (&mut layers[..], is_whole) {
             let origins = Origins::default().under(&Path::root().join(0));
             let machine = std::mem::take(&mut only.machine);
-            return Ok(Self { machine, origins, texts, formats, warnings, manifests_layer: None });
+            return Ok(Self {
+                machine,
+                origins,
+                texts,
+                formats,
+                warnings,
+                manifests_layer: None,
+                reading,
+            });
         }
         match Merged::new(&layers) {
             Ok(Accepted { value: Merged { machine, origins, .. }, warnings: found }) => {
                 warnings.extend(locate(&texts, found));
                 let place = texts.iter().position(|text| text.secret_files.is_some());
                 let manifests_layer = place.map(|place| layers.swap_remove(place).machine);
-                Ok(Self { machine, origins, texts, formats, warnings, manifests_layer })
+                Ok(Self { machine, origins, texts, formats, warnings, manifests_layer, reading })
             }
             Err(found) => Err(warnings.into_iter().chain(locate(&texts, found)).collect()),
         }
+    }
+
+    /// The same input with a copy of its texts, to return from the function that has those or to keep in a cache.
+    ///
+    /// ```
+    /// use bootstrap_convert::{Engine, Findings, Input, ReadOptions, Target};
+    ///
+    /// fn load() -> Result<Input<'static>, Findings> {
+    ///     let text = String::from("#cloud-config\npackages: [jq]\n");
+    ///     Ok(Input::read(text.as_bytes(), &ReadOptions::new())?.into_owned())
+    /// }
+    /// let refusal = load()?.render(&Target::new(Engine::Ignition)).unwrap_err();
+    /// assert_eq!(refusal[0].position.map(|at| at.line), Some(2));
+    /// # Ok::<(), Findings>(())
+    /// ```
+    pub fn into_owned(self) -> Input<'static> {
+        let Self { machine, origins, texts, formats, warnings, manifests_layer, reading } = self;
+        let reading = match reading {
+            Reading::Borrowed(None) => Reading::Borrowed(None),
+            Reading::Borrowed(Some(given)) => Reading::Owned(given.into_owned().into()),
+            Reading::Owned(given) => Reading::Owned(given),
+        };
+        let texts = texts.into_iter().map(Text::detached).collect();
+        Input { machine, origins, texts, formats, warnings, manifests_layer, reading }
     }
 
     /// The machine.
@@ -181,14 +237,20 @@ impl<'a> Input<'a> {
         map_findings(rendered, |findings| self.locate(findings))
     }
 
+    /// The [`fingerprint`] of what [`Self::render`] gives for `target`.
+    pub fn fingerprint(&self, target: &Target) -> Fingerprint {
+        fingerprint(&self.machine, &self.completed(target))
+    }
+
     /// Refuses a target that the templates were not filled in for.
     #[cfg(feature = "templates")]
     fn check_templates(&self, target: &Target) -> Result<(), Findings> {
-        let templates = self.texts.iter().filter(|text| !text.assumptions.is_empty());
-        let refusals = |text: &Text<'_>| {
-            text.locate(super::template_target::refusals(&text.assumptions, target))
+        let templates = self.texts.iter().zip(0..).filter(|(text, _)| !text.assumptions.is_empty());
+        let refusals = |(text, layer): (&Text<'_>, usize)| {
+            let found = super::template_target::refusals(&text.assumptions, target);
+            found.into_iter().map(move |finding| finding.under(&Path::root().join(layer)))
         };
-        let found: Vec<_> = templates.flat_map(refusals).collect();
+        let found = self.place(templates.flat_map(refusals).collect());
         if found.is_empty() {
             Ok(())
         } else {
@@ -234,13 +296,24 @@ impl<'a> Input<'a> {
         earlier.map_or(Cow::Borrowed(target), |earlier| Cow::Owned(completed(target, earlier)))
     }
 
+    /// Places findings whose paths start with the number of a layer.
+    fn place(&self, findings: Vec<Finding>) -> Findings {
+        let placed = match &self.reading {
+            Reading::Owned(given) if !findings.is_empty() => {
+                given.with_texts(|texts| locate(texts, findings.iter().cloned()))
+            }
+            _ => None,
+        };
+        placed.unwrap_or_else(|| locate(&self.texts, findings))
+    }
+
     /// Turns findings about the machine into findings about the text, and adds those of reading.
     fn locate(&self, findings: Findings) -> Findings {
         let (about_target, about_text): (Vec<_>, Vec<_>) =
             findings.into_iter().partition(|found| found.path == Path::root());
         let traced = about_text.into_iter().map(|finding| self.origins.trace(finding));
         let mut located: Vec<_> =
-            self.warnings.iter().cloned().chain(locate(&self.texts, traced)).collect();
+            self.warnings.iter().cloned().chain(self.place(traced.collect())).collect();
         drop_repeated_warnings(&mut located);
         // Files keep the order in which findings first name them.
         let files: HashMap<_, _> =

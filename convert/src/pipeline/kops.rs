@@ -23,7 +23,7 @@ use cloudinit_types::user_data::{self, Part, PartKind};
 use serde::{Deserialize, Serialize};
 
 use super::render_checked;
-use crate::import::cloud_init::{Places, import_parts};
+use crate::import::cloud_init::{Places, Policy, import_parts};
 use crate::render::cloud_init::kops::multipart;
 use crate::template::skip::Skips;
 use crate::{Engine, Target, UserData};
@@ -98,7 +98,7 @@ pub fn user_data(
         finding
     };
     let Accepted { value: imported, mut warnings } =
-        import_parts(parts, Places::new(&[], None, false), &Skips::default())
+        import_parts(parts, Places::new(&[], None, false), &Skips::default(), &Policy::default())
             .map_err(|errors| errors.map(in_kops))?;
     let mut found = Findings::new();
     let rendered = found.absorb(render_checked(&imported.machine, target, Findings::new()));

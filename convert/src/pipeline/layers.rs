@@ -4,11 +4,12 @@ use bootstrap_document::{Finding, Findings, Outcome};
 use bootstrap_model::Layer;
 
 use super::format::{Detected, Format};
-use super::{Verdict, model, order, patched, receipt};
+use super::{Verdict, machine, model, order, receipt, tree};
 use crate::import::{Imported, Locator};
 #[cfg(feature = "templates")]
 use crate::template::model_file::target::Assumption;
 use crate::template::skip::Skips;
+use crate::template::source::Value;
 use crate::template::variables::Names;
 use crate::{ReadOptions, Source, Target};
 
@@ -46,8 +47,30 @@ impl<'a> Text<'a> {
         }
     }
 
+    /// What does not borrow the input. It places no finding.
+    pub(super) fn detached(self) -> Text<'static> {
+        let source = Source::of_text(self.source.name, &[]);
+        Text {
+            receipt: self.receipt,
+            secret_files: self.secret_files,
+            #[cfg(feature = "templates")]
+            assumptions: self.assumptions,
+            ..Text::new(&source, Locator::new(Findings::from_iter))
+        }
+    }
+
     /// Turns findings about the layer into findings about the text.
-    pub(crate) fn locate(&self, findings: Vec<Finding>) -> Findings {
+    pub(crate) fn locate(&self, mut findings: Vec<Finding>) -> Findings {
+        // An author who cannot choose the format cannot add a model file either.
+        if self.source.value.is_some() || self.source.format.is_some_and(|it| it != Format::Model) {
+            let is_conflict = |it: &&mut Finding| {
+                it.help.as_ref().is_some_and(|it| it.ends_with(Layer::REPLACE_HELP))
+            };
+            findings
+                .iter_mut()
+                .filter(is_conflict)
+                .for_each(|it| it.help = Some("leave one of the two out".into()));
+        }
         self.source.claim(self.locator.locate(findings))
     }
 }
@@ -96,7 +119,12 @@ pub(super) fn read_each<'a>(
     skips: &Skips<'_>,
 ) -> (Vec<Read<'a>>, Findings) {
     let (mut models, mut manifests, mut others) = (Vec::new(), Vec::new(), Vec::new());
+    let mut machines = Vec::new();
     for (place, Detected { source, format }) in inputs.iter().enumerate() {
+        if let Some(Value::Layer(layer)) = source.value.as_deref() {
+            machines.push((place, source.claim_all(machine::read(source, layer, names, skips))));
+            continue;
+        }
         match format {
             Ok(Format::Model) => models.push((place, source)),
             Ok(Format::Kubernetes) if cfg!(feature = "kubernetes") => {
@@ -105,8 +133,9 @@ pub(super) fn read_each<'a>(
             _ => others.push((place, source, format)),
         }
     }
-    let is_alone = models.len() + manifests.len().min(1) + others.len() == 1;
+    let is_alone = machines.len() + models.len() + manifests.len().min(1) + others.len() == 1;
     let mut outcomes = model::read(&models, is_alone, target, names, skips);
+    outcomes.append(&mut machines);
     #[cfg(feature = "kubernetes")]
     if let Some(&(first, _)) = manifests.first() {
         let outcome = super::manifests::read(&manifests, options, is_alone, names, skips);
@@ -115,13 +144,21 @@ pub(super) fn read_each<'a>(
     }
     for (place, source, format) in others {
         names.is_partial |= format.is_err();
+        let mut found = Findings::new();
         let imported = format.clone().and_then(|format| {
-            let patched = patched::tree(format, source, names)?;
-            receipt::import(format, source, patched, options, target, skips)
+            let tree = tree::of(format, source, names, &mut found)?;
+            receipt::import(format, source, tree, options, target, skips)
         });
+        let imported = found.absorb(imported);
+        let imported = found.conclude_some(imported);
         outcomes.push((place, Read::imported(imported, source, is_alone)));
     }
     outcomes.sort_by_key(|(place, _)| *place);
     let mut findings = Findings::new();
-    (outcomes.into_iter().filter_map(|(_, it)| findings.absorb(it)).collect(), findings)
+    let layers = outcomes.into_iter().filter_map(|(place, outcome)| {
+        let mut read = findings.absorb(outcome)?;
+        read.layer.overrides |= inputs[place].source.overrides;
+        Some(read)
+    });
+    (layers.collect(), findings)
 }

@@ -1,7 +1,7 @@
 //! Model files, the one format that can be a template and say how it joins earlier layers.
 
 use bootstrap_document::yaml::Dialect;
-use bootstrap_document::{Document, Findings, Outcome, Path};
+use bootstrap_document::{Document, Findings, Node, Outcome, Path, Value};
 use bootstrap_model::{Layer, Machine};
 
 use super::layers::{Read, Text};
@@ -64,10 +64,24 @@ pub(super) fn parse<'a>(
     names: &mut Names<'_>,
 ) -> Result<Document<'a>, Findings> {
     let mut document = Document::yaml(bootstrap_document::text(source.bytes)?, Dialect::Firstboot)?;
+    if source.format.is_some() {
+        add_marker(document.root_mut());
+    }
     patch::apply(source, &mut document, &Path::root(), names, |text, _| {
         Document::yaml_or_json(text, Dialect::Firstboot)
     })?;
     Ok(document)
+}
+
+/// A file whose format the caller gives is of the first version, in every release, unless it names another.
+fn add_marker(root: &mut Node<'_>) {
+    let (is_marked, span) = (root.get("firstboot").is_some(), root.span);
+    let text = |text: &'static str| Node::new(Value::String(text.into()), span);
+    match &mut root.value {
+        Value::Map(entries) if !is_marked => entries.push((text("firstboot"), text("v1"))),
+        Value::Null => root.value = Value::Map(vec![(text("firstboot"), text("v1"))]),
+        _ => {}
+    }
 }
 
 fn layer<'a>(
@@ -76,12 +90,16 @@ fn layer<'a>(
     is_alone: bool,
     skips: &Skips<'_>,
 ) -> Outcome<Read<'a>> {
+    let restricted = source.restrictions.apply(document.root_mut());
+    let mut findings = document.locate(restricted);
     let skipped = skips.apply(document.root_mut());
     let is_checked = is_alone && !Layer::is_needed_for(&document);
     let layer = skipped.restore_all(match is_checked {
         true => Machine::from_document(&mut document).map(|read| read.map(Layer::new)),
         false => Layer::from_document(&mut document),
-    })?;
+    });
     let text = Text::new(source, Locator::from(document).restoring(skipped));
-    Ok(layer.map(|layer| Read { layer, text, has_own_names: true, is_checked }))
+    let read =
+        findings.absorb(layer).map(|layer| Read { layer, text, has_own_names: true, is_checked });
+    findings.conclude_some(read)
 }

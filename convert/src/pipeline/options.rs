@@ -13,6 +13,7 @@ pub struct ReadOptions {
     /// What findings call the input of [`Input::read`](crate::Input::read), such as its file's name.
     pub name: Option<Arc<str>>,
     /// The format of a lone input, or of those layers that have no marker. Otherwise the marker tells.
+    /// An input's [own format](Source::format) comes before both.
     pub format: Option<Format>,
     /// Values for the variables of templates. With these, even if empty, manifests get clusterctl's
     /// substitution; without, `${NAME}` in them is text.
@@ -21,6 +22,9 @@ pub struct ReadOptions {
     pub skip: Vec<String>,
     /// The local files that a Butane config may name.
     pub files: Option<Arc<dyn crate::import::LocalFiles>>,
+    /// The MIME types of parts that other programs than cloud-init read, such as `application/node.eks.aws`.
+    /// Such a part passes through in its place either way, but one of any other type gets a warning.
+    pub part_types: Vec<String>,
     /// What to take from Cluster API's manifests.
     #[cfg(feature = "kubernetes")]
     pub kubeadm: kubeadm::Options,
@@ -72,6 +76,13 @@ impl ReadOptions {
     #[must_use]
     pub fn skip(mut self, path: impl Into<String>) -> Self {
         self.skip.push(path.into());
+        self
+    }
+
+    /// Adds to [`part_types`](field@Self::part_types).
+    #[must_use]
+    pub fn part_type(mut self, mime_type: impl Into<String>) -> Self {
+        self.part_types.push(mime_type.into());
         self
     }
 

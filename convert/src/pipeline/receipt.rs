@@ -54,7 +54,7 @@ pub(crate) fn import<'a>(
             let parsed = cloud_init::Parsed::new(source)?;
             let parts = &parsed.user_data.parts;
             let check = |(ours, json)| checker.check(json, Output::of_parts(parts, ours));
-            match comment(parts).and_then(check) {
+            match comment(parts).filter(|_| parsed.is_allowed_whole()).and_then(check) {
                 Some(reading) => reading.into_imported(Findings::new(), parsed.into_locator()),
                 None => parsed.import(skips),
             }

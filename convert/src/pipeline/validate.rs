@@ -4,9 +4,10 @@ use std::collections::HashSet;
 use std::slice::from_ref;
 
 use bootstrap_document::{Finding, Findings, Severity, code};
+use cloudinit_types::user_data::validate_beside;
 use ignition_types::Config;
 
-use super::format::{Detected, Format, detect_all};
+use super::format::{Detected, Format, detect_all, lacks_header};
 use super::input::{identity, with_refusals};
 use crate::{Input, ReadOptions, Source, Target};
 
@@ -81,9 +82,15 @@ fn add_new(findings: &mut Findings, more: impl IntoIterator<Item = Finding>) {
 fn engines_verdict(input: &Detected<'_>, options: &ReadOptions) -> Option<Findings> {
     let Detected { source, format } = input;
     let findings = match format {
-        _ if !source.patches.is_empty() || !options.skip.is_empty() => return None,
+        _ if !source.is_as_written() || !options.skip.is_empty() => return None,
+        // The engine knows neither a config without its header nor what else the caller would not take.
+        Ok(Format::CloudInit)
+            if lacks_header(source) || source.format == Some(Format::CloudConfig) =>
+        {
+            return None;
+        }
         Ok(Format::Ignition) => Findings::of(Config::parse_bytes(source.bytes)),
-        Ok(Format::CloudInit) => cloudinit_types::validate(source.bytes),
+        Ok(Format::CloudInit) => validate_beside(source.bytes, &source.part_types),
         _ => return None,
     };
     Some(source.claim(findings))

@@ -18,6 +18,7 @@ pub fn variables(sources: &[Source<'_>], options: &ReadOptions) -> Outcome<Vec<V
     for Detected { source, format } in detect_all(sources, options) {
         let found = match format {
             Err(unknown) => Err(unknown),
+            Ok(_) if source.value.is_some() => Ok(Vec::new()),
             #[cfg(feature = "templates")]
             Ok(crate::Format::Model) => {
                 super::model::parse(&source, &mut Names::new(options.values.as_ref()))

@@ -72,6 +72,18 @@ impl UserData {
     }
 }
 
+impl AsRef<[u8]> for UserData {
+    fn as_ref(&self) -> &[u8] {
+        &self.bytes
+    }
+}
+
+impl From<UserData> for Vec<u8> {
+    fn from(user_data: UserData) -> Self {
+        user_data.bytes
+    }
+}
+
 /// Only the size, since user-data holds secrets.
 impl fmt::Debug for UserData {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -4,7 +4,9 @@ use std::borrow::Cow;
 
 use bootstrap_document::{Finding, code};
 
-use crate::layer::{Choice, Entry, LayerPart, Merge, Merger, Strategy, merge_by_field};
+use crate::layer::{
+    Choice, Entry, LayerPart, Merge, Merger, Strategy, merge_by_field, not_overridden,
+};
 use crate::machine::metadata::merge::check_file;
 use crate::{AbsolutePath, Content, Directory, File, InvalidValue, Link, LinkTarget, Method};
 
@@ -28,7 +30,12 @@ impl Merge for File {
         let path = merger.field("path", parts, |file| &file.path, &Strategy::OF_TYPE);
         let mode = merger.field("mode", parts, |file| &file.mode, &Strategy::OF_TYPE);
         let owner = merger.field("owner", parts, |file| &file.owner, &Strategy::OF_TYPE);
-        let metadata = merger.field("metadata", parts, |file| &file.metadata, &Strategy::OF_TYPE);
+        let metadata = merger.field(
+            "metadata",
+            not_overridden(parts, gives_whole),
+            |file| &file.metadata,
+            &Strategy::OF_TYPE,
+        );
         let (content, append) = merger.field("content", parts, |file| file, &CONTENT)?;
         let (path, mode, owner, metadata) = (path?, mode?, owner?, metadata?);
         Some(Self { path, content, mode, owner, append, method: method(parts), metadata })
@@ -79,12 +86,18 @@ const CONTENT: Strategy<File, (Content, bool)> = Strategy {
     combine: content,
 };
 
+/// Whether a layer gives all of the file's content, even if that is empty.
+fn gives_whole(part: &LayerPart<'_, File>, file: &File) -> bool {
+    !file.append && (file.content != Content::default() || part.is_written() != Some(false))
+}
+
 fn content(parts: &[LayerPart<'_, File>], merger: &mut Merger) -> Option<(Content, bool)> {
+    let parts = not_overridden(parts, gives_whole);
     let files = parts.iter().filter_map(|part| Some((part, part.value?)));
     let append = files.clone().any(|(_, file)| file.append);
     let mut given = files.clone().filter(|(part, file)| match file.append {
         true => file.content != Content::default(),
-        false => file.content != Content::default() || part.is_written() != Some(false),
+        false => gives_whole(part, file),
     });
     let Some((first, base)) = given.next() else { return Some((Content::default(), append)) };
     merger.set_origin(first);

@@ -1,6 +1,6 @@
 //! Placeholders apply to a whole entry, so one layer's must not catch another's ordinary text.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use bootstrap_document::{Finding, Path, code};
 
@@ -43,6 +43,30 @@ fn check(layers: &[LayerTexts<'_>], kept: Option<&References>, merger: &mut Merg
     }
 }
 
+/// Checks the placeholders of a merged entry, without those that went with an overridden text.
+fn finish<T>(
+    layers: &[LayerTexts<'_>],
+    parts: &[LayerPart<'_, T>],
+    merged: &References,
+    merger: &mut Merger,
+) -> References {
+    let mut kept = merged.clone();
+    let given = parts.iter().filter(|part| part.value.is_some());
+    if let Some(last) =
+        given.enumerate().filter(|(_, it)| it.layer.overrides).map(|(at, _)| at).last()
+    {
+        let mut used = BTreeSet::new();
+        for (index, (_, declared, texts)) in layers.iter().enumerate() {
+            let is_used =
+                |name: &str| index >= last || texts.iter().any(|text| text.contains(name));
+            used.extend(declared.keys().take(MAX_REFERENCES).filter(|name| is_used(name)));
+        }
+        kept.retain(|name, _| used.contains(name));
+    }
+    check(layers, Some(&kept), merger);
+    kept
+}
+
 pub(crate) fn check_file<'p>(
     files: impl Iterator<Item = (&'p LayerPart<'p, File>, &'p File, &'p str)>,
     merger: &mut Merger,
@@ -52,7 +76,7 @@ pub(crate) fn check_file<'p>(
 }
 
 pub(crate) fn check_command(
-    merged: &Command,
+    merged: &mut Command,
     parts: &[LayerPart<'_, Command>],
     merger: &mut Merger,
 ) {
@@ -64,23 +88,27 @@ pub(crate) fn check_command(
         let script = (it.script == merged.script).then_some(it.script.as_str());
         (&it.metadata, kept.map(|(_, value)| value.as_str()).chain(script).collect())
     });
-    check(&layers, Some(&merged.metadata), merger);
+    merged.metadata = finish(&layers, parts, &merged.metadata, merger);
 }
 
-pub(crate) fn check_unit(merged: &Unit, parts: &[LayerPart<'_, Unit>], merger: &mut Merger) {
+pub(crate) fn check_unit(merged: &mut Unit, parts: &[LayerPart<'_, Unit>], merger: &mut Merger) {
     let layers = layer_texts(parts, |it| {
         let kept = it.contents.as_deref().filter(|_| it.contents == merged.contents);
         (&it.metadata, Vec::from_iter(kept))
     });
-    check(&layers, Some(&merged.metadata), merger);
+    merged.metadata = finish(&layers, parts, &merged.metadata, merger);
 }
 
-pub(crate) fn check_dropin(merged: &Dropin, parts: &[LayerPart<'_, Dropin>], merger: &mut Merger) {
+pub(crate) fn check_dropin(
+    merged: &mut Dropin,
+    parts: &[LayerPart<'_, Dropin>],
+    merger: &mut Merger,
+) {
     let layers = layer_texts(parts, |it| {
         let kept = (it.contents == merged.contents).then_some(it.contents.as_str());
         (&it.metadata, Vec::from_iter(kept))
     });
-    check(&layers, Some(&merged.metadata), merger);
+    merged.metadata = finish(&layers, parts, &merged.metadata, merger);
 }
 
 impl Merge for Metadata {}

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use bootstrap_document::{Finding, Path, Setting, code, path};
 
-use crate::layer::{LayerPart, Merge, Merger, Strategy};
+use crate::layer::{LayerPart, Merge, Merger, Strategy, spellings};
 use crate::{Data, Native, Part, Section, SpecVersion};
 
 impl Merge for Native {
@@ -66,7 +66,11 @@ impl Merge for Section {
     fn combine(parts: &[LayerPart<'_, Self>], merger: &mut Merger) -> Option<Self> {
         let mut sections = Sections::default();
         for (part, section) in parts.iter().filter_map(|part| Some((part, part.value?))) {
-            sections.add(section, &part.at, &Path::root(), merger);
+            // Only the top level of cloud-config has such keys.
+            if part.at.segments().get(1).is_some_and(|field| *field == "native".into()) {
+                spellings::overridden_keys(part.layer).for_each(|key| sections.remove(key));
+            }
+            sections.add(section, &part.at, &Path::root(), part.layer.overrides, merger);
         }
         Some(sections.into_section())
     }
@@ -85,24 +89,51 @@ enum Slot {
     Other(Data),
 }
 
+impl Slot {
+    /// A slot that [takes](Self::takes) `value`.
+    fn for_value(value: &Data) -> Self {
+        match value {
+            Data::Map(_) => Self::Map(Sections::default()),
+            Data::List(_) => Self::List(Vec::new()),
+            other => Self::Other(other.clone()),
+        }
+    }
+
+    fn takes(&self, value: &Data) -> bool {
+        match (self, value) {
+            (Self::Map(_), Data::Map(_)) | (Self::List(_), Data::List(_)) => true,
+            (Self::Other(earlier), _) => earlier == value,
+            _ => false,
+        }
+    }
+}
+
 impl Sections {
     /// `from` is the section's path among the layers, and `to` its path within the result.
-    fn add(&mut self, section: &Section, from: &Path, to: &Path, merger: &mut Merger) {
+    fn add(
+        &mut self,
+        section: &Section,
+        from: &Path,
+        to: &Path,
+        overrides: bool,
+        merger: &mut Merger,
+    ) {
         for (key, value) in &section.0 {
             let (from, to) = (from.clone().join(key.key_text()), to.clone().join(key.key_text()));
             let place = *self.places.entry(key.clone()).or_insert_with(|| {
                 merger.set_inner_origin(&to, from.clone());
-                let slot = match value {
-                    Data::Map(_) => Slot::Map(Self::default()),
-                    Data::List(_) => Slot::List(Vec::new()),
-                    other => Slot::Other(other.clone()),
-                };
-                self.entries.push((key.clone(), slot, from.clone()));
+                self.entries.push((key.clone(), Slot::for_value(value), from.clone()));
                 self.entries.len() - 1
             });
             let (_, slot, first) = &mut self.entries[place];
+            if overrides && !slot.takes(value) {
+                merger.set_inner_origin(&to, from.clone());
+                (*slot, *first) = (Slot::for_value(value), from.clone());
+            }
             match (slot, value) {
-                (Slot::Map(inner), Data::Map(more)) => inner.add(more, &from, &to, merger),
+                (Slot::Map(inner), Data::Map(more)) => {
+                    inner.add(more, &from, &to, overrides, merger)
+                }
                 (Slot::List(items), Data::List(more)) => {
                     for (index, item) in more.iter().enumerate() {
                         merger.set_inner_origin(
@@ -126,12 +157,19 @@ impl Sections {
         }
     }
 
+    fn remove(&mut self, key: &str) {
+        self.places.remove(&Data::Text(key.into()));
+    }
+
     fn into_section(self) -> Section {
         let value = |slot| match slot {
             Slot::Map(inner) => Data::Map(Self::into_section(inner)),
             Slot::List(items) => Data::List(items),
             Slot::Other(value) => value,
         };
-        Section(self.entries.into_iter().map(|(key, slot, _)| (key, value(slot))).collect())
+        let kept = (0..)
+            .zip(self.entries)
+            .filter(|(place, (key, ..))| self.places.get(key) == Some(place));
+        Section(kept.map(|(_, (key, slot, _))| (key, value(slot))).collect())
     }
 }

@@ -74,19 +74,23 @@ pub(super) fn defer(root: &mut Node<'_>, index: usize) -> Option<()> {
     Some(())
 }
 
-/// Writes a config anew, if `change` says that it changed its tree.
-fn rewrite(part: &mut Part, place: &mut Place, change: impl FnOnce(&mut Node<'_>) -> bool) {
+/// Writes a config anew, if `change` says that it changed its tree. Tells whether it did.
+pub(super) fn rewrite(
+    part: &mut Part,
+    place: &mut Place,
+    change: impl FnOnce(&mut Node<'_>) -> bool,
+) -> bool {
     let changed = source(part).ok().and_then(|source| {
         let mut document = source.document().ok()?;
         change(document.root_mut()).then_some(())?;
         keep_spellings(document.root_mut());
         source.jinja().write(&Section::from(document.root())).ok()
     });
-    if let Some(text) = changed {
-        let written = part.clone();
-        part.body = text.into_bytes();
-        place.written.get_or_insert(written);
-    }
+    let Some(text) = changed else { return false };
+    let written = part.clone();
+    part.body = text.into_bytes();
+    place.written.get_or_insert(written);
+    true
 }
 
 /// Written anew, `0644` would be 420 and `1.10` would be 1.1, with nothing left to show the mistake.

@@ -11,7 +11,7 @@ use crate::import::Locator;
 use crate::template::skip::{Skipped, is_alike};
 
 /// Keys that are read under a newer name.
-const RENAMED: [(&str, &str); 4] = [
+pub(super) const RENAMED: [(&str, &str); 4] = [
     ("package_update", "apt_update"),
     ("package_upgrade", "apt_upgrade"),
     ("package_reboot_if_required", "apt_reboot_if_required"),

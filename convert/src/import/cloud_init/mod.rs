@@ -7,6 +7,7 @@ mod files;
 mod keys;
 mod locate;
 mod needs;
+mod policy;
 pub(crate) mod preamble;
 mod read;
 mod role;
@@ -20,6 +21,7 @@ use cloudinit_types::user_data::{Part, PartKind, UserData};
 use cloudinit_types::{CloudConfig, Jinja};
 
 pub(crate) use self::locate::Places;
+pub(crate) use self::policy::{Policy, restrictions};
 pub(crate) use self::read::{Parsed, import_parts, import_tree};
 use self::role::Role;
 use self::scripts::Scripts;

@@ -6,17 +6,19 @@ use cloudinit_types::{CloudConfig, Jinja};
 
 use super::edit::{defer, defer_files, deferral, skip};
 use super::locate::{Places, tree_locator};
+use super::policy::{Policy, only_cloud_config};
 use super::preamble::{check_jinja_header, without_preamble};
 use super::role::{Role, source};
 use super::{only_configs, to_machine};
 use crate::import::{Imported, Locator};
 use crate::template::skip::Skips;
-use crate::{Source, native};
+use crate::{Format, Source, native};
 
 /// User-data that has been cut into its parts, and not yet converted.
 pub(crate) struct Parsed<'a> {
     places: Places<'a>,
     pub(crate) user_data: UserData,
+    policy: Policy,
 }
 
 impl<'a> Parsed<'a> {
@@ -25,8 +27,17 @@ impl<'a> Parsed<'a> {
             bootstrap_document::locate(str::from_utf8(input.bytes).unwrap_or_default(), [finding])
         })?;
         let user_data = UserData::parse(without_preamble(input.bytes))?;
+        if input.format == Some(Format::CloudConfig) {
+            only_cloud_config(&user_data)?;
+        }
         let is_lone = !user_data.multipart && !has_archive(&user_data);
-        Ok(Self { places: Places::new(input.bytes, input.name.clone(), is_lone), user_data })
+        let places = Places::new(input.bytes, input.name.clone(), is_lone);
+        Ok(Self { places, user_data, policy: Policy::of(input) })
+    }
+
+    /// Whether the restrictions take nothing out. Otherwise a receipt would bring that back.
+    pub(crate) fn is_allowed_whole(&self) -> bool {
+        self.user_data.parts.iter().all(|part| self.policy.allows(part))
     }
 
     /// The way from paths in the parts to their text.
@@ -37,9 +48,9 @@ impl<'a> Parsed<'a> {
 
     /// The machine that the parts say, whatever a receipt among them does.
     pub(crate) fn import(self, skips: &Skips<'_>) -> Outcome<Imported<'a>> {
-        let Self { places, user_data } = self;
+        let Self { places, user_data, policy } = self;
         let parts = if has_archive(&user_data) { user_data.expanded()? } else { user_data.parts };
-        import_parts(parts, places, skips)
+        import_parts(parts, places, skips, &policy)
     }
 }
 
@@ -52,6 +63,7 @@ pub(crate) fn import_parts<'a>(
     mut parts: Vec<Part>,
     mut places: Places<'a>,
     skips: &Skips<'_>,
+    policy: &Policy,
 ) -> Outcome<Imported<'a>> {
     let mut found = Findings::new();
     for (index, part) in parts.iter_mut().enumerate() {
@@ -67,13 +79,19 @@ pub(crate) fn import_parts<'a>(
     for (index, part) in parts.iter_mut().enumerate() {
         places.parts.push(skip(part, index, skips));
     }
+    let is_unreadable = found.has_errors();
+    for (index, (part, place)) in parts.iter_mut().zip(&mut places.parts).enumerate() {
+        found.extend(in_part(index, policy.restrict(part, place)));
+    }
     let roles: Vec<_> = parts.iter().map(Role::of).collect();
-    if found.has_errors() {
+    if is_unreadable {
         return Err(places.into_locator(parts, &roles).locate(found));
     }
     for (index, part) in parts.iter().enumerate().filter(|(index, _)| roles[*index] != Role::Config)
     {
-        found.extend(in_part(index, check(part, roles[index])));
+        if !policy.is_declared(part) {
+            found.extend(in_part(index, check(part, roles[index])));
+        }
     }
     let mut read = read_config(&parts, &roles);
     if let Err(findings) = &read {

@@ -5,26 +5,12 @@ use std::fmt;
 use bootstrap_document::yaml::Dialect;
 use bootstrap_document::{Document, Finding, Findings, Path, code, gzip, limits};
 
+pub(super) use crate::Format;
 use crate::import::cloud_init::preamble::{after_comments, starts_with_any};
+use crate::template::source::Value;
 use crate::{Engine, ReadOptions, Source};
 
 pub(super) mod wrapped;
-
-/// A kind of input.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Format {
-    /// A model file, marked `firstboot:`.
-    Model,
-    /// Kubernetes manifests, marked `apiVersion:`.
-    Kubernetes,
-    /// User-data for cloud-init: `#cloud-config` and its relatives, a script, MIME or gzip.
-    CloudInit,
-    /// An Ignition config, marked `ignition.version`.
-    Ignition,
-    /// A Butane config, marked `variant:`.
-    Butane,
-}
 
 const CLOUD_INIT_STARTS: [&str; 7] = [
     "#cloud-",
@@ -42,7 +28,7 @@ impl Format {
     /// The engine that reads this format as it stands, if one does.
     pub fn engine(self) -> Option<Engine> {
         match self {
-            Self::CloudInit => Some(Engine::CloudInit),
+            Self::CloudInit | Self::CloudConfig => Some(Engine::CloudInit),
             Self::Ignition => Some(Engine::Ignition),
             Self::Model | Self::Kubernetes | Self::Butane => None,
         }
@@ -77,7 +63,7 @@ impl Format {
     fn of_text(input: &[u8]) -> Result<Self, Findings> {
         let whole = bootstrap_document::text(input)?;
         let text = bootstrap_document::without_bom(whole).trim_start();
-        if starts_with_any(text.as_bytes(), &CLOUD_INIT_STARTS) || has_mime_header(text) {
+        if starts_for_cloud_init(text) {
             return Ok(Self::CloudInit);
         }
         let is_flow = text.starts_with('{');
@@ -116,14 +102,60 @@ pub(super) struct Detected<'a> {
     pub(super) format: Result<Format, Findings>,
 }
 
-/// Each input with the format of its marker, or else that of the options. The options decide for a
-/// lone input, whatever its marker.
+/// Each input with its own format, that of its marker, or else that of the options. The options decide
+/// for a lone input, whatever its marker.
 pub(super) fn detect_all<'a>(sources: &[Source<'a>], options: &ReadOptions) -> Vec<Detected<'a>> {
-    let format_of = |source: &Source<'_>| match options.format {
-        Some(format) if sources.len() == 1 => Ok(format),
-        given => Format::detect(source.bytes).or_else(|unknown| given.ok_or(unknown)),
+    let detect = |source: &Source<'a>| {
+        let mut source = source.clone();
+        source.part_types.clone_from(&options.part_types);
+        let format = match (source.value.as_deref(), source.format, options.format) {
+            (Some(Value::Layer(_)), ..) => Ok(Format::Model),
+            (Some(Value::Config(format, _)), ..) => Ok(*format),
+            (None, Some(own), _) => as_given(own, source.bytes),
+            (None, None, Some(format)) if sources.len() == 1 => Ok(format),
+            (None, None, given) => Format::detect(source.bytes).or_else(|it| given.ok_or(it)),
+        };
+        if source.value.is_none() && source.format.is_some() && is_blank(source.bytes) {
+            source.value = Some(Value::Layer(Box::default()).into());
+        }
+        if matches!(format, Ok(Format::CloudConfig)) {
+            source.format = Some(Format::CloudConfig);
+            return Detected { source, format: Ok(Format::CloudInit) };
+        }
+        Detected { source, format }
     };
-    sources.iter().map(|it| Detected { source: it.clone(), format: format_of(it) }).collect()
+    sources.iter().map(detect).collect()
+}
+
+/// The format that the caller gave one input, unless the input is marked as another.
+fn as_given(format: Format, bytes: &[u8]) -> Result<Format, Findings> {
+    let kin = if format == Format::CloudConfig { Format::CloudInit } else { format };
+    match Format::detect(bytes) {
+        Ok(marked) if marked != kin => {
+            let message = format!("this is {marked}, and has to be {format}");
+            Err(Finding::error(code::UNSUPPORTED_FORMAT, Path::root(), message).into())
+        }
+        _ => Ok(format),
+    }
+}
+
+fn is_blank(bytes: &[u8]) -> bool {
+    bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).trim_ascii_start().is_empty()
+}
+
+/// Whether an input for cloud-init is a cloud-config only because the caller says so.
+pub(super) fn lacks_header(source: &Source<'_>) -> bool {
+    let is_marked = |text: &str| {
+        let text = bootstrap_document::without_bom(text).trim_start();
+        starts_for_cloud_init(text) || after_comments(text.as_bytes()).is_some()
+    };
+    source.format.is_some()
+        && !gzip::is_gzip(source.bytes)
+        && !str::from_utf8(source.bytes).is_ok_and(is_marked)
+}
+
+fn starts_for_cloud_init(text: &str) -> bool {
+    starts_with_any(text.as_bytes(), &CLOUD_INIT_STARTS) || has_mime_header(text)
 }
 
 fn unknown(text: &str, documents: &[Document<'_>]) -> Finding {
@@ -160,6 +192,7 @@ impl fmt::Display for Format {
             Self::Model => "a model file",
             Self::Kubernetes => "a Kubernetes manifest",
             Self::CloudInit => "cloud-init user-data",
+            Self::CloudConfig => "a cloud-config",
             Self::Ignition => "an Ignition config",
             Self::Butane => "a Butane config",
         })

@@ -86,7 +86,8 @@ pub fn inspect(
     let inputs: Vec<_> = sources.iter().zip(&input.formats).map(envelope).collect();
     let mut secrets = KnownSecrets::default();
     secrets.add_manifests(&input);
-    let is_unchanged = options.skip.is_empty() && sources.iter().all(|it| it.patches.is_empty());
+    let is_unchanged = options.skip.is_empty()
+        && sources.iter().all(|it| it.is_as_written() && it.format.is_none());
     let own = match &inputs[..] {
         [only] if is_unchanged => Size::of_input(only, target),
         _ => None,
