@@ -18,6 +18,7 @@ fn flag(setting: Setting) -> Option<&'static str> {
         Setting::Target => "`--os` and `--platform`",
         Setting::Spec => "`--spec`",
         Setting::Pack => "`--pack auto`",
+        Setting::Provider => "`--provider`",
         Setting::Skip => "`--skip`",
         Setting::Patch => "`--patch`",
         Setting::Values => "`--var NAME=VALUE`",

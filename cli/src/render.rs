@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use bootstrap_convert::{Input, Target, kubeadm};
+use bootstrap_convert::{Input, Target};
 use clap::Args;
 
 use crate::arguments::{NAME_A_TARGET, ReadArguments, TargetArguments, To};
@@ -42,10 +42,6 @@ pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
         return Err(Failure::Usage { what, help: "give `-o` another file" });
     }
     let inputs = Inputs::load(&arguments.inputs, reading)?;
-    let target = target.map(|target| match inputs.options() {
-        Ok(options) => kubeadm::with_provider(target, &inputs.layers(), options),
-        Err(_) => target,
-    });
     let seen = target.clone().or_else(|| chosen.for_templates());
     let read = seen.as_ref().map_or_else(|| inputs.read(), |target| inputs.read_for(target));
     // An input that was refused may have needed the target.

@@ -1,4 +1,5 @@
 #![doc = include_str!("../README.md")]
+#![cfg_attr(docsrs, feature(doc_cfg))]
 
 mod check;
 #[cfg(feature = "kubernetes")]
@@ -30,7 +31,7 @@ pub use self::render::UserData;
 pub use self::review::{Change, ChangeKind, Diff, diff};
 pub use self::review::{Envelope, Inspection, Packing, Size, inspect};
 pub use self::target::{
-    Afterburn, CaStore, Engine, IgnitionSetup, Inventory, List, Map, Os, Pack, Platform,
+    Afterburn, CaStore, Engine, IgnitionSetup, Inventory, List, Map, Os, Pack, Platform, Provider,
     ProviderId, Release, Releases, Subvolumes, SystemUser, Target, Text, TimeDaemon, Variant,
 };
 #[cfg(feature = "schemars")]

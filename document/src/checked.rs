@@ -13,7 +13,7 @@ use crate::{Finding, Findings, Path, code};
 /// use bootstrap_document::{Findings, InvalidValue};
 ///
 /// let error = InvalidValue::new("expected a number").of("port");
-/// assert_eq!(error.kind(), Some("port"));
+/// assert_eq!(error.to_string(), "invalid port: expected a number");
 /// assert_eq!(Findings::from(error).to_string(), "error[invalid-value]: invalid port: expected a number");
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -69,9 +69,7 @@ impl InvalidValue {
     pub fn finding(&self, code: &'static str, path: Path) -> Finding {
         let code = if self.is_past_limit { code::LIMIT_EXCEEDED } else { code };
         let message = match &self.kind {
-            Some(kind) if path.segments().is_empty() => {
-                format!("invalid {kind}: {}", self.reason).into()
-            }
+            Some(_) if path.segments().is_empty() => self.to_string().into(),
             _ => self.reason.clone(),
         };
         Finding::error(code, path, message)
@@ -85,6 +83,7 @@ impl InvalidValue {
 
 impl fmt::Display for InvalidValue {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.kind.iter().try_for_each(|kind| write!(f, "invalid {kind}: "))?;
         f.write_str(&self.reason)
     }
 }
@@ -163,7 +162,7 @@ macro_rules! from_text {
 ///     pub struct Word as "keyword": |text: &str| InvalidValue::unless(!text.contains(' '), "expected one word");
 /// }
 /// let error = "two words".parse::<Word>().unwrap_err();
-/// assert_eq!((error.kind(), error.reason()), (Some("keyword"), "expected one word"));
+/// assert_eq!(error.to_string(), "invalid keyword: expected one word");
 /// ```
 #[macro_export]
 macro_rules! checked_string {

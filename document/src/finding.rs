@@ -11,6 +11,7 @@ use crate::{Path, Position, Setting, Span};
 
 /// Whether a finding refuses the input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
     /// The input is refused.

@@ -34,6 +34,7 @@ impl<T> Accepted<T> {
 /// The findings of one run: at most [`limits::FINDINGS`] errors and as many warnings, and then one
 /// more that says so.
 #[derive(Clone, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema), schemars(with = "Vec<Finding>"))]
 pub struct Findings {
     list: Vec<Finding>,
     errors: usize,

@@ -10,6 +10,7 @@ use crate::{Finding, Findings, Path, Position, Segment, Severity};
 
 /// One fault of an input.
 #[derive(Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 struct Stored<'a> {
     /// Whether the input is refused.
     severity: Severity,
@@ -27,7 +28,9 @@ struct Stored<'a> {
     other: Option<Place<'a>>,
 }
 
+/// Where a fault is.
 #[derive(Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 struct Place<'a> {
     /// The keys and indices that lead to the value, joined by dots.
     #[serde(default, skip_serializing_if = "String::is_empty")]
@@ -108,6 +111,17 @@ impl Serialize for Findings {
 impl<'de> Deserialize<'de> for Findings {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
         Vec::<Finding>::deserialize(from).map(Self::from_iter)
+    }
+}
+
+#[cfg(feature = "schemars")]
+impl schemars::JsonSchema for Finding {
+    fn schema_name() -> Cow<'static, str> {
+        "Finding".into()
+    }
+
+    fn json_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        Stored::json_schema(generator)
     }
 }
 

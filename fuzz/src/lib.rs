@@ -4,8 +4,8 @@ use arbitrary::Unstructured;
 use bootstrap_convert::ignition::Config;
 use bootstrap_convert::model::Machine;
 use bootstrap_convert::{
-    Engine, Findings, Input, Os, Outcome, Pack, Platform, ReadOptions, Source, Target, UserData,
-    canonical_for, cloud_init, render, validate,
+    Engine, Findings, Format, Input, Os, Outcome, Pack, Platform, ReadOptions, Source, Target,
+    UserData, canonical_for, cloud_init, render, validate,
 };
 
 /// The files of one case, between form feeds.
@@ -13,11 +13,18 @@ pub fn files(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
     bytes.splitn(4, |&byte| byte == 0x0c)
 }
 
-/// Those files as layers. One that starts as a list is a patch of the layer before it.
+/// Those files as layers. One that starts as a list is a patch of the layer before it. A file's length
+/// picks what its source may do.
 pub fn layers<'a>(files: impl Iterator<Item = &'a [u8]>) -> Vec<Source<'a>> {
     let mut layers: Vec<Source<'_>> = Vec::new();
     for (number, file) in files.enumerate() {
         let source = Source::new(number.to_string(), file);
+        let source = match file.len() % 8 {
+            0 => source.overriding(),
+            1 => source.format(Format::CloudInit).leave_out(["runcmd", "users.*.sudo"]),
+            2 => source.leave_out(["files.*.mode", "storage.files", "spec.files"]),
+            _ => source,
+        };
         match layers.pop_if(|_| file.starts_with(b"- ") || file.starts_with(b"[")) {
             Some(patched) => layers.push(patched.patch(source)),
             None => layers.push(source),

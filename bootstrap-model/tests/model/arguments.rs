@@ -104,7 +104,7 @@ fn an_error_names_the_kind_of_value_and_not_the_value() -> Result<(), InvalidVal
     ] {
         let error = error.unwrap();
         let message = format!("invalid {kind}: {}", error.reason());
-        assert_eq!(error.kind(), Some(kind));
+        assert_eq!(error.to_string(), message);
         assert!(!message.contains("s3cret"));
         assert_eq!(Findings::from(error).to_string(), format!("error[invalid-value]: {message}"));
     }

@@ -100,7 +100,10 @@ impl FromStr for KubernetesVersion {
         let numbers = match numbers.as_deref() {
             Ok(&[major, minor]) if is_plain => [major, minor, 0],
             Ok(&[major, minor, patch]) if is_plain => [major, minor, patch],
-            _ => return Err(InvalidValue::new("expected a Kubernetes version such as `v1.34.0`")),
+            _ => {
+                return Err(InvalidValue::new("expected a version such as `v1.34.0`")
+                    .of("Kubernetes version"));
+            }
         };
         Ok(Self { numbers, suffix: suffix.into() })
     }
@@ -125,7 +128,7 @@ checked_string! {
 
 checked_string! {
     /// `sha256:` and the hash of a CA's public key, in hexadecimal.
-    pub struct CaCertHash: ca_cert_hash;
+    pub struct CaCertHash as "CA certificate hash": ca_cert_hash;
 }
 
 impl Endpoint {

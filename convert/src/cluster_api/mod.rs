@@ -178,13 +178,11 @@ pub(super) fn import<'a>(
     findings.conclude(Imported { machine, locator })
 }
 
-/// The infrastructure provider of the machines that the `chosen` object bootstraps, if the `others` tell.
-pub(super) fn provider(
-    chosen: &Manifest<'_>,
-    others: &[Manifest<'_>],
-    engine: Engine,
-) -> Option<Provider> {
-    RelatedObjects::of(chosen.root(), others).provider(engine)
+/// Under each engine, the infrastructure provider of the machines that the `chosen` object bootstraps, if the
+/// `others` tell.
+pub(super) fn providers(chosen: &Manifest<'_>, others: &[Manifest<'_>]) -> Vec<(Engine, Provider)> {
+    let related = RelatedObjects::of(chosen.root(), others);
+    Engine::ALL.into_iter().filter_map(|engine| Some((engine, related.provider(engine)?))).collect()
 }
 
 /// What an API server would refuse in one object.

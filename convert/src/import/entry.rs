@@ -96,7 +96,7 @@ impl Entry {
     }
 
     fn refuse_value(&mut self, at: Path, error: &InvalidValue) {
-        self.fault(Finding::error(code::INVALID_VALUE, at, error.to_string()));
+        self.fault(Finding::error(code::INVALID_VALUE, at, error.reason().to_owned()));
     }
 
     /// The value that `text` spells.

@@ -167,7 +167,7 @@ impl<'a> Input<'a> {
         match Merged::new(&layers) {
             Ok(Accepted { value: Merged { machine, origins, .. }, warnings: found }) => {
                 warnings.extend(locate(&texts, found));
-                let place = texts.iter().position(|text| text.secret_files.is_some());
+                let place = texts.iter().position(|text| text.manifests.is_some());
                 let manifests_layer = place.map(|place| layers.swap_remove(place).machine);
                 Ok(Self { machine, origins, texts, formats, warnings, manifests_layer, reading })
             }
@@ -224,7 +224,7 @@ impl<'a> Input<'a> {
     /// Renders the machine for `target`. The findings include [`Self::warnings`].
     ///
     /// If an input is firstboot's own output for this engine, its system and platform stand in for
-    /// those that `target` leaves out.
+    /// those that `target` leaves out. Cluster API's manifests tell their infrastructure provider likewise.
     ///
     /// # Errors
     ///
@@ -278,7 +278,8 @@ impl<'a> Input<'a> {
     /// If there are manifests: their machine before any other layer, and the paths of the files that
     /// are filled from Secrets.
     pub(crate) fn manifests(&self) -> Option<(&Machine, &[String])> {
-        let secret_files = self.texts.iter().find_map(|text| text.secret_files.as_deref())?;
+        let secret_files =
+            &self.texts.iter().find_map(|text| text.manifests.as_ref())?.secret_files;
         Some((self.manifests_layer.as_ref().unwrap_or(&self.machine), secret_files))
     }
 
@@ -287,13 +288,21 @@ impl<'a> Input<'a> {
         self.texts.iter().filter_map(|text| text.receipt.as_ref())
     }
 
-    /// The target, with what it leaves out as the first valid receipt for its engine has it.
+    /// The target, with what it leaves out as the first valid receipt for its engine has it, and as the
+    /// manifests do.
     fn completed<'t>(&self, target: &'t Target) -> Cow<'t, Target> {
         let earlier = self.receipts().find_map(|verdict| match verdict {
             Verdict::Valid(earlier) if earlier.engine == target.engine => Some(earlier),
             _ => None,
         });
-        earlier.map_or(Cow::Borrowed(target), |earlier| Cow::Owned(completed(target, earlier)))
+        let target = earlier.map_or(Cow::Borrowed(target), |it| Cow::Owned(completed(target, it)));
+        let manifests = self.texts.iter().find_map(|text| text.manifests.as_ref());
+        let Some(manifests) = manifests.filter(|_| target.provider.is_none()) else {
+            return target;
+        };
+        let told = manifests.providers.iter().find(|(engine, _)| *engine == target.engine);
+        let provider = told.map(|&(_, provider)| provider);
+        Cow::Owned(Target { provider, ..target.into_owned() }.bootstrap_data())
     }
 
     /// Places findings whose paths start with the number of a layer.
@@ -366,7 +375,7 @@ fn completed(target: &Target, earlier: &Target) -> Target {
     target.platform = target.platform.or_else(|| earlier.platform.clone());
     // Another system may not read that spec.
     target.spec = target.spec.or(earlier.spec.filter(|_| target.os == earlier.os));
-    target
+    if earlier.provider.is_some() { target.bootstrap_data() } else { target }
 }
 
 /// Places findings whose paths start with the number of a layer, and the other place of each.

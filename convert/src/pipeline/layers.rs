@@ -11,7 +11,7 @@ use crate::template::model_file::target::Assumption;
 use crate::template::skip::Skips;
 use crate::template::source::Value;
 use crate::template::variables::Names;
-use crate::{ReadOptions, Source, Target};
+use crate::{Engine, Provider, ReadOptions, Source, Target};
 
 /// One input, read.
 pub(super) struct Read<'a> {
@@ -28,11 +28,19 @@ pub(super) struct Text<'a> {
     source: Source<'a>,
     locator: Locator<'a>,
     pub(super) receipt: Option<Verdict>,
-    /// For manifests, the paths of the files that are filled from Secrets.
-    pub(super) secret_files: Option<Vec<String>>,
+    pub(super) manifests: Option<OfManifests>,
     /// For a template, what has to hold of the target.
     #[cfg(feature = "templates")]
     pub(super) assumptions: Vec<Assumption>,
+}
+
+/// What Kubernetes manifests tell beside their machine.
+#[cfg_attr(not(feature = "kubernetes"), allow(dead_code))]
+pub(super) struct OfManifests {
+    /// The paths of the files that are filled from Secrets.
+    pub(super) secret_files: Vec<String>,
+    /// The infrastructure provider under each engine for which they tell one.
+    pub(super) providers: Vec<(Engine, Provider)>,
 }
 
 impl<'a> Text<'a> {
@@ -41,7 +49,7 @@ impl<'a> Text<'a> {
             source: source.clone(),
             locator,
             receipt: None,
-            secret_files: None,
+            manifests: None,
             #[cfg(feature = "templates")]
             assumptions: Vec::new(),
         }
@@ -52,7 +60,7 @@ impl<'a> Text<'a> {
         let source = Source::of_text(self.source.name, &[]);
         Text {
             receipt: self.receipt,
-            secret_files: self.secret_files,
+            manifests: self.manifests,
             #[cfg(feature = "templates")]
             assumptions: self.assumptions,
             ..Text::new(&source, Locator::new(Findings::from_iter))

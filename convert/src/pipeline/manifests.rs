@@ -4,13 +4,13 @@
 use bootstrap_document::{Document, Finding, Findings, Node, Outcome, Path, Span, Value, code};
 
 use super::format::wrapped;
-use super::layers::Read;
+use super::layers::{OfManifests, Read};
 use crate::cluster_api::{self, Manifest};
 use crate::import::Imported;
 use crate::template::skip::Skips;
 use crate::template::variables::Names;
 use crate::template::{patch, substitution};
-use crate::{Format, ReadOptions, Source, Target};
+use crate::{ReadOptions, Source};
 
 /// The layer, and the place of the input that holds its object.
 pub(super) fn read<'a>(
@@ -23,7 +23,9 @@ pub(super) fn read<'a>(
     let mut manifests = parse(sources, names)?;
     let chosen = cluster_api::choose(&manifests, &options.kubeadm)
         .map_err(|errors| in_secret(&manifests).unwrap_or_else(|| sources[0].1.claim(errors)))?;
-    let Manifest { mut document, input, .. } = manifests.remove(chosen);
+    let chosen = manifests.remove(chosen);
+    let providers = cluster_api::providers(&chosen, &manifests);
+    let Manifest { mut document, input, .. } = chosen;
     let (place, source) = sources[input];
     // The patches of every input apply to the chosen object.
     let patches = sources.iter().flat_map(|(_, source)| source.patches.clone()).collect();
@@ -32,33 +34,18 @@ pub(super) fn read<'a>(
         let object = cluster_api::examine(&document).map_err(|errors| source.claim(errors))?;
         patch::apply(&source, &mut document, &object.base, names, parse_patch)?;
     }
+    let restricted = source.restrictions.apply(document.root_mut());
+    let mut findings = document.locate(restricted);
     let skipped = skips.apply(document.root_mut());
     let secret_files = cluster_api::secret_files(&document);
     let imported = cluster_api::import(document, &manifests, &options.kubeadm, is_alone);
     let imported = skipped.restore_all(imported).map(|accepted| {
         accepted.map(|it| (Imported { locator: it.locator.restoring(skipped), ..it }, None))
     });
-    let mut read = Read::imported(imported, &source, is_alone)?;
-    read.value.text.secret_files = Some(secret_files);
+    let imported = findings.absorb(imported);
+    let mut read = Read::imported(findings.conclude_some(imported), &source, is_alone)?;
+    read.value.text.manifests = Some(OfManifests { secret_files, providers });
     Ok(read.map(|read| (place, read)))
-}
-
-/// `target` for the bootstrap data of the manifests among `sources`: with the infrastructure provider that they
-/// refer to and its settings, or else the platform's usual one. A target that names a provider stays as it is, and so
-/// does any target if there are no manifests, or none that can be read.
-pub fn with_provider(target: Target, sources: &[Source<'_>], options: &ReadOptions) -> Target {
-    let formats = options.formats_of(sources);
-    let is_manifest = |(place, _): &(usize, _)| formats[*place] == Some(Format::Kubernetes);
-    let sources: Vec<_> = sources.iter().enumerate().filter(is_manifest).collect();
-    if sources.is_empty() || target.provider.is_some() {
-        return target;
-    }
-    let Ok(mut manifests) = parse(&sources, &mut Names::new(options.values.as_ref())) else {
-        return target;
-    };
-    let Ok(chosen) = cluster_api::choose(&manifests, &options.kubeadm) else { return target };
-    let provider = cluster_api::provider(&manifests.remove(chosen), &manifests, target.engine);
-    Target { provider, ..target }.bootstrap_data()
 }
 
 /// The objects of all inputs, with their variables filled in.

@@ -30,7 +30,8 @@ pub fn validate(
     target: Option<&Target>,
 ) -> Findings {
     let inputs = detect_all(sources, options);
-    let by_engine: Vec<_> = inputs.iter().map(|input| engines_verdict(input, options)).collect();
+    let by_engine: Vec<_> =
+        inputs.iter().map(|input| engines_verdict(input, options, target)).collect();
     let is_all_user_data = by_engine.iter().all(Option::is_some);
     if is_all_user_data && target.is_none() {
         let judged = inputs.iter().zip(by_engine.into_iter().flatten());
@@ -79,8 +80,14 @@ fn add_new(findings: &mut Findings, more: impl IntoIterator<Item = Finding>) {
 }
 
 /// What the engine would say of an input, if it gets the input as it is written.
-fn engines_verdict(input: &Detected<'_>, options: &ReadOptions) -> Option<Findings> {
+fn engines_verdict(
+    input: &Detected<'_>,
+    options: &ReadOptions,
+    target: Option<&Target>,
+) -> Option<Findings> {
     let Detected { source, format } = input;
+    let os = target.and_then(|target| target.os.as_ref());
+    let reads_spec2 = os.is_some_and(|os| os.ignition_setup.reads_spec2);
     let findings = match format {
         _ if !source.is_as_written() || !options.skip.is_empty() => return None,
         // The engine knows neither a config without its header nor what else the caller would not take.
@@ -89,6 +96,7 @@ fn engines_verdict(input: &Detected<'_>, options: &ReadOptions) -> Option<Findin
         {
             return None;
         }
+        Ok(Format::Ignition) if reads_spec2 => Findings::of(Config::parse_compatible(source.bytes)),
         Ok(Format::Ignition) => Findings::of(Config::parse_bytes(source.bytes)),
         Ok(Format::CloudInit) => validate_beside(source.bytes, &source.part_types),
         _ => return None,

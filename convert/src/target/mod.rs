@@ -2,6 +2,8 @@
 
 mod accounts;
 mod description;
+#[cfg(feature = "arbitrary")]
+mod generate;
 mod ignition_setup;
 mod os;
 pub(crate) mod paths;
@@ -66,7 +68,7 @@ impl FromStr for Engine {
 
     fn from_str(name: &str) -> Result<Self, InvalidValue> {
         let found = Self::ALL.into_iter().find(|engine| engine.name().eq_ignore_ascii_case(name));
-        found.ok_or(InvalidValue::new("expected `ignition` or `cloud-init`"))
+        found.ok_or(InvalidValue::new("expected `ignition` or `cloud-init`").of("engine"))
     }
 }
 

@@ -79,7 +79,7 @@ impl FromStr for Provider {
         let found = Self::ALL.iter().find(|provider| provider.name().eq_ignore_ascii_case(name));
         found.copied().ok_or_else(|| {
             let names = Vec::from_iter(Self::ALL.iter().map(|provider| provider.name()));
-            InvalidValue::new(format!("expected one of {}", names.join(", ")))
+            InvalidValue::new(format!("expected one of {}", names.join(", "))).of("provider")
         })
     }
 }

@@ -1,4 +1,5 @@
 use bootstrap_convert::kubeadm::{Options, Role};
+use bootstrap_convert::model::Revealed;
 use bootstrap_convert::model::{Content, Machine, User};
 use bootstrap_convert::{Engine, Findings, Input, Os, ReadOptions, Source, Target, Values, render};
 use proptest::prelude::*;
@@ -318,7 +319,7 @@ proptest! {
     }
 
     #[test]
-    fn layers_that_differ_are_refused_and_never_settled_silently(first in generate::machine(), second in generate::machine()) {
+    fn layers_that_differ_are_refused_and_never_settled_silently(Revealed(first) in generate::machine().prop_map(Revealed), Revealed(second) in generate::machine().prop_map(Revealed)) {
         // Only one account, under the same name in both.
         let layers = [first, second].map(|mut machine| {
             let mut user = machine.users.pop().unwrap_or(User::new("ann").unwrap());

@@ -70,3 +70,13 @@ fn the_engines_accept_both_outputs() {
     let machines = generate::machines(300).into_iter().map(|machine| (machine.to_yaml(), machine));
     crate::assert_engines_accept(&machines.collect::<Vec<_>>());
 }
+
+#[cfg(feature = "arbitrary")]
+proptest! {
+    #[test]
+    fn the_empty_machine_renders_for_every_generated_target(bytes in any::<[u8; 16]>()) {
+        let target: bootstrap_convert::Target = arbitrary::Unstructured::new(&bytes).arbitrary().unwrap();
+        let rendered = bootstrap_convert::render(&bootstrap_convert::model::Machine::new(), &target);
+        prop_assert!(rendered.is_ok(), "{rendered:?}");
+    }
+}

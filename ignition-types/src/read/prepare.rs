@@ -106,7 +106,7 @@ impl Preparation {
     fn replace_if_bad(&mut self, at: Place<'_>, node: &mut Node<'_>, stand_in: &StandIn) {
         let (code, message) = match node.as_str().map(stand_in.check) {
             Some(None) => return,
-            Some(Some(error)) => (code::INVALID_VALUE, error.to_string()),
+            Some(Some(error)) => (code::INVALID_VALUE, error.reason().to_owned()),
             None => (code::WRONG_TYPE, format!("expected text, found {}", node.value.kind())),
         };
         self.refuse(Finding::error(code, at.path(), message), node, stand_in);

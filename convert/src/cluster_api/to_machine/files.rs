@@ -3,7 +3,7 @@
 use bootstrap_document::{InvalidValue, Path, code, path};
 use bootstrap_model::{AbsolutePath, Content, Data, File, Method, Section};
 
-use super::templated::{Tags, as_template};
+use super::templated::{Tags, as_template, names_instance_data};
 use super::{Converter, simplified};
 use crate::cluster_api::api::{self, ContentFormat};
 use crate::cluster_api::go_template;
@@ -49,9 +49,8 @@ impl Converter<'_> {
         match (content, file.encoding) {
             (content, Some(encoding)) => self.checked(content.decode(encoding), at),
             (Content::Text(text), None) => {
-                match file.content_from {
-                    Some(_) => self.warn_of_references(&text, at),
-                    None => self.scan(&text, at, tags),
+                if file.content_from.is_none() || names_instance_data(&text) {
+                    self.scan(&text, at, tags);
                 }
                 Some(as_block_scalar(text).into())
             }

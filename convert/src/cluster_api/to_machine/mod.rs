@@ -126,7 +126,7 @@ impl<'c> Converter<'c> {
         value: Result<T, InvalidValue>,
         at: impl FnOnce() -> Path,
     ) -> Option<T> {
-        value.map_err(|error| self.error(code::INVALID_VALUE, at(), error.to_string())).ok()
+        value.map_err(|error| self.error(code::INVALID_VALUE, at(), error.reason().to_owned())).ok()
     }
 
     fn parse<T: FromStr<Err = InvalidValue>>(

@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use bootstrap_document::{Finding, Origins, Path, code, path};
+use bootstrap_document::{Origins, Path, code, path};
 use bootstrap_model::{Metadata, Placeholder, References};
 use cloudinit_types::jinja::{escape, find_tag};
 
@@ -83,20 +83,6 @@ impl Converter<'_> {
         }
     }
 
-    /// A Secret's value stays text, since a password may hold any braces. This warns if it looks meant as a template.
-    pub(super) fn warn_of_references(&mut self, value: &str, at: impl FnOnce() -> Path) {
-        let is_meant = |tag: &str| {
-            let inside = tag.strip_prefix("{{").unwrap_or_default().trim_start();
-            ["v1.", "v1[", "ds.", "ds["].iter().any(|root| inside.starts_with(root))
-                || !jinja::tags(tag).references.is_empty()
-        };
-        if !self.is_for_ignition() && places(value).any(|place| is_meant(&value[place])) {
-            let message = "this Secret's value stays text, although Cluster API's own output would fill in its Jinja";
-            let finding = Finding::warning(code::DIFFERS_FROM_UPSTREAM, at(), message);
-            self.findings.push(finding.help("put the expression in `content` or in a command"));
-        }
-    }
-
     /// Whether `text` has no Jinja tag. A tag is reported as an error.
     pub(super) fn is_literal(&mut self, text: &str, at: impl FnOnce() -> Path) -> bool {
         let Some(place) = places(text).next().filter(|_| !self.is_for_ignition()) else {
@@ -107,6 +93,15 @@ impl Converter<'_> {
         self.refuse(code::UNSUPPORTED, at(), message, help);
         false
     }
+}
+
+/// Whether a Secret's value is meant as a template. Any other stays text, since a password may hold any braces.
+pub(super) fn names_instance_data(value: &str) -> bool {
+    places(value).map(|place| &value[place]).any(|tag| {
+        let inside = tag.strip_prefix("{{").unwrap_or_default().trim_start();
+        ["v1.", "v1[", "ds.", "ds["].iter().any(|root| inside.starts_with(root))
+            || !jinja::tags(tag).references.is_empty()
+    })
 }
 
 /// The places of the tags. What is never closed, such as the shell's `${#list}`, is text.

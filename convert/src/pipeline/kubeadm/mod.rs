@@ -10,8 +10,8 @@
 mod bootstrap;
 
 pub use self::bootstrap::{Bootstrap, BootstrapSecret, bootstrap};
-pub use super::manifests::with_provider;
 pub use crate::cluster_api::{
     CaCertHash, Endpoint, Facts, KubernetesVersion, Options, Role, Secrets, Token, api,
 };
+#[doc(no_inline)]
 pub use crate::target::Provider;

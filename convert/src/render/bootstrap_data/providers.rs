@@ -1,6 +1,6 @@
 //! What an infrastructure provider would make of the data. The sources are named in the manual's table.
 
-use bootstrap_document::{Finding, Path, code, gzip};
+use bootstrap_document::{Finding, Path, Setting, code, gzip};
 
 use super::runs_kubeadm;
 use crate::native::cloud_init::JINJA_HEADER;
@@ -21,7 +21,7 @@ pub(crate) fn check(data: &UserData, target: &Target) -> Vec<Finding> {
         (Provider::Aws, Engine::Ignition) if !reads_spec_2() => vec![warning(
             "the AWS provider points to this config from one of spec 2.3, which only Flatcar reads",
             "set `spec.ignition.version` to \"3.4\" in the AWSMachineTemplate, and give that object or name the provider as `aws-ignition3`",
-        )],
+        ).setting(Setting::Provider)],
         (Provider::AwsIgnition3, Engine::CloudInit) => vec![warning(
             "with `spec.ignition`, the AWS provider delivers any data as Ignition's",
             "remove that from the AWSMachineTemplate, or render for Ignition",

@@ -12,6 +12,7 @@ impl Described for Os {
     const NOUN: &str = "system";
     const ALIASES: &[(&str, &str)] = &[("fcos", "fedora-coreos")];
     const WHOLE: &[&str] = &["defaultUsers", "timeDaemons", "variants"];
+    const KIND: &str = "system";
     const RULES: &[(&str, Rule)] = &[
         ("defaultUsers", Rule::Account),
         ("defaultUserGroups", Rule::Account),
@@ -137,6 +138,7 @@ impl Described for Platform {
     const NOUN: &str = "platform";
     const ALIASES: &[(&str, &str)] = &[("ec2", "aws"), ("gce", "gcp")];
     const WHOLE: &[&str] = &["defaultUsers", "providerId.parts"];
+    const KIND: &str = "platform";
     const RULES: &[(&str, Rule)] = &[
         ("defaultUsers", Rule::Account),
         ("afterburn.*", Rule::Variable),

@@ -46,6 +46,8 @@ pub(crate) trait Described: Facts {
     const ALIASES: &[(&str, &str)];
     /// The lists that are one value, and so are not added to.
     const WHOLE: &[&str];
+    /// What errors call it.
+    const KIND: &str;
     /// The texts that are not a plain name, by their fields. `*` is any key of a mapping.
     const RULES: &[(&str, Rule)];
 
@@ -180,7 +182,7 @@ fn base_of<T: Described>(Header { name, base, .. }: &Header) -> Result<&'static 
 pub(super) fn parse<T: Described>(name: &str) -> Result<T, InvalidValue> {
     T::named(name).cloned().ok_or_else(|| {
         let names: Vec<_> = T::KNOWN.iter().map(T::name).collect();
-        InvalidValue::new(format!("expected one of {}", names.join(", ")))
+        InvalidValue::new(format!("expected one of {}", names.join(", "))).of(T::KIND)
     })
 }
 

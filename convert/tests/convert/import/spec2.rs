@@ -68,4 +68,6 @@ fn validate_gives_the_verdict_of_the_engine_that_would_get_the_file() {
         let errors = found.into_iter().filter(|it| it.is_error()).collect();
         assert_eq!(places(&errors), ["1 unsupported-version ignition.version"]);
     }
+    let on_flatcar = validate(&sources, &ReadOptions::new(), Some(&Target::for_os(Os::FLATCAR)));
+    assert!(!on_flatcar.has_errors(), "{on_flatcar}");
 }

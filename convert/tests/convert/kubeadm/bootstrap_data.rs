@@ -217,16 +217,16 @@ fn where_only_text_is_taken_the_packed_template_still_hides_its_text() {
 }
 
 #[test]
-fn a_secret_that_looks_meant_as_a_template_gives_a_warning() {
+fn a_secret_is_a_template_only_if_it_names_instance_data() {
     let spec = config("{files: [{path: /a, contentFrom: {secret: {name: s, key: k}}}]}");
-    for (value, count) in
-        [("a{{b}}{#c#}", 0), ("{{ ds.meta_data.label }}", 1), ("{{ instance_id }}", 1)]
+    for (value, is_template) in
+        [("a{{b}}{#c#}", false), ("{{ ds.meta_data.label }}", true), ("{{ instance_id }}", true)]
     {
         let manifests = spec.clone() + &secret("s", json!({"k": value}));
-        let input = super::read(&manifests).unwrap();
-        assert_eq!(super::text_of(input.machine(), "/a"), format!("{value}\n"));
-        let expected = vec!["differs-from-upstream spec.files.0.contentFrom"; count];
-        assert_eq!(summary(input.warnings()), expected);
+        let data = super::read(&manifests).unwrap().render(&Target::for_os(Os::UBUNTU)).unwrap();
+        assert_eq!(summary(&data.warnings), [""; 0]);
+        let text = str::from_utf8(data.value.as_bytes()).unwrap();
+        assert_eq!(jinja::find_tag(text).map(|tag| &text[tag]), is_template.then_some(value));
     }
 }
 

@@ -1,6 +1,6 @@
 //! What each infrastructure provider can take, and how the manifests tell which it is.
 
-use bootstrap_convert::kubeadm::{Provider, Role, with_provider};
+use bootstrap_convert::kubeadm::{Options, Provider, Role};
 use bootstrap_convert::{Engine, Input, Os, Pack, Platform, ReadOptions, Source, Target};
 use serde_json::{Value, json};
 
@@ -101,15 +101,29 @@ fn the_infrastructure_that_counts_is_what_the_objects_machines_refer_to() {
     };
     let new = object("AWSMachine", "new", json!({"ignition": {"version": "3.4"}}));
     let old = object("AWSMachine", "old", json!({}));
-    let provider = |others: &[&str], target: Target| {
+    // The AWS provider's default needs a setting for Fedora CoreOS, and only then is there a warning.
+    let warns = |others: &[&str], target: Target| {
         let text = config("{}") + &others.concat();
-        with_provider(target, &[Source::new("a", &text)], &ReadOptions::new()).provider.unwrap()
+        let reading = ReadOptions::new().kubeadm(Options::new(Role::None));
+        let rendered = Input::read(text.as_bytes(), &reading).unwrap().render(&target).unwrap();
+        rendered.warnings.iter().any(|it| it.code == "infrastructure-provider")
     };
-    let target = || Target::new(Engine::Ignition);
-    assert_eq!(provider(&[&new, &old, &machine("new")], target()), Provider::AwsIgnition3);
-    assert_eq!(provider(&[&new, &old, &machine("old")], target()), Provider::Aws);
-    assert_eq!(provider(&[&new, &machine("absent")], target()), Provider::Aws);
-    assert_eq!(provider(&[&new], target()), Provider::AwsIgnition3);
-    assert_eq!(provider(&[&new, &old], target().platform(Platform::AWS)), Provider::Aws);
-    assert_eq!(provider(&[&new], target().provider(Provider::Other)), Provider::Other);
+    let target = || Target::for_os(Os::FEDORA_COREOS);
+    assert!(!warns(&[&new, &old, &machine("new")], target().platform(Platform::AWS)));
+    assert!(warns(&[&new, &old, &machine("old")], target()));
+    assert!(warns(&[&new, &machine("absent")], target()));
+    assert!(!warns(&[&new], target().platform(Platform::AWS)));
+    assert!(warns(&[&new, &old], target().platform(Platform::AWS)));
+    assert!(!warns(&[&old], target().provider(Provider::Other)));
+}
+
+#[test]
+fn data_without_kubeadm_keeps_its_header_when_it_is_rendered_again() {
+    let text = config("{files: [{path: /a, content: a}], preKubeadmCommands: [a]}");
+    let reading = ReadOptions::new().kubeadm(Options::new(Role::None));
+    let target = Target::for_os(Os::UBUNTU);
+    let data = Input::read(text.as_bytes(), &reading).unwrap().render(&target).unwrap().value;
+    assert!(data.as_bytes().starts_with(b"## template: jinja\n"));
+    let again = Input::read(data.as_ref(), &ReadOptions::new()).unwrap();
+    assert_eq!(again.render(&target).unwrap().value, data);
 }

@@ -3,6 +3,7 @@
 use std::fs;
 
 use bootstrap_convert::kubeadm::Role;
+use bootstrap_convert::model::Revealed;
 use bootstrap_convert::{
     Engine, Input, Os, Pack, Platform, ReadOptions, Source, Target, diff, inspect,
 };
@@ -132,7 +133,7 @@ proptest! {
     #![proptest_config(testkit::seeded(24))]
 
     #[test]
-    fn no_generated_machine_differs_from_its_outputs(machine in generate::machine()) {
+    fn no_generated_machine_differs_from_its_outputs(Revealed(machine) in generate::machine().prop_map(Revealed)) {
         for (engine, _) in ENGINES {
             let found = difference(machine.to_yaml(), for_debian(&machine, engine));
             prop_assert!(found.is_empty(), "{}: {}", engine, found);

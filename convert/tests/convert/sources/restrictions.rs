@@ -1,8 +1,9 @@
 //! Keys that one input may not have.
 
 use bootstrap_convert::document::gzip;
+use bootstrap_convert::kubeadm::{Options, Role};
 use bootstrap_convert::model::Machine;
-use bootstrap_convert::{Format, Os, ReadOptions, Source, Target, render, validate};
+use bootstrap_convert::{Format, Input, Os, ReadOptions, Source, Target, render, validate};
 
 use super::{found, read};
 use crate::machine;
@@ -77,6 +78,19 @@ fn ignition_and_butane_are_restricted_in_any_spelling() {
         let input = read(&[Source::new("t", text).leave_out(["passwd"])]).unwrap();
         assert!(input.machine().users.is_empty());
     }
+}
+
+#[test]
+fn manifests_are_restricted_in_the_chosen_object() {
+    let text =
+        "apiVersion: bootstrap.cluster.x-k8s.io/v1beta2\nkind: KubeadmConfig\nmetadata: {name: a}
+spec: {users: [{name: a}], preKubeadmCommands: [a]}";
+    let options = ReadOptions::new().kubeadm(Options::new(Role::None));
+    let read = |source| Input::read_layers(&[source], &options);
+    let refusal = read(Source::new("t", text).forbid(["spec.users"])).unwrap_err();
+    assert_eq!(found(&refusal), ["forbidden t:4:8 spec.users"]);
+    let input = read(Source::new("t", text).leave_out(["spec.users"])).unwrap();
+    assert_eq!((input.machine().users.len(), input.machine().commands.len()), (0, 1));
 }
 
 #[test]

@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod api_server;
+mod status;
 mod structural;
 mod target;
 
@@ -9,7 +10,7 @@ use std::collections::BTreeSet;
 use std::fs;
 
 use bootstrap_convert::model::{Layer, Machine};
-use bootstrap_convert::{Engine, Os, Platform, Target, render};
+use bootstrap_convert::{Engine, Findings, Fingerprint, Os, Platform, Target, render};
 use kube::{CustomResource, CustomResourceExt};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -20,11 +21,18 @@ use crate::structural::{children, faults, pruned};
 
 #[derive(CustomResource, Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[kube(group = "example.com", version = "v1", kind = "NodeConfig", namespaced)]
+#[kube(status = "NodeConfigStatus")]
 struct NodeConfigSpec {
     machine: Machine,
     os: Os,
     platform: Option<Platform>,
     engine: Option<Engine>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+struct NodeConfigStatus {
+    findings: Findings,
+    fingerprint: Fingerprint,
 }
 
 const ROOT_SCHEMA: &str = "/spec/versions/0/schema/openAPIV3Schema";
