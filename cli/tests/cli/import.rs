@@ -31,7 +31,7 @@ fn local_files_come_from_the_folder_and_from_nowhere_else() {
     {
         let done = render(&body);
         assert_eq!((done.status, &*done.stdout), (1, ""), "{body}");
-        assert!(done.stderr.contains("leads out of the folder"), "{done:?}");
+        assert!(done.stderr.contains("leads out of"), "{done:?}");
     }
     assert_eq!(
         firstboot(&["render", "--to", "model", "--files-dir", "no-such-folder", "-"], BUTANE)

@@ -1,9 +1,11 @@
 //! Who prepares a disk, and what is refused.
 
-use bootstrap_convert::cloud_init::{CloudConfig, Command};
+use bootstrap_convert::cloud_init::Command;
 use bootstrap_convert::kubeadm::{Options, Role};
 use bootstrap_convert::model::Machine;
-use bootstrap_convert::{Engine, Input, Os, Outcome, ReadOptions, Source, Target, render};
+use bootstrap_convert::{
+    Engine, Input, Os, Outcome, ReadOptions, Source, Target, cloud_init, render,
+};
 use serde_json::{Value, json};
 
 use crate::{assert_engines_accept, machine, summary};
@@ -165,7 +167,7 @@ fn for_ubuntu(text: &str) -> Outcome<String> {
 /// The last line of each entry's `cmd` if that starts with a guard, and where the warnings about those point.
 fn guards(text: &str) -> (Vec<Option<String>>, Vec<String>) {
     let rendered = for_ubuntu(text).unwrap();
-    let config = CloudConfig::from_yaml(&rendered.value).unwrap().value;
+    let config = cloud_init::Source::new(&rendered.value).unwrap().read().unwrap().value;
     let guards = config.fs_setup.iter().map(|entry| match &entry.cmd {
         Some(Command::Shell(script)) if script.contains("wipefs") => {
             script.lines().last().map(Into::into)

@@ -17,7 +17,7 @@ use crate::{KEY, machine, summary};
 const HEADER: &str = "## template: jinja\n#cloud-config\n";
 /// Text that Jinja would change, or fail on.
 pub(crate) const AWKWARD: &str =
-    "{{ v1.region }} {{ .Name }} {% endraw %} {% raw %}\n${#list[@]} {# é #} {{{ }}} {\n{%- if\n";
+    "{{ password }} {{ .Name }} {% endraw %} {% raw %}\n${#list[@]} {# é #} {{{ }}} {\n{%- if\n";
 
 /// The top-level keys of bootstrap data, sorted. It has to be one template.
 pub(crate) fn keys_of(data: &[u8]) -> Vec<String> {
