@@ -21,8 +21,20 @@ pub enum Severity {
 }
 
 /// One fault. Its text never repeats a value that could be a secret.
-#[derive(Clone, Debug, PartialEq, Eq)]
+///
+/// Two findings are equal if they are stored alike, so one that comes back from a status equals its original.
+#[derive(Clone, Debug, Eq)]
 pub struct Finding(Box<Details>);
+
+impl PartialEq for Finding {
+    fn eq(&self, other: &Self) -> bool {
+        let place = |it: &Self| (it.file.clone(), it.position, it.path.to_string());
+        (self.severity, self.code, &self.message, &self.help)
+            == (other.severity, other.code, &other.message, &other.help)
+            && place(self) == place(other)
+            && self.other.as_ref().map(place) == other.other.as_ref().map(place)
+    }
+}
 
 /// The fields of a [`Finding`], which dereferences to them.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -35,7 +35,9 @@ impl Origins {
     /// The same finding, about the input.
     pub fn trace(&self, mut finding: Finding) -> Finding {
         finding.path = self.of(&finding.path);
-        finding.other = finding.other.take().map(|other| self.trace(other));
+        // Once the other place has its file, its path is that of another input.
+        finding.other =
+            finding.other.take().map(|it| if it.file.is_some() { it } else { self.trace(it) });
         finding
     }
 }

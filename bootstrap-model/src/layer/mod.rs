@@ -10,7 +10,7 @@ mod walk;
 
 use std::collections::{HashMap, HashSet};
 
-use bootstrap_document::{Origins, Outcome, Path};
+use bootstrap_document::{Finding, Origins, Outcome, Path};
 use serde::Deserialize;
 
 pub(crate) use self::list::Entry;
@@ -79,9 +79,12 @@ pub enum Position {
 }
 
 impl Layer {
-    /// How the remedy for a conflict ends.
+    /// What a conflict's remedy says to replace.
     #[doc(hidden)]
-    pub const REPLACE_HELP: &str = "under `replace` in a model file";
+    pub fn selector_in(conflict: &Finding) -> Option<&str> {
+        let [before, after] = walk::REPLACE_HELP;
+        conflict.help.as_deref()?.strip_prefix(before)?.strip_suffix(after)
+    }
 
     /// A layer that only adds. A field that has its default value says nothing.
     pub fn new(machine: Machine) -> Self {

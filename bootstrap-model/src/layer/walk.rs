@@ -11,6 +11,10 @@ use super::{Layer, Merge, Selector, spellings};
 use crate::Machine;
 use crate::machine::concepts;
 
+/// The remedy for a conflict, around its selector.
+pub(super) const REPLACE_HELP: [&str; 2] =
+    ["to override it, list `", "` under `replace` in a model file"];
+
 /// What one layer says of one thing.
 pub(crate) struct LayerPart<'l, T> {
     pub(crate) layer: &'l Layer,
@@ -267,8 +271,7 @@ impl Merger {
     }
 
     pub(crate) fn conflict<T>(&mut self, earlier: &LayerPart<'_, T>, later: &LayerPart<'_, T>) {
-        let selector = self.selector.escape_debug();
-        let help = format!("to override it, list `{selector}` {}", Layer::REPLACE_HELP);
+        let help = REPLACE_HELP.join(&self.selector.escape_debug().to_string());
         let finding = Finding::error(
             code::CONFLICT,
             later.at.clone(),

@@ -1,7 +1,7 @@
 //! Paths and unit names that are not an author's to write.
 
 use bootstrap_document::{Finding, Findings, Path, code, path};
-use bootstrap_model::Machine;
+use bootstrap_model::{Machine, Owner};
 
 use crate::native::reserved::{STATE, is_own_unit};
 use crate::target::paths::{self, nodes};
@@ -17,11 +17,12 @@ pub(super) fn check_paths(machine: &Machine, findings: &mut Findings) {
             findings.push(reserved(path![list, index, "path"], format!("`{STATE}`")));
         } else if paths::is_kernel(path) {
             let is_setting = list == "files"
-                && machine.files[index].mode.is_none()
-                && machine.files[index].owner.is_none();
+                && machine.files[index].mode.is_none_or(|mode| mode.bits() == 0o644)
+                && machine.files[index].owner.as_ref().is_none_or(Owner::is_root);
             if !is_setting {
                 let message = "under `/proc` and `/sys` only the content of a file can be set";
-                findings.push(Finding::error(code::UNSUPPORTED, path![list, index], message));
+                let finding = Finding::error(code::UNSUPPORTED, path![list, index], message);
+                findings.push(finding.help("leave out its mode and owner"));
             }
         }
     }

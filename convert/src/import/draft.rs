@@ -31,6 +31,8 @@ pub(crate) struct Draft {
     pub(super) base: Path,
     /// Whether its text is Jinja source.
     pub(super) is_template: bool,
+    /// Whether a later layer's commands follow its scripts, whose Jinja then has to become metadata references.
+    pub(super) is_followed: bool,
     /// Places in the config whose conversion broke a rule of the model in an earlier round.
     set_aside: HashSet<Path>,
 }

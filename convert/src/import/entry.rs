@@ -24,6 +24,8 @@ pub(super) struct Entry {
     pub(super) at: Path,
     /// Whether its text is Jinja source.
     pub(super) is_template: bool,
+    /// Whether its Jinja becomes metadata references for cloud-init too.
+    pub(super) takes_references: bool,
     /// Whether it has to stay native on import, though the other engine can take it.
     pub(super) is_inexact: bool,
     /// Why the model cannot hold it. On import it stays native, and the other engine refuses it.
@@ -153,7 +155,7 @@ impl Entry {
         }
         let (brace, tags) = (escape("{"), jinja::tags(text));
         // Jinja that returns to cloud-init stays as it was written.
-        self.inexact_if(!tags.references.is_empty());
+        self.inexact_if(!tags.references.is_empty() && !self.takes_references);
         let mut seen = HashSet::new();
         for tag in
             tags.others.iter().filter(|tag| **tag != brace && seen.insert(jinja::describe(tag)))

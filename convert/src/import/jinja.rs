@@ -23,6 +23,8 @@ const KEYS: [(&str, Metadata); 15] = [
     ("ds.ec2_metadata.placement.availability_zone", Metadata::Zone),
 ];
 
+const ROOTS: [&str; 4] = ["v1.", "v1[", "ds.", "ds["];
+
 const FIRST_LABEL: [&str; 4] =
     [".split('.')[0]", ".split('.',1)[0]", ".split('.')|first", ".partition('.')[0]"];
 
@@ -47,6 +49,19 @@ pub(crate) fn tags(text: &str) -> Tags<'_> {
         rest = &rest[place.end..];
     }
     tags
+}
+
+/// Whether a text that nothing marks as a template is meant as one.
+pub(crate) fn names_instance_data(text: &str) -> bool {
+    text.match_indices("{{").any(|(at, _)| {
+        let inside = text[at + 2..].trim_start_matches(['-', ' ']);
+        // No usual expression is longer, and a search to the end would take quadratic time.
+        let end = text.as_bytes()[at..].windows(2).take(200).position(|pair| pair == b"}}");
+        end.is_some_and(|end| {
+            ROOTS.iter().any(|root| inside.starts_with(root))
+                || meaning(&text[at..at + end + 2]).is_some()
+        })
+    })
 }
 
 /// The metadata that a tag refers to, if the model has it.
@@ -81,7 +96,7 @@ pub(super) fn name_in(tag: &str) -> Option<&str> {
     let inside = tag.strip_prefix("{{").and_then(|rest| rest.strip_suffix("}}")).map(str::trim);
     let is_name = |text: &&str| {
         (1..=80).contains(&text.len())
-            && ["v1.", "v1[", "ds.", "ds["].iter().any(|root| text.starts_with(root))
+            && ROOTS.iter().any(|root| text.starts_with(root))
             && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._-[]\"'".contains(&byte))
     };
     inside.filter(is_name)

@@ -86,7 +86,7 @@ pub(crate) fn contradiction(at: Path) -> Finding {
 /// The refusal of a setting that only the other engine has.
 pub(crate) fn unsupported(at: Path, why: impl Into<Cow<'static, str>>, advice: &str) -> Finding {
     let help = match advice {
-        "" => "leave this path out".into(),
+        "" => "leave it out".into(),
         _ => format!("{advice}, or leave it out"),
     };
     Finding::error(code::UNSUPPORTED, at, why).help(help).setting(Setting::Skip)

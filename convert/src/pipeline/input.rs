@@ -10,6 +10,7 @@ use bootstrap_document::{
 };
 use bootstrap_model::{Machine, Merged};
 
+use super::conflicts::for_its_author;
 use super::format::{Detected, Format, detect_all};
 use super::layers::{self, Read, Text};
 use super::owned::{Given, OwnedSource};
@@ -56,8 +57,11 @@ impl<'a> Input<'a> {
     /// # Errors
     ///
     /// Every fault, each with its line and column.
-    pub fn read(bytes: &'a [u8], options: &ReadOptions) -> Result<Self, Findings> {
-        let source = Source::of_text(options.name.clone(), bytes);
+    pub fn read(
+        bytes: &'a (impl AsRef<[u8]> + ?Sized),
+        options: &ReadOptions,
+    ) -> Result<Self, Findings> {
+        let source = Source::of_text(options.name.clone(), bytes.as_ref());
         Self::read_layers(&[source], options)
     }
 
@@ -171,7 +175,10 @@ impl<'a> Input<'a> {
                 let manifests_layer = place.map(|place| layers.swap_remove(place).machine);
                 Ok(Self { machine, origins, texts, formats, warnings, manifests_layer, reading })
             }
-            Err(found) => Err(warnings.into_iter().chain(locate(&texts, found)).collect()),
+            Err(found) => Err(warnings
+                .into_iter()
+                .chain(locate(&texts, found.map(|it| for_its_author(it, &texts))))
+                .collect()),
         }
     }
 

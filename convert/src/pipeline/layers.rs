@@ -3,9 +3,9 @@
 use bootstrap_document::{Finding, Findings, Outcome};
 use bootstrap_model::Layer;
 
-use super::format::{Detected, Format};
+use super::format::{Detected, Format, is_bare_template};
 use super::{Verdict, machine, model, order, receipt, tree};
-use crate::import::{Imported, Locator};
+use crate::import::{Imported, Locator, cloud_init};
 #[cfg(feature = "templates")]
 use crate::template::model_file::target::Assumption;
 use crate::template::skip::Skips;
@@ -68,18 +68,18 @@ impl<'a> Text<'a> {
     }
 
     /// Turns findings about the layer into findings about the text.
-    pub(crate) fn locate(&self, mut findings: Vec<Finding>) -> Findings {
-        // An author who cannot choose the format cannot add a model file either.
-        if self.source.value.is_some() || self.source.format.is_some_and(|it| it != Format::Model) {
-            let is_conflict = |it: &&mut Finding| {
-                it.help.as_ref().is_some_and(|it| it.ends_with(Layer::REPLACE_HELP))
-            };
-            findings
-                .iter_mut()
-                .filter(is_conflict)
-                .for_each(|it| it.help = Some("leave one of the two out".into()));
-        }
+    pub(crate) fn locate(&self, findings: Vec<Finding>) -> Findings {
         self.source.claim(self.locator.locate(findings))
+    }
+
+    /// Whether the layer was built in code.
+    pub(super) fn is_value(&self) -> bool {
+        self.source.value.is_some()
+    }
+
+    /// Whether its author could add a model file, to replace something.
+    pub(super) fn can_replace(&self) -> bool {
+        !self.is_value() && self.source.format.is_none_or(|format| format == Format::Model)
     }
 }
 
@@ -150,10 +150,21 @@ pub(super) fn read_each<'a>(
         let place = outcome.as_ref().map_or(first, |accepted| accepted.value.0);
         outcomes.push((place, outcome.map(|accepted| accepted.map(|(_, read)| read))));
     }
+    let has_commands =
+        |read: &Read<'_>| order::first_service(&read.layer.machine, !read.has_own_names).is_some();
+    let commanding =
+        outcomes.iter().filter(|(_, it)| it.as_ref().is_ok_and(|it| has_commands(&it.value)));
+    let last_commands = commanding.map(|(place, _)| *place).max();
     for (place, source, format) in others {
+        let source = &Source { is_followed: last_commands > Some(place), ..source.clone() };
         names.is_partial |= format.is_err();
         let mut found = Findings::new();
         let imported = format.clone().and_then(|format| {
+            if format == Format::CloudInit && is_bare_template(source) {
+                return Ok(
+                    cloud_init::import_template(source, skips)?.map(|imported| (imported, None))
+                );
+            }
             let tree = tree::of(format, source, names, &mut found)?;
             receipt::import(format, source, tree, options, target, skips)
         });
@@ -163,6 +174,9 @@ pub(super) fn read_each<'a>(
     }
     outcomes.sort_by_key(|(place, _)| *place);
     let mut findings = Findings::new();
+    findings.extend(
+        inputs.iter().flat_map(|it| it.source.claim(it.source.restrictions.faults().collect())),
+    );
     let layers = outcomes.into_iter().filter_map(|(place, outcome)| {
         let mut read = findings.absorb(outcome)?;
         read.layer.overrides |= inputs[place].source.overrides;

@@ -1,6 +1,7 @@
 //! The only place that joins the stages: inputs to layers, layers to a machine, and that to user-data.
 
 mod canonical;
+mod conflicts;
 mod fingerprint;
 mod format;
 mod input;

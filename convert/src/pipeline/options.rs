@@ -56,8 +56,8 @@ impl ReadOptions {
 
     /// Sets [`name`](field@Self::name).
     #[must_use]
-    pub fn name(self, name: impl Into<Arc<str>>) -> Self {
-        Self { name: Some(name.into()), ..self }
+    pub fn name(self, name: impl AsRef<str>) -> Self {
+        Self { name: Some(name.as_ref().into()), ..self }
     }
 
     /// Sets [`format`](field@Self::format).

@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
-use bootstrap_document::{Finding, Findings, code, path};
-use bootstrap_model::{self as model, Command, CommandName, Machine};
+use bootstrap_document::{Finding, Findings, Path, code, path};
+use bootstrap_model::{self as model, CommandName, Machine};
 use cloudinit_types::user_data::PartKind;
 
-use super::layers::Read;
+use super::layers::{Read, Text};
 use crate::native::parts::{self, RUNCMD, ScriptNames, Stage};
 use crate::native::{self, reserved};
 
@@ -36,10 +36,21 @@ pub(super) fn keep_commands_apart(layers: &mut [Read<'_>]) {
 /// scripts of later layers become native too, under names that sort after them.
 pub(super) fn follow_native_scripts(layers: &mut [Read<'_>], findings: &mut Findings) {
     let (mut names, mut offset, mut has_native) = (ScriptNames::default(), 0, false);
+    let mut first_native: Option<(&Text<'_>, Path)> = None;
     // A model file's native sections follow the whole machine, whichever layer has them.
     for Read { layer, text, has_own_names, .. } in layers {
         let machine = &mut layer.machine;
-        if has_native && let Err(index) = make_native(machine, !*has_own_names) {
+        let refused = has_native.then(|| make_native(machine, !*has_own_names).err()).flatten();
+        if let (Some(_), Some((earlier, at)), true) = (refused, &first_native, text.is_value()) {
+            // The author of the text cannot change the order of the layers.
+            let message = "only cloud-init itself can run this, and so not before the commands that have to follow it";
+            let help =
+                "of Jinja, use only the host name, instance id, zone, region or an IPv4 address";
+            findings.extend(
+                earlier
+                    .locate(vec![Finding::error(code::CONFLICT, at.clone(), message).help(help)]),
+            );
+        } else if let Some(index) = refused {
             let message = "this would run before the scripts of an earlier layer, which only cloud-init itself can run";
             let finding = Finding::error(code::CONFLICT, path!["commands", index], message);
             findings.extend(text.locate(vec![finding.help("give that layer last")]));
@@ -53,6 +64,16 @@ pub(super) fn follow_native_scripts(layers: &mut [Read<'_>], findings: &mut Find
         scripts.extend(parts::has_runcmd(&machine.native).then(|| (RUNCMD.into(), None)));
         scripts.sort();
         has_native |= !*has_own_names && !scripts.is_empty() && !has_helpers(machine);
+        if let Some((_, place)) = scripts.first().filter(|_| has_native && first_native.is_none()) {
+            let section = if machine.native.jinja_config.get(RUNCMD).is_some() {
+                "jinjaConfig"
+            } else {
+                "cloudConfig"
+            };
+            let at =
+                place.map_or(path!["native", section, RUNCMD], |at| path!["native", "parts", at]);
+            first_native = Some((text, at));
+        }
         for (name, place) in scripts.into_iter().filter(|_| has_native) {
             let Some(place) = place else {
                 names.place_runcmd();
@@ -72,10 +93,14 @@ fn has_helpers(machine: &Machine) -> bool {
     configs.iter().any(|(_, config, _)| reserved::has_helpers(config))
 }
 
+/// The place of the first command that cannot become a part.
+pub(super) fn first_service(machine: &Machine, is_imported: bool) -> Option<usize> {
+    machine.commands.iter().position(|command| !(is_imported && command.plain))
+}
+
 /// Turns each command into a part, or gives the place of one that cannot be.
 fn make_native(machine: &mut Machine, is_imported: bool) -> Result<(), usize> {
-    let is_script = |command: &Command| is_imported && command.plain;
-    if let Some(index) = machine.commands.iter().position(|command| !is_script(command)) {
+    if let Some(index) = first_service(machine, is_imported) {
         return Err(index);
     }
     let parts = &mut machine.native.parts;

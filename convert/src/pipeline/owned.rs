@@ -22,22 +22,10 @@ pub(super) struct OwnedSource {
 
 impl OwnedSource {
     fn of(source: Source<'_>) -> Self {
-        let Source { name, bytes, value, patches, format, restrictions, overrides, part_types } =
-            source;
-        Self {
-            rest: Source {
-                name,
-                bytes: &[],
-                value,
-                patches: Vec::new(),
-                format,
-                restrictions,
-                overrides,
-                part_types,
-            },
-            bytes: bytes.into(),
-            patches: patches.into_iter().map(Self::of).collect(),
-        }
+        let Source { name, bytes, value, patches, format, restrictions, overrides, .. } = source;
+        // The other fields are filled in by each reading.
+        let rest = Source { value, format, restrictions, overrides, ..Source::of_text(name, &[]) };
+        Self { rest, bytes: bytes.into(), patches: patches.into_iter().map(Self::of).collect() }
     }
 
     fn borrow(&self) -> Source<'_> {

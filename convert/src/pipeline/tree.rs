@@ -59,8 +59,24 @@ fn parse<'a>(format: Format, source: &Source<'a>) -> Result<Option<Document<'a>>
     let text = bootstrap_document::text(source.bytes)?;
     match format {
         Format::Ignition => ignition::tree(text).map(Some),
+        Format::CloudInit if source.format == Some(format) => {
+            cloud_config_or_script(text).map(Some)
+        }
         _ => Document::yaml(text, dialect(format)).map(Some),
     }
+}
+
+/// The tree of a text that could also have been a script, whose author is told of `#!` if it is no config.
+fn cloud_config_or_script(text: &str) -> Result<Document<'_>, Findings> {
+    let help = "if this is a script, start it with `#!/bin/sh`";
+    let with_help = |it: Finding| if it.help.is_none() { it.help(help) } else { it };
+    let document =
+        Document::yaml(text, Dialect::CloudInit).map_err(|found| found.map(with_help))?;
+    if document.root().as_str().is_none() {
+        return Ok(document);
+    }
+    let message = "this is no cloud-config, and nothing marks it as other user-data";
+    Err(document.locate([Finding::error(code::UNKNOWN_FORMAT, Path::root(), message).help(help)]))
 }
 
 fn is_plain_cloud_config(bytes: &[u8]) -> Result<(), Finding> {
@@ -68,9 +84,7 @@ fn is_plain_cloud_config(bytes: &[u8]) -> Result<(), Finding> {
     if str::from_utf8(bytes).ok().and_then(first_word) == Some("#cloud-config") {
         return Ok(());
     }
-    let message = "only a plain `#cloud-config` can be patched, without MIME, gzip or Jinja";
-    Err(Finding::error(code::UNSUPPORTED, Path::root(), message)
-        .help("give the change as a further layer"))
+    Err(cloud_init::unpatchable())
 }
 
 /// The refusal of the configs that a restricted one would be merged with or replaced by.

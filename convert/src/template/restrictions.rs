@@ -24,15 +24,33 @@ impl Restrictions {
         self.0.is_empty()
     }
 
-    /// The same, for a format in which the two top-level keys of each pair mean one thing.
-    pub(crate) fn with_synonyms(&self, pairs: &[(&str, &str)]) -> Self {
-        let both_ways = || pairs.iter().flat_map(|&(one, other)| [(one, other), (other, one)]);
+    /// The same, and each path that starts with the first of a pair once more with the second in its place.
+    pub(crate) fn with_synonyms<'s>(
+        &self,
+        pairs: impl Iterator<Item = (&'s str, &'s str)> + Clone,
+    ) -> Self {
         let synonyms = self.0.iter().flat_map(|(path, rule)| {
-            let (key, rest) = path.split_at(path.find('.').unwrap_or(path.len()));
-            let known = both_ways().filter(move |(name, _)| is_alike(name, key));
-            known.map(move |(_, synonym)| ([synonym, rest].concat(), *rule))
+            let ends = path.match_indices('.').map(|(at, _)| at).chain([path.len()]);
+            let pairs = pairs.clone();
+            ends.flat_map(move |end| {
+                let known = pairs.clone().filter(move |(name, _)| is_alike(name, &path[..end]));
+                known.map(move |(_, synonym)| ([synonym, &path[end..]].concat(), *rule))
+            })
         });
         Self(self.0.iter().cloned().chain(synonyms).collect())
+    }
+
+    /// An error for each path that is written so that it could never match.
+    pub(crate) fn faults(&self) -> impl Iterator<Item = Finding> {
+        let is_malformed = |path: &&String| {
+            path.starts_with('/') || path.contains('[') || path.split('.').any(str::is_empty)
+        };
+        self.0.iter().map(|(path, _)| path).filter(is_malformed).map(|path| {
+            let message =
+                format!("the key `{}` to forbid or leave out is no path", path.escape_debug());
+            Finding::error(code::INVALID_VALUE, Path::root(), message)
+                .help("join its steps with dots, as in `users.*.shell`")
+        })
     }
 
     /// Takes the keys out of a tree, and gives a finding at each.
@@ -62,7 +80,10 @@ fn restrict(
     match &mut node.value {
         Value::List(items) => {
             for (index, item) in items.iter_mut().enumerate() {
-                let (rule, below) = follow(paths, &index.to_string());
+                let (rule, mut below) = follow(paths, &index.to_string());
+                // `users.shell` can only mean that of each user.
+                below
+                    .extend(paths.iter().filter(|(path, _)| path.starts_with(char::is_alphabetic)));
                 at.push(index.into());
                 // To take an item out would change the paths of those after it.
                 found.extend(rule.map(|_| finding(Rule::Forbid, Path::root().concat(at))));

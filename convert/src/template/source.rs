@@ -42,6 +42,8 @@ pub struct Source<'a> {
     pub(crate) overrides: bool,
     /// The MIME types of its parts that other programs read.
     pub(crate) part_types: Vec<String>,
+    /// Whether a later layer has commands, which cannot follow scripts that stay cloud-init's own.
+    pub(crate) is_followed: bool,
 }
 
 /// An input that has no text.
@@ -53,23 +55,23 @@ pub(crate) enum Value {
 
 impl<'a> Source<'a> {
     /// These bytes or this text, under a name such as that of its file.
-    pub fn new(name: impl Into<Arc<str>>, bytes: &'a (impl AsRef<[u8]> + ?Sized)) -> Self {
-        Self::of_text(Some(name.into()), bytes.as_ref())
+    pub fn new(name: impl AsRef<str>, bytes: &'a (impl AsRef<[u8]> + ?Sized)) -> Self {
+        Self::of_text(Some(name.as_ref().into()), bytes.as_ref())
     }
 
     /// A [`Machine`], or a [`Layer`] that also replaces, removes or places something. Findings about
     /// it have a path, and no line.
-    pub fn machine(name: impl Into<Arc<str>>, machine: impl Into<Layer>) -> Self {
+    pub fn machine(name: impl AsRef<str>, machine: impl Into<Layer>) -> Self {
         Self::of_value(name, Value::Layer(Box::new(machine.into())))
     }
 
     /// A cloud-config, which is read like its text. Its strings are never taken for Jinja.
-    pub fn cloud_config(name: impl Into<Arc<str>>, config: &CloudConfig) -> Self {
+    pub fn cloud_config(name: impl AsRef<str>, config: &CloudConfig) -> Self {
         Self::of_value(name, Value::Config(Format::CloudInit, Document::of(config)))
     }
 
     /// An Ignition config, which is read like its text.
-    pub fn ignition(name: impl Into<Arc<str>>, config: &Config) -> Self {
+    pub fn ignition(name: impl AsRef<str>, config: &Config) -> Self {
         Self::of_value(name, Value::Config(Format::Ignition, Document::of(config)))
     }
 
@@ -87,7 +89,7 @@ impl<'a> Source<'a> {
     /// # Ok::<(), bootstrap_convert::Findings>(())
     /// ```
     pub fn part(
-        name: impl Into<Arc<str>>,
+        name: impl AsRef<str>,
         mime_type: impl Into<String>,
         content: impl AsRef<[u8]>,
     ) -> Self {
@@ -107,10 +109,11 @@ impl<'a> Source<'a> {
             restrictions: Restrictions::default(),
             overrides: false,
             part_types: Vec::new(),
+            is_followed: false,
         }
     }
 
-    fn of_value(name: impl Into<Arc<str>>, value: Value) -> Self {
+    fn of_value(name: impl AsRef<str>, value: Value) -> Self {
         Self { value: Some(Arc::new(value)), ..Self::new(name, "") }
     }
 

@@ -11,7 +11,7 @@ mod tenant_snippet;
 use bootstrap_convert::cloud_init::user_data::{Part, UserData};
 use bootstrap_convert::kubeadm::{Options, Role};
 use bootstrap_convert::model::Machine;
-use bootstrap_convert::{Engine, Input, Os, Pack, ReadOptions, Target};
+use bootstrap_convert::{Engine, Format, Input, Os, Pack, ReadOptions, Source, Target};
 use serde_json::json;
 use testkit::{corpus, rig};
 
@@ -43,6 +43,43 @@ fn a_tenants_commands_run_before_the_node_joins_on_either_engine() {
 }
 
 #[test]
+fn a_tenants_command_may_name_instance_data_with_or_without_headers() {
+    for headers in ["", "## template: jinja\n", "## template: jinja\n#cloud-config\n"] {
+        for os in [Os::UBUNTU, Os::FLATCAR] {
+            let snippet = format!("{headers}runcmd:\n- echo {{{{ ds.meta_data.hostname }}}}\n");
+            let (data, [_, message]) = k3s(&snippet, os);
+            assert_eq!(message, "");
+            let commands = read(data.unwrap()).commands;
+            let shown = Vec::from_iter(commands.iter().map(|it| (&*it.name, it.metadata.len())));
+            assert_eq!(shown, [("runcmd", 1), ("join", 0)]);
+        }
+        let snippet =
+            format!("{headers}timezone: UTC\nruncmd: ['echo {{{{ ds.meta_data.label }}}}']\n");
+        let (_, [_, message]) = k3s(&snippet, Os::UBUNTU);
+        let line = 2 + headers.lines().count();
+        assert!(
+            message.starts_with(&format!("spec.userData:{line}:1: error[conflict]: runcmd: ")),
+            "{message}"
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs the rig"]
+fn a_tenants_command_gets_its_value_before_the_node_joins() {
+    let snippet = "runcmd:\n- sleep 1; echo {{ ds.meta_data.local_hostname }} >>/srv/order\n";
+    let join = crate::machine("commands: [{name: join, script: 'echo join >>/srv/order'}]");
+    let sources =
+        [Source::new("tenant", snippet).format(Format::CloudConfig), Source::machine("ours", join)];
+    let input = Input::read_layers(&sources, &ReadOptions::new()).unwrap();
+    let data = input.render(&Target::for_os(Os::DEBIAN).bootstrap_data()).unwrap().value;
+    let metadata = [("RIG_META_DATA", "instance-id: rig\nlocal-hostname: web-7")];
+    let booted = rig::boot(rig::Engine::CloudInit, data.as_ref(), 1, &metadata);
+    booted.healthy().unwrap();
+    assert_eq!(booted.fact(1, "file:/srv/order")["text"], "web-7\njoin\n");
+}
+
+#[test]
 fn a_tenants_faults_are_in_the_condition_and_the_token_is_not() {
     for (snippet, os, start) in [
         ("packages: [jq]", Os::FLATCAR, "spec.userData:1:1: error[unsupported]: packages: "),
@@ -52,7 +89,7 @@ fn a_tenants_faults_are_in_the_condition_and_the_token_is_not() {
         (
             "write_files: [{path: /etc/rancher/k3s/config.yaml, content: a}]",
             Os::UBUNTU,
-            "k3s: error[conflict]: files.0.content: an earlier layer sets this differently (see spec.userData:1:",
+            "spec.userData:1:61: error[conflict]: write_files.0.content: a later layer sets this differently (see files.0.content in k3s); give `files[/etc/rancher/k3s/config.yaml].content` the same",
         ),
         (&format!("packages: [{}]", "[a, b, c], ".repeat(90)), Os::UBUNTU, "spec.userData:1:12: "),
     ] {
@@ -158,6 +195,14 @@ fn the_users_part_comes_first_for_eks_in_any_form() {
         assert_eq!(theirs, expected);
         assert!(ours[0].0 == nodeadm && ours[0].1.contains(r#""name":"demo""#), "{given}");
     }
+}
+
+#[test]
+fn a_script_for_eks_may_name_instance_data_and_is_told_of_its_first_line() {
+    let parts = eks_parts("## template: jinja\n#!/bin/sh\necho {{ v1.instance_id }}\n");
+    assert!(parts.iter().any(|part| String::from_utf8_lossy(&part.body).contains("instance_id")));
+    let refusal = eks::user_data("echo hello", &json!({})).unwrap_err().to_string();
+    assert!(refusal.ends_with("start it with `#!/bin/sh`"), "{refusal}");
 }
 
 #[test]

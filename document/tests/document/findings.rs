@@ -1,12 +1,14 @@
 //! Findings in a status: stored, and summed up.
 
-use bootstrap_document::{Finding, Findings, Position, code, path};
+use bootstrap_document::{Finding, Findings, Position, Setting, Span, code, path};
 use proptest::prelude::*;
 use serde_json::json;
 
 fn conflict() -> Finding {
     let mut finding = Finding::error(code::CONFLICT, path!["files", 0, "mode"], "it differs")
         .help("choose one")
+        .setting(Setting::Skip)
+        .at(Span::new(1..2))
         .other(path!["files", 2]);
     (finding.file, finding.position) = (Some("a".into()), Some(Position { line: 3, column: 7 }));
     finding
@@ -34,7 +36,7 @@ fn a_stored_path_is_shown_as_before_and_holds_no_secret() {
     let finding = Finding::error(code::UNKNOWN_KEY, path!["a.007", "TOKEN=hunter2"], "unknown key");
     let stored = serde_json::to_string(&finding).unwrap();
     assert!(!stored.contains("hunter2"), "{stored}");
-    assert_eq!(serde_json::from_str::<Finding>(&stored).unwrap().to_string(), finding.to_string());
+    assert_eq!(serde_json::from_str::<Finding>(&stored).unwrap(), finding);
 }
 
 #[test]

@@ -15,7 +15,7 @@ impl Config {
     /// let config = Config::new(Version::V3_3)
     ///     .file(File::inline("/etc/hostname", "node-1\n")?)
     ///     .user(User::new("core").ssh_authorized_keys("ssh-ed25519 AAAA")?)
-    ///     .user(User::new("core").ssh_authorized_keys("ssh-ed25519 BBBB")?);
+    ///     .users([User::new("core").ssh_authorized_keys("ssh-ed25519 BBBB")?]);
     /// assert!(config.validate().is_empty());
     /// assert_eq!(config.passwd.users[0].ssh_authorized_keys.len(), 2);
     /// # Ok::<(), ignition_types::InvalidValue>(())
@@ -27,6 +27,12 @@ impl Config {
             (earlier.contents, earlier.append) = Default::default();
         }
         self.add(|child| child.storage.files.push(file))
+    }
+
+    /// Like [`Self::file`], for all of a list or what an `Option` holds.
+    #[must_use]
+    pub fn files(self, files: impl IntoIterator<Item = File>) -> Self {
+        files.into_iter().fold(self, Self::file)
     }
 
     /// Adds a directory, in place of any file or link at its path.
@@ -47,11 +53,23 @@ impl Config {
         self.add(|child| child.systemd.units.push(unit))
     }
 
+    /// Like [`Self::unit`], for all of a list or what an `Option` holds.
+    #[must_use]
+    pub fn units(self, units: impl IntoIterator<Item = Unit>) -> Self {
+        units.into_iter().fold(self, Self::unit)
+    }
+
     /// Adds a user. One of the same name keeps its keys and groups, and whatever else the new one
     /// leaves unset.
     #[must_use]
     pub fn user(self, user: User) -> Self {
         self.add(|child| child.passwd.users.push(user))
+    }
+
+    /// Like [`Self::user`], for all of a list or what an `Option` holds.
+    #[must_use]
+    pub fn users(self, users: impl IntoIterator<Item = User>) -> Self {
+        users.into_iter().fold(self, Self::user)
     }
 
     /// Adds a group. One of the same name keeps whatever the new one leaves unset.

@@ -35,6 +35,12 @@ impl Unit {
         self
     }
 
+    /// Like [`Self::dropin`], for all of a list or what an `Option` holds.
+    #[must_use]
+    pub fn dropins(self, dropins: impl IntoIterator<Item = Dropin>) -> Self {
+        dropins.into_iter().fold(self, Self::dropin)
+    }
+
     setters! {
         check contents(Secret);
         set enabled(bool);

@@ -3,10 +3,11 @@
 use bootstrap_document::{InvalidValue, Path, code, path};
 use bootstrap_model::{AbsolutePath, Content, Data, File, Method, Section};
 
-use super::templated::{Tags, as_template, names_instance_data};
+use super::templated::{Tags, as_template};
 use super::{Converter, simplified};
 use crate::cluster_api::api::{self, ContentFormat};
 use crate::cluster_api::go_template;
+use crate::import::jinja::names_instance_data;
 
 impl Converter<'_> {
     pub(super) fn files(&mut self) {
@@ -49,6 +50,7 @@ impl Converter<'_> {
         match (content, file.encoding) {
             (content, Some(encoding)) => self.checked(content.decode(encoding), at),
             (Content::Text(text), None) => {
+                // A password may hold any braces.
                 if file.content_from.is_none() || names_instance_data(&text) {
                     self.scan(&text, at, tags);
                 }

@@ -95,15 +95,6 @@ impl Converter<'_> {
     }
 }
 
-/// Whether a Secret's value is meant as a template. Any other stays text, since a password may hold any braces.
-pub(super) fn names_instance_data(value: &str) -> bool {
-    places(value).map(|place| &value[place]).any(|tag| {
-        let inside = tag.strip_prefix("{{").unwrap_or_default().trim_start();
-        ["v1.", "v1[", "ds.", "ds["].iter().any(|root| inside.starts_with(root))
-            || !jinja::tags(tag).references.is_empty()
-    })
-}
-
 /// The places of the tags. What is never closed, such as the shell's `${#list}`, is text.
 fn places(text: &str) -> impl Iterator<Item = Range<usize>> {
     let last =

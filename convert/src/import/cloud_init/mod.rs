@@ -22,7 +22,7 @@ use cloudinit_types::{CloudConfig, Jinja};
 
 pub(crate) use self::locate::Places;
 pub(crate) use self::policy::{Policy, restrictions};
-pub(crate) use self::read::{Parsed, import_parts, import_tree};
+pub(crate) use self::read::{Parsed, import_parts, import_template, import_tree, unpatchable};
 use self::role::Role;
 use self::scripts::Scripts;
 use super::draft::Draft;
@@ -30,7 +30,13 @@ use crate::native::{self, reserved};
 
 /// The machine of these parts, of which the configs merge into `config`. Paths in the input are
 /// `parts.N` for a part, and start with a key for the config.
-fn to_machine(parts: &[Part], roles: &[Role], config: &CloudConfig, jinja: Jinja) -> Draft {
+fn to_machine(
+    parts: &[Part],
+    roles: &[Role],
+    config: &CloudConfig,
+    jinja: Jinja,
+    is_followed: bool,
+) -> Draft {
     let is_opaque = roles.iter().any(|role| matches!(role, Role::Opaque(..)));
     // Such a config depends on what cloud-init does with each of its keys, and in which order.
     let stays_whole =
@@ -39,7 +45,7 @@ fn to_machine(parts: &[Part], roles: &[Role], config: &CloudConfig, jinja: Jinja
         if stays_whole {
             return (config.clone(), None);
         }
-        draft.is_template = jinja == Jinja::Live;
+        (draft.is_template, draft.is_followed) = (jinja == Jinja::Live, is_followed);
         let mut scripts = Scripts::default();
         let mut rest = convert(config, &mut scripts, draft);
         scripts.add_parts(parts, roles, draft);
@@ -59,6 +65,7 @@ fn to_machine(parts: &[Part], roles: &[Role], config: &CloudConfig, jinja: Jinja
             Role::Empty => continue,
             Role::Config if !is_opaque && (Some(index) != first_config || is_bare) => continue,
             Role::Config if !is_opaque => placeholder(part, None),
+            _ if command.is_some() && part.kind() == Some(PartKind::Jinja) => continue,
             _ if command.is_some() => placeholder(part, command),
             _ => native::cloud_init::to_model_part(part),
         };

@@ -16,17 +16,23 @@ pub(crate) struct Policy {
     restrictions: Restrictions,
     /// The kinds of part that other programs read.
     declared: Vec<PartKind>,
+    /// Whether a later layer has commands.
+    pub(super) is_followed: bool,
 }
 
-/// An input's restrictions, which hold for a key under its older name too.
+/// An input's restrictions, which hold for a key under its older name too, and for the default user as for `users`.
 pub(crate) fn restrictions(source: &Source<'_>) -> Restrictions {
-    source.restrictions.with_synonyms(&RENAMED)
+    let renamed = RENAMED.into_iter().flat_map(|(new, old)| [(new, old), (old, new)]);
+    let users = ["user", "system_info.default_user"]
+        .into_iter()
+        .flat_map(|it| [("users", it), ("users.*", it)]);
+    source.restrictions.with_synonyms(renamed.chain(users))
 }
 
 impl Policy {
     pub(super) fn of(source: &Source<'_>) -> Self {
         let declared = source.part_types.iter().map(|it| PartKind::from_mime_type(it)).collect();
-        Self { restrictions: restrictions(source), declared }
+        Self { restrictions: restrictions(source), declared, is_followed: source.is_followed }
     }
 
     pub(super) fn is_declared(&self, part: &Part) -> bool {

@@ -31,6 +31,14 @@ pub(super) fn without_preamble(text: &[u8]) -> &[u8] {
     }
 }
 
+/// What follows the line `## template: jinja`, if the text starts with that.
+pub(crate) fn after_jinja_header(text: &str) -> Option<&str> {
+    let (first, rest) = text.trim_start().split_once('\n')?;
+    let name =
+        first.get(.."## template:".len()).filter(|it| it.eq_ignore_ascii_case("## template:"))?;
+    first[name.len()..].trim().eq_ignore_ascii_case("jinja").then_some(rest)
+}
+
 /// A cloud-config from its header on, if only comments, blank lines and `---` come before that.
 pub(crate) fn after_comments(text: &[u8]) -> Option<&[u8]> {
     let mut rest = text.trim_ascii_start();

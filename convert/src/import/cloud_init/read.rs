@@ -1,16 +1,19 @@
 //! From user-data to its parts and their one config.
 
-use bootstrap_document::{Document, Findings, Outcome, Path, map_findings, path};
+use bootstrap_document::{
+    Document, Finding, Findings, Outcome, Path, code, map_findings, path, without_bom,
+};
 use cloudinit_types::user_data::{Part, PartKind, UserData};
 use cloudinit_types::{CloudConfig, Jinja};
 
 use super::edit::{defer, defer_files, deferral, skip};
 use super::locate::{Places, tree_locator};
 use super::policy::{Policy, only_cloud_config};
-use super::preamble::{check_jinja_header, without_preamble};
+use super::preamble::{after_jinja_header, check_jinja_header, without_preamble};
 use super::role::{Role, source};
 use super::{only_configs, to_machine};
 use crate::import::{Imported, Locator};
+use crate::native::cloud_init::JINJA_HEADER;
 use crate::template::skip::Skips;
 use crate::{Format, Source, native};
 
@@ -102,8 +105,36 @@ pub(crate) fn import_parts<'a>(
         }
     }
     let config = found.absorb(read).filter(|_| !found.has_errors());
-    let converted = config.map(|(config, jinja)| to_machine(&parts, &roles, &config, jinja));
+    let converted = config
+        .map(|(config, jinja)| to_machine(&parts, &roles, &config, jinja, policy.is_followed));
     Imported::conclude(converted, found, places.into_locator(parts, &roles))
+}
+
+/// Imports a cloud-config with Jinja that lacks `#cloud-config`, and perhaps `## template: jinja` too.
+pub(crate) fn import_template<'a>(source: &Source<'a>, skips: &Skips<'_>) -> Outcome<Imported<'a>> {
+    if !source.patches.is_empty() {
+        return Err(unpatchable().into());
+    }
+    let text = without_bom(bootstrap_document::text(source.bytes)?);
+    let body = after_jinja_header(text).unwrap_or(text);
+    let mut part = Part::default();
+    part.body = [JINJA_HEADER, "#cloud-config\n", body].concat().into_bytes();
+    let skipped_lines = text[..text.len() - body.len()].matches('\n').count();
+    // The part is not among the input's bytes, so its findings have lines in the part and no span.
+    let in_text = move |mut finding: Finding| {
+        finding
+            .position
+            .iter_mut()
+            .for_each(|at| at.line = (at.line + skipped_lines).saturating_sub(2).max(1));
+        finding
+    };
+    let imported =
+        import_parts(vec![part], Places::new(&[], None, true), skips, &Policy::of(source));
+    let imported = map_findings(imported, |found| found.map(in_text))?;
+    Ok(imported.map(|Imported { machine, locator }| Imported {
+        machine,
+        locator: Locator::new(move |found| locator.locate(found).map(in_text)),
+    }))
 }
 
 /// Imports the tree of a lone `#cloud-config`, such as one that was patched.
@@ -117,9 +148,17 @@ pub(crate) fn import_tree<'a>(mut tree: Document<'a>, skips: &Skips<'_>) -> Outc
     if !found.is_empty() {
         read = CloudConfig::from_document(&tree);
     }
-    let convert = |config| to_machine(&[Part::default()], &[Role::Config], &config, Jinja::Off);
+    let convert =
+        |config| to_machine(&[Part::default()], &[Role::Config], &config, Jinja::Off, false);
     let converted = found.absorb(read).map(convert);
     Imported::conclude(converted, found, tree_locator(written, skipped))
+}
+
+/// The refusal of a patch for user-data that is no plain cloud-config.
+pub(crate) fn unpatchable() -> Finding {
+    let message = "only a plain `#cloud-config` can be patched, without MIME, gzip or Jinja";
+    Finding::error(code::UNSUPPORTED, Path::root(), message)
+        .help("give the change as a further layer")
 }
 
 fn in_part(index: usize, findings: Findings) -> Findings {

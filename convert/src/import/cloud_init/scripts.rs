@@ -38,6 +38,7 @@ impl Scripts {
                 continue;
             }
             let mut entry = draft.entry(path![key]);
+            entry.takes_references = draft.is_followed && stage.is_late();
             let follows_helpers = stage == Stage::RUNCMD && reserved::has_helpers(config);
             entry
                 .refuse_if_helper(follows_helpers || commands.iter().any(reserved::is_boot_script));
@@ -65,6 +66,7 @@ impl Scripts {
             let &Role::Script(stage) = role else { continue };
             let mut entry = draft.entry(path!["parts", index]);
             entry.is_template = part.kind() == Some(PartKind::Jinja);
+            entry.takes_references = draft.is_followed && stage.is_late();
             let header = part.body.split_inclusive(|&byte| byte == b'\n').next();
             let body = &part.body[header.filter(|_| entry.is_template).map_or(0, <[u8]>::len)..];
             let text = str::from_utf8(body).map_err(|_| {
@@ -80,7 +82,7 @@ impl Scripts {
             let needs = if stage.is_late() { &late } else { &early };
             needs.check(&text, &mut entry);
             // It returns to cloud-init with its header.
-            entry.inexact_if(entry.is_template);
+            entry.inexact_if(entry.is_template && !entry.takes_references);
             let mut references = References::new();
             let script = entry.with_references("", &text, &mut references);
 
@@ -158,12 +160,14 @@ fn command(
     let command = Command::new(if name.is_empty() { "script" } else { &name }, script);
     let mut command = entry.check("", command)?.on_failure(OnFailure::Continue);
     entry.check("", Interpreter::new(command.program()));
+    // cloud-init runs a script itself only if that needs no metadata.
+    let is_plain = !entry.takes_references || references.is_empty();
     command.metadata = references;
     if matches!(stage, Stage::Boothook | Stage::Bootcmd | Stage::Last(parts::Stage::PerBoot)) {
         command.run = Run::EveryBoot;
     }
     if stage.is_late() {
-        return command.plain(true).after(END_OF_BOOT).ok();
+        return command.plain(is_plain).after(END_OF_BOOT).ok();
     }
     entry.inexact_if(true);
     entry.differs("", "under Ignition this runs at every boot before the other commands, but after files are written and beside the image's services");

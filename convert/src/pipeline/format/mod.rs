@@ -6,7 +6,8 @@ use bootstrap_document::yaml::Dialect;
 use bootstrap_document::{Document, Finding, Findings, Path, code, gzip, limits};
 
 pub(super) use crate::Format;
-use crate::import::cloud_init::preamble::{after_comments, starts_with_any};
+use crate::import::cloud_init::preamble::{after_comments, after_jinja_header, starts_with_any};
+use crate::import::jinja::names_instance_data;
 use crate::template::source::Value;
 use crate::{Engine, ReadOptions, Source};
 
@@ -39,7 +40,8 @@ impl Format {
     /// # Errors
     ///
     /// If it has no marker, or is not text.
-    pub fn detect(input: &[u8]) -> Result<Self, Findings> {
+    pub fn detect(input: &(impl AsRef<[u8]> + ?Sized)) -> Result<Self, Findings> {
+        let input = input.as_ref();
         if gzip::is_gzip(input) {
             return Self::of_compressed(input);
         }
@@ -147,11 +149,20 @@ fn is_blank(bytes: &[u8]) -> bool {
 pub(super) fn lacks_header(source: &Source<'_>) -> bool {
     let is_marked = |text: &str| {
         let text = bootstrap_document::without_bom(text).trim_start();
+        let text = after_jinja_header(text).map_or(text, str::trim_start);
         starts_for_cloud_init(text) || after_comments(text.as_bytes()).is_some()
     };
     source.format.is_some()
         && !gzip::is_gzip(source.bytes)
         && !str::from_utf8(source.bytes).is_ok_and(is_marked)
+}
+
+/// Whether a cloud-config that lacks its header is a template: it says so, or it names instance data, as
+/// snippets do that were written for a provider whose own header has Jinja.
+pub(super) fn is_bare_template(source: &Source<'_>) -> bool {
+    let is_template = |text| after_jinja_header(text).is_some() || names_instance_data(text);
+    let text = || str::from_utf8(source.bytes).map(bootstrap_document::without_bom);
+    lacks_header(source) && text().is_ok_and(is_template)
 }
 
 fn starts_for_cloud_init(text: &str) -> bool {

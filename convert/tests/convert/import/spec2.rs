@@ -61,6 +61,19 @@ fn later_findings_have_the_keys_and_lines_of_spec_2() {
 }
 
 #[test]
+fn a_kernel_setting_may_state_the_mode_that_it_has() {
+    let config = |mode: u32| {
+        let file = serde_json::json!({"filesystem": "root", "path": "/proc/sys/kernel/panic", "mode": mode, "contents": {"source": "data:,10"}});
+        let text =
+            serde_json::json!({"ignition": {"version": "2.3.0"}, "storage": {"files": [file]}})
+                .to_string();
+        Input::read(&text, &ReadOptions::new())?.render(&Target::for_os(Os::FLATCAR))
+    };
+    config(0o644).unwrap();
+    assert!(config(0o600).unwrap_err().to_string().contains("leave out its mode"));
+}
+
+#[test]
 fn validate_gives_the_verdict_of_the_engine_that_would_get_the_file() {
     let sources = [Source::new("value", BOOTSTRAP_DATA)];
     for target in [None, Some(Target::for_os(Os::FEDORA_COREOS))] {

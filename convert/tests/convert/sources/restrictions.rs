@@ -94,6 +94,29 @@ spec: {users: [{name: a}], preKubeadmCommands: [a]}";
 }
 
 #[test]
+fn a_users_key_is_forbidden_for_each_user_and_for_the_default_one() {
+    for key in ["users.*.sudo", "users.sudo"] {
+        for (text, path) in [
+            ("users: [a, {name: b, sudo: x}]", "users.1.sudo"),
+            ("user: {name: a, sudo: x}", "user.sudo"),
+            ("system_info: {default_user: {sudo: x}}", "system_info.default_user.sudo"),
+        ] {
+            let refusal = read(&[Source::new("t", text).format(Format::CloudConfig).forbid([key])])
+                .unwrap_err();
+            assert_eq!(crate::summary(&refusal)[0], format!("forbidden {path}"));
+        }
+    }
+}
+
+#[test]
+fn a_path_that_could_never_match_is_an_error() {
+    for key in ["", "users[*].sudo", "/users/0", "users..sudo"] {
+        let refusal = read(&[Source::new("t", "#cloud-config\n{}").forbid([key])]).unwrap_err();
+        assert_eq!(found(&refusal), ["invalid-value t"]);
+    }
+}
+
+#[test]
 fn restrictions_hold_for_their_own_input_only_and_forbidding_wins() {
     let text = "#cloud-config\nruncmd: [a]\n";
     let input =

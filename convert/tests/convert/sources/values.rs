@@ -45,7 +45,7 @@ fn a_conflict_names_both_sides_and_a_remedy_that_a_tenant_has() {
     let tenant = Source::new("tenant", "timezone: Europe/Paris").format(Format::CloudConfig);
     assert_eq!(
         read(&[node, tenant]).unwrap_err().to_string(),
-        "tenant:1:11: error[conflict]: timezone: an earlier layer sets this differently (see timezone in node); leave one of the two out"
+        "tenant:1:11: error[conflict]: timezone: an earlier layer sets this differently (see timezone in node); give `timezone` the same value in both, or leave it out"
     );
 }
 
