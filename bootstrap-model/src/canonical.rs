@@ -9,7 +9,7 @@ use crate::machine::concepts;
 
 impl Machine {
     /// The same machine in a standard spelling. Two descriptions give the same machine on every system
-    /// if their canonical forms are equal.
+    /// if their canonical forms are equal, but that among `plain` files the first in a new directory decides its owner.
     ///
     /// - Gzip contents are decompressed, up to [the limit](bootstrap_document::limits::DECOMPRESSED_BYTES)
     ///   for all files together.

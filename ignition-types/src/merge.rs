@@ -19,8 +19,8 @@ impl Config {
     /// without a value removes the parent's.
     ///
     /// Where Ignition would mix two values into one that cannot work, the child's counts as a whole:
-    /// an owner, and a source with its compression, hash and headers. Only a remote source over a
-    /// remote one, as for a mirror, keeps those of the parent that it does not set.
+    /// an owner, and a source with its compression, hash and headers. Only a URL over a URL keeps some
+    /// that it does not set: the headers on the same server, and the rest for a file of the same name.
     /// [`Self::merge_as_ignition`] makes no such exception.
     ///
     /// Two valid configs can give an invalid one, so [validate](Self::validate) the result.
@@ -81,8 +81,17 @@ pub(crate) fn clear_replaced(parent: &mut Config, child: &Config) {
 
 fn clear_resource(old: &mut Resource, new: &Resource) {
     let (Some(before), Some(after)) = (&old.source, &new.source) else { return };
-    if before != after && !(before.is_remote() && after.is_remote()) {
-        *old = Resource { source: old.source.take(), ..Resource::default() };
+    if before == after {
+        return;
+    }
+    let are_remote = before.is_remote() && after.is_remote();
+    let is_mirror = are_remote && before.rsplit('/').next() == after.rsplit('/').next();
+    let is_same_origin = are_remote && before.split('/').take(3).eq(after.split('/').take(3));
+    if !is_mirror {
+        (old.compression, old.verification) = Default::default();
+    }
+    if !is_same_origin {
+        old.http_headers.clear();
     }
 }
 

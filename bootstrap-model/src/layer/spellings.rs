@@ -1,7 +1,8 @@
 //! Settings that a machine can state in several ways. A layer that overrides one takes the place of them all.
 
 use super::Layer;
-use crate::Machine;
+use crate::machine::concepts;
+use crate::{Data, Machine};
 
 /// One setting: as a field, as the file or link that the system reads, and as keys of cloud-config.
 struct Spellings {
@@ -47,9 +48,13 @@ impl Spellings {
 }
 
 /// The steps to each field and entry that states one of the layer's settings in another way than it does.
-pub(super) fn overridden_entries(layer: &Layer) -> Vec<Vec<&'static str>> {
-    let mut selectors = Vec::new();
-    for setting in SETTINGS.iter().filter(|_| layer.overrides) {
+pub(super) fn overridden_entries(layer: &Layer) -> Vec<Vec<&str>> {
+    if !layer.overrides {
+        return Vec::new();
+    }
+    let native = concepts::native_files(&layer.machine.native);
+    let mut selectors = Vec::from_iter(native.map(|file| vec!["files", file.path]));
+    for setting in &SETTINGS {
         let machine = &layer.machine;
         let (has_field, has_entry) = ((setting.has_field)(machine), setting.has_entry(machine));
         if has_field || setting.has_key(machine) {
@@ -63,7 +68,7 @@ pub(super) fn overridden_entries(layer: &Layer) -> Vec<Vec<&'static str>> {
 }
 
 /// The keys of earlier layers' cloud-config that state one of the layer's settings.
-pub(crate) fn overridden_keys(layer: &Layer) -> impl Iterator<Item = &'static str> {
+pub(crate) fn overridden_keys(layer: &Layer) -> impl Iterator<Item = &str> {
     let is_stated = |setting: &&Spellings| {
         let machine = &layer.machine;
         layer.overrides
@@ -71,5 +76,11 @@ pub(crate) fn overridden_keys(layer: &Layer) -> impl Iterator<Item = &'static st
                 || setting.has_entry(machine)
                 || setting.has_key(machine))
     };
-    SETTINGS.iter().filter(is_stated).flat_map(|setting| setting.cloud_config).copied()
+    // A value with Jinja is kept in another section than one without.
+    let native = &layer.machine.native;
+    let own = native.cloud_config.0.iter().chain(&native.jinja_config.0).filter(|(_, value)| {
+        layer.overrides && !matches!(value, Data::Map(_) | Data::List(_) | Data::Null)
+    });
+    let stated = SETTINGS.iter().filter(is_stated).flat_map(|setting| setting.cloud_config);
+    stated.copied().chain(own.filter_map(|(key, _)| key.as_str()))
 }

@@ -1,7 +1,7 @@
 //! The walk over all layers at once. Each value is visited once, so the time is linear.
 
 use std::cell::Cell;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use bootstrap_document::{
     Finding, Findings, Origins, Path, Segment, camel_case, code, limits, path,
@@ -23,6 +23,8 @@ pub(crate) struct LayerPart<'l, T> {
     /// The layer's number, and then the path within it.
     pub(crate) at: Path,
     pub(super) directives: Option<&'l Directives>,
+    /// Whether it takes the place of earlier parts that differ.
+    overrides: bool,
 }
 
 impl<'l, T> LayerPart<'l, T> {
@@ -38,7 +40,18 @@ impl<'l, T> LayerPart<'l, T> {
         value: Option<&'l U>,
     ) -> LayerPart<'l, U> {
         let directives = self.directives.and_then(|directives| directives.below.get(key));
-        LayerPart { layer: self.layer, value, at: self.at.concat(&[step]), directives }
+        LayerPart {
+            layer: self.layer,
+            value,
+            at: self.at.concat(&[step]),
+            directives,
+            overrides: self.overrides,
+        }
+    }
+
+    /// A copy that overrides only if `holds`.
+    pub(crate) fn overriding_if(&self, holds: bool) -> Self {
+        Self { at: self.at.clone(), overrides: self.overrides && holds, ..*self }
     }
 
     pub(super) fn removes(&self) -> bool {
@@ -52,7 +65,7 @@ pub(crate) fn not_overridden<'p, 'l, T>(
     says: impl Fn(&LayerPart<'l, T>, &T) -> bool,
 ) -> &'p [LayerPart<'l, T>] {
     let overrides =
-        |it: &LayerPart<'l, T>| it.layer.overrides && it.value.is_some_and(|value| says(it, value));
+        |it: &LayerPart<'l, T>| it.overrides && it.value.is_some_and(|value| says(it, value));
     &parts[parts.iter().rposition(overrides).unwrap_or(0)..]
 }
 
@@ -129,6 +142,8 @@ pub(crate) struct Merger {
     is_discarded: bool,
     /// How many more bytes may be decompressed to join files.
     pub(crate) budget: usize,
+    /// The items of native lists, by their paths among the layers, that a later layer takes the place of.
+    pub(crate) overridden: HashSet<Path>,
 }
 
 pub(super) fn layers(layers: &[Layer]) -> (Machine, Origins, Findings) {
@@ -139,6 +154,7 @@ pub(super) fn layers(layers: &[Layer]) -> (Machine, Origins, Findings) {
             value: Some(&layer.machine),
             at: path![number],
             directives: Some(directives),
+            overrides: layer.overrides,
         });
     let mut merger = Merger {
         findings: Findings::new(),
@@ -147,6 +163,7 @@ pub(super) fn layers(layers: &[Layer]) -> (Machine, Origins, Findings) {
         selector: String::new(),
         is_discarded: false,
         budget: limits::DECOMPRESSED_BYTES,
+        overridden: HashSet::new(),
     };
     let machine = Machine::combine(&parts.collect::<Vec<_>>(), &mut merger).unwrap_or_default();
     let mut unmatched = Vec::new();

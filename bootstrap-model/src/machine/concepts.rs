@@ -7,6 +7,7 @@ pub(crate) use super::disks::wipes::check as check_layers;
 #[cfg(feature = "yaml")]
 pub(crate) use super::files::layer_file::check as check_layer_file;
 pub(crate) use super::native::check_keys;
+pub(crate) use super::native::files::native_files;
 use super::{Machine, accounts, commands, disks, files, hostname, metadata, units};
 
 /// The most users, units or commands. Each becomes several files or lines of a script, and so takes

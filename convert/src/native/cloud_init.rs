@@ -11,6 +11,7 @@ use cloudinit_types::user_data::{Part, PartKind, UserData};
 use cloudinit_types::{CloudConfig, Jinja, Source, User, UserEntry, jinja};
 use serde::Serialize;
 
+use super::parts::may_be_config;
 use super::{Sections, contradiction, devices, disks, modules, under};
 
 /// Our lists are added to those of earlier parts, and no value of theirs is replaced.
@@ -186,6 +187,7 @@ pub(crate) fn join(
     if let Some(place) = place {
         (parts[place].content_type, parts[place].body) = (Some(kind), text.into_bytes());
     } else if has_keys || *rendered != CloudConfig::default() {
+        findings.extend(outranked(rendered, &read.parts)?);
         let mut ours = Part::new(kind, text);
         ours.headers.insert("Merge-Type".into(), APPENDING_MERGE.into());
         parts.push(ours);
@@ -194,6 +196,24 @@ pub(crate) fn join(
     // Some readers, such as those of EKS, take only MIME.
     user_data.multipart = is_typed;
     user_data.to_bytes().map_err(unwritable)
+}
+
+/// Our config is added to those among the parts, and replaces no value of theirs. So this refuses each part
+/// that sets one of our single values too.
+fn outranked(rendered: &CloudConfig, parts: &[Part]) -> Result<Vec<Finding>, InvalidValue> {
+    let Section(ours) = to_section(rendered)?;
+    let singles = ours.iter().filter(|(_, value)| !matches!(value, Data::List(_) | Data::Map(_)));
+    let keys = Vec::from_iter(singles.filter_map(|(key, _)| key.as_str()));
+    let configs = parts.iter().enumerate().filter(|(_, part)| may_be_config(part));
+    let refusals = configs.filter_map(|(index, part)| {
+        let text = String::from_utf8_lossy(&part.body);
+        let mut theirs = text.lines().filter_map(|line| Some(line.split_once(':')?.0));
+        let key = theirs.find(|key| keys.contains(key))?;
+        let message = format!("this sets `{key}` too, and cloud-init would keep its value");
+        let finding = Finding::error(code::CONTRADICTION, path!["native", "parts", index], message);
+        Some(finding.help("keep one of the two"))
+    });
+    Ok(refusals.collect())
 }
 
 /// What cloud-init would fail on or lose, such as the first of two scripts with one name.

@@ -8,8 +8,9 @@ use bootstrap_model::{Data, Machine, Section};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
+use crate::render::bootstrap_data::is_bootstrap_data;
 use crate::target::Described;
-use crate::{Platform, Target};
+use crate::{Engine, Platform, Target};
 
 /// What tells whether a node has to be replaced. See [`fingerprint`].
 ///
@@ -46,8 +47,19 @@ pub fn fingerprint(machine: &Machine, target: &Target) -> Fingerprint {
         platform.as_ref().map_or(Data::Null, identity),
         fields,
     ];
-    whole.iter().for_each(|data| add(data, &mut hash));
+    let is_bootstrap_data = target.provider.is_some() || is_bootstrap_data(machine);
+    let form =
+        (is_bootstrap_data && target.engine == Engine::CloudInit).then_some(Data::Bool(true));
+    whole.iter().chain(&form).chain(&order_of_files(machine)).for_each(|data| add(data, &mut hash));
     Fingerprint(hash.finalize()[..16].iter().fold(0, |all, &byte| all << 8 | u128::from(byte)))
+}
+
+/// The canonical form sorts files. But cloud-init gives a new directory to the owner of the first file in it.
+fn order_of_files(machine: &Machine) -> Option<Data> {
+    let machine = machine.with_methods();
+    let plain = || machine.files.iter().filter(|file| file.method.is_plain());
+    let has_owners = plain().any(|file| file.owner.as_ref().is_some_and(|owner| !owner.is_root()));
+    has_owners.then(|| Data::List(plain().map(|file| Data::Text(file.path.to_string())).collect()))
 }
 
 /// A known system or platform counts by its name, and any other also by how it differs from its base.

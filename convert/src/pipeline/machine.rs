@@ -25,7 +25,7 @@ pub(super) fn read<'a>(
         patch::apply(source, &mut tree, &Path::root(), names, |text, _| {
             Document::yaml_or_json(text, Dialect::Firstboot)
         })?;
-        findings = source.restrictions.apply(tree.root_mut());
+        findings = source.restrictions.for_machine().apply(tree.root_mut());
         skipped = skips.apply(tree.root_mut());
         let read = skipped.restore_all(tree.read(UnknownKeys::Refuse).finish());
         layer.machine = findings.absorb(read).unwrap_or_default();

@@ -90,7 +90,7 @@ fn layer<'a>(
     is_alone: bool,
     skips: &Skips<'_>,
 ) -> Outcome<Read<'a>> {
-    let restricted = source.restrictions.apply(document.root_mut());
+    let restricted = source.restrictions.for_machine().apply(document.root_mut());
     let mut findings = document.locate(restricted);
     let skipped = skips.apply(document.root_mut());
     let is_checked = is_alone && !Layer::is_needed_for(&document);

@@ -29,9 +29,13 @@ pub(super) fn of<'a>(
         let root = document.root_mut();
         let found: Findings = match format {
             Format::CloudInit => cloud_init::restrictions(source).apply(root),
-            _ => {
-                source.restrictions.apply(root).into_iter().chain(ignition_children(root)).collect()
-            }
+            _ => source
+                .restrictions
+                .apply(root)
+                .into_iter()
+                .chain(ignition_children(root))
+                .chain(spec_2(root))
+                .collect(),
         };
         findings.extend(document.locate(found));
     }
@@ -87,11 +91,20 @@ fn is_plain_cloud_config(bytes: &[u8]) -> Result<(), Finding> {
     Err(cloud_init::unpatchable())
 }
 
+/// The refusal of a restricted config of spec 2, whose keys become others when it is translated.
+fn spec_2(root: &Node<'_>) -> Option<Finding> {
+    let mut versions = under(root, "ignition").into_iter().flat_map(|(_, it)| under(it, "version"));
+    let (key, _) = versions.find(|(_, it)| it.as_str().is_some_and(|it| it.starts_with("2.")))?;
+    let finding = unchecked(path!["ignition", "version"], "spec 2");
+    Some(finding.help("write it in spec 3").at(key.span))
+}
+
+fn under<'n, 'a>(node: &'n Node<'a>, name: &str) -> Vec<&'n (Node<'a>, Node<'a>)> {
+    node.entries().iter().filter(|(key, _)| is_alike(&key.key_text(), name)).collect()
+}
+
 /// The refusal of the configs that a restricted one would be merged with or replaced by.
 fn ignition_children(root: &Node<'_>) -> Option<Finding> {
-    fn under<'n, 'a>(node: &'n Node<'a>, name: &str) -> Vec<&'n (Node<'a>, Node<'a>)> {
-        node.entries().iter().filter(|(key, _)| is_alike(&key.key_text(), name)).collect()
-    }
     // Tools write an empty `config` with all its empty fields.
     fn has_text(node: &Node<'_>) -> bool {
         let mut children = node.entries().iter().map(|(_, value)| value).chain(node.items());

@@ -40,6 +40,16 @@ impl Restrictions {
         Self(self.0.iter().cloned().chain(synonyms).collect())
     }
 
+    /// The same for a machine, whose native sections hold the engines' own keys. Its parts could hold any.
+    pub(crate) fn for_machine(&self) -> Self {
+        let native = self.0.iter().flat_map(|(path, rule)| {
+            ["cloudConfig", "jinjaConfig", "ignition"]
+                .map(|it| (format!("native.{it}.{path}"), *rule))
+        });
+        let parts = (!self.is_empty()).then(|| ("native.parts".into(), Rule::Forbid));
+        Self(self.0.iter().cloned().chain(native).chain(parts).collect())
+    }
+
     /// An error for each path that is written so that it could never match.
     pub(crate) fn faults(&self) -> impl Iterator<Item = Finding> {
         let is_malformed = |path: &&String| {

@@ -94,12 +94,20 @@ fn new_contents_leave_nothing_of_the_old() -> Tried {
         (packed(), Resource::from_bytes(b"child")),
         (download(), Resource::from_bytes(b"child")),
         (packed(), remote.clone()),
+        (download(), remote),
     ] {
         assert_eq!(with_contents(old).merge(with_contents(new.clone())), with_contents(new));
     }
     // A mirror has the same bytes, so they are still verified.
-    let mirrored = with_contents(download()).merge(with_contents(remote));
-    assert_eq!(mirrored.storage.files[0].contents.verification, download().verification);
+    let over_download = |url: String| {
+        let merged = with_contents(download()).merge(with_contents(Resource::remote(url).unwrap()));
+        let Resource { verification, http_headers, .. } = merged.storage.files[0].contents.clone();
+        (verification == download().verification, http_headers == download().http_headers)
+    };
+    let url = download().source.unwrap().as_str().to_owned();
+    assert_eq!(over_download(url.replace("://", "://mirror.")), (true, false));
+    // Only the same server gets the credentials.
+    assert_eq!(over_download(url + "-2"), (false, true));
 
     let old = File::at("/a")?.contents(download()).append(Resource::inline("b")).mode("0600")?;
     let new = File::remote("/a", "https://example.org/b")?;

@@ -28,8 +28,11 @@ impl Entry for File {
 impl Merge for File {
     fn combine(parts: &[LayerPart<'_, Self>], merger: &mut Merger) -> Option<Self> {
         let path = merger.field("path", parts, |file| &file.path, &Strategy::OF_TYPE);
-        let mode = merger.field("mode", parts, |file| &file.mode, &Strategy::OF_TYPE);
-        let owner = merger.field("owner", parts, |file| &file.owner, &Strategy::OF_TYPE);
+        // To append must not open what an earlier layer wrote, and a cloud-config implies a mode when it appends.
+        let is_whole = |part: &LayerPart<'_, Self>| part.value.is_none_or(|file| !file.append);
+        let guarded = Vec::from_iter(parts.iter().map(|part| part.overriding_if(is_whole(part))));
+        let mode = merger.field("mode", &guarded, |file| &file.mode, &Strategy::OF_TYPE);
+        let owner = merger.field("owner", &guarded, |file| &file.owner, &Strategy::OF_TYPE);
         let metadata = merger.field(
             "metadata",
             not_overridden(parts, gives_whole),

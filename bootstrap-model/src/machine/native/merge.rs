@@ -13,6 +13,7 @@ impl Merge for Native {
     }
 
     fn combine(parts: &[LayerPart<'_, Self>], merger: &mut Merger) -> Option<Self> {
+        super::files::settle(parts, merger);
         Some(Self {
             ignition_spec: merger.field("ignition_spec", parts, |it| &it.ignition_spec, &NEWEST)?,
             ignition: merger.field("ignition", parts, |it| &it.ignition, &Strategy::OF_TYPE)?,
@@ -127,6 +128,10 @@ impl Sections {
             });
             let (_, slot, first) = &mut self.entries[place];
             if overrides && !slot.takes(value) {
+                // A key whose contents are commented out says nothing.
+                if *value == Data::Null {
+                    continue;
+                }
                 merger.set_inner_origin(&to, from.clone());
                 (*slot, *first) = (Slot::for_value(value), from.clone());
             }
@@ -136,6 +141,11 @@ impl Sections {
                 }
                 (Slot::List(items), Data::List(more)) => {
                     for (index, item) in more.iter().enumerate() {
+                        if !merger.overridden.is_empty()
+                            && merger.overridden.contains(&from.clone().join(index))
+                        {
+                            continue;
+                        }
                         merger.set_inner_origin(
                             &to.clone().join(items.len()),
                             from.clone().join(index),

@@ -1,5 +1,6 @@
 //! What only one engine can say, in that engine's own terms.
 
+pub(crate) mod files;
 #[cfg(feature = "arbitrary")]
 mod generate;
 mod merge;

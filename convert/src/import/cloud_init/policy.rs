@@ -11,6 +11,22 @@ use crate::Source;
 use crate::import::jinja::{name_in, tags};
 use crate::template::restrictions::{Restrictions, unchecked};
 
+/// What cloud-init still takes into `apt`.
+const OLDER_APT: [&str; 12] = [
+    "add_apt_repo_match",
+    "apt_custom_sources_list",
+    "apt_ftp_proxy",
+    "apt_http_proxy",
+    "apt_https_proxy",
+    "apt_mirror",
+    "apt_mirror_search",
+    "apt_mirror_search_dns",
+    "apt_preserve_sources_list",
+    "apt_proxy",
+    "apt_sources",
+    "debconf_selections",
+];
+
 #[derive(Default)]
 pub(crate) struct Policy {
     restrictions: Restrictions,
@@ -26,7 +42,7 @@ pub(crate) fn restrictions(source: &Source<'_>) -> Restrictions {
     let users = ["user", "system_info.default_user"]
         .into_iter()
         .flat_map(|it| [("users", it), ("users.*", it)]);
-    source.restrictions.with_synonyms(renamed.chain(users))
+    source.restrictions.with_synonyms(renamed.chain(users).chain(OLDER_APT.map(|old| ("apt", old))))
 }
 
 impl Policy {

@@ -5,8 +5,10 @@ use bootstrap_model::{Data, File, Machine, Method, Section};
 use cloudinit_types::user_data::{Part, PartKind};
 
 use crate::native::Sections;
+use crate::native::cloud_init::quoted;
 use crate::native::parts::{RUNCMD, Stage, fits_runcmd, native_scripts};
 use crate::native::reserved::STATE;
+use crate::render::script::END_OF_SUBSHELL;
 
 /// The machine of `sections`, with each command in `runcmd` that can be. Scripts that would be parts of a MIME
 /// message become files that `runcmd` starts, unless another part needs the message anyway.
@@ -44,6 +46,10 @@ pub(crate) fn in_runcmd(sections: &Sections<'_>) -> Result<Machine, InvalidValue
     native.parts.clear();
     // The entries of the template follow those of the other section.
     let has_template = native.jinja_config.get(RUNCMD).is_some();
+    if !after.is_empty() {
+        fence(&mut native.cloud_config, false);
+        fence(&mut native.jinja_config, true);
+    }
     surround(&mut native.cloud_config, before, Vec::new());
     let last = if has_template { &mut native.jinja_config } else { &mut native.cloud_config };
     surround(last, Vec::new(), after);
@@ -54,6 +60,23 @@ pub(crate) fn in_runcmd(sections: &Sections<'_>) -> Result<Machine, InvalidValue
 fn is_program(part: &Part) -> bool {
     let first_line = part.body.split(|&byte| byte == b'\n').next().unwrap_or_default();
     first_line.starts_with(b"#!") && !first_line.ends_with(b"\r")
+}
+
+/// Makes the section's `runcmd` one subshell, so that its `exit`, `cd` or `set -e` does not reach what follows.
+fn fence(section: &mut Section, is_template: bool) {
+    let line = |entry: &Data| match entry {
+        Data::List(words) => {
+            let quote = |word: &Data| quoted(&word.key_text(), is_template, |text| text.into());
+            Vec::from_iter(words.iter().map(quote)).join(" ")
+        }
+        line => line.key_text(),
+    };
+    let entries = section.list(RUNCMD).iter().filter(|entry| **entry != Data::Null);
+    let script = Vec::from_iter(entries.map(line)).join("\n");
+    if !script.is_empty() {
+        let entry = Data::Text(format!("( :\n{script}\n{END_OF_SUBSHELL}"));
+        section.insert(RUNCMD, Data::List(vec![entry]));
+    }
 }
 
 /// Adds entries at both ends of the section's `runcmd`.

@@ -70,7 +70,8 @@ pub(super) fn add(
     let can_wait = scripted == 0
         && first_default.is_none()
         && plan.accounts.replaced.is_empty()
-        && plan.accounts.groups.iter().all(is_bare);
+        && plan.accounts.groups.iter().all(is_bare)
+        && !(plan.is_bootstrap_data() && write_files_needs_a_group(plan));
     add_groups(plan, if can_wait { scripts.soon() } else { &mut scripts.early });
     if let Some(user) = &first_default {
         change(user, &mut scripts.early);
@@ -234,6 +235,16 @@ fn write_shaping_files(
     files.clone().for_each(|file| work.write_whole(file));
     work.add_to(early, &plan.variables)?;
     Ok(files.map(|file| file.path.to_string()).collect())
+}
+
+/// Whether `write_files` itself gives a file to one of the machine's groups, and so before the setup script runs.
+fn write_files_needs_a_group(plan: &Plan<'_>) -> bool {
+    let groups = HashSet::<&str>::from_iter(plan.accounts.groups.iter().map(|it| it.name.as_str()));
+    let plain = plan.files.iter().filter(|file| file.method.is_plain());
+    let own = plain.filter_map(|file| Some(file.owner.as_ref()?.to_string()));
+    let native = plan.sections.configs.iter().flat_map(|(_, config, _)| &config.write_files);
+    let mut owners = own.chain(native.filter_map(|entry| entry.owner.clone()));
+    owners.any(|owner| owner.split_once(':').is_some_and(|(_, group)| groups.contains(group)))
 }
 
 /// Creates the groups by script, unless they are all plain: `groups:` takes no number, and warns of a group that exists.

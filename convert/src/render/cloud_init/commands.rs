@@ -10,7 +10,7 @@ use crate::native::parts::{Layout, Stage, fits_runcmd, native_scripts};
 use crate::native::reserved::PER_BOOT;
 use crate::render::bootstrap_data::runcmd_entries;
 use crate::render::plan::{Origin, Plan, Planned, commands};
-use crate::render::script::{Helper, Script};
+use crate::render::script::{END_OF_SUBSHELL, Helper, Script};
 
 /// cloud-init runs the scripts of a directory in the order of their names, and leaves no `!` or `~`
 /// in the name of a part.
@@ -134,7 +134,7 @@ impl<'m> Commands<'m> {
         let is_shared = self.runcmd.len() > 1 || is_followed;
         for (index, command) in self.runcmd.iter().enumerate() {
             let is_last = index + 1 == self.runcmd.len() && !is_followed;
-            let end = if is_last { ")" } else { ") || trap 'exit 1' EXIT" };
+            let end = if is_last { ")" } else { END_OF_SUBSHELL };
             let script = command.script.as_str();
             let entries = match (is_shared, self.is_bootstrap_data) {
                 (false, false) => vec![script.into()],

@@ -16,7 +16,7 @@ use crate::target::paths::{self, HOSTNAME};
 
 const HOST_KEYS: &str = "/etc/ssh/ssh_host_";
 /// Files that are symbolic links in some images.
-const USUAL_LINKS: [&str; 10] = [
+const USUAL_LINKS: &[&str] = &[
     "/etc/default/locale",
     "/etc/localtime",
     "/etc/modules-load.d/modules.conf",
@@ -24,10 +24,16 @@ const USUAL_LINKS: [&str; 10] = [
     "/etc/mtab",
     "/etc/nsswitch.conf",
     "/etc/os-release",
+    "/etc/pam.d/password-auth",
+    "/etc/pam.d/system-auth",
     "/etc/rc.local",
     "/etc/resolv.conf",
+    "/etc/sysconfig/selinux",
     "/etc/sysctl.d/99-sysctl.conf",
+    "/etc/vconsole.conf",
 ];
+/// Directories that are full of links.
+const WITH_LINKS: &[&str] = &["/bin", "/etc/alternatives", "/sbin", "/usr/bin", "/usr/sbin"];
 
 pub(super) fn add(
     plan: &Plan<'_>,
@@ -121,6 +127,8 @@ pub(super) fn is_left_to_setup(file: &File, plan: &Plan<'_>) -> bool {
     let path = file.path.as_str();
     file.append
         || USUAL_LINKS.contains(&path)
+        || paths::parent(path)
+            .is_some_and(|it| WITH_LINKS.contains(&it) || it.ends_with("-enabled"))
         || file.method != Method::ReplaceFile && is_in_units(path)
         || paths::inherits_group(path)
         || paths::ancestors(path).skip(1).any(|parent| plan.enclosures.contains(parent))
@@ -242,7 +250,10 @@ impl<'p> Writer<'p> {
             self.late.write_whole(file);
             return Ok(None);
         }
-        if file.method.is_plain() && fits_write_files(file) {
+        // Bootstrap data closes a directory only in the setup script.
+        let is_exposed = self.plan.is_bootstrap_data()
+            && paths::ancestors(path).any(|it| self.closed.contains(it));
+        if file.method.is_plain() && fits_write_files(file) && !is_exposed {
             match self.shared_parent(file) {
                 // The parent cannot be made early, so the setup script makes it and then writes the file.
                 Some(parent) if self.must_wait(parent) || self.plan.is_bootstrap_data() => {}

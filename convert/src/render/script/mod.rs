@@ -173,5 +173,9 @@ impl Script {
 
 /// The script that completes an engine's work, before any command runs.
 pub(crate) const SETUP: &str = "/var/lib/firstboot/setup.sh";
+
+/// Ends a subshell of `runcmd`, and makes the whole script fail in the end if it failed. On the left of `||`
+/// the subshell would ignore its own `set -e`.
+pub(crate) const END_OF_SUBSHELL: &str = "); [ $? = 0 ] || trap 'exit 1' EXIT";
 /// The service that runs it under Ignition.
 pub(crate) const SETUP_UNIT: &str = "firstboot-setup.service";

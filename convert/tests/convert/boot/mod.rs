@@ -3,6 +3,7 @@
 
 mod accounts;
 mod administrators;
+mod bootstrap_layers;
 mod commands;
 mod disks;
 mod downloads;

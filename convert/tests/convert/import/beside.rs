@@ -64,8 +64,10 @@ fn scripts_of_two_layers_both_run_and_in_order() {
 }
 
 #[test]
-fn a_command_cannot_follow_native_scripts() {
-    for native in [JINJA_SCRIPT, JINJA_CONFIG] {
+fn a_command_can_follow_only_the_usual_jinja() {
+    for usual in [JINJA_SCRIPT, JINJA_CONFIG] {
+        assert!(render(&[usual, COMMAND]).contains("firstboot-command-a.service"));
+        let native = &*usual.replace("local_hostname", "cloud_name");
         let refusal = try_render(&[native, COMMAND], Os::UBUNTU).unwrap_err().to_string();
         assert!(refusal.contains("commands.0") && refusal.contains("give that layer last"));
         assert!(render(&[COMMAND, native]).contains("wait_for_commands"));

@@ -34,7 +34,7 @@ fn a_value_is_overridden_and_the_rest_of_its_entry_stays() {
             "native: {cloudConfig: {locale: b, snap: {commands: [a, b]}, apt: {proxy: b, conf: a}}}",
         ],
     ] {
-        assert_eq!(overridden(earlier, later), machine(expected));
+        assert_eq!(overridden(earlier, later).canonical(), machine(expected).canonical());
     }
 }
 
@@ -103,4 +103,73 @@ fn overriding_does_not_let_a_wipe_take_another_layers_data() {
     let wipes =
         Source::machine("b", machine("disks: [{device: /dev/sdb, wipe: true}]")).overriding();
     assert_eq!(found(&read(&[keeps, wipes]).unwrap_err()), ["conflict a mounts.0"]);
+}
+
+#[test]
+fn to_append_does_not_open_an_earlier_layers_secret() {
+    let ours = Source::machine("a", machine("files: [{path: /a, content: token, mode: '0600'}]"));
+    let read = |more: &str| {
+        let text =
+            format!("#cloud-config\nwrite_files: [{{path: /a, append: true, content: x{more}}}]");
+        read(&[ours.clone(), Source::new("b", &text).overriding()]).map(|it| it.into_machine())
+    };
+    for more in ["", ", permissions: '0644'"] {
+        assert_eq!(read(more).unwrap_err()[0].code, "conflict");
+    }
+    assert_eq!(read(", permissions: '0600'").unwrap().files[0].mode.unwrap().bits(), 0o600);
+}
+
+#[test]
+fn a_file_with_jinja_is_a_conflict_or_is_overridden_like_any_other() {
+    let template = |word| {
+        format!(
+            "## template: jinja\n#cloud-config\nwrite_files: [{{path: /a, content: '{word} {{{{ v1.cloud_name }}}}'}}]"
+        )
+    };
+    let model = |word| format!("firstboot: v1\nfiles: [{{path: /a, content: {word}}}]");
+    let rendered = |sources: &[Source<'_>]| {
+        let data = read(sources).unwrap().render(&Target::for_os(Os::UBUNTU)).unwrap().value;
+        let text = String::from_utf8(data.into_bytes()).unwrap();
+        (text.contains("lost"), text.contains("kept"))
+    };
+    for [earlier, later] in [
+        [template("lost"), model("kept")],
+        [model("lost"), template("kept")],
+        [template("lost"), template("kept")],
+    ] {
+        let (earlier, later) = (Source::new("a", &earlier), Source::new("b", &later));
+        let conflict = read(&[earlier.clone(), later.clone()]).unwrap_err().to_string();
+        assert!(
+            conflict.starts_with("b:") && conflict.contains("writes `/a` too (see a:"),
+            "{conflict}"
+        );
+        assert_eq!(rendered(&[earlier, later.overriding()]), (false, true));
+    }
+    let replacing = model("kept") + "\nreplace: ['files[/a]']";
+    assert_eq!(
+        rendered(&[Source::new("a", &template("lost")), Source::new("b", &replacing)]),
+        (false, true)
+    );
+}
+
+#[test]
+fn a_key_without_a_value_overrides_nothing_and_one_with_jinja_is_overridden() {
+    let earlier = machine(
+        "native: {cloudConfig: {snap: {commands: [a]}}, jinjaConfig: {final_message: '{{ a }}'}}",
+    );
+    let later = Source::new("b", "#cloud-config\nsnap:\nfinal_message: done\n").overriding();
+    assert_eq!(
+        read(&[Source::machine("a", earlier), later]).unwrap().machine().to_yaml(),
+        machine("native: {cloudConfig: {snap: {commands: [a]}, final_message: done}}").to_yaml()
+    );
+}
+
+#[test]
+fn what_only_cloud_init_can_read_does_not_win_in_silence() {
+    let text =
+        "## template: jinja\n#cloud-config\n{% if v1.instance_id %}\nhostname: old\n{% endif %}\n";
+    let sources =
+        [Source::new("a", text), Source::machine("b", machine("hostname: new")).overriding()];
+    let refusal = read(&sources).unwrap().render(&Target::for_os(Os::UBUNTU)).unwrap_err();
+    assert!(refusal.to_string().contains("this sets `hostname` too"), "{refusal}");
 }

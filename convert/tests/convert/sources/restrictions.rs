@@ -40,6 +40,12 @@ fn cases() -> Vec<(Source<'static>, &'static str, &'static str)> {
             "sysctl.vm.swappiness",
             "t:3:10 sysctl.vm.swappiness",
         ),
+        (text("#cloud-config\ntimezone: UTC\napt_sources: []\n"), "apt", "t:3:1 apt_sources"),
+        (
+            text("firstboot: v1\ntimezone: UTC\nnative: {cloudConfig: {runcmd: [a]}}\n"),
+            "runcmd",
+            "t:3:24 native.cloudConfig.runcmd",
+        ),
         (Source::machine("t", machine("timezone: UTC\nhostname: a")), "hostname", "t hostname"),
     ]
 }
@@ -145,6 +151,8 @@ fn what_could_hide_a_key_is_refused() {
         "#include\nhttps://example.net/a\n".into(),
         "#cloud-config-jsonp\n[{\"op\": \"add\", \"path\": \"/runcmd\", \"value\": [\"a\"]}]".into(),
         "#part-handler\n".into(),
+        "firstboot: v1\nnative: {parts: [{content: \"#cloud-config\\nruncmd: [a]\"}]}".into(),
+        r#"{"ignition": {"version": "2.3.0"}}"#.into(),
         "#cloud-config-archive\n- {type: text/cloud-config, content: 'runcmd: [a]'}\n".into(),
         jinja("{% if true %}\nruncmd: [a]\n{% endif %}"),
         jinja("{{ 'run' ~ 'cmd' }}: [a]"),
