@@ -53,7 +53,7 @@ pub(super) fn overridden_entries(layer: &Layer) -> Vec<Vec<&str>> {
         return Vec::new();
     }
     let native = concepts::native_files(&layer.machine.native);
-    let mut selectors = Vec::from_iter(native.map(|file| vec!["files", file.path]));
+    let mut selectors = Vec::from_iter(native.map(|path| vec!["files", path]));
     for setting in &SETTINGS {
         let machine = &layer.machine;
         let (has_field, has_entry) = ((setting.has_field)(machine), setting.has_entry(machine));

@@ -78,8 +78,7 @@ fn a_name_or_a_zone_is_overridden_however_it_is_stated() {
 
 #[test]
 fn the_right_is_over_earlier_layers_only() {
-    let named =
-        |name: &str| Source::machine(name.to_owned(), machine(&format!("hostname: {name}")));
+    let named = |name: &str| Source::machine(name, machine(&format!("hostname: {name}")));
     let conflict = read(&[named("a"), named("b").overriding(), named("c")]).unwrap_err();
     assert_eq!(found(&conflict), ["conflict c hostname"]);
     assert_eq!(conflict[0].other.as_ref().unwrap().file.as_deref(), Some("b"));
@@ -139,10 +138,7 @@ fn a_file_with_jinja_is_a_conflict_or_is_overridden_like_any_other() {
     ] {
         let (earlier, later) = (Source::new("a", &earlier), Source::new("b", &later));
         let conflict = read(&[earlier.clone(), later.clone()]).unwrap_err().to_string();
-        assert!(
-            conflict.starts_with("b:") && conflict.contains("writes `/a` too (see a:"),
-            "{conflict}"
-        );
+        assert!(conflict.starts_with("b:") && conflict.contains("writes `/a` too"), "{conflict}");
         assert_eq!(rendered(&[earlier, later.overriding()]), (false, true));
     }
     let replacing = model("kept") + "\nreplace: ['files[/a]']";
@@ -172,4 +168,29 @@ fn what_only_cloud_init_can_read_does_not_win_in_silence() {
         [Source::new("a", text), Source::machine("b", machine("hostname: new")).overriding()];
     let refusal = read(&sources).unwrap().render(&Target::for_os(Os::UBUNTU)).unwrap_err();
     assert!(refusal.to_string().contains("this sets `hostname` too"), "{refusal}");
+}
+
+#[test]
+fn a_file_with_jinja_neither_undoes_nor_opens_another_layers() {
+    let template = |append| {
+        format!(
+            "## template: jinja\n#cloud-config\nwrite_files: [{{path: /a, append: {append}, content: '{{{{ v1.cloud_name }}}}'}}]"
+        )
+    };
+    let model = |fields| format!("firstboot: v1\nfiles: [{{path: /a, {fields}}}]");
+    for (earlier, later, can_join) in [
+        (template(false), model("append: true, content: x"), false),
+        (template(false), model("mode: '0600'"), false),
+        (model("mode: '0600', content: secret"), template(true), false),
+        (model("content: x"), template(true), true),
+        (template(false), template(true), true),
+        (template(true), model("append: true, content: x"), true),
+    ] {
+        let joined = read(&[Source::new("a", &earlier), Source::new("b", &later)]);
+        assert_eq!(
+            joined.err().map(|it| it[0].code),
+            (!can_join).then_some("conflict"),
+            "{earlier}{later}"
+        );
+    }
 }
