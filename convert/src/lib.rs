@@ -31,8 +31,9 @@ pub use self::render::UserData;
 pub use self::review::{Change, ChangeKind, Diff, diff};
 pub use self::review::{Envelope, Inspection, Packing, Size, inspect};
 pub use self::target::{
-    Afterburn, CaStore, Engine, IgnitionSetup, Inventory, List, Map, Os, Pack, Platform, Provider,
-    ProviderId, Release, Releases, Subvolumes, SystemUser, Target, Text, TimeDaemon, Variant,
+    Afterburn, Allowance, CaStore, Engine, IgnitionSetup, Inventory, List, Map, Os, Pack, Platform,
+    Policy, Provider, ProviderId, Release, Releases, Subvolumes, SystemUser, Target, Text,
+    TimeDaemon, Variant,
 };
 #[cfg(feature = "schemars")]
 pub use self::target::{os_schema, platform_schema};

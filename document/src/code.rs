@@ -7,243 +7,307 @@
 //! assert_eq!(findings[0].code, code::SYNTAX);
 //! ```
 
-// Reading any format.
+macro_rules! codes {
+    ($($(#[$doc:meta])* $name:ident = $code:literal;)*) => {
+        $($(#[$doc])* pub const $name: &str = $code;)*
 
-/// The input is not YAML or JSON.
-pub const SYNTAX: &str = "syntax";
-/// The input is not UTF-8.
-pub const NOT_UTF8: &str = "not-utf8";
-/// Nothing marks the format of the input.
-pub const UNKNOWN_FORMAT: &str = "unknown-format";
-/// The format is known, but cannot be read here.
-pub const UNSUPPORTED_FORMAT: &str = "unsupported-format";
-/// The marker names a version that cannot be read.
-pub const UNKNOWN_VERSION: &str = "unknown-version";
-/// The input or the output is past a stated limit.
-pub const LIMIT_EXCEEDED: &str = "limit-exceeded";
-/// Further findings were left out.
-pub const TOO_MANY_FINDINGS: &str = "too-many-findings";
-/// A key does not belong where it stands.
-pub const UNKNOWN_KEY: &str = "unknown-key";
-/// The caller does not let this input have the key.
-pub const FORBIDDEN: &str = "forbidden";
-/// A required key is absent.
-pub const MISSING_KEY: &str = "missing-key";
-/// A key is repeated.
-pub const DUPLICATE_KEY: &str = "duplicate-key";
-/// A value is of the wrong kind.
-pub const WRONG_TYPE: &str = "wrong-type";
-/// A value is not allowed.
-pub const INVALID_VALUE: &str = "invalid-value";
-/// An unquoted value means something else than it seems to.
-pub const MISREAD_VALUE: &str = "misread-value";
-/// `## template: jinja` is not the first line.
-pub const MISPLACED_HEADER: &str = "misplaced-header";
+        /// Every code.
+        pub const ALL: &[&str] = &[$($name),*];
+    };
+}
 
-// Layers, templates and patches.
+codes! {
+    // Reading any format.
 
-/// Two layers set one thing differently.
-pub const CONFLICT: &str = "conflict";
-/// What is to be removed, replaced, followed or skipped does not exist.
-pub const NOT_THERE: &str = "not-there";
-/// A variable has no value.
-pub const MISSING_VARIABLE: &str = "missing-variable";
-/// A variable's value does not fit it.
-pub const INVALID_VARIABLE: &str = "invalid-variable";
-/// No input has this variable.
-pub const UNKNOWN_VARIABLE: &str = "unknown-variable";
-/// A template is malformed, fails, or is not expected.
-pub const TEMPLATE: &str = "template";
-/// An operation of a patch cannot be done.
-pub const PATCH_FAILED: &str = "patch-failed";
+    /// The input is not YAML or JSON.
+    SYNTAX = "syntax";
+    /// The input is not UTF-8.
+    NOT_UTF8 = "not-utf8";
+    /// Nothing marks the format of the input.
+    UNKNOWN_FORMAT = "unknown-format";
+    /// The format is known, but cannot be read here.
+    UNSUPPORTED_FORMAT = "unsupported-format";
+    /// The marker names a version that cannot be read.
+    UNKNOWN_VERSION = "unknown-version";
+    /// The input or the output is past a stated limit.
+    LIMIT_EXCEEDED = "limit-exceeded";
+    /// Further findings were left out.
+    TOO_MANY_FINDINGS = "too-many-findings";
+    /// A key does not belong where it stands.
+    UNKNOWN_KEY = "unknown-key";
+    /// The caller does not let this input have the key.
+    FORBIDDEN = "forbidden";
+    /// A required key is absent.
+    MISSING_KEY = "missing-key";
+    /// A key is repeated.
+    DUPLICATE_KEY = "duplicate-key";
+    /// A value is of the wrong kind.
+    WRONG_TYPE = "wrong-type";
+    /// A value is not allowed.
+    INVALID_VALUE = "invalid-value";
+    /// An unquoted value means something else than it seems to.
+    MISREAD_VALUE = "misread-value";
+    /// `## template: jinja` is not the first line.
+    MISPLACED_HEADER = "misplaced-header";
 
-// The model's rules.
+    // Layers, templates and patches.
 
-/// Two entries have one path, name or number.
-pub const DUPLICATE: &str = "duplicate";
-/// Two settings rule each other out.
-pub const CONTRADICTION: &str = "contradiction";
-/// A path lies inside a file or link of the same machine.
-pub const NOT_A_DIRECTORY: &str = "not-a-directory";
-/// A file or link would replace a directory such as `/etc`.
-pub const SYSTEM_DIRECTORY: &str = "system-directory";
-/// A text lacks a placeholder that is declared for it.
-pub const UNUSED_PLACEHOLDER: &str = "unused-placeholder";
-/// Nothing starts a unit.
-pub const NEVER_STARTS: &str = "never-starts";
-/// A setting does nothing.
-pub const NO_EFFECT: &str = "no-effect";
-/// A password hash is none.
-pub const NOT_A_HASH: &str = "not-a-hash";
-/// An SSH key is cut short.
-pub const INCOMPLETE_SSH_KEY: &str = "incomplete-ssh-key";
+    /// Two layers set one thing differently.
+    CONFLICT = "conflict";
+    /// What is to be removed, replaced, followed or skipped does not exist.
+    NOT_THERE = "not-there";
+    /// A variable has no value.
+    MISSING_VARIABLE = "missing-variable";
+    /// A variable's value does not fit it.
+    INVALID_VARIABLE = "invalid-variable";
+    /// No input has this variable.
+    UNKNOWN_VARIABLE = "unknown-variable";
+    /// A template is malformed, fails, or is not expected.
+    TEMPLATE = "template";
+    /// An operation of a patch cannot be done.
+    PATCH_FAILED = "patch-failed";
 
-// Targets.
+    // The model's rules.
 
-/// The target, or the reader, cannot do this.
-pub const UNSUPPORTED: &str = "unsupported";
-/// The system does not have the engine.
-pub const WRONG_ENGINE: &str = "wrong-engine";
-/// A template was filled in for another target.
-pub const WRONG_TARGET: &str = "wrong-target";
-/// The result depends on the system, and none is named.
-pub const NEEDS_OS: &str = "needs-os";
-/// The result depends on the platform, and none is named.
-pub const NEEDS_PLATFORM: &str = "needs-platform";
-/// A path or unit name is firstboot's own.
-pub const RESERVED: &str = "reserved";
-/// The system cannot write there.
-pub const READ_ONLY: &str = "read-only";
-/// Neither the machine nor the system has an account or a shell.
-pub const NOT_ON_SYSTEM: &str = "not-on-system";
-/// The user-data does not fit the platform.
-pub const TOO_LARGE: &str = "too-large";
-/// A command would wait for something that waits for it.
-pub const DEADLOCK: &str = "deadlock";
-/// Ignition does not remove the image's user.
-pub const DEFAULT_USER_STAYS: &str = "default-user-stays";
-/// A name may be the default user's on one system, and not on the other.
-pub const DEFAULT_USER_DIFFERS: &str = "default-user-differs";
-/// The tool that the input was written for does something else.
-pub const DIFFERS_FROM_UPSTREAM: &str = "differs-from-upstream";
-/// User-data is not what its receipt renders as.
-pub const INVALID_RECEIPT: &str = "invalid-receipt";
-/// User-data has the helpers of another release.
-pub const STALE_RECEIPT: &str = "stale-receipt";
-/// A receipt describes a system or platform of its own.
-pub const CUSTOM_TARGET: &str = "custom-target";
+    /// Two entries have one path, name or number.
+    DUPLICATE = "duplicate";
+    /// Two settings rule each other out.
+    CONTRADICTION = "contradiction";
+    /// A path lies inside a file or link of the same machine.
+    NOT_A_DIRECTORY = "not-a-directory";
+    /// A file or link would replace a directory such as `/etc`.
+    SYSTEM_DIRECTORY = "system-directory";
+    /// A text lacks a placeholder that is declared for it.
+    UNUSED_PLACEHOLDER = "unused-placeholder";
+    /// Nothing starts a unit.
+    NEVER_STARTS = "never-starts";
+    /// A setting does nothing.
+    NO_EFFECT = "no-effect";
+    /// A password hash is none.
+    NOT_A_HASH = "not-a-hash";
+    /// An SSH key is cut short.
+    INCOMPLETE_SSH_KEY = "incomplete-ssh-key";
 
-// Cluster API.
+    // Targets.
 
-/// It is not clear which object is meant.
-pub const NEEDS_OBJECT: &str = "needs-object";
-/// It is not clear what the machine is to become.
-pub const NEEDS_ROLE: &str = "needs-role";
-/// The Kubernetes version is not known.
-pub const NEEDS_VERSION: &str = "needs-version";
-/// The cluster's endpoint is not known.
-pub const NEEDS_ENDPOINT: &str = "needs-endpoint";
-/// There is no token to join with.
-pub const NEEDS_TOKEN: &str = "needs-token";
-/// There is no way to trust the cluster's CA.
-pub const NEEDS_CA: &str = "needs-ca";
-/// A Secret, or one of its keys, is not given.
-pub const MISSING_SECRET: &str = "missing-secret";
-/// One of the cluster's certificates is not given.
-pub const MISSING_CERTIFICATE: &str = "missing-certificate";
-/// A Secret holds no certificate.
-pub const INVALID_CERTIFICATE: &str = "invalid-certificate";
-/// Cluster API's infrastructure provider cannot take the bootstrap data, or needs a setting for it.
-pub const INFRASTRUCTURE_PROVIDER: &str = "infrastructure-provider";
+    /// The target, or the reader, cannot do this.
+    UNSUPPORTED = "unsupported";
+    /// The system does not have the engine.
+    WRONG_ENGINE = "wrong-engine";
+    /// A template was filled in for another target.
+    WRONG_TARGET = "wrong-target";
+    /// The result depends on the system, and none is named.
+    NEEDS_OS = "needs-os";
+    /// The result depends on the platform, and none is named.
+    NEEDS_PLATFORM = "needs-platform";
+    /// A path or unit name is firstboot's own.
+    RESERVED = "reserved";
+    /// The system cannot write there.
+    READ_ONLY = "read-only";
+    /// Neither the machine nor the system has an account or a shell.
+    NOT_ON_SYSTEM = "not-on-system";
+    /// The user-data does not fit the platform.
+    TOO_LARGE = "too-large";
+    /// A command would wait for something that waits for it.
+    DEADLOCK = "deadlock";
+    /// Ignition does not remove the image's user.
+    DEFAULT_USER_STAYS = "default-user-stays";
+    /// A name may be the default user's on one system, and not on the other.
+    DEFAULT_USER_DIFFERS = "default-user-differs";
+    /// The tool that the input was written for does something else.
+    DIFFERS_FROM_UPSTREAM = "differs-from-upstream";
+    /// User-data is not what its receipt renders as.
+    INVALID_RECEIPT = "invalid-receipt";
+    /// User-data has the helpers of another release.
+    STALE_RECEIPT = "stale-receipt";
+    /// A receipt describes a system or platform of its own.
+    CUSTOM_TARGET = "custom-target";
 
-// Ignition's rules.
+    // Cluster API.
 
-/// The spec is not one that can be read.
-pub const UNSUPPORTED_VERSION: &str = "unsupported-version";
-/// The config's spec lacks a value or field.
-pub const NEEDS_NEWER_SPEC: &str = "needs-newer-spec";
-/// Two entries have one path, name, device, source, number or label.
-pub const DUPLICATE_ENTRY: &str = "duplicate-entry";
-/// Two fields exclude each other.
-pub const CONFLICTING_FIELDS: &str = "conflicting-fields";
-/// A field needs a source, which is absent.
-pub const SOURCE_REQUIRED: &str = "source-required";
-/// A link has no target.
-pub const TARGET_REQUIRED: &str = "target-required";
-/// A field needs the filesystem's format, which is absent.
-pub const FORMAT_REQUIRED: &str = "format-required";
-/// An array has no devices.
-pub const DEVICES_REQUIRED: &str = "devices-required";
-/// A custom Clevis pin lacks its name or its config.
-pub const CUSTOM_PIN_INCOMPLETE: &str = "custom-pin-incomplete";
-/// A source that is not HTTP has headers.
-pub const HEADERS_WITHOUT_HTTP: &str = "headers-without-http";
-/// A path leads through a link of the same config.
-pub const PATH_THROUGH_LINK: &str = "path-through-link";
-/// A path is also that of a unit or drop-in.
-pub const PATH_OF_UNIT: &str = "path-of-unit";
-/// A hard link leads to a directory.
-pub const HARD_LINK_TO_DIRECTORY: &str = "hard-link-to-directory";
-/// A partition has neither a number nor a label.
-pub const PARTITION_UNIDENTIFIED: &str = "partition-unidentified";
-/// Two partitions overlap.
-pub const PARTITIONS_OVERLAP: &str = "partitions-overlap";
-/// A label is too long for its filesystem.
-pub const LABEL_TOO_LONG: &str = "label-too-long";
-/// The array's level has no spares.
-pub const SPARES_UNSUPPORTED: &str = "spares-unsupported";
-/// Ignition cannot parse a unit or drop-in.
-pub const UNIT_SYNTAX: &str = "unit-syntax";
-/// An inline child is damaged, too large, or differs from its hash.
-pub const UNREADABLE_CONFIG: &str = "unreadable-config";
-/// Only a later spec has this field.
-pub const IGNORED_FIELD: &str = "ignored-field";
-/// A key is right but for its case.
-pub const KEY_CASE: &str = "key-case";
-/// A null counts as no value.
-pub const NULL_VALUE: &str = "null-value";
-/// The spec has no setuid, setgid or sticky bit.
-pub const SPECIAL_BITS_IGNORED: &str = "special-bits-ignored";
-/// Enabling the unit does nothing.
-pub const NO_INSTALL_SECTION: &str = "no-install-section";
-/// A hard link has an owner.
-pub const HARD_LINK_OWNER: &str = "hard-link-owner";
-/// A filesystem is made over a disk's partitions.
-pub const PARTITIONS_OVERWRITTEN: &str = "partitions-overwritten";
-/// Wiping a disk's table also wipes its filesystem.
-pub const IMPLICIT_WIPE: &str = "implicit-wipe";
-/// `https` downloads go through an `http` proxy.
-pub const INSECURE_PROXY: &str = "insecure-proxy";
-/// An account has no name.
-pub const NAME_MISSING: &str = "name-missing";
-/// No content can match this hash.
-pub const HASH_NOT_HEXADECIMAL: &str = "hash-not-hexadecimal";
+    /// It is not clear which object is meant.
+    NEEDS_OBJECT = "needs-object";
+    /// It is not clear what the machine is to become.
+    NEEDS_ROLE = "needs-role";
+    /// The Kubernetes version is not known.
+    NEEDS_VERSION = "needs-version";
+    /// The cluster's endpoint is not known.
+    NEEDS_ENDPOINT = "needs-endpoint";
+    /// There is no token to join with.
+    NEEDS_TOKEN = "needs-token";
+    /// There is no way to trust the cluster's CA.
+    NEEDS_CA = "needs-ca";
+    /// A Secret, or one of its keys, is not given.
+    MISSING_SECRET = "missing-secret";
+    /// One of the cluster's certificates is not given.
+    MISSING_CERTIFICATE = "missing-certificate";
+    /// A Secret holds no certificate.
+    INVALID_CERTIFICATE = "invalid-certificate";
+    /// Cluster API's infrastructure provider cannot take the bootstrap data, or needs a setting for it.
+    INFRASTRUCTURE_PROVIDER = "infrastructure-provider";
 
-// cloud-init's rules.
+    // Ignition's rules.
 
-/// The first line names no format.
-pub const MISSING_HEADER: &str = "missing-header";
-/// A byte order mark hides the first line.
-pub const BYTE_ORDER_MARK: &str = "byte-order-mark";
-/// A module fails on a key without a value.
-pub const EMPTY_VALUE: &str = "empty-value";
-/// Two settings cannot go together.
-pub const CONFLICTING_KEYS: &str = "conflicting-keys";
-/// A file is written before its owner or its home exists.
-pub const NEEDS_DEFER: &str = "needs-defer";
-/// Only cloud-init's schema objects.
-pub const SCHEMA_VIOLATION: &str = "schema-violation";
-/// A spelling or form is an old one.
-pub const DEPRECATED: &str = "deprecated";
-/// cloud-init has no module of this name.
-pub const UNKNOWN_MODULE: &str = "unknown-module";
-/// A value has no effect.
-pub const IGNORED_VALUE: &str = "ignored-value";
-/// A file's path does not start with `/`.
-pub const RELATIVE_PATH: &str = "relative-path";
-/// A part says nothing.
-pub const EMPTY_CONFIG: &str = "empty-config";
-/// Jinja would fail, and the part be dropped.
-pub const TEMPLATE_SYNTAX: &str = "template-syntax";
-/// A template with statements cannot be read into the types.
-pub const TEMPLATE_LOGIC: &str = "template-logic";
-/// Only rendering could tell whether this is right.
-pub const TEMPLATE_UNCHECKED: &str = "template-unchecked";
-/// A part replaces a list or mapping of an earlier part.
-pub const REPLACED_KEY: &str = "replaced-key";
-/// The merge rules join values of different kinds.
-pub const MERGE_FAILED: &str = "merge-failed";
-/// The MIME envelope is broken.
-pub const BAD_MIME: &str = "bad-mime";
-/// The gzip data is broken or too large.
-pub const BAD_GZIP: &str = "bad-gzip";
-/// cloud-init's MIME parser would damage this text.
-pub const DAMAGED_TEXT: &str = "damaged-text";
-/// A script cannot be saved under its name.
-pub const BAD_PART_NAME: &str = "bad-part-name";
-/// A script does not start with `#!`.
-pub const MISSING_INTERPRETER: &str = "missing-interpreter";
-/// cloud-init has no handler for a part.
-pub const UNHANDLED_PART: &str = "unhandled-part";
-/// A part cannot be merged here.
-pub const UNSUPPORTED_PART: &str = "unsupported-part";
+    /// The spec is not one that can be read.
+    UNSUPPORTED_VERSION = "unsupported-version";
+    /// The config's spec lacks a value or field.
+    NEEDS_NEWER_SPEC = "needs-newer-spec";
+    /// Two entries have one path, name, device, source, number or label.
+    DUPLICATE_ENTRY = "duplicate-entry";
+    /// Two fields exclude each other.
+    CONFLICTING_FIELDS = "conflicting-fields";
+    /// A field needs a source, which is absent.
+    SOURCE_REQUIRED = "source-required";
+    /// A link has no target.
+    TARGET_REQUIRED = "target-required";
+    /// A field needs the filesystem's format, which is absent.
+    FORMAT_REQUIRED = "format-required";
+    /// An array has no devices.
+    DEVICES_REQUIRED = "devices-required";
+    /// A custom Clevis pin lacks its name or its config.
+    CUSTOM_PIN_INCOMPLETE = "custom-pin-incomplete";
+    /// A source that is not HTTP has headers.
+    HEADERS_WITHOUT_HTTP = "headers-without-http";
+    /// A path leads through a link of the same config.
+    PATH_THROUGH_LINK = "path-through-link";
+    /// A path is also that of a unit or drop-in.
+    PATH_OF_UNIT = "path-of-unit";
+    /// A hard link leads to a directory.
+    HARD_LINK_TO_DIRECTORY = "hard-link-to-directory";
+    /// A partition has neither a number nor a label.
+    PARTITION_UNIDENTIFIED = "partition-unidentified";
+    /// Two partitions overlap.
+    PARTITIONS_OVERLAP = "partitions-overlap";
+    /// A label is too long for its filesystem.
+    LABEL_TOO_LONG = "label-too-long";
+    /// The array's level has no spares.
+    SPARES_UNSUPPORTED = "spares-unsupported";
+    /// Ignition or systemd cannot parse a unit or drop-in.
+    UNIT_SYNTAX = "unit-syntax";
+    /// An inline child is damaged, too large, or differs from its hash.
+    UNREADABLE_CONFIG = "unreadable-config";
+    /// Only a later spec has this field.
+    IGNORED_FIELD = "ignored-field";
+    /// A key is right but for its case.
+    KEY_CASE = "key-case";
+    /// A null counts as no value.
+    NULL_VALUE = "null-value";
+    /// The spec has no setuid, setgid or sticky bit.
+    SPECIAL_BITS_IGNORED = "special-bits-ignored";
+    /// Enabling the unit does nothing.
+    NO_INSTALL_SECTION = "no-install-section";
+    /// A hard link has an owner.
+    HARD_LINK_OWNER = "hard-link-owner";
+    /// A filesystem is made over a disk's partitions.
+    PARTITIONS_OVERWRITTEN = "partitions-overwritten";
+    /// Wiping a disk's table also wipes its filesystem.
+    IMPLICIT_WIPE = "implicit-wipe";
+    /// `https` downloads go through an `http` proxy.
+    INSECURE_PROXY = "insecure-proxy";
+    /// An account has no name.
+    NAME_MISSING = "name-missing";
+    /// No content can match this hash.
+    HASH_NOT_HEXADECIMAL = "hash-not-hexadecimal";
+
+    // cloud-init's rules.
+
+    /// The first line names no format.
+    MISSING_HEADER = "missing-header";
+    /// A byte order mark hides the first line.
+    BYTE_ORDER_MARK = "byte-order-mark";
+    /// A module fails on a key without a value.
+    EMPTY_VALUE = "empty-value";
+    /// Two settings cannot go together.
+    CONFLICTING_KEYS = "conflicting-keys";
+    /// A file is written before its owner or its home exists.
+    NEEDS_DEFER = "needs-defer";
+    /// Only cloud-init's schema objects.
+    SCHEMA_VIOLATION = "schema-violation";
+    /// A spelling or form is an old one.
+    DEPRECATED = "deprecated";
+    /// cloud-init has no module of this name.
+    UNKNOWN_MODULE = "unknown-module";
+    /// A value has no effect.
+    IGNORED_VALUE = "ignored-value";
+    /// A file's path does not start with `/`.
+    RELATIVE_PATH = "relative-path";
+    /// A part says nothing.
+    EMPTY_CONFIG = "empty-config";
+    /// Jinja would fail, and the part be dropped.
+    TEMPLATE_SYNTAX = "template-syntax";
+    /// A template with statements cannot be read into the types.
+    TEMPLATE_LOGIC = "template-logic";
+    /// Only rendering could tell whether this is right.
+    TEMPLATE_UNCHECKED = "template-unchecked";
+    /// A part replaces a list or mapping of an earlier part.
+    REPLACED_KEY = "replaced-key";
+    /// The merge rules join values of different kinds.
+    MERGE_FAILED = "merge-failed";
+    /// The MIME envelope is broken.
+    BAD_MIME = "bad-mime";
+    /// The gzip data is broken or too large.
+    BAD_GZIP = "bad-gzip";
+    /// cloud-init's MIME parser would damage this text.
+    DAMAGED_TEXT = "damaged-text";
+    /// A script cannot be saved under its name.
+    BAD_PART_NAME = "bad-part-name";
+    /// A script does not start with `#!`.
+    MISSING_INTERPRETER = "missing-interpreter";
+    /// cloud-init has no handler for a part.
+    UNHANDLED_PART = "unhandled-part";
+    /// A part cannot be merged here.
+    UNSUPPORTED_PART = "unsupported-part";
+
+    // Mistakes in a valid machine.
+
+    /// A section or key of a unit is unknown or misplaced.
+    UNIT_KEY = "unit-key";
+    /// systemd does not understand the value of a key.
+    UNIT_VALUE = "unit-value";
+    /// systemd refuses to load or start a unit.
+    UNIT_REFUSED = "unit-refused";
+    /// A `%` in a unit is no specifier, or is one by accident.
+    UNIT_SPECIFIER = "unit-specifier";
+    /// The name of a unit nearly matches another one.
+    UNIT_NAME = "unit-name";
+    /// Shell syntax stands where no shell reads it.
+    NEEDS_SHELL = "needs-shell";
+    /// Units are ordered after each other.
+    ORDERING_CYCLE = "ordering-cycle";
+    /// The shell cannot parse a script.
+    SHELL_SYNTAX = "shell-syntax";
+    /// A script needs bash, and is run by dash.
+    BASHISM = "bashism";
+    /// A text has the line ends of Windows, which its reader does not take.
+    CRLF = "crlf";
+    /// The `#!` line of a script is missing, late or wrong.
+    SHEBANG = "shebang";
+    /// A file is run, and has no execute bit.
+    NOT_EXECUTABLE = "not-executable";
+    /// A file is used before it is written.
+    NOT_WRITTEN_YET = "not-written-yet";
+    /// A command needs `HOME`, which is not set.
+    HOME_UNSET = "home-unset";
+    /// A command names kubeadm's file by the path that it has in the other format.
+    KUBEADM_PATH = "kubeadm-path";
+    /// The system lacks a program, and the machine does not install it.
+    MISSING_PROGRAM = "missing-program";
+    /// A file is for a program that the system does not run.
+    MISSING_MANAGER = "missing-manager";
+    /// A password is given, and stays locked by default.
+    PASSWORD_LOCKED = "password-locked";
+    /// sudo cannot parse a rule.
+    SUDOERS_SYNTAX = "sudoers-syntax";
+    /// sshd will not read a file of authorized keys.
+    UNREAD_KEYS = "unread-keys";
+    /// Keys or a password are given, and yet nobody can log in.
+    NO_LOGIN = "no-login";
+    /// A daemon passes over a file because of its name, mode, owner or form.
+    IGNORED_FILE = "ignored-file";
+    /// A setting of sshd loses to one that sshd reads earlier.
+    SSHD_ORDER = "sshd-order";
+    /// Jinja stands where cloud-init does not render it.
+    JINJA_HEADER = "jinja-header";
+    /// A name in Jinja cannot resolve.
+    JINJA_NAME = "jinja-name";
+}

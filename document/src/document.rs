@@ -1,9 +1,11 @@
 //! A parsed input, which can say where each of its values stands.
 
+use std::collections::HashMap;
 use std::fmt;
 
 use serde::de::DeserializeOwned;
 
+use crate::inside::Lines;
 use crate::{
     Finding, Findings, Node, Path, Reading, Segment, Span, UnknownKeys, Value, code, json, limits,
     position,
@@ -107,13 +109,33 @@ impl<'a> Document<'a> {
     /// Gives findings their line and column, and puts them in the order of the text. One whose
     /// path leads nowhere points at the nearest value that exists.
     pub fn locate(&self, findings: impl IntoIterator<Item = Finding>) -> Findings {
+        let mut texts = HashMap::new();
         let spanned = findings.into_iter().map(|mut finding| {
+            if finding.span.is_none() && finding.inside.is_some() {
+                self.place_inside(&mut finding, &mut texts);
+            }
             if finding.span.is_none() && finding.code != code::TOO_MANY_FINDINGS {
                 finding.span = Some(self.span_of(finding.path.segments()));
             }
             finding
         });
         position::attach(self.text, spanned)
+    }
+
+    /// Looks for a finding's line in the nearest value that exists, and gives it the path of the value that has the line.
+    fn place_inside(&self, finding: &mut Finding, texts: &mut HashMap<Span, Lines<'a>>) {
+        let (mut node, mut path) = (&self.root, Path::root());
+        for segment in finding.path.segments() {
+            let Some(child) = node.child(segment) else { break };
+            (node, path) = (child, path.join(segment.clone()));
+        }
+        texts.entry(node.span).or_insert_with(|| Lines::new(self.text, node.span)).place(finding);
+        let start = finding.span.map(|span| span.range().start);
+        let has_line = |child: &Node<'_>| start.is_some_and(|it| child.span.range().contains(&it));
+        while let Some((key, child)) = node.entries().iter().find(|(_, child)| has_line(child)) {
+            (node, path) = (child, path.join(key.key_text().into_owned()));
+        }
+        finding.path = path;
     }
 
     fn span_of(&self, path: &[Segment]) -> Span {

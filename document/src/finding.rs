@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::inside::Inside;
 use crate::{Path, Position, Setting, Span};
 
 /// Whether a finding refuses the input.
@@ -60,6 +61,8 @@ pub struct Details {
     pub position: Option<Position>,
     /// The other place, where two layers disagree. Only its path, file, span and position count.
     pub other: Option<Finding>,
+    /// The line of the value's own text, until that is found in an input.
+    pub(crate) inside: Option<Inside>,
 }
 
 impl Finding {
@@ -82,6 +85,7 @@ impl Finding {
             span: None,
             position: None,
             other: None,
+            inside: None,
         }))
     }
 

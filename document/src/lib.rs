@@ -12,6 +12,8 @@ mod form;
 mod from_value;
 #[cfg(feature = "gzip")]
 pub mod gzip;
+#[doc(hidden)]
+pub mod inside;
 mod json;
 pub mod limits;
 pub mod mode;
@@ -39,6 +41,8 @@ pub use findings::{Accepted, Findings, Outcome, map_findings};
 pub use form::Form;
 pub use json::read_direct;
 pub use node::{Node, Span, Value};
+#[doc(hidden)]
+pub use origins::JoinedText;
 pub use origins::Origins;
 pub use path::{Path, Segment};
 pub use position::{Position, attach as locate, without_bom};

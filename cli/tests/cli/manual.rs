@@ -9,6 +9,7 @@ use crate::firstboot;
 /// Every block of code in this language, from the READMEs and all pages.
 pub(crate) fn blocks(language: &str) -> Vec<String> {
     let pages = fs::read_dir(repository("docs")).unwrap().map(|page| page.unwrap().path());
+    let pages = pages.filter(|page| page.is_file());
     let pages = pages.chain(["README.md", "cli/README.md"].map(repository)).map(fs::read_to_string);
     let text = pages.collect::<Result<String, _>>().unwrap();
     let fence = format!("```{language}\n");
@@ -64,7 +65,11 @@ spec: {template: {spec: {}}}";
 fn each_page_with_rust_is_a_doctest() {
     let hosts = ["tests/testkit/src/lib.rs", "tests/embedding/src/lib.rs"];
     let hosts = hosts.map(|host| fs::read_to_string(repository(host)).unwrap()).concat();
-    for page in fs::read_dir(repository("docs")).unwrap().map(Result::unwrap) {
+    for page in fs::read_dir(repository("docs"))
+        .unwrap()
+        .map(Result::unwrap)
+        .filter(|it| it.path().is_file())
+    {
         let name = page.file_name().into_string().unwrap();
         let has_rust = fs::read_to_string(page.path()).unwrap().contains("```rust");
         assert!(

@@ -126,7 +126,8 @@ impl WriteFile {
         self.decoded_within(limits::DECOMPRESSED_BYTES)
     }
 
-    pub(crate) fn decoded_within(&self, limit: usize) -> Result<Cow<'_, [u8]>, InvalidValue> {
+    /// Like [`Self::decoded`], and refuses gzip data that gives more than `limit` bytes.
+    pub fn decoded_within(&self, limit: usize) -> Result<Cow<'_, [u8]>, InvalidValue> {
         let Some(content) = &self.content else { return Ok(Cow::Borrowed(&[])) };
         match self.encoding {
             None | Some(Encoding::Plain) => Ok(content.as_bytes().into()),

@@ -3,13 +3,32 @@
 mod accounts;
 mod coreos;
 mod filesystems;
+#[cfg(feature = "checks")]
+mod lint;
 mod places;
 mod reserved;
 
 use bootstrap_document::{Finding, Findings, Path, Setting, code};
 
 use crate::native::Sections;
-use crate::{Engine, Target};
+use crate::{Engine, Os, Platform, Target};
+
+#[cfg(feature = "checks")]
+pub(crate) use self::lint::lint;
+
+/// What is known of where a machine will boot. Unlike a target, it need not name an engine.
+#[derive(Clone, Copy)]
+#[cfg_attr(not(feature = "checks"), allow(dead_code))]
+pub(crate) struct Scope<'t> {
+    pub(crate) engine: Option<Engine>,
+    pub(crate) os: Option<&'t Os>,
+    pub(crate) platform: Option<&'t Platform>,
+}
+
+#[cfg(not(feature = "checks"))]
+pub(crate) fn lint(_: &Sections<'_>, _: Scope<'_>, _: &crate::Policy) -> Findings {
+    Findings::new()
+}
 
 /// Adds what stands against the machine of `sections` on `target`. The other engine's native section is not looked at.
 pub(crate) fn check(sections: &Sections<'_>, target: &Target, findings: &mut Findings) {

@@ -149,8 +149,11 @@ pub(super) fn import<'a>(
         for other in others.iter().filter(|other| options.validates_all() && other.has_spec()) {
             findings.extend(other.claim(validate(&other.document)));
         }
-        return findings
-            .conclude(Imported { machine: Default::default(), locator: document.into() });
+        return findings.conclude(Imported {
+            machine: Default::default(),
+            locator: document.into(),
+            written_for: Default::default(),
+        });
     }
     let object = examine(&document)?;
     if options.role == Some(Role::None) {
@@ -170,12 +173,12 @@ pub(super) fn import<'a>(
         if is_alone {
             to_machine::add_new(findings, &origins, machine.validate());
         }
-        (machine, origins)
+        (machine, origins, to_machine::written_for(&spec))
     });
     findings.extend(in_related);
-    let Some((machine, origins)) = read else { return Err(findings) };
+    let Some((machine, origins, written_for)) = read else { return Err(findings) };
     let locator = Locator::from(document).tracing(origins.under(&object.base));
-    findings.conclude(Imported { machine, locator })
+    findings.conclude(Imported { machine, locator, written_for })
 }
 
 /// Under each engine, the infrastructure provider of the machines that the `chosen` object bootstraps, if the

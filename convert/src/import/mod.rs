@@ -21,20 +21,31 @@ pub use self::butane::{LocalEntry, LocalFiles};
 pub(crate) use self::carry::carry;
 use self::draft::Draft;
 pub(crate) use self::locator::Locator;
+use crate::target::WrittenFor;
 
 /// What an importer gives: a machine that has passed the model's rules if it is alone, and the way back to the text.
 pub(crate) struct Imported<'a> {
     pub(crate) machine: Machine,
     /// From paths in the machine to lines of the input.
     pub(crate) locator: Locator<'a>,
+    pub(crate) written_for: WrittenFor,
 }
 
 impl<'a> Imported<'a> {
     /// Joins what a conversion gave, if it took place, and what reading had found.
-    fn conclude(draft: Option<Draft>, found: Findings, locator: Locator<'a>) -> Outcome<Self> {
+    fn conclude(
+        draft: Option<Draft>,
+        found: Findings,
+        locator: Locator<'a>,
+        written_for: WrittenFor,
+    ) -> Outcome<Self> {
         let Some(draft) = draft else { return Err(locator.locate(found)) };
         let findings = locator.locate(found.into_iter().chain(draft.findings));
-        findings.conclude(Self { machine: draft.machine, locator: locator.tracing(draft.origins) })
+        findings.conclude(Self {
+            machine: draft.machine,
+            locator: locator.tracing(draft.origins),
+            written_for,
+        })
     }
 }
 

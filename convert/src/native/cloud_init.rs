@@ -64,6 +64,16 @@ pub(crate) fn quoted(text: &str, is_template: bool, escape: fn(&str) -> Cow<'_, 
     word + &inside(rest) + "'"
 }
 
+/// One entry of `bootcmd` or `runcmd` as cloud-init writes it into its script.
+pub(crate) fn shell_line(command: &cloudinit_types::Command, is_template: bool) -> String {
+    let words = match command {
+        cloudinit_types::Command::Shell(line) => return line.clone(),
+        cloudinit_types::Command::Args(words) => words,
+    };
+    let quote = |word: &String| quoted(word, is_template, |text| text.into());
+    words.iter().map(quote).collect::<Vec<_>>().join(" ")
+}
+
 /// A hash as it ends up: cloud-init unlocks the password of each user that it does not lock.
 pub(crate) fn unlocked(hash: &str, is_locked: Option<bool>) -> &str {
     hash.strip_prefix('!')

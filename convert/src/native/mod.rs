@@ -34,17 +34,18 @@ pub(crate) struct Sections<'m> {
 }
 
 impl<'m> Sections<'m> {
-    /// Reads the sections of `engine`, and leaves those of the other engine empty.
-    pub(crate) fn read(machine: &'m Machine, engine: Engine) -> Self {
+    /// Reads the sections of `engine`, and leaves those of the other engine empty. Without one, it reads both.
+    pub(crate) fn read(machine: &'m Machine, engine: impl Into<Option<Engine>>) -> Self {
         let (ignition, configs, parts, layout, faults) = Default::default();
         let mut read = Self { machine, ignition, configs, parts, layout, faults };
-        match engine {
-            Engine::Ignition => read.ignition = ignition::config(machine, &mut read.faults),
-            Engine::CloudInit => {
-                read.configs = cloud_init::configs(&machine.native, &mut read.faults);
-                read.parts = cloud_init::parts(&machine.native, &mut read.faults);
-                read.layout = Layout::of(machine, &read.parts);
-            }
+        let engine = engine.into();
+        if engine != Some(Engine::CloudInit) {
+            read.ignition = ignition::config(machine, &mut read.faults);
+        }
+        if engine != Some(Engine::Ignition) {
+            read.configs = cloud_init::configs(&machine.native, &mut read.faults);
+            read.parts = cloud_init::parts(&machine.native, &mut read.faults);
+            read.layout = Layout::of(machine, &read.parts);
         }
         read
     }

@@ -6,7 +6,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use bootstrap_document::{
-    Accepted, Finding, Findings, Origins, Outcome, Path, Segment, code, map_findings,
+    Accepted, Finding, Findings, Origins, Outcome, Path, Segment, Severity, code, map_findings,
 };
 use bootstrap_model::{Machine, Merged};
 
@@ -14,10 +14,14 @@ use super::conflicts::for_its_author;
 use super::format::{Detected, Format, detect_all};
 use super::layers::{self, Read, Text};
 use super::owned::{Given, OwnedSource};
-use super::{Fingerprint, Verdict, fingerprint, render_checked};
+use super::render::{Linted, as_severe_as_due, conclude, render_and_lint};
+use super::{Fingerprint, Verdict, fingerprint};
+use crate::check::{Scope, lint};
+use crate::native::Sections;
+use crate::target::WrittenFor;
 #[cfg(feature = "templates")]
 use crate::template::model_file::target::Subject;
-use crate::{ReadOptions, Source, Target, UserData};
+use crate::{Policy, ReadOptions, Source, Target, UserData};
 
 /// A machine that was read from text. What a target refuses in it points at the line that the author wrote.
 ///
@@ -109,8 +113,9 @@ impl<'a> Input<'a> {
         target: &Target,
     ) -> Result<Self, Findings> {
         let inputs = detect_all(sources, options);
-        let input = Self::read_as(&inputs, options, Some(target))
-            .map_err(|errors| with_refusals(errors, &inputs, options, target))?;
+        let input = Self::read_as(&inputs, options, Some(target)).map_err(|errors| {
+            target.policy.apply(with_refusals(errors, &inputs, options, target))
+        })?;
         input.check_templates(target)?;
         Ok(input.keeping(sources, options, Some(target)))
     }
@@ -240,8 +245,41 @@ impl<'a> Input<'a> {
     pub fn render(&self, target: &Target) -> Outcome<UserData> {
         let target = self.completed(target);
         self.check_templates(&target)?;
-        let rendered = render_checked(self.machine(), &target, Findings::new());
-        map_findings(rendered, |findings| self.locate(findings))
+        let Linted { rendered, mistakes } =
+            render_and_lint(self.machine(), &target, Findings::new(), self.written_for());
+        let mistakes = mistakes.into_iter().map(|mistake| {
+            let mistake = self.origins.trace(mistake);
+            let written_for = match mistake.path.segments().first() {
+                Some(&Segment::Index(layer)) => self.texts.get(layer).map(|text| text.written_for),
+                _ => None,
+            };
+            as_severe_as_due(mistake, written_for.unwrap_or_default(), &target)
+        });
+        let rendered = map_findings(rendered, |findings| self.locate(findings));
+        let outcome = conclude(rendered, self.place(mistakes.collect()), &target.policy);
+        map_findings(outcome, in_order)
+    }
+
+    /// [`Self::warnings`], and the mistakes that show without a target, as warnings too. The checks take the
+    /// engine and the system from the inputs, where those tell them.
+    ///
+    /// ```
+    /// use bootstrap_convert::{Input, ReadOptions};
+    ///
+    /// let input = Input::read("#cloud-config\nruncmd:\n  - [touch /var/tmp/done]\n", &ReadOptions::new())?;
+    /// # #[cfg(feature = "checks")]
+    /// assert!(input.check()[0].to_string().starts_with("3:5: warning[needs-shell]: runcmd.0: "));
+    /// # Ok::<(), bootstrap_convert::Findings>(())
+    /// ```
+    pub fn check(&self) -> Findings {
+        let WrittenFor { engine, os } = self.written_for();
+        let scope = Scope { engine, os, platform: None };
+        let mistakes = lint(&Sections::read(&self.machine, None), scope, &Policy::new());
+        in_order(self.locate(mistakes.map(|mistake| mistake.with_severity(Severity::Warning))))
+    }
+
+    fn written_for(&self) -> WrittenFor {
+        WrittenFor::all(self.texts.iter().map(|text| text.written_for))
     }
 
     /// The [`fingerprint`] of what [`Self::render`] gives for `target`.
@@ -328,15 +366,23 @@ impl<'a> Input<'a> {
         let (about_target, about_text): (Vec<_>, Vec<_>) =
             findings.into_iter().partition(|found| found.path == Path::root());
         let traced = about_text.into_iter().map(|finding| self.origins.trace(finding));
-        let mut located: Vec<_> =
-            self.warnings.iter().cloned().chain(self.place(traced.collect())).collect();
-        drop_repeated_warnings(&mut located);
-        // Files keep the order in which findings first name them.
-        let files: HashMap<_, _> =
-            (located.iter().enumerate().rev()).map(|(at, it)| (it.file.clone(), at)).collect();
-        located.sort_by_key(|it| (it.position.is_none(), files[&it.file], it.position));
+        let located = self.warnings.iter().cloned().chain(self.place(traced.collect()));
         about_target.into_iter().chain(located).collect()
     }
+}
+
+/// First the findings about the target, and then those about the texts in their order.
+fn in_order(findings: Findings) -> Findings {
+    let is_about_target =
+        |it: &Finding| it.path == Path::root() && it.file.is_none() && it.span.is_none();
+    let (about_target, mut located): (Vec<_>, Vec<_>) =
+        findings.into_iter().partition(is_about_target);
+    drop_repeated_warnings(&mut located);
+    // Files keep the order in which findings first name them.
+    let files: HashMap<_, _> =
+        (located.iter().enumerate().rev()).map(|(at, it)| (it.file.clone(), at)).collect();
+    located.sort_by_key(|it| (it.position.is_none(), files[&it.file], it.position));
+    about_target.into_iter().chain(located).collect()
 }
 
 /// Adds to the errors of a lone input what `target` refuses in the input without the values at fault.
@@ -357,7 +403,8 @@ pub(super) fn with_refusals(
     let mut options = options.clone();
     options.skip.extend(errors().map(|error| error.path.to_string()));
     let rest = Input::read_as(inputs, &options, Some(target)).ok();
-    let refusals = rest.and_then(|input| input.render(target).err()).into_iter().flatten();
+    let lenient = target.clone().policy(target.policy.clone().strict(false));
+    let refusals = rest.and_then(|input| input.render(&lenient).err()).into_iter().flatten();
     // A value that has lost a part may be refused for that alone.
     let holds_error = |at: &Path| errors().any(|it| it.path.segments().starts_with(at.segments()));
     let new = refusals.filter(|refusal| refusal.is_error() && !holds_error(&refusal.path));

@@ -22,7 +22,7 @@ use bootstrap_document::{Accepted, Finding, Findings, Outcome, Segment, code, pa
 use cloudinit_types::user_data::{self, Part, PartKind};
 use serde::{Deserialize, Serialize};
 
-use super::render_checked;
+use super::render::{Linted, as_severe_as_due, conclude, render_and_lint};
 use crate::import::cloud_init::{Places, Policy, import_parts};
 use crate::render::cloud_init::kops::multipart;
 use crate::template::skip::Skips;
@@ -101,15 +101,20 @@ pub fn user_data(
         import_parts(parts, Places::new(&[], None, false), &Skips::default(), &Policy::default())
             .map_err(|errors| errors.map(in_kops))?;
     let mut found = Findings::new();
-    let rendered = found.absorb(render_checked(&imported.machine, target, Findings::new()));
+    let Linted { rendered, mistakes } =
+        render_and_lint(&imported.machine, target, Findings::new(), imported.written_for);
+    let mistakes = mistakes.map(|it| as_severe_as_due(it, imported.written_for, target));
+    let mistakes = imported.locator.locate(mistakes).map(in_kops);
+    let rendered = found.absorb(rendered);
     let (about_target, about_parts): (Vec<_>, Vec<_>) =
         found.into_iter().partition(|it| it.path.segments().is_empty());
     warnings.extend(imported.locator.locate(about_parts));
     let all: Findings = about_target.into_iter().chain(warnings.into_iter().map(in_kops)).collect();
-    let Some(rendered) = rendered else { return Err(all) };
     let is_mended = all.iter().any(|finding| finding.code == code::DIFFERS_FROM_UPSTREAM);
-    if is_bare || is_mended || target.engine != Engine::CloudInit {
-        return all.conclude(rendered);
-    }
-    all.conclude(multipart(&given, target).unwrap_or(rendered))
+    let is_kops_own = !is_bare && !is_mended && target.engine == Engine::CloudInit;
+    let user_data = rendered.map(|it| match is_kops_own {
+        true => multipart(&given, target).unwrap_or(it),
+        false => it,
+    });
+    conclude(all.conclude_some(user_data), mistakes, &target.policy)
 }

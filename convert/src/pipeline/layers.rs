@@ -6,6 +6,7 @@ use bootstrap_model::Layer;
 use super::format::{Detected, Format, is_bare_template};
 use super::{Verdict, machine, model, order, receipt, tree};
 use crate::import::{Imported, Locator, cloud_init};
+use crate::target::WrittenFor;
 #[cfg(feature = "templates")]
 use crate::template::model_file::target::Assumption;
 use crate::template::skip::Skips;
@@ -27,6 +28,7 @@ pub(super) struct Read<'a> {
 pub(super) struct Text<'a> {
     source: Source<'a>,
     locator: Locator<'a>,
+    pub(super) written_for: WrittenFor,
     pub(super) receipt: Option<Verdict>,
     pub(super) manifests: Option<OfManifests>,
     /// For a template, what has to hold of the target.
@@ -48,6 +50,7 @@ impl<'a> Text<'a> {
         Self {
             source: source.clone(),
             locator,
+            written_for: WrittenFor::default(),
             receipt: None,
             manifests: None,
             #[cfg(feature = "templates")]
@@ -59,6 +62,7 @@ impl<'a> Text<'a> {
     pub(super) fn detached(self) -> Text<'static> {
         let source = Source::of_text(self.source.name, &[]);
         Text {
+            written_for: self.written_for,
             receipt: self.receipt,
             manifests: self.manifests,
             #[cfg(feature = "templates")]
@@ -90,10 +94,10 @@ impl<'a> Read<'a> {
         is_alone: bool,
     ) -> Outcome<Self> {
         let accepted = source.claim_all(outcome)?;
-        Ok(accepted.map(|(Imported { machine, locator }, receipt)| Self {
+        Ok(accepted.map(|(Imported { machine, locator, written_for }, receipt)| Self {
             layer: Layer::new(machine),
             has_own_names: false,
-            text: Text { receipt, ..Text::new(source, locator) },
+            text: Text { written_for, receipt, ..Text::new(source, locator) },
             is_checked: is_alone,
         }))
     }

@@ -40,7 +40,6 @@ pub use self::options::ReadOptions;
 pub(crate) use self::pair::read_pair;
 pub(crate) use self::receipt::Verdict;
 pub use self::render::render;
-use self::render::render_checked;
 pub use self::validate::validate;
 pub use self::variables::variables;
 use crate::Format;

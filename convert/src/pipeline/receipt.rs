@@ -9,7 +9,8 @@ use bootstrap_model::Machine;
 use cloudinit_types::user_data::{Part, UserData};
 use ignition_types::Config;
 
-use super::{Format, render_checked};
+use super::Format;
+use super::render::render_checked;
 use crate::import::{Imported, Locator, butane, cloud_init, ignition};
 use crate::receipt::{self, Output, Pointer, Receipt};
 use crate::template::skip::{Skipped, Skips};
@@ -55,7 +56,9 @@ pub(crate) fn import<'a>(
             let parts = &parsed.user_data.parts;
             let check = |(ours, json)| checker.check(json, Output::of_parts(parts, ours));
             match comment(parts).filter(|_| parsed.is_allowed_whole()).and_then(check) {
-                Some(reading) => reading.into_imported(Findings::new(), parsed.into_locator()),
+                Some(reading) => {
+                    reading.into_imported(Findings::new(), parsed.into_locator(), Engine::CloudInit)
+                }
                 None => parsed.import(skips),
             }
         }
@@ -65,7 +68,11 @@ pub(crate) fn import<'a>(
                 checker.check(json, Output::of_ignition(config))
             };
             match parsed.config.as_ref().zip(parsed.receipt.as_ref()).and_then(check) {
-                Some(reading) => reading.into_imported(parsed.found.clone(), parsed.into_locator()),
+                Some(reading) => reading.into_imported(
+                    parsed.found.clone(),
+                    parsed.into_locator(),
+                    Engine::Ignition,
+                ),
                 None => parsed.import(skips),
             }
         }
@@ -209,7 +216,12 @@ impl Reading {
         Self { machine, origins, skipped, findings }
     }
 
-    fn into_imported(self, found: Findings, locator: Locator<'_>) -> Outcome<Imported<'_>> {
+    fn into_imported(
+        self,
+        found: Findings,
+        locator: Locator<'_>,
+        engine: Engine,
+    ) -> Outcome<Imported<'_>> {
         let Self { machine, origins, skipped, findings } = self;
         let mut found = locator.locate(found);
         // The origins know the entries by their places before skipping.
@@ -218,7 +230,7 @@ impl Reading {
             locator.locate(found.into_iter().map(|finding| skipped.restore(finding)))
         });
         found.extend(locator.locate(findings));
-        found.conclude(Imported { machine, locator })
+        found.conclude(Imported { machine, locator, written_for: engine.into() })
     }
 }
 

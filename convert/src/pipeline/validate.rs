@@ -51,12 +51,15 @@ pub fn validate(
     };
     let as_machine = match (Input::read_as(&inputs, options, target), target) {
         (Ok(input), Some(target)) => Findings::of(input.render(target)),
-        (Ok(input), None) => input.warnings().clone(),
+        (Ok(input), None) => input.check(),
         (Err(errors), Some(target)) => with_refusals(errors, &inputs, options, target),
         (Err(errors), None) => errors,
     };
     add_new(&mut findings, as_machine);
-    findings
+    match target {
+        Some(target) => target.policy.apply(findings),
+        None => findings,
+    }
 }
 
 /// If the engine takes an input, adds what reading the input as a machine finds, as warnings.
@@ -68,7 +71,7 @@ fn with_model_warnings(
     if !verdict.has_errors() {
         let options = ReadOptions { values: None, ..options.clone() };
         let read = Input::read_as(from_ref(input), &options, None);
-        let found = read.map_or_else(|errors| errors, |input| input.warnings().clone());
+        let found = read.map_or_else(|errors| errors, |input| input.check());
         add_new(&mut verdict, found.into_iter().map(|it| it.with_severity(Severity::Warning)));
     }
     verdict

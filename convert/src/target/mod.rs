@@ -9,12 +9,14 @@ mod os;
 pub(crate) mod paths;
 mod platform;
 mod platforms;
+mod policy;
 mod provider;
 mod releases;
 pub(crate) mod systemd;
 mod systems;
 mod time_daemon;
 mod values;
+mod written_for;
 
 use std::fmt;
 use std::str::FromStr;
@@ -35,9 +37,11 @@ pub(crate) use self::ignition_setup::KEYS_FRAGMENT;
 pub use self::ignition_setup::{IgnitionSetup, Subvolumes};
 pub use self::os::{Afterburn, CaStore, Inventory, Os, Releases, Variant};
 pub use self::platform::{Platform, ProviderId};
+pub use self::policy::{Allowance, Policy};
 pub use self::provider::Provider;
 pub use self::time_daemon::TimeDaemon;
 pub use self::values::{List, Map, Release, Text};
+pub(crate) use self::written_for::WrittenFor;
 
 /// The program that reads user-data at first boot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -111,12 +115,22 @@ pub struct Target {
     /// The infrastructure provider that takes the output as Cluster API's bootstrap data. Without it, a machine
     /// whose commands name Cluster API's sentinel file is for the platform's usual provider, and any other for none.
     pub provider: Option<Provider>,
+    /// Which findings are accepted, and whether warnings refuse the machine. It changes no byte of the output.
+    pub policy: Policy,
 }
 
 impl Target {
     /// Any image that has `engine`.
     pub fn new(engine: Engine) -> Self {
-        Self { engine, os: None, platform: None, spec: None, pack: Pack::Auto, provider: None }
+        Self {
+            engine,
+            os: None,
+            platform: None,
+            spec: None,
+            pack: Pack::Auto,
+            provider: None,
+            policy: Policy::new(),
+        }
     }
 
     /// An image of `os`, with that system's usual engine.
@@ -146,6 +160,12 @@ impl Target {
     #[must_use]
     pub fn pack(self, pack: Pack) -> Self {
         Self { pack, ..self }
+    }
+
+    /// Sets [`policy`](field@Self::policy).
+    #[must_use]
+    pub fn policy(self, policy: Policy) -> Self {
+        Self { policy, ..self }
     }
 
     /// Lifts the platform's limit on size, for user-data that the platform gets only a

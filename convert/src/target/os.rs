@@ -57,6 +57,8 @@ described! {
         pub sudo_asks_for_root_password: bool,
         /// The shells that a user can be given, by their names in `/usr/bin` or `/usr/sbin`, or else by their paths.
         pub shells: List,
+        /// Whether `/bin/sh` is dash, which has none of bash's additions. Otherwise it is bash.
+        pub sh_is_dash: bool,
 
         /// The programs on root's `PATH`.
         pub programs: Inventory,

@@ -122,6 +122,14 @@ pub fn validate(engine: Engine, configs: &[Vec<u8>]) -> Vec<Result<(), String>> 
     objections.into_iter().map(|objection| objection.map_or(Ok(()), Err)).collect()
 }
 
+/// What a bash script prints in a throwaway root that is not booted. It starts in `/mnt`, which has a copy of `folder`.
+pub fn run(folder: &std::path::Path, script: &str, settings: &[(&str, &str)]) -> String {
+    let done = rig().arg("run").arg(folder).arg(script).envs(settings.iter().copied()).output();
+    let done = done.expect("the rig");
+    assert!(done.status.success(), "the rig broke: {}", String::from_utf8_lossy(&done.stderr));
+    String::from_utf8_lossy(&done.stdout).into_owned()
+}
+
 impl Snapshot {
     /// A fact such as `file:/etc/motd` or `user:root` after boot number `boot`, counted from 1.
     /// It is null where the fact is gone, or is as on an unprovisioned machine.

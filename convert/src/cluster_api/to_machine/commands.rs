@@ -1,6 +1,6 @@
 //! The commands, with the shell and the handling of failure that they were written for.
 
-use bootstrap_document::{InvalidValue, Path, path};
+use bootstrap_document::{InvalidValue, JoinedText, Path, path};
 use bootstrap_model::{Command, Data, OnFailure, Run};
 
 use super::Converter;
@@ -12,6 +12,7 @@ use crate::cluster_api::api::Sensitive;
 const SUCCESS: &str = "echo success > /run/cluster-api/bootstrap-success.complete";
 const UNIT: &str = "kubeadm.service";
 const SCRIPT: &str = "/etc/kubeadm.sh";
+const HEADING: &str = "#!/bin/bash\nset -e\n";
 /// Where the used configuration goes. Cluster API leaves it, token and all, in `/tmp`.
 const USED_CONFIG: &str = "/run/kubeadm/kubeadm.yml";
 
@@ -52,10 +53,11 @@ impl Converter<'_> {
             tags.trace(&in_machine, &mut self.origins);
             return self.origins.add(in_machine, origin);
         }
-        let script = [before, kubeadm, after].concat();
+        let script = [&*before, &kubeadm, &after].concat();
         if self.is_for_ignition() {
-            return self.add_as_unit(script, origin);
+            return self.add_as_unit(script, &kubeadm, origin);
         }
+        self.note_lines(self.next_script(), "", &kubeadm);
         let command = Command::new("kubeadm", script).and_then(|command| {
             command
                 .on_failure(OnFailure::Continue)
@@ -70,6 +72,26 @@ impl Converter<'_> {
             self.scan(line, || path![key, index], tags);
         }
         lines.iter().flat_map(|line| [line, "\n"]).collect()
+    }
+
+    /// Where the script of the next command will be.
+    fn next_script(&self) -> Path {
+        path!["commands", self.machine.commands.len(), "script"]
+    }
+
+    /// Notes the origin of each line of the script at `at`, which has our `heading` and our lines for `kubeadm`.
+    fn note_lines(&mut self, at: Path, heading: &str, kubeadm: &str) {
+        let mut lines = JoinedText::default();
+        for (ours, key, commands) in [
+            (heading, "preKubeadmCommands", &self.spec.pre_kubeadm_commands),
+            (kubeadm, "postKubeadmCommands", &self.spec.post_kubeadm_commands),
+        ] {
+            if !ours.is_empty() {
+                lines.add(ours, Path::root());
+            }
+            add_entries(&mut lines, key, commands);
+        }
+        self.origins.add_joined(at, lines);
     }
 
     /// The lines that run kubeadm and report its success.
@@ -96,7 +118,7 @@ impl Converter<'_> {
         lines
     }
 
-    fn add_as_unit(&mut self, script: String, origin: Path) {
+    fn add_as_unit(&mut self, script: String, kubeadm: &str, origin: Path) {
         let unit = self.machine.units.iter_mut().find(|unit| unit.name.as_str() == UNIT);
         let (is_mentioned, mut is_replaced) = (unit.is_some(), false);
         if let Some(unit) = unit.filter(|unit| unit.contents.is_some()) {
@@ -104,9 +126,11 @@ impl Converter<'_> {
             is_replaced = true;
         }
         let command = if self.role == Role::None && !is_mentioned {
+            self.note_lines(self.next_script(), "", kubeadm);
             Command::new("kubeadm", script)
         } else {
-            let text = format!("#!/bin/bash\nset -e\n{script}");
+            let text = [HEADING, &script].concat();
+            self.note_lines(path!["files", self.machine.files.len(), "content"], HEADING, kubeadm);
             self.add_own(SCRIPT, 0o700, text.into(), Tags::default(), origin.clone());
             let starter =
                 if self.role == Role::None { "/bin/bash /etc/kubeadm.sh\n" } else { STARTER };
@@ -129,6 +153,9 @@ impl Converter<'_> {
             let command = Command::new("boot", script).and_then(|command| {
                 command.run(Run::EveryBoot).on_failure(OnFailure::Continue).interpreter("/bin/sh")
             });
+            let mut lines = JoinedText::default();
+            add_entries(&mut lines, "bootCommands", &spec.boot_commands);
+            self.origins.add_joined(self.next_script(), lines);
             return self.add_command(command, tags, path!["bootCommands"]);
         }
         self.add_lines("bootcmd", "bootCommands", &spec.boot_commands, tags.field().is_some());
@@ -161,5 +188,11 @@ impl Converter<'_> {
         command.metadata = tags.into_references();
         self.origins.add(in_machine, origin);
         self.machine.commands.push(command);
+    }
+}
+
+fn add_entries(lines: &mut JoinedText, key: &'static str, commands: &[Sensitive]) {
+    for (index, command) in commands.iter().enumerate() {
+        lines.add(&[command, "\n"].concat(), path![key, index]);
     }
 }

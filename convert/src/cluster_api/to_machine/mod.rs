@@ -17,7 +17,9 @@ use bootstrap_model::{Data, Machine, Section};
 
 use super::api::{ApiVersion, Format, KubeadmConfigSpec, SecretSource};
 use super::{Facts, Role, certificates};
+use crate::Engine;
 use crate::import::normalize_path;
+use crate::target::WrittenFor;
 
 impl KubeadmConfigSpec {
     /// The machine of `role`, to add to or [render](crate::render).
@@ -87,6 +89,11 @@ pub(crate) fn add_new(findings: &mut Findings, origins: &Origins, about_machine:
     let known: HashSet<_> = findings.iter().map(|it| (it.code, it.path.clone())).collect();
     let traced = about_machine.into_iter().map(|finding| origins.trace(finding));
     findings.extend(traced.filter(|it| !known.contains(&(it.code, it.path.clone()))));
+}
+
+/// The engine that a spec's commands were written for.
+pub(crate) fn written_for(spec: &KubeadmConfigSpec) -> WrittenFor {
+    if spec.format == Format::Ignition { Engine::Ignition } else { Engine::CloudInit }.into()
 }
 
 struct Converter<'c> {

@@ -83,7 +83,7 @@ pub(crate) fn import<'a>(
             }
         }))
     });
-    Imported::conclude(converted, found, locator)
+    Imported::conclude(converted, found, locator, variant.written_for())
 }
 
 /// What a list under `storage` holds beyond Ignition's fields.

@@ -3,6 +3,9 @@
 use bootstrap_document::{Finding, Findings, Node, code, path};
 use ignition_types::{Config, Version};
 
+use crate::target::WrittenFor;
+use crate::{Engine, Os};
+
 #[derive(Clone, Copy)]
 pub(super) struct Variant {
     name: &'static str,
@@ -42,6 +45,12 @@ impl Variant {
             let message = format!("expected a stable version: {}", versions.join(", "));
             Finding::error(code::UNKNOWN_VERSION, path!["version"], message)
         })
+    }
+
+    pub(super) fn written_for(self) -> WrittenFor {
+        let os =
+            if self.name == "fcos" { const { &Os::FEDORA_COREOS } } else { const { &Os::FLATCAR } };
+        WrittenFor { engine: Some(Engine::Ignition), os: Some(os) }
     }
 
     /// The first version that has the keys of `spec`.

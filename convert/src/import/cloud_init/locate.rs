@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use bootstrap_document::inside::Lines;
 use bootstrap_document::{Document, Finding, Findings, Node, Path, Segment, Span, code, path};
 use cloudinit_types::user_data::Part;
 
@@ -144,7 +145,7 @@ impl Place {
             findings.iter().all(|it| it.code == code::LIMIT_EXCEEDED && it.span.is_some());
         let needs_document = self.is_config && (!is_placed || self.written.is_some());
         let Some(source) = needs_document.then(|| source(part).ok()).flatten() else {
-            return findings.into_iter().collect();
+            return in_script(&part.body, findings);
         };
         let document = source.document().ok();
         let findings = findings.into_iter().map(|finding| {
@@ -163,6 +164,14 @@ impl Place {
             }
         }
     }
+}
+
+/// Places findings about lines in a part that is no config.
+fn in_script(body: &[u8], mut findings: Vec<Finding>) -> Findings {
+    let text = str::from_utf8(body).unwrap_or_default();
+    let lines = Lines::new(text, Span::new(0..text.len()));
+    findings.iter_mut().for_each(|finding| lines.place(finding));
+    findings.into_iter().collect()
 }
 
 /// The way back to a config that was read as a tree. `written` is that tree before skipping.

@@ -12,6 +12,7 @@ use super::policy::{Policy, only_cloud_config};
 use super::preamble::{after_jinja_header, check_jinja_header, without_preamble};
 use super::role::{Role, source};
 use super::{only_configs, to_machine};
+use crate::Engine;
 use crate::import::{Imported, Locator};
 use crate::native::cloud_init::JINJA_HEADER;
 use crate::template::skip::Skips;
@@ -107,7 +108,12 @@ pub(crate) fn import_parts<'a>(
     let config = found.absorb(read).filter(|_| !found.has_errors());
     let converted = config
         .map(|(config, jinja)| to_machine(&parts, &roles, &config, jinja, policy.is_followed));
-    Imported::conclude(converted, found, places.into_locator(parts, &roles))
+    Imported::conclude(
+        converted,
+        found,
+        places.into_locator(parts, &roles),
+        Engine::CloudInit.into(),
+    )
 }
 
 /// Imports a cloud-config with Jinja that lacks `#cloud-config`, and perhaps `## template: jinja` too.
@@ -131,9 +137,9 @@ pub(crate) fn import_template<'a>(source: &Source<'a>, skips: &Skips<'_>) -> Out
     let imported =
         import_parts(vec![part], Places::new(&[], None, true), skips, &Policy::of(source));
     let imported = map_findings(imported, |found| found.map(in_text))?;
-    Ok(imported.map(|Imported { machine, locator }| Imported {
-        machine,
-        locator: Locator::new(move |found| locator.locate(found).map(in_text)),
+    Ok(imported.map(|it| Imported {
+        locator: Locator::new(move |found| it.locator.locate(found).map(in_text)),
+        ..it
     }))
 }
 
@@ -151,7 +157,7 @@ pub(crate) fn import_tree<'a>(mut tree: Document<'a>, skips: &Skips<'_>) -> Outc
     let convert =
         |config| to_machine(&[Part::default()], &[Role::Config], &config, Jinja::Off, false);
     let converted = found.absorb(read).map(convert);
-    Imported::conclude(converted, found, tree_locator(written, skipped))
+    Imported::conclude(converted, found, tree_locator(written, skipped), Engine::CloudInit.into())
 }
 
 /// The refusal of a patch for user-data that is no plain cloud-config.

@@ -2,16 +2,16 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use bootstrap_document::{Finding, InvalidValue, code, path};
+use bootstrap_document::{Finding, InvalidValue, JoinedText, code, path};
 use bootstrap_model::{Command, CommandName, Interpreter, OnFailure, References, Run};
+use cloudinit_types::CloudConfig;
 use cloudinit_types::user_data::{Part, PartKind};
-use cloudinit_types::{self as cloud, CloudConfig};
 
 use super::needs::Needs;
 use super::role::{Role, Stage};
 use crate::import::draft::Draft;
 use crate::import::entry::Entry;
-use crate::native::cloud_init::quoted;
+use crate::native::cloud_init::shell_line;
 use crate::native::{parts, reserved};
 
 /// cloud-init's last stage follows this, and so a script may count on the image's services.
@@ -26,6 +26,7 @@ pub(super) struct Script {
     pub(super) entry: Entry,
     /// Its place among the parts, if it is one.
     pub(super) part: Option<usize>,
+    pub(super) lines: JoinedText,
 }
 
 impl Scripts {
@@ -43,9 +44,10 @@ impl Scripts {
             entry
                 .refuse_if_helper(follows_helpers || commands.iter().any(reserved::is_boot_script));
             let (mut script, mut references) = (String::new(), References::new());
-            let needs = Needs::of(stage, draft);
+            let (needs, mut lines) = (Needs::of(stage, draft), JoinedText::default());
             for (index, command) in commands.iter().enumerate() {
                 let text = shell_line(command, entry.is_template);
+                lines.add(&text, entry.path("").join(index));
                 script += &entry.within(entry.path("").join(index), |line| {
                     needs.check(&text, line);
                     line.with_references("", &text, &mut references)
@@ -56,7 +58,7 @@ impl Scripts {
             if let Some(command) = command.as_mut().filter(|it| it.script.starts_with("#!")) {
                 command.interpreter = Interpreter::new("sh").ok();
             }
-            self.add(stage, key.into(), Script { command, entry, part: None });
+            self.add(stage, key.into(), Script { command, entry, part: None, lines });
         }
     }
 
@@ -90,7 +92,9 @@ impl Scripts {
             let command = command(&name, script, stage, references, &mut entry);
             // Boothooks run in the order of their parts, whatever their names.
             let name = if stage.is_late() { name } else { String::new() };
-            self.add(stage, name, Script { command, entry, part: Some(index) });
+            let mut lines = JoinedText::default();
+            lines.add(&text, entry.path(""));
+            self.add(stage, name, Script { command, entry, part: Some(index), lines });
         }
     }
 
@@ -115,14 +119,16 @@ impl Scripts {
         let own = std::mem::take(&mut draft.machine.commands);
         let mut names: HashSet<_> = own.iter().map(|command| command.name.clone()).collect();
         let mut by_part = HashMap::new();
-        let mut add = |(_, Script { mut command, entry, part }), draft: &mut Draft| {
+        let mut add = |(_, Script { mut command, entry, part, lines }), draft: &mut Draft| {
             if let Some(command) = command.as_mut().filter(|it| !names.insert(it.name.clone())) {
                 let numbered = |number| CommandName::new(format!("{}-{number}", command.name)).ok();
                 let free = (names.len()..).filter_map(numbered).find(|it| names.insert(it.clone()));
                 command.name = free.unwrap_or(command.name.clone());
             }
             let name = command.as_ref().map(|command| command.name.clone());
+            let script = path!["commands", draft.machine.commands.len(), "script"];
             if draft.add(entry, command, "commands", |machine| &mut machine.commands) {
+                draft.origins.add_joined(script, lines);
                 by_part.extend(part.zip(name));
             }
         };
@@ -135,16 +141,6 @@ impl Scripts {
         late.into_iter().for_each(|script| add(script, draft));
         Some(by_part)
     }
-}
-
-/// One entry as cloud-init writes it into its script.
-fn shell_line(command: &cloud::Command, is_template: bool) -> String {
-    let words = match command {
-        cloud::Command::Shell(line) => return line.clone(),
-        cloud::Command::Args(words) => words,
-    };
-    let quote = |word: &String| quoted(word, is_template, |text| text.into());
-    words.iter().map(quote).collect::<Vec<_>>().join(" ")
 }
 
 /// A script that carries on after a failure, and is not tried again.

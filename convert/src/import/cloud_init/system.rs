@@ -41,7 +41,11 @@ fn hostname(config: &mut CloudConfig, scripts: &mut Scripts, draft: &mut Draft) 
         let command = entry.check("", command.and_then(|it| it.env("NAME", value)));
         let mut command = command.map(|it| it.on_failure(OnFailure::Continue));
         command.iter_mut().for_each(|it| it.metadata.clone_from(&references));
-        return scripts.add(Stage::Hostname, String::new(), Script { command, entry, part: None });
+        return scripts.add(
+            Stage::Hostname,
+            String::new(),
+            Script { command, entry, part: None, lines: Default::default() },
+        );
     }
     let has_domain = long.is_some() || name.contains('.');
     entry.inexact_if(has_domain != is_long || config.create_hostname_file == Some(false));

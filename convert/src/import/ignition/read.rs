@@ -3,6 +3,7 @@
 use bootstrap_document::{Document, Finding, Findings, Origins, Outcome, Segment, code, path};
 use ignition_types::Config;
 
+use crate::Engine;
 use crate::import::butane::modes;
 use crate::import::{Imported, Locator};
 use crate::template::skip::{Skipped, Skips};
@@ -87,7 +88,12 @@ impl<'a> Parsed<'a> {
             }
         }
         let converted = config.map(|config| super::to_machine(config, &[]));
-        Imported::conclude(converted, modes::refuse_misread(found), self.into_locator())
+        Imported::conclude(
+            converted,
+            modes::refuse_misread(found),
+            self.into_locator(),
+            Engine::Ignition.into(),
+        )
     }
 }
 

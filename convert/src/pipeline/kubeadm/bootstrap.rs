@@ -2,7 +2,7 @@
 
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
-use bootstrap_document::{Findings, code, path};
+use bootstrap_document::{Finding, Findings, code, path};
 use serde::{Serialize, Serializer};
 use serde_json::json;
 
@@ -11,7 +11,7 @@ use crate::cluster_api::api::{
 };
 use crate::cluster_api::to_machine::{self, Purpose};
 use crate::cluster_api::{Facts, Role};
-use crate::pipeline::render_checked;
+use crate::pipeline::render::{Linted, as_severe_as_due, conclude, render_and_lint};
 use crate::{Engine, Target, UserData};
 
 /// Codes of findings about what the caller has yet to supply, so that a later try may succeed.
@@ -87,10 +87,18 @@ pub fn bootstrap(
     let purpose = Purpose { is_standalone: false, is_layer: false };
     let (machine, origins) = to_machine::convert(&config.spec, role, facts, purpose, &mut findings);
     let (mut found, target) = (Findings::new(), target.clone().bootstrap_data());
-    let user_data = found.absorb(render_checked(&machine, &target, machine.validate()));
+    let written_for = to_machine::written_for(&config.spec);
+    let Linted { rendered, mistakes } =
+        render_and_lint(&machine, &target, machine.validate(), written_for);
+    let user_data = found.absorb(rendered);
     to_machine::add_new(&mut findings, &origins, found);
-    let findings = findings.map(|finding| finding.under(&path!["spec"]));
-    let secret = user_data.filter(|_| !findings.has_errors()).map(|it| secret(config, facts, it));
+    let in_object = |finding: Finding| finding.under(&path!["spec"]);
+    let mistakes =
+        mistakes.map(|it| in_object(origins.trace(as_severe_as_due(it, written_for, &target))));
+    let outcome = findings.map(in_object).conclude_some(user_data);
+    let mut findings = Findings::new();
+    let user_data = findings.absorb(conclude(outcome, mistakes, &target.policy));
+    let secret = user_data.map(|it| secret(config, facts, it));
     Bootstrap { secret, status: status(config, &findings, now), findings }
 }
 

@@ -27,6 +27,7 @@ pub(super) const OS: Os = Os {
     sudo_groups: Map::of(const { &[(text("sudo"), Sudo::WithPassword)] }),
     sudo_asks_for_root_password: false,
     shells: SHELLS,
+    sh_is_dash: true,
     programs: Inventory {
         present: texts![
             "apt", "apt-get", "awk", "bash", "cloud-init", "curl", "dpkg", "gzip", "ip", "iptables", "netplan",

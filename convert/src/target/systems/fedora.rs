@@ -23,6 +23,7 @@ pub(super) const OS: Os = Os {
     sudo_groups: SUDO_GROUPS,
     sudo_asks_for_root_password: false,
     shells: SHELLS,
+    sh_is_dash: false,
     programs: Inventory {
         present: texts![
             "awk", "bash", "cloud-init", "curl", "dnf", "gzip", "ip", "openssl", "restorecon", "rpm", "sed",

@@ -56,6 +56,7 @@ pub(super) const OS: Os = Os {
     sudo_groups: Map::of(const { &[(text("wheel"), Sudo::WithPassword), (text("sudo"), Sudo::WithoutPassword)] }),
     sudo_asks_for_root_password: false,
     shells: texts!["sh", "bash", "nologin", "false"],
+    sh_is_dash: false,
     // It has a `dnf` that cannot install on the running system, so that is in neither list.
     programs: Inventory {
         present: texts![

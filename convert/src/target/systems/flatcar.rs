@@ -48,6 +48,7 @@ pub(super) const OS: Os = Os {
     sudo_groups: Map::of(const { &[(text("wheel"), Sudo::WithPassword), (text("sudo"), Sudo::WithoutPassword)] }),
     sudo_asks_for_root_password: false,
     shells: texts!["sh", "bash", "nologin", "false"],
+    sh_is_dash: false,
     // Python and podman are system extensions that a config can turn on, and some platforms' images bring Python or
     // chrony, so those are in neither list.
     programs: Inventory {

@@ -33,6 +33,7 @@ pub(super) const OS: Os = Os {
     sudo_groups: Map::EMPTY,
     sudo_asks_for_root_password: true,
     shells: texts!["sh", "bash", "nologin", "false"],
+    sh_is_dash: false,
     programs: Inventory {
         present: texts![
             "awk", "bash", "btrfs", "chronyc", "curl", "find", "grep", "groupadd", "gzip", "hostname", "hostnamectl",

@@ -51,6 +51,7 @@ pub(super) const OS: Os = Os {
     sudo_groups: Map::of(const { &[(text("wheel"), Sudo::WithPassword), (text("sudo"), Sudo::WithoutPassword)] }),
     sudo_asks_for_root_password: false,
     shells: texts!["sh", "bash", "nologin", "false"],
+    sh_is_dash: false,
     // Newer boot images lack CRI-O, the kubelet and `oc` until the node has joined, so they are in neither list.
     programs: Inventory {
         present: texts![

@@ -26,12 +26,12 @@ fn read(path: &str) -> String {
 /// The name and the value of each constant.
 fn constants() -> Vec<(String, String)> {
     let constant = |line: &str| {
-        let (name, value) = line.strip_prefix("pub const ")?.split_once(": &str = \"")?;
+        let (name, value) = line.trim_start().split_once(" = \"")?;
         Some((name.to_owned(), value.strip_suffix("\";")?.to_owned()))
     };
     let text = read(CONSTANTS);
     let constants = Vec::from_iter(text.lines().filter_map(constant));
-    assert_eq!(constants.len(), text.matches("pub const ").count());
+    assert_eq!(constants.len(), bootstrap_convert::code::ALL.len());
     constants
 }
 

@@ -1,0 +1,8 @@
+//! Accounts that will not let their people in, or give them their rights.
+
+use bootstrap_document::Findings;
+
+use super::call::Call;
+use super::view::View;
+
+pub(super) fn check(_: &View<'_>, _: &[Call<'_>], _: &mut Findings) {}

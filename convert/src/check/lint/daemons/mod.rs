@@ -1,0 +1,8 @@
+//! Files that a daemon ignores.
+
+use bootstrap_document::Findings;
+
+use super::call::Call;
+use super::view::View;
+
+pub(super) fn check(_: &View<'_>, _: &[Call<'_>], _: &mut Findings) {}

@@ -1,0 +1,36 @@
+//! Mistakes that every validator accepts, and that show only at boot.
+//!
+//! A false alarm costs more than a miss, so a check is silent wherever it cannot be sure. A finding is an error if the
+//! system or the engine is the reason that it surely cannot work, and the pipeline lets that refuse only a conversion.
+
+mod accounts;
+mod call;
+mod daemons;
+mod jinja;
+mod programs;
+mod shell;
+mod text;
+mod units;
+mod view;
+
+use bootstrap_document::Findings;
+
+use self::units::Units;
+use self::view::View;
+use super::Scope;
+use crate::Policy;
+use crate::native::Sections;
+
+/// The mistakes in the machine of `sections`, but for the kinds that `policy` accepts everywhere.
+pub(crate) fn lint(sections: &Sections<'_>, scope: Scope<'_>, policy: &Policy) -> Findings {
+    let (view, mut found) = (View::of(sections, scope), Findings::new());
+    let units = Units::read(&view, &mut found);
+    let calls = shell::check(&view, units.calls(), &mut found);
+    units.check(&view, &calls, &mut found);
+    programs::check(&view, &calls, &mut found);
+    accounts::check(&view, &calls, &mut found);
+    daemons::check(&view, &calls, &mut found);
+    jinja::check(&view, &mut found);
+    let reported = found.into_iter().filter(|finding| !policy.accepts_all(finding.code));
+    reported.map(|finding| view.origins.trace(finding)).collect()
+}

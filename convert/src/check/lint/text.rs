@@ -1,0 +1,69 @@
+//! A unit, a script or the content of a file, and findings at its lines.
+
+use std::borrow::Cow;
+use std::cell::OnceCell;
+use std::ops::Range;
+
+use bootstrap_document::inside::Inside;
+use bootstrap_document::{Finding, Path};
+use bootstrap_model::References;
+use cloudinit_types::Jinja;
+
+/// A text of the machine, decoded.
+pub(super) struct Text<'m> {
+    pub(super) body: Cow<'m, str>,
+    pub(super) at: Path,
+    pub(super) holes: Holes<'m>,
+    line_starts: OnceCell<Vec<usize>>,
+}
+
+/// What is filled into a text at boot.
+#[derive(Clone, Copy)]
+pub(super) enum Holes<'m> {
+    None,
+    /// Any of Jinja's tags. Statements may add or drop whole lines.
+    Jinja,
+    /// These placeholders, each of which becomes one fact about the instance.
+    Placeholders(&'m References),
+}
+
+impl<'m> Text<'m> {
+    pub(super) fn new(
+        body: impl Into<Cow<'m, str>>,
+        at: Path,
+        holes: impl Into<Holes<'m>>,
+    ) -> Self {
+        Self { body: body.into(), at, holes: holes.into(), line_starts: OnceCell::new() }
+    }
+
+    /// A warning about the bytes `range` of the body, as far as they lie in one line.
+    pub(super) fn warning(
+        &self,
+        code: &'static str,
+        range: Range<usize>,
+        message: impl Into<Cow<'static, str>>,
+    ) -> Finding {
+        let body = self.body.trim_end();
+        let starts = self.line_starts.get_or_init(|| {
+            [0].into_iter().chain(body.match_indices('\n').map(|(at, _)| at + 1)).collect()
+        });
+        let line = starts.partition_point(|&start| start <= range.start) - 1;
+        let start = starts[line];
+        let text = body[start..starts.get(line + 1).map_or(body.len(), |&end| end)].trim_end();
+        let column = |offset: usize| offset.saturating_sub(start).min(text.len());
+        let inside = Inside::new(text, column(range.start)..column(range.end), line, starts.len());
+        Finding::warning(code, self.at.clone(), message).inside(inside)
+    }
+}
+
+impl<'m> From<&'m References> for Holes<'m> {
+    fn from(references: &'m References) -> Self {
+        if references.is_empty() { Self::None } else { Self::Placeholders(references) }
+    }
+}
+
+impl From<Jinja> for Holes<'_> {
+    fn from(jinja: Jinja) -> Self {
+        if jinja == Jinja::Live { Self::Jinja } else { Self::None }
+    }
+}

@@ -1,0 +1,1 @@
+//! Passwords, sudo rules and keys.

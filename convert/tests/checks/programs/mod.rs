@@ -1,0 +1,1 @@
+//! Programs and scripts that cannot run.
