@@ -12,6 +12,7 @@ mod platforms;
 mod policy;
 mod provider;
 mod releases;
+pub(crate) mod sshd;
 pub(crate) mod systemd;
 mod systems;
 mod time_daemon;

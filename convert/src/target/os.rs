@@ -88,6 +88,9 @@ described! {
         pub has_ca_module: bool,
         /// The directory from which sshd takes further settings.
         pub sshd_dropins: Text,
+        /// What its images set for sshd: the keywords and values of each drop-in by its name, and those of the
+        /// main file under `sshd_config`. Settings that differ between images are left out.
+        pub sshd_settings: Map<Text, Map>,
         /// Whether systemd listens for sshd, on the ports that sshd's configuration names.
         pub has_ssh_socket: bool,
         /// Whether cloud-init writes its files before `sysinit.target`, and so before ordinary services start.
@@ -175,6 +178,9 @@ pub struct Variant {
     pub default_users: List,
     /// In place of the system's time daemons.
     pub time_daemons: List<TimeDaemon>,
+    /// Programs that these images have, although the system's others lack them.
+    #[serde(default)]
+    pub programs: List,
 }
 
 /// A system's store of certificate authorities.
@@ -274,6 +280,13 @@ impl Os {
     /// The time daemons of which an image for `platform` runs one.
     pub(crate) fn time_daemons_on(&self, platform: Option<&Platform>) -> &List<TimeDaemon> {
         self.variant(platform).map_or(&self.time_daemons, |variant| &variant.time_daemons)
+    }
+
+    /// Whether no image for `platform` has `program`. Without a platform, the images for some may have it.
+    #[cfg(feature = "checks")]
+    pub(crate) fn lacks_on(&self, program: &str, platform: Option<&Platform>) -> bool {
+        self.programs.lacks(program)
+            && !self.variant(platform).is_some_and(|variant| variant.programs.has(program))
     }
 
     fn variant(&self, platform: Option<&Platform>) -> Option<&Variant> {

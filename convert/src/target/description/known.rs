@@ -27,6 +27,7 @@ impl Described for Os {
         ("variants.timeDaemons.config", Rule::Path),
         ("caStore.directory", Rule::Path),
         ("sshdDropins", Rule::Path),
+        ("sshdSettings.*.*", Rule::Sentence),
         ("timezoneFile", Rule::Path),
         ("readOnly", Rule::Path),
         ("writable", Rule::Path),

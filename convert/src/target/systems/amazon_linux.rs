@@ -56,6 +56,7 @@ pub(super) const OS: Os = Os {
     ca_store: CA_STORE,
     has_ca_module: false,
     sshd_dropins: text("/etc/ssh/sshd_config.d"),
+    sshd_settings: Map::EMPTY,
     has_ssh_socket: false,
     has_early_cloud_init: false,
     unit_aliases: Map::EMPTY,

@@ -53,6 +53,12 @@ pub(super) const CA_STORE: CaStore = CaStore {
     refresh: Some(text("update-ca-certificates")),
 };
 
+/// The `sshd_config` of `openssh-server`, after its line that reads the drop-ins.
+#[rustfmt::skip]
+pub(super) const SSHD_SETTINGS: Map = map! {
+    "KbdInteractiveAuthentication" => "no", "UsePAM" => "yes", "X11Forwarding" => "yes", "PrintMotd" => "no",
+};
+
 #[rustfmt::skip]
 pub(super) const UNIT_ALIASES: Map = map! {
     "bind9.service" => "named.service", "chronyd.service" => "chrony.service", "iscsi.service" => "open-iscsi.service",
@@ -65,8 +71,10 @@ pub(super) const UNIT_ALIASES: Map = map! {
 
 #[rustfmt::skip]
 pub(super) const ABSENT_PROGRAMS: List = texts![
-    "bootc", "crictl", "dnf", "docker", "firewall-cmd", "grubby", "nmcli", "podman", "restorecon", "rpm",
-    "rpm-ostree", "semanage", "setenforce", "setsebool", "transactional-update", "update-ca-trust", "yum", "zypper",
+    "amazon-linux-extras", "apk", "bootc", "containerd", "crictl", "ctr", "dnf", "docker", "docker-compose",
+    "firewall-cmd", "fish", "flatcar-update", "grubby", "locksmithctl", "nmcli", "pacman", "podman", "restorecon",
+    "rpm", "rpm-ostree", "semanage", "setenforce", "setsebool", "transactional-update", "update-ca-trust",
+    "update-ssh-keys", "update_engine_client", "yum", "yum-config-manager", "zsh", "zypper",
 ];
 
 #[rustfmt::skip]

@@ -51,6 +51,11 @@ pub(super) const OS: Os = Os {
     ca_store: CA_STORE,
     has_ca_module: true,
     sshd_dropins: text("/etc/ssh/sshd_config.d"),
+    sshd_settings: sshd_settings! {
+        "40-redhat-crypto-policies.conf" => SSHD_CRYPTO_POLICY,
+        "50-cloud-init.conf" => SSHD_CLOUD_INIT,
+        "50-redhat.conf" => SSHD_SETTINGS,
+    },
     has_ssh_socket: false,
     has_early_cloud_init: false,
     unit_aliases: Map::EMPTY,

@@ -4,6 +4,7 @@
 //! their lock file, `overlay.d`, and the test `fcos_groups`. rpm-ostree moves each account to `/usr/lib`,
 //! except root and the groups in `etc-group-members`. The accounts that its packages add are listed too.
 
+use super::fedora_family::{SSHD_CRYPTO_POLICY, SSHD_SETTINGS};
 use super::*;
 
 const NOLOGIN: &str = "/usr/sbin/nologin";
@@ -69,10 +70,13 @@ pub(super) const OS: Os = Os {
             "xz", "zstd",
         ],
         absent: texts![
-            "add-apt-repository", "apt", "apt-get", "apt-key", "cloud-init", "cloud-init-per", "conntrack", "crictl",
-            "crontab", "dpkg", "firewall-cmd", "gcc", "grubby", "htop", "ipset", "kubeadm", "kubectl", "kubelet",
-            "make", "netplan", "node", "perl", "pip", "pip3", "python", "python3", "semanage", "service", "snap",
-            "transactional-update", "ufw", "unzip", "vim", "wget", "zypper",
+            "add-apt-repository", "amazon-linux-extras", "apk", "apt", "apt-cache", "apt-get", "apt-key", "apt-mark",
+            "cloud-init", "cloud-init-per", "conntrack", "crictl", "crontab", "dash", "debconf-set-selections", "dpkg",
+            "dpkg-reconfigure", "firewall-cmd", "fish", "flatcar-update", "gcc", "grubby", "htop", "ipset", "kubeadm",
+            "kubectl", "kubelet", "locale-gen", "locksmithctl", "make", "netplan", "node", "npm", "pacman", "perl",
+            "pip", "pip3", "python", "python3", "rsyslogd", "ruby", "semanage", "service", "snap",
+            "transactional-update", "ufw", "unzip", "update-ca-certificates", "update-grub", "update-initramfs",
+            "update-ssh-keys", "update_engine_client", "vim", "wget", "zsh", "zypper",
         ],
     },
     packages: Inventory {
@@ -83,12 +87,12 @@ pub(super) const OS: Os = Os {
             "iptables-nft", "iputils", "iscsi-initiator-utils", "jq", "less", "logrotate", "lsof", "lvm2", "mdadm",
             "moby-engine", "nano", "net-tools", "NetworkManager", "nftables", "nmstate", "nvme-cli", "openssh-clients",
             "openssh-server", "openssl", "podman", "rsync", "runc", "skopeo", "socat", "sudo", "tar", "toolbox",
-            "tzdata", "vim-minimal", "which", "wireguard-tools", "xfsprogs", "xz", "zstd",
+            "tzdata", "vim-minimal", "which", "wireguard-tools", "xfsprogs", "xz", "zincati", "zstd",
         ],
         absent: texts![
             "cloud-init", "conntrack-tools", "cronie", "firewalld", "gcc", "git", "grubby", "htop", "ipset", "make",
-            "nodejs", "open-vm-tools", "perl", "python3", "python3-pip", "qemu-guest-agent", "tmux", "unzip",
-            "vim-enhanced", "wget",
+            "NetworkManager-initscripts-ifcfg-rh", "nodejs", "open-vm-tools", "perl", "python3", "python3-pip",
+            "qemu-guest-agent", "systemd-networkd", "tmux", "unzip", "vim-enhanced", "wget",
         ],
     },
     package_manager: Some(text("rpm-ostree")),
@@ -106,6 +110,11 @@ pub(super) const OS: Os = Os {
     ca_store: CaStore { directory: text("/etc/pki/ca-trust/source/anchors"), extension: text("crt"), refresh: None },
     has_ca_module: false,
     sshd_dropins: text("/etc/ssh/sshd_config.d"),
+    sshd_settings: sshd_settings! {
+        "40-disable-passwords.conf" => map! { "PasswordAuthentication" => "no" },
+        "40-redhat-crypto-policies.conf" => SSHD_CRYPTO_POLICY,
+        "50-redhat.conf" => SSHD_SETTINGS,
+    },
     has_ssh_socket: false,
     has_early_cloud_init: false,
     unit_aliases: Map::EMPTY,

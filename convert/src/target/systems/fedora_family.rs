@@ -48,6 +48,23 @@ pub(super) const CA_STORE: CaStore = CaStore {
     refresh: Some(text("update-ca-trust")),
 };
 
+/// The drop-in of `openssh-server`, as published listings of Fedora and of RHEL 9 show it.
+#[rustfmt::skip]
+pub(super) const SSHD_SETTINGS: Map = map! {
+    "SyslogFacility" => "AUTHPRIV", "KbdInteractiveAuthentication" => "no", "GSSAPIAuthentication" => "yes",
+    "GSSAPICleanupCredentials" => "no", "UsePAM" => "yes", "X11Forwarding" => "yes", "PrintMotd" => "no",
+};
+
+/// What the file of `crypto-policies` sets. The lists change with each release, so the policy's name stands for them.
+#[rustfmt::skip]
+pub(super) const SSHD_CRYPTO_POLICY: Map = map! {
+    "Ciphers" => "DEFAULT", "MACs" => "DEFAULT", "KexAlgorithms" => "DEFAULT", "HostKeyAlgorithms" => "DEFAULT",
+    "PubkeyAcceptedAlgorithms" => "DEFAULT",
+};
+
+/// What comes of `ssh_pwauth: false` in cloud-init's `cloud.cfg.tmpl`.
+pub(super) const SSHD_CLOUD_INIT: Map = map! { "PasswordAuthentication" => "no" };
+
 #[rustfmt::skip]
 pub(super) const FILES: List = texts![
     "/etc/fstab", "/etc/hosts", "/etc/motd", "/etc/profile", "/etc/ssh/sshd_config", "/etc/sudoers",
@@ -55,8 +72,11 @@ pub(super) const FILES: List = texts![
 
 #[rustfmt::skip]
 pub(super) const ABSENT_PROGRAMS: List = texts![
-    "add-apt-repository", "apt", "apt-get", "apt-key", "crictl", "docker", "dpkg", "git", "netplan", "rpm-ostree",
-    "snap", "transactional-update", "ufw", "update-ca-certificates", "update-grub", "zypper",
+    "add-apt-repository", "amazon-linux-extras", "apk", "apt", "apt-cache", "apt-get", "apt-key", "apt-mark",
+    "containerd", "crictl", "ctr", "dash", "debconf-set-selections", "docker", "docker-compose", "dpkg",
+    "dpkg-reconfigure", "fish", "flatcar-update", "git", "locale-gen", "locksmithctl", "netplan", "pacman",
+    "rpm-ostree", "snap", "transactional-update", "ufw", "update-ca-certificates", "update-grub", "update-initramfs",
+    "update-ssh-keys", "update_engine_client", "zypper",
 ];
 
 #[rustfmt::skip]

@@ -7,6 +7,8 @@
 use super::*;
 
 const NOLOGIN: &str = "/sbin/nologin";
+/// The extensions with the agents of Azure and of Google Cloud bring it.
+const PYTHON: List = texts!["python", "python3"];
 
 #[rustfmt::skip]
 pub(super) const OS: Os = Os {
@@ -49,22 +51,24 @@ pub(super) const OS: Os = Os {
     sudo_asks_for_root_password: false,
     shells: texts!["sh", "bash", "nologin", "false"],
     sh_is_dash: false,
-    // Python and podman are system extensions that a config can turn on, and some platforms' images bring Python or
-    // chrony, so those are in neither list.
+    // Python and podman are system extensions that a config has to turn on. Some platforms' images bring chrony.
     programs: Inventory {
         present: texts![
             "awk", "bash", "bzip2", "conntrack", "containerd", "coreos-metadata", "crictl", "cryptsetup", "ctr", "curl",
             "dig", "docker", "envsubst", "etcdctl", "ethtool", "find", "git", "gpg", "grep", "groupadd", "gzip",
             "hostname", "hostnamectl", "ip", "ipset", "iptables", "ipvsadm", "iscsiadm", "journalctl", "jq", "less",
-            "lsof", "lvm", "mdadm", "modprobe", "networkctl", "nft", "openssl", "parted", "ping", "rsync", "runc",
-            "sed", "sgdisk", "sh", "socat", "ssh", "strace", "sudo", "sysctl", "systemctl", "tar", "tcpdump",
-            "timedatectl", "toolbox", "unzip", "update-ca-certificates", "update-ssh-keys", "useradd", "usermod", "vim",
-            "wg", "wget", "xz", "zip", "zstd",
+            "locksmithctl", "lsof", "lvm", "mdadm", "modprobe", "networkctl", "nft", "openssl", "parted", "ping",
+            "rsync", "runc", "sed", "sgdisk", "sh", "socat", "ssh", "strace", "sudo", "sysctl", "systemctl", "tar",
+            "tcpdump", "timedatectl", "toolbox", "unzip", "update-ca-certificates", "update-ssh-keys",
+            "update_engine_client", "useradd", "usermod", "vim", "wg", "wget", "xz", "zip", "zstd",
         ],
         absent: texts![
-            "add-apt-repository", "apt", "apt-get", "apt-key", "cloud-init", "cloud-init-per", "crontab", "dnf", "dpkg",
-            "firewall-cmd", "gcc", "grubby", "htop", "make", "nano", "netplan", "nmcli", "perl", "rpm", "rpm-ostree",
-            "snap", "transactional-update", "ufw", "update-ca-trust", "yum", "zypper",
+            "add-apt-repository", "amazon-linux-extras", "apk", "apt", "apt-cache", "apt-get", "apt-key", "apt-mark",
+            "bootc", "cloud-init", "cloud-init-per", "crontab", "dash", "debconf-set-selections", "dnf", "dpkg",
+            "dpkg-reconfigure", "firewall-cmd", "fish", "gcc", "grubby", "htop", "make", "nano", "netplan", "nmcli",
+            "node", "npm", "pacman", "perl", "pip", "pip3", "podman", "python", "python3", "rpm", "rpm-ostree",
+            "rsyslogd", "ruby", "snap", "transactional-update", "ufw", "update-ca-trust", "update-grub",
+            "update-initramfs", "yum", "yum-config-manager", "zsh", "zypper",
         ],
     },
     // It has no package manager, so these are the names of Gentoo's ebuilds.
@@ -92,19 +96,27 @@ pub(super) const OS: Os = Os {
     has_ntp_module: false,
     // Releases before 3975 run timesyncd everywhere.
     variants: list![
-        Variant { platforms: texts!["aws", "gcp"],
-            default_users: texts!["core"], time_daemons: list![Timesyncd, Ntpd] },
+        Variant { platforms: texts!["aws"],
+            default_users: texts!["core"], time_daemons: list![Timesyncd, Ntpd], programs: List::EMPTY },
+        Variant { platforms: texts!["gcp"],
+            default_users: texts!["core"], time_daemons: list![Timesyncd, Ntpd], programs: PYTHON },
         Variant { platforms: texts!["azure"],
-            default_users: texts!["core"], time_daemons: list![Timesyncd, ChronySources] },
+            default_users: texts!["core"], time_daemons: list![Timesyncd, ChronySources], programs: PYTHON },
         Variant { platforms: texts![
                 "openstack", "digitalocean", "hetzner", "vsphere", "proxmox", "qemu", "metal", "kubevirt", "oracle",
                 "akamai", "scaleway", "nutanix", "cloudstack",
             ],
-            default_users: texts!["core"], time_daemons: list![Timesyncd] },
+            default_users: texts!["core"], time_daemons: list![Timesyncd], programs: List::EMPTY },
     ],
     ca_store: CaStore { directory: text("/etc/ssl/certs"), extension: text("pem"), refresh: Some(text("update-ca-certificates")) },
     has_ca_module: false,
     sshd_dropins: text("/etc/ssh/sshd_config.d"),
+    // From `coreos-base/misc-files`, without the lists of algorithms, which change between releases.
+    sshd_settings: sshd_settings! {
+        "50-flatcar-sshd.conf" => map! {
+            "ClientAliveInterval" => "180", "UseDNS" => "no", "UsePAM" => "yes", "PrintLastLog" => "no", "PrintMotd" => "no",
+        },
+    },
     // Its socket has a port of its own, whatever sshd's configuration says.
     has_ssh_socket: false,
     has_early_cloud_init: false,

@@ -32,6 +32,14 @@ const GENERIC_PLATFORMS: List = texts![
 ];
 const MERGED_USR: Map = map! { "/bin" => "/usr/bin", "/sbin" => "/usr/sbin", "/lib" => "/usr/lib", "/lib64" => "/usr/lib64" };
 
+/// The files of [`Os::sshd_settings`], each with its keywords and values.
+macro_rules! sshd_settings {
+    ($($file:literal => $settings:expr),* $(,)?) => {
+        Map::of(const { &[$((text($file), $settings)),*] })
+    };
+}
+use sshd_settings;
+
 static USUAL: [Os; 7] =
     [Os::FEDORA_COREOS, Os::RHCOS, Os::FLATCAR, Os::UBUNTU, Os::DEBIAN, Os::RHEL, Os::AMAZON_LINUX];
 

@@ -42,8 +42,10 @@ pub(super) const OS: Os = Os {
             "usermod", "vi", "zypper",
         ],
         absent: texts![
-            "add-apt-repository", "apt", "apt-get", "apt-key", "dnf", "dpkg", "grubby", "netplan", "rpm-ostree", "snap",
-            "ufw", "update-ca-trust", "yum",
+            "add-apt-repository", "amazon-linux-extras", "apk", "apt", "apt-cache", "apt-get", "apt-key", "apt-mark",
+            "debconf-set-selections", "dnf", "dpkg", "dpkg-reconfigure", "flatcar-update", "grubby", "locale-gen",
+            "locksmithctl", "netplan", "pacman", "rpm-ostree", "snap", "ufw", "update-ca-trust", "update-grub",
+            "update-initramfs", "update-ssh-keys", "update_engine_client", "yum",
         ],
     },
     packages: Inventory {
@@ -74,6 +76,7 @@ pub(super) const OS: Os = Os {
     },
     has_ca_module: false,
     sshd_dropins: text("/etc/ssh/sshd_config.d"),
+    sshd_settings: Map::EMPTY,
     has_ssh_socket: false,
     has_early_cloud_init: false,
     unit_aliases: Map::EMPTY,

@@ -63,9 +63,12 @@ pub(super) const OS: Os = Os {
             "usermod", "vi", "xz",
         ],
         absent: texts![
-            "add-apt-repository", "apt", "apt-get", "apt-key", "cloud-init", "cloud-init-per", "containerd", "docker",
-            "dpkg", "firewall-cmd", "grubby", "kubeadm", "mkfs.btrfs", "netplan", "snap", "transactional-update", "ufw",
-            "zypper",
+            "add-apt-repository", "amazon-linux-extras", "apk", "apt", "apt-cache", "apt-get", "apt-key", "apt-mark",
+            "cloud-init", "cloud-init-per", "containerd", "dash", "debconf-set-selections", "docker", "dpkg",
+            "dpkg-reconfigure", "firewall-cmd", "fish", "flatcar-update", "grubby", "kubeadm", "locale-gen",
+            "locksmithctl", "mkfs.btrfs", "netplan", "pacman", "snap", "transactional-update", "ufw",
+            "update-ca-certificates", "update-grub", "update-initramfs", "update-ssh-keys", "update_engine_client",
+            "zsh", "zypper",
         ],
     },
     packages: Inventory {
@@ -97,6 +100,13 @@ pub(super) const OS: Os = Os {
     ca_store: CaStore { directory: text("/etc/pki/ca-trust/source/anchors"), extension: text("crt"), refresh: None },
     has_ca_module: false,
     sshd_dropins: text("/etc/ssh/sshd_config.d"),
+    // Release 4.12 reads no drop-ins, and has the first three in its main file.
+    sshd_settings: sshd_settings! {
+        "40-rhcos-defaults.conf" => map! {
+            "PasswordAuthentication" => "no", "PermitRootLogin" => "no", "ClientAliveInterval" => "180",
+        },
+        "50-redhat.conf" => map! { "KbdInteractiveAuthentication" => "no", "UsePAM" => "yes", "X11Forwarding" => "yes" },
+    },
     has_ssh_socket: false,
     has_early_cloud_init: false,
     unit_aliases: Map::EMPTY,

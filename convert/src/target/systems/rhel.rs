@@ -31,7 +31,7 @@ pub(super) const ALMALINUX: Os = rebuild(
 );
 
 const fn variant(platforms: List, default_users: List) -> Variant {
-    Variant { platforms, default_users, time_daemons: list![CHRONYD] }
+    Variant { platforms, default_users, time_daemons: list![CHRONYD], programs: List::EMPTY }
 }
 
 #[rustfmt::skip]
@@ -80,6 +80,8 @@ const fn rebuild(name: &'static str, default_users: List, variants: List<Variant
         // cloud-init skips the module before 24.2 on AlmaLinux, 25.2 on CentOS Stream and 26.1 on Rocky Linux.
         has_ca_module: false,
         sshd_dropins: text("/etc/ssh/sshd_config.d"),
+        // Release 8 reads no drop-ins, and has these in its main file.
+        sshd_settings: sshd_settings! { "50-cloud-init.conf" => SSHD_CLOUD_INIT, "50-redhat.conf" => SSHD_SETTINGS },
         has_ssh_socket: false,
         has_early_cloud_init: false,
         unit_aliases: Map::EMPTY,

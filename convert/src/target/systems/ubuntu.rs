@@ -55,6 +55,11 @@ pub(super) const OS: Os = Os {
     ca_store: CA_STORE,
     has_ca_module: true,
     sshd_dropins: text("/etc/ssh/sshd_config.d"),
+    // The drop-in is from the hook `052-ssh_authentication.chroot`.
+    sshd_settings: sshd_settings! {
+        "60-cloudimg-settings.conf" => map! { "PasswordAuthentication" => "no" },
+        "sshd_config" => SSHD_SETTINGS,
+    },
     has_ssh_socket: true,
     has_early_cloud_init: true,
     unit_aliases: UNIT_ALIASES,

@@ -2,11 +2,7 @@
 
 use crate::render::plan::Plan;
 use crate::render::plan::replacement::Replacement;
-
-const MAIN: &str = "/etc/ssh/sshd_config";
-const DROPINS: &str = "/etc/ssh/sshd_config.d";
-/// cloud-init's drop-in for `sshPasswordLogin`. sshd reads it after the one that we write for Ignition.
-const LAST_OWN_DROPIN: &str = "50-cloud-init.conf";
+use crate::target::sshd::{self, CLOUD_INIT_DROPIN, DROPINS, MAIN, settings};
 
 /// The author's files.
 pub(super) struct Files<'d> {
@@ -47,15 +43,7 @@ impl<'m> Files<'m> {
 
     /// The place among the main file's settings at which it reads the drop-ins.
     pub(super) fn include(&self) -> Option<usize> {
-        let relative = self.directory.strip_prefix("/etc/ssh/");
-        let is_all = |pattern: &str| {
-            let (directory, names) = pattern.trim_matches('"').rsplit_once('/').unwrap_or_default();
-            (directory == self.directory || Some(directory) == relative)
-                && ["*.conf", "*"].contains(&names)
-        };
-        settings(self.main_text()).position(|(keyword, value)| {
-            keyword.eq_ignore_ascii_case("Include") && value.split_whitespace().any(is_all)
-        })
+        sshd::include(self.main_text(), self.directory)
     }
 
     /// The first value for `keyword`. With `counts_unknown`, a downloaded drop-in is taken to have one.
@@ -76,27 +64,10 @@ impl<'m> Files<'m> {
                 Some(text) => Some(find(text, keyword)?.1),
                 None => counts_unknown.then_some(None)?,
             };
-            Some(Setting { file, value, is_early: *name <= LAST_OWN_DROPIN })
+            Some(Setting { file, value, is_early: *name <= CLOUD_INIT_DROPIN })
         });
         in_dropin.or(in_main)
     }
-}
-
-/// A line's keyword and value.
-fn setting(line: &str) -> Option<(&str, &str)> {
-    let is_gap = |character: char| character.is_whitespace() || character == '=';
-    let (keyword, value) =
-        line.trim().split_once(is_gap).filter(|(keyword, _)| !keyword.starts_with('#'))?;
-    Some((keyword, value.split(" #").next()?.trim_start_matches(is_gap).trim_end()))
-}
-
-pub(super) fn is_match(line: &str) -> bool {
-    setting(line).is_some_and(|(keyword, _)| keyword.eq_ignore_ascii_case("Match"))
-}
-
-/// The settings that hold for every connection.
-fn settings(text: &str) -> impl Iterator<Item = (&str, &str)> {
-    text.lines().take_while(|line| !is_match(line)).filter_map(setting)
 }
 
 pub(super) fn find<'t>(text: &'t str, keyword: &str) -> Option<(usize, &'t str)> {

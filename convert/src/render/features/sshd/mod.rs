@@ -6,11 +6,12 @@ mod config;
 use bootstrap_document::InvalidValue;
 use bootstrap_model::File;
 
-use self::config::{Files, Setting, find, is_match};
+use self::config::{Files, Setting, find};
 use crate::render::plan::replacement::{Replacement, followed_by, is_for};
 use crate::render::plan::{Plan, Report};
 use crate::render::script::Helper;
 use crate::target::KEYS_FRAGMENT;
+use crate::target::sshd::{OWN_DROPIN, is_match};
 use crate::{Engine, Release};
 
 const USUAL_KEYS: &str = ".ssh/authorized_keys";
@@ -67,7 +68,7 @@ fn dropin(is_allowed: bool, directory: &str) -> Result<File, InvalidValue> {
         true => "PasswordAuthentication yes\n",
         false => "PasswordAuthentication no\nChallengeResponseAuthentication no\n",
     };
-    File::new(format!("{directory}/20-firstboot.conf"), text)?.mode(0o600)
+    File::new(format!("{directory}/{OWN_DROPIN}"), text)?.mode(0o600)
 }
 
 /// Makes sure that the author's own files say the same as `sshPasswordLogin`.
