@@ -10,6 +10,12 @@ pub(crate) fn named_in(finding: &Finding) -> Finding {
     }
 }
 
+/// The message and the remedy in one text.
+pub(crate) fn with_remedy(finding: &Finding) -> String {
+    let finding = named_in(finding);
+    finding.help.iter().fold(finding.message.to_string(), |message, help| message + "; " + help)
+}
+
 fn flag(setting: Setting) -> Option<&'static str> {
     Some(match setting {
         Setting::Engine => "`--to`",

@@ -7,6 +7,7 @@ use clap::Args;
 
 use crate::arguments::{NAME_A_TARGET, ReadArguments, TargetArguments, To};
 use crate::inputs::Inputs;
+use crate::policy::PolicyArguments;
 use crate::{Failure, files, report};
 
 #[derive(Debug, Args)]
@@ -23,6 +24,8 @@ pub(crate) struct Arguments {
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     #[command(flatten)]
+    policy: PolicyArguments,
+    #[command(flatten)]
     target: TargetArguments,
     #[command(flatten)]
     reading: ReadArguments,
@@ -30,7 +33,8 @@ pub(crate) struct Arguments {
 
 pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
     let chosen = arguments.target.load()?;
-    let target = chosen.target();
+    let policy = arguments.policy.policy();
+    let target = chosen.target().map(|target| target.policy(policy.clone()));
     if target.is_none() && chosen.to != Some(To::Model) {
         return Err(Failure::Usage { what: "nothing says what to write", help: NAME_A_TARGET });
     }
@@ -47,15 +51,20 @@ pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
     // An input that was refused may have needed the target.
     let is_seen = read.as_ref().map_or(true, Input::depends_on_target);
     let unused = chosen.unused(target.as_ref(), is_seen);
-    report::options(unused.into_iter().chain(inputs.unused(reading)));
+    let unused = policy.apply(unused.into_iter().chain(inputs.unused(reading)));
+    report::findings(&unused, &[]);
     let rendered = read.and_then(|input| match &target {
         Some(target) => Ok(input.render(target)?.map(|user_data| user_data.into_bytes())),
         None => {
             let heading = seen.as_ref().filter(|_| is_seen).map(heading).unwrap_or_default();
-            input.warnings().clone().conclude((heading + &input.machine().to_yaml()).into_bytes())
+            input.check().conclude((heading + &input.machine().to_yaml()).into_bytes())
         }
     });
-    files::write(arguments.output.as_deref(), &report::outcome(rendered, &inputs.sources)?)
+    let bytes = report::outcome(policy.apply_to(rendered), &inputs.sources)?;
+    if unused.has_errors() {
+        return Err(Failure::Refused);
+    }
+    files::write(arguments.output.as_deref(), &bytes)
 }
 
 /// The comment above a model file whose templates have used their target.

@@ -8,14 +8,16 @@ use serde_json::json;
 
 use crate::arguments::{ReadArguments, TargetArguments};
 use crate::inputs::Inputs;
-use crate::{Failure, files, report, unused};
+use crate::policy::PolicyArguments;
+use crate::{Failure, files, flags, report, sarif, unused};
 
 #[derive(Debug, Args)]
 #[command(after_help = "\
 Examples:
   firstboot validate node.ign user-data.yaml
   firstboot validate --os flatcar --platform aws node.yaml
-  firstboot validate --json --platform azure user-data.yaml")]
+  firstboot validate --json --platform azure user-data.yaml
+  firstboot validate --strict --allow missing-program:runcmd.2 user-data.yaml")]
 pub(crate) struct Arguments {
     /// User-data, or the layers of one machine; - is standard input
     #[arg(required = true, value_name = "INPUT")]
@@ -23,6 +25,11 @@ pub(crate) struct Arguments {
     /// Print the findings to standard output, as one JSON array
     #[arg(long)]
     json: bool,
+    /// Print the findings to standard output as SARIF, for code review
+    #[arg(long, conflicts_with = "json")]
+    sarif: bool,
+    #[command(flatten)]
+    policy: PolicyArguments,
     #[command(flatten)]
     target: TargetArguments,
     #[command(flatten)]
@@ -32,7 +39,8 @@ pub(crate) struct Arguments {
 pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
     let chosen = arguments.target.load()?;
     let inputs = Inputs::load(&arguments.inputs, &arguments.reading)?;
-    let target = chosen.optional(|| inputs.only_engine())?;
+    let policy = arguments.policy.policy();
+    let target = chosen.optional(|| inputs.only_engine())?.map(|it| it.policy(policy.clone()));
     let mut findings = chosen.unused_in_report(target.as_ref());
     findings.extend(inputs.unused(&arguments.reading));
     let found = inputs.validate(target.as_ref());
@@ -45,7 +53,10 @@ pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
         values.filter(|_| are_values_unheard && !inputs.has(&[Format::Model, Format::Kubernetes])),
     );
     findings.extend(found);
-    if arguments.json {
+    let findings = policy.apply(findings);
+    if arguments.sarif {
+        files::write(None, format!("{}\n", sarif::log(&findings, &inputs.sources)).as_bytes())?;
+    } else if arguments.json {
         let all: serde_json::Value = findings.iter().map(as_json).collect();
         files::write(None, format!("{all}\n").as_bytes())?;
     } else {
@@ -55,16 +66,11 @@ pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
 }
 
 fn as_json(finding: &Finding) -> serde_json::Value {
-    let finding = crate::flags::named_in(finding);
-    let message = finding
-        .help
-        .iter()
-        .fold(finding.message.to_string(), |message, help| message + "; " + help);
     json!({
         "severity": finding.severity.to_string(),
         "code": finding.code,
         "path": finding.path.to_string(),
-        "message": message,
+        "message": flags::with_remedy(finding),
         "file": finding.file.as_deref(),
         "line": finding.position.map(|position| position.line),
         "column": finding.position.map(|position| position.column),

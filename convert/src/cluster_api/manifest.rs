@@ -69,7 +69,7 @@ impl<'a> Manifest<'a> {
     }
 
     /// Names this object's file in findings that have their lines already.
-    pub(super) fn claim(&self, findings: Findings) -> impl Iterator<Item = Finding> {
+    pub(crate) fn claim(&self, findings: Findings) -> impl Iterator<Item = Finding> {
         findings.into_iter().map(|mut finding| {
             finding.file.clone_from(&self.name);
             finding

@@ -181,6 +181,32 @@ pub(super) fn import<'a>(
     findings.conclude(Imported { machine, locator, written_for })
 }
 
+/// The machine of each object that [`import`] only judges by its rules, as far as it can be made without a role, Secrets
+/// or facts. It is good for finding mistakes, and not for booting.
+pub(super) fn drafts<'m, 'a>(
+    chosen: &'m Manifest<'a>,
+    others: &'m [Manifest<'a>],
+    options: &'m Options,
+) -> impl Iterator<Item = (&'m Manifest<'a>, Imported<'a>)> {
+    let others = others.iter().filter(|other| options.validates_all() && other.has_spec());
+    [chosen].into_iter().chain(others).filter_map(|manifest| {
+        let object = examine(&manifest.document).ok()?;
+        let (draft, _) = object.read(&manifest.document, |spec, _| {
+            let usual = if object.is_control_plane { Role::Init } else { Role::Worker };
+            let role = only_role(&spec, object.is_control_plane).unwrap_or(usual);
+            let purpose = Purpose { is_standalone: true, is_layer: false };
+            let (facts, ignored) = (Facts::default(), &mut Findings::new());
+            (
+                to_machine::convert(&spec, role, &facts, purpose, ignored),
+                to_machine::written_for(&spec),
+            )
+        });
+        let ((machine, origins), written_for) = draft?;
+        let locator = Locator::from(manifest.document.clone()).tracing(origins.under(&object.base));
+        Some((manifest, Imported { machine, locator, written_for }))
+    })
+}
+
 /// Under each engine, the infrastructure provider of the machines that the `chosen` object bootstraps, if the
 /// `others` tell.
 pub(super) fn providers(chosen: &Manifest<'_>, others: &[Manifest<'_>]) -> Vec<(Engine, Provider)> {

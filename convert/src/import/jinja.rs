@@ -1,5 +1,7 @@
 //! cloud-init's usual Jinja expressions for instance metadata, as the model's metadata references.
 
+use std::ops::Range;
+
 use bootstrap_document::{Finding, Path, code};
 use bootstrap_model::{Metadata, Placeholder, References};
 use cloudinit_types::jinja::find_tag;
@@ -53,13 +55,18 @@ pub(crate) fn tags(text: &str) -> Tags<'_> {
 
 /// Whether a text that nothing marks as a template is meant as one.
 pub(crate) fn names_instance_data(text: &str) -> bool {
-    text.match_indices("{{").any(|(at, _)| {
+    instance_data(text).next().is_some()
+}
+
+/// The places of the expressions that name instance data, in a text that need not be a template.
+pub(super) fn instance_data(text: &str) -> impl Iterator<Item = Range<usize>> {
+    text.match_indices("{{").filter_map(|(at, _)| {
         let inside = text[at + 2..].trim_start_matches(['-', ' ']);
         // No usual expression is longer, and a search to the end would take quadratic time.
         let end = text.as_bytes()[at..].windows(2).take(200).position(|pair| pair == b"}}");
-        end.is_some_and(|end| {
+        Some(at..at + end? + 2).filter(|tag| {
             ROOTS.iter().any(|root| inside.starts_with(root))
-                || meaning(&text[at..at + end + 2]).is_some()
+                || meaning(&text[tag.clone()]).is_some()
         })
     })
 }

@@ -6,7 +6,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use bootstrap_document::{
-    Accepted, Finding, Findings, Origins, Outcome, Path, Segment, Severity, code, map_findings,
+    Accepted, Finding, Findings, Origins, Outcome, Path, Segment, code, map_findings,
 };
 use bootstrap_model::{Machine, Merged};
 
@@ -14,14 +14,12 @@ use super::conflicts::for_its_author;
 use super::format::{Detected, Format, detect_all};
 use super::layers::{self, Read, Text};
 use super::owned::{Given, OwnedSource};
-use super::render::{Linted, as_severe_as_due, conclude, render_and_lint};
+use super::render::{Linted, as_severe_as_due, conclude, mistakes_without_target, render_and_lint};
 use super::{Fingerprint, Verdict, fingerprint};
-use crate::check::{Scope, lint};
-use crate::native::Sections;
 use crate::target::WrittenFor;
 #[cfg(feature = "templates")]
 use crate::template::model_file::target::Subject;
-use crate::{Policy, ReadOptions, Source, Target, UserData};
+use crate::{ReadOptions, Source, Target, UserData};
 
 /// A machine that was read from text. What a target refuses in it points at the line that the author wrote.
 ///
@@ -272,10 +270,7 @@ impl<'a> Input<'a> {
     /// # Ok::<(), bootstrap_convert::Findings>(())
     /// ```
     pub fn check(&self) -> Findings {
-        let WrittenFor { engine, os } = self.written_for();
-        let scope = Scope { engine, os, platform: None };
-        let mistakes = lint(&Sections::read(&self.machine, None), scope, &Policy::new());
-        in_order(self.locate(mistakes.map(|mistake| mistake.with_severity(Severity::Warning))))
+        in_order(self.locate(mistakes_without_target(&self.machine, self.written_for())))
     }
 
     fn written_for(&self) -> WrittenFor {

@@ -5,6 +5,7 @@ use bootstrap_document::{Document, Finding, Findings, Node, Outcome, Path, Span,
 
 use super::format::wrapped;
 use super::layers::{OfManifests, Read};
+use super::render::mistakes_without_target;
 use crate::cluster_api::{self, Manifest};
 use crate::import::Imported;
 use crate::template::skip::Skips;
@@ -25,7 +26,7 @@ pub(super) fn read<'a>(
         .map_err(|errors| in_secret(&manifests).unwrap_or_else(|| sources[0].1.claim(errors)))?;
     let chosen = manifests.remove(chosen);
     let providers = cluster_api::providers(&chosen, &manifests);
-    let Manifest { mut document, input, .. } = chosen;
+    let Manifest { mut document, input, name } = chosen;
     let (place, source) = sources[input];
     // The patches of every input apply to the chosen object.
     let patches = sources.iter().flat_map(|(_, source)| source.patches.clone()).collect();
@@ -38,6 +39,17 @@ pub(super) fn read<'a>(
     let mut findings = document.locate(restricted);
     let skipped = skips.apply(document.root_mut());
     let secret_files = cluster_api::secret_files(&document);
+    if options.kubeadm.only_rules {
+        let chosen = Manifest { document: document.clone(), input, name };
+        for (manifest, draft) in cluster_api::drafts(&chosen, &manifests, &options.kubeadm) {
+            let found =
+                draft.locator.locate(mistakes_without_target(&draft.machine, draft.written_for));
+            let is_chosen = std::ptr::eq(manifest, &chosen);
+            findings.extend(
+                manifest.claim(found.map(|it| if is_chosen { skipped.restore(it) } else { it })),
+            );
+        }
+    }
     let imported = cluster_api::import(document, &manifests, &options.kubeadm, is_alone);
     let imported = skipped.restore_all(imported).map(|accepted| {
         accepted.map(|it| (Imported { locator: it.locator.restoring(skipped), ..it }, None))

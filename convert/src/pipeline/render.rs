@@ -69,6 +69,13 @@ pub(super) fn render_and_lint(
     Linted { rendered, mistakes: mistakes.map(|finding| origins.trace(finding)) }
 }
 
+/// The mistakes in a machine that goes where it was `written_for`, as warnings.
+pub(super) fn mistakes_without_target(machine: &Machine, written_for: WrittenFor) -> Findings {
+    let scope = Scope { engine: written_for.engine, os: written_for.os, platform: None };
+    let mistakes = lint(&Sections::read(machine, None), scope, &Policy::new());
+    mistakes.map(|mistake| mistake.with_severity(Severity::Warning))
+}
+
 /// Makes a mistake a warning, unless it comes of converting an input that was `written_for` something else.
 pub(super) fn as_severe_as_due(
     mistake: Finding,

@@ -14,6 +14,7 @@ mod role;
 mod scripts;
 mod storage;
 mod system;
+mod unrendered;
 
 use bootstrap_document::{Accepted, Finding, InvalidValue, Path, code, path};
 use bootstrap_model::{self as model, CommandName, Native, Section};

@@ -97,6 +97,11 @@ pub(crate) fn import_parts<'a>(
             found.extend(in_part(index, check(part, roles[index])));
         }
     }
+    let is_checked =
+        |role: Role| cfg!(feature = "checks") && matches!(role, Role::Config | Role::Script(_));
+    for (index, part) in parts.iter().enumerate().filter(|(index, _)| is_checked(roles[*index])) {
+        found.extend(in_part(index, super::unrendered::check(part).into_iter().collect()));
+    }
     let mut read = read_config(&parts, &roles);
     if let Err(findings) = &read {
         let mended = defer_files(findings, &mut parts, &mut places);
