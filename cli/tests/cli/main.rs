@@ -10,6 +10,7 @@ mod layers;
 mod manual;
 mod mistakes;
 mod options;
+mod policy;
 mod readme;
 mod render;
 mod schema;

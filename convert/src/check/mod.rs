@@ -26,7 +26,7 @@ pub(crate) struct Scope<'t> {
 }
 
 #[cfg(not(feature = "checks"))]
-pub(crate) fn lint(_: &Sections<'_>, _: Scope<'_>, _: &crate::Policy) -> Findings {
+pub(crate) fn lint(_: &Sections<'_>, _: Scope<'_>) -> Findings {
     Findings::new()
 }
 

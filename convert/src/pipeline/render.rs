@@ -64,7 +64,7 @@ pub(super) fn render_and_lint(
     };
     let mut mistakes = Findings::new();
     let (rendered, origins) = carry_and_render(machine, target, findings, |sections| {
-        mistakes = lint(sections, scope, &target.policy);
+        mistakes = lint(sections, scope);
     });
     Linted { rendered, mistakes: mistakes.map(|finding| origins.trace(finding)) }
 }
@@ -72,7 +72,7 @@ pub(super) fn render_and_lint(
 /// The mistakes in a machine that goes where it was `written_for`, as warnings.
 pub(super) fn mistakes_without_target(machine: &Machine, written_for: WrittenFor) -> Findings {
     let scope = Scope { engine: written_for.engine, os: written_for.os, platform: None };
-    let mistakes = lint(&Sections::read(machine, None), scope, &Policy::new());
+    let mistakes = lint(&Sections::read(machine, None), scope);
     mistakes.map(|mistake| mistake.with_severity(Severity::Warning))
 }
 

@@ -69,11 +69,6 @@ impl Policy {
     pub(crate) fn accepts(&self, finding: &Finding) -> bool {
         self.allowed.iter().any(|allowance| allowance.covers(finding))
     }
-
-    /// Whether it accepts every finding of this code, wherever that is.
-    pub(crate) fn accepts_all(&self, code: &str) -> bool {
-        self.allowed.iter().any(|it| it.code == code && it.path.is_empty())
-    }
 }
 
 /// One kind of finding that is accepted: `CODE` anywhere, or `CODE:PATH` at the path that findings show and below it.

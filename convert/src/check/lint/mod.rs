@@ -18,11 +18,10 @@ use bootstrap_document::Findings;
 use self::units::Units;
 use self::view::View;
 use super::Scope;
-use crate::Policy;
 use crate::native::Sections;
 
-/// The mistakes in the machine of `sections`, but for the kinds that `policy` accepts everywhere.
-pub(crate) fn lint(sections: &Sections<'_>, scope: Scope<'_>, policy: &Policy) -> Findings {
+/// The mistakes in the machine of `sections`.
+pub(crate) fn lint(sections: &Sections<'_>, scope: Scope<'_>) -> Findings {
     let (view, mut found) = (View::of(sections, scope), Findings::new());
     let units = Units::read(&view, &mut found);
     let calls = shell::check(&view, units.calls(), &mut found);
@@ -31,6 +30,5 @@ pub(crate) fn lint(sections: &Sections<'_>, scope: Scope<'_>, policy: &Policy) -
     accounts::check(&view, &calls, &mut found);
     daemons::check(&view, &calls, &mut found);
     jinja::check(&view, &mut found);
-    let reported = found.into_iter().filter(|finding| !policy.accepts_all(finding.code));
-    reported.map(|finding| view.origins.trace(finding)).collect()
+    found.map(|finding| view.origins.trace(finding))
 }
