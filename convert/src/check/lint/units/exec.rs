@@ -103,12 +103,9 @@ impl<'v> Command<'v> {
             "\\;" => word(it, ";".into(), false),
             _ => word(it, it.plain(), has_variables),
         });
-        Call {
-            words: [program].into_iter().chain(arguments).collect(),
-            text,
-            caller: Caller::Unit(unit.name),
-            is_optional: self.has('-') || self.setting.key == "ExecCondition",
-        }
+        let words = [program].into_iter().chain(arguments).collect();
+        let is_optional = self.has('-') || self.setting.key == "ExecCondition";
+        Call::new(words, text, Caller::Unit(unit.name), is_optional)
     }
 }
 
