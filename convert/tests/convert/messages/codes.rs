@@ -107,6 +107,20 @@ fn each_constant_is_named_after_its_code_and_is_used() {
     }
 }
 
+/// The codes that have a section on a page of the checks, which the table of those pages has to list too.
+fn codes_of_checks() -> Vec<String> {
+    let (table, mut codes) = (read("docs/checks.md"), Vec::new());
+    for page in fs::read_dir(repository("docs/checks")).unwrap() {
+        let name = format!("checks/{}", page.unwrap().file_name().display());
+        let text = read(&format!("docs/{name}"));
+        let headings = Vec::from_iter(text.lines().filter_map(|line| line.strip_prefix("## ")));
+        let row = format!("({name}) | {} |", headings.join(", "));
+        assert!(table.contains(&row), "docs/checks.md lacks {row}");
+        codes.extend(headings.iter().map(|heading| heading.trim_matches('`').to_owned()));
+    }
+    codes
+}
+
 #[test]
 fn the_manual_lists_every_code_and_no_other() {
     let mut listed = BTreeSet::new();
@@ -119,6 +133,7 @@ fn the_manual_lists_every_code_and_no_other() {
         let quoted = first_cells.flat_map(|cell| cell.split('`').skip(1).step_by(2));
         listed.extend(quoted.map(String::from));
     }
+    listed.extend(codes_of_checks());
     let codes = BTreeSet::from_iter(constants().into_iter().map(|(_, code)| code));
     let (unlisted, unknown) = (&codes - &listed, &listed - &codes);
     assert!(unlisted.is_empty(), "none of {PAGES:?} has {unlisted:?} in a table");
