@@ -44,13 +44,13 @@ impl<'s> Masked<'s> {
             tags.retain(|(range, _)| !range.is_empty());
             tags.sort_by_key(|(range, _)| range.start);
         }
-        if tags.is_empty() {
+        if tags.is_empty() && script.is_ascii() && !script.contains('\r') {
             return masked;
         }
         let (mut text, mut done) = (String::with_capacity(script.len()), 0);
         for (range, tag) in tags {
             let range = range.start.max(done)..range.end.max(done);
-            text += script.get(done..range.start).unwrap_or_default();
+            add_plain(script.get(done..range.start).unwrap_or_default(), &mut text);
             done = range.end;
             text.extend(std::iter::repeat_n(
                 if tag == Tag::Value { 'x' } else { ' ' },
@@ -63,7 +63,7 @@ impl<'s> Masked<'s> {
             let reach = usize::from(tag == Tag::Statement);
             masked.holes.push(range.start.saturating_sub(reach)..range.end + reach);
         }
-        text += script.get(done..).unwrap_or_default();
+        add_plain(script.get(done..).unwrap_or_default(), &mut text);
         Self { text: text.into(), ..masked }
     }
 
@@ -71,6 +71,20 @@ impl<'s> Masked<'s> {
     pub(super) fn holes_in(&self, range: &Range<usize>) -> &[Range<usize>] {
         let rest = &self.holes[self.holes.partition_point(|hole| hole.end <= range.start)..];
         &rest[..rest.partition_point(|hole| hole.start < range.end)]
+    }
+}
+
+/// Adds `part` to `text` in ASCII. To a shell any other character is a letter, but the parser knows Unicode's spaces.
+///
+/// A carriage return and a byte order mark have findings of their own, so the script is read as it was meant.
+fn add_plain(part: &str, text: &mut String) {
+    for letter in part.chars() {
+        match letter {
+            '\r' if text.ends_with('\\') => text.replace_range(text.len() - 1.., " \\"),
+            '\r' | '\u{feff}' => text.extend(std::iter::repeat_n(' ', letter.len_utf8())),
+            _ if letter.is_ascii() => text.push(letter),
+            _ => text.extend(std::iter::repeat_n('x', letter.len_utf8())),
+        }
     }
 }
 
@@ -89,9 +103,9 @@ fn tags(script: &str, is_jinja: bool) -> Vec<(Range<usize>, Tag)> {
             (_, [b'{', b'#', ..]) if is_jinja => {
                 rest.find("#}").map(|end| (0, end + 2, Tag::Statement))
             }
-            ([.., b'$', b'$'], [b'{', ..]) => braces(rest).map(|end| (2, end, Tag::Value)),
-            ([.., b'$'], [b'{', ..]) if is_foreign(&rest[1..]) => {
-                braces(rest).map(|end| (1, end, Tag::Value))
+            ([.., b'$', b'$'], [b'{', ..]) => Some((2, braces(rest).unwrap_or(1), Tag::Value)),
+            ([.., b'$'], [b'{', ..]) if !is_parameter(&rest[1..]) => {
+                Some((1, braces(rest).unwrap_or(1), Tag::Value))
             }
             ([.., b'%'], [b'{', ..]) if is_keyword(&rest[1..]) => {
                 braces(rest).map(|end| (1, end, Tag::Statement))
@@ -132,14 +146,20 @@ fn is_keyword(inside: &str) -> bool {
     matches!(word, Some("if" | "else" | "end" | "endif" | "for" | "endfor" | "range" | "with"))
 }
 
-/// Whether what follows `${` is no parameter of any shell, as in `${var.name}`, `${join(list)}` and `${AWS::Region}`.
-fn is_foreign(inside: &str) -> bool {
-    let rest =
-        inside.trim_start_matches(|letter: char| letter.is_ascii_alphanumeric() || letter == '_');
+/// Whether what follows `${` is a parameter of bash, unlike in `${var.name}`, `${join(list)}` and `${AWS::Region}`.
+///
+/// The parser takes any other for one of zsh, and follows those into each other until the stack overflows.
+fn is_parameter(inside: &str) -> bool {
+    let name = inside.strip_prefix(['#', '!']).filter(|it| !it.starts_with('}')).unwrap_or(inside);
+    let rest = name.strip_prefix(['@', '*', '#', '?', '-', '$', '!']).unwrap_or_else(|| {
+        name.trim_start_matches(|letter: char| letter.is_ascii_alphanumeric() || letter == '_')
+    });
     match rest.as_bytes() {
-        [b'.' | b'(' | b' ' | b'"', ..] | [b'[', b'"', ..] => true,
-        [b':', b':', next, ..] => next.is_ascii_uppercase(),
-        _ => false,
+        _ if rest.len() == name.len() => false,
+        [b':', b':', next, ..] => !next.is_ascii_uppercase(),
+        [b'}' | b'[', ..] => true,
+        [next, ..] => !inside.starts_with('#') && b":-=+?#%/^,@*".contains(next),
+        [] => false,
     }
 }
 

@@ -3,6 +3,9 @@
 use crate::check::lint::call::{Call, Caller, RedirectKind, Word};
 use crate::check::lint::view::File;
 
+/// How much of a file the kernel reads for its `#!` line.
+const LONGEST_FIRST_LINE: usize = 256;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Shell {
     /// Dash or bash, as the system has it.
@@ -36,6 +39,10 @@ impl Shell {
         }
     }
 
+    pub(super) fn may_be_dash(self) -> bool {
+        matches!(self, Self::Sh | Self::Dash)
+    }
+
     /// The shell of a line such as `/usr/bin/env bash -e`.
     pub(super) fn of_interpreter(line: &str) -> Option<Self> {
         let words =
@@ -46,6 +53,7 @@ impl Shell {
 
     /// The shell of a script by its `#!` line, or `otherwise` if it has none.
     pub(super) fn of_script(script: &str, otherwise: Option<Self>) -> Option<Self> {
+        let script = &script[..script.floor_char_boundary(LONGEST_FIRST_LINE)];
         // A line that comes late is reported as that, and still tells what the script is written in.
         match script.trim_start_matches(['\u{feff}', ' ', '\t', '\r', '\n']).strip_prefix("#!") {
             Some(rest) => Self::of_interpreter(rest.lines().next()?),
@@ -57,8 +65,8 @@ impl Shell {
     pub(super) fn of_file(file: &File<'_>) -> Option<Self> {
         let (directory, name) = file.path.rsplit_once('/')?;
         if directory == "/etc/profile.d" {
-            // Each login shell reads these itself.
-            return name.ends_with(".sh").then_some(Self::Other);
+            // Each login shell reads these itself, and that is nearly always bash.
+            return name.ends_with(".sh").then_some(Self::Bash);
         }
         let is_program = file.mode.is_some_and(|mode| mode & 0o111 != 0)
             || name.ends_with(".sh")
@@ -84,7 +92,7 @@ impl<'c, 'v> Use<'c, 'v> {
             }
             name => match Shell::named(name) {
                 Some(shell) => Self::by_shell(shell, arguments, call),
-                None => program.as_str()?.starts_with('/').then_some(Self::Executed(program)),
+                None => program.as_str()?.contains('/').then_some(Self::Executed(program)),
             },
         }
     }

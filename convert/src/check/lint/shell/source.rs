@@ -72,6 +72,10 @@ impl<'v> Source<'v> {
         Some(Self { script: text.into(), offsets: Offsets::Each(offsets), ..place })
     }
 
+    pub(super) fn is_whole(&self) -> bool {
+        matches!(self.offsets, Offsets::From(0))
+    }
+
     /// Where the bytes `range` of the script are in the text.
     pub(super) fn place(&self, range: Range<usize>) -> Range<usize> {
         let place = |offset: usize| {

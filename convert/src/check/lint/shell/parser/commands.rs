@@ -3,13 +3,12 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use shuck_ast::{
-    self as ast, BinaryCommand, BinaryOp, BuiltinCommand, CaseTerminator, Command, CompoundCommand,
-    ConditionalExpr, DeclOperand, Stmt, StmtSeq,
-};
+use shuck_ast::{self as ast, BuiltinCommand, Command, DeclOperand, Stmt, StmtSeq};
 
-use super::{Note, Parsed, Syntax, range};
+use super::chains::is_test;
+use super::{Budget, Note, Parsed, Syntax, range};
 use crate::check::lint::call::{Call, Word};
+use crate::check::lint::shell::bashisms::Bashism;
 use crate::check::lint::shell::holes::Masked;
 use crate::check::lint::shell::source::Source;
 
@@ -20,49 +19,70 @@ pub(super) struct Walk<'w, 'v> {
     pub(super) source: &'w Source<'v>,
     pub(super) masked: &'w Masked<'w>,
     pub(super) parsed: Parsed<'v>,
-    context: Context,
+    pub(super) budget: &'w Budget,
+    may_be_dash: bool,
+    pub(super) context: Context,
     /// Whether an `exit` may have been reached.
-    may_have_ended: bool,
+    pub(super) may_have_ended: bool,
     /// Whether an `exit` has surely been reached.
-    has_ended: bool,
+    pub(super) has_ended: bool,
     /// The functions that have an `exit`.
-    ending: HashSet<String>,
+    pub(super) ending: HashSet<String>,
 }
 
 /// What encloses a command.
 #[derive(Clone, Copy, Default)]
-struct Context {
-    is_optional: bool,
-    is_in_function: bool,
+pub(super) struct Context {
+    pub(super) is_optional: bool,
+    /// Whether it is optional only as the condition of an `if` or a loop, and so is surely reached.
+    pub(super) is_condition: bool,
+    pub(super) is_in_function: bool,
     /// Whether it runs only after another command has succeeded.
-    is_chained: bool,
-    depth: usize,
+    pub(super) is_chained: bool,
+    pub(super) depth: usize,
 }
 
 impl<'w, 'v> Walk<'w, 'v> {
-    pub(super) fn new(source: &'w Source<'v>, masked: &'w Masked<'w>) -> Self {
+    pub(super) fn new(
+        source: &'w Source<'v>,
+        masked: &'w Masked<'w>,
+        may_be_dash: bool,
+        budget: &'w Budget,
+    ) -> Self {
         let (parsed, context, ending) = Default::default();
-        Self { source, masked, parsed, context, may_have_ended: false, has_ended: false, ending }
-    }
-
-    pub(super) fn script(&mut self, body: &StmtSeq) {
-        self.parsed.calls.reserve(body.len());
-        self.list(body);
+        Self {
+            source,
+            masked,
+            parsed,
+            budget,
+            may_be_dash,
+            context,
+            may_have_ended: false,
+            has_ended: false,
+            ending,
+        }
     }
 
     pub(super) fn note(&mut self, syntax: Syntax, range: Range<usize>) {
+        let is_skippable = self.context.is_optional && !self.context.is_condition;
         self.parsed.notes.push(Note {
             syntax,
             calls: self.parsed.calls.len(),
-            is_optional: self.is_optional(range.start),
+            is_optional: is_skippable || self.may_be_skipped(range.start),
             is_in_function: self.context.is_in_function,
             range: self.source.place(range),
         });
     }
 
-    fn is_optional(&self, offset: usize) -> bool {
-        self.context.is_optional
-            || self.may_have_ended
+    pub(super) fn bashism(&mut self, bashism: Bashism, range: Range<usize>) {
+        if self.may_be_dash {
+            self.note(Syntax::Bash(bashism), range);
+        }
+    }
+
+    /// Whether something other than the commands around `offset` may keep it from being reached.
+    fn may_be_skipped(&self, offset: usize) -> bool {
+        self.may_have_ended
             || self.source.is_optional
             || self.masked.statements.as_ref().is_some_and(|it| it.contains(&offset))
     }
@@ -71,6 +91,7 @@ impl<'w, 'v> Walk<'w, 'v> {
     pub(super) fn nested(&mut self, is_optional: bool, walk: impl FnOnce(&mut Self)) {
         let outer = self.context;
         self.context.is_optional |= is_optional;
+        self.context.is_condition &= !is_optional;
         self.context.depth += 1;
         if outer.depth < DEEPEST {
             walk(self);
@@ -81,25 +102,38 @@ impl<'w, 'v> Walk<'w, 'v> {
     }
 
     /// Walks what does not end the script by an `exit`, such as a subshell.
-    fn apart(&mut self, walk: impl FnOnce(&mut Self)) {
+    pub(super) fn apart(&mut self, walk: impl FnOnce(&mut Self)) {
         let outer = (self.may_have_ended, self.has_ended);
         self.nested(false, walk);
         (self.may_have_ended, self.has_ended) = outer;
     }
 
     pub(super) fn subshell(&mut self, body: &StmtSeq) {
-        self.apart(|walk| walk.list(body));
+        self.apart(|walk| walk.list(body.as_slice()));
     }
 
-    fn list(&mut self, body: &StmtSeq) {
-        body.iter().for_each(|statement| self.statement(statement));
+    pub(super) fn list(&mut self, statements: &[Stmt]) {
+        for (index, statement) in statements.iter().enumerate() {
+            if !self.has_ended {
+                self.check_separators(statement, index == 0);
+                self.statement(statement);
+            }
+        }
     }
 
-    fn branch(&mut self, body: &StmtSeq) {
-        self.nested(true, |walk| walk.list(body));
+    pub(super) fn condition(&mut self, body: &StmtSeq) {
+        let is_reached = !self.context.is_optional;
+        self.nested(true, |walk| {
+            walk.context.is_condition = is_reached;
+            walk.list(body.as_slice());
+        });
     }
 
-    fn statement(&mut self, statement: &Stmt) {
+    pub(super) fn branch(&mut self, body: &StmtSeq) {
+        self.nested(true, |walk| walk.list(body.as_slice()));
+    }
+
+    pub(super) fn statement(&mut self, statement: &Stmt) {
         if self.has_ended {
             return;
         }
@@ -107,6 +141,7 @@ impl<'w, 'v> Walk<'w, 'v> {
             Command::Simple(it) => {
                 let has_name = !range(it.name.span).is_empty();
                 let words = [&it.name].into_iter().filter(|_| has_name).chain(&it.args);
+                walk.check_words(words.clone());
                 let words = walk.words(words, 1 + it.args.len());
                 walk.call(statement, words, &it.assignments, &[]);
             }
@@ -160,12 +195,22 @@ impl<'w, 'v> Walk<'w, 'v> {
             is_in_function: self.context.is_in_function,
             assignments: assignments.iter().chain(declared).map(|it| self.assignment(it)).collect(),
             redirects: statement.redirects.iter().filter_map(|it| self.redirect(it)).collect(),
-            ..Call::new(words, self.source.text, self.source.caller, self.is_optional(start))
+            ..Call::new(
+                words,
+                self.source.text,
+                self.source.caller,
+                self.context.is_optional || self.may_be_skipped(start),
+            )
         };
+        self.check_call(&call);
+        if let Some((bashism, word)) = self.may_be_dash.then(|| Bashism::of_call(&call)).flatten() {
+            self.bashism(bashism, start..start);
+            self.parsed.notes.last_mut().into_iter().for_each(|it| it.range = word.range.clone());
+        }
         let (ends, may_end) = match call.words[0].as_str() {
             Some("exit") => (true, true),
             Some("exec") => (call.words.len() > 1, call.words.len() > 1),
-            Some("return") => (false, !call.is_in_function),
+            Some("return") if !call.is_in_function => (false, true),
             name => {
                 (false, !self.ending.is_empty() && name.is_some_and(|it| self.ending.contains(it)))
             }
@@ -177,168 +222,4 @@ impl<'w, 'v> Walk<'w, 'v> {
         call.is_optional |= is_test(&call);
         self.parsed.calls.push(call);
     }
-
-    /// A list with `&&` and `||`, or a pipeline. The tree nests them to the left, as deep as they are long.
-    fn chain(&mut self, last: &BinaryCommand) {
-        let is_pipe = |link: &BinaryCommand| matches!(link.op, BinaryOp::Pipe | BinaryOp::PipeAll);
-        let mut links = vec![last];
-        let mut first = &*last.left;
-        while let Command::Binary(link) = &first.command
-            && is_pipe(link) == is_pipe(last)
-        {
-            links.push(link);
-            first = &link.left;
-        }
-        if is_pipe(last) {
-            self.apart(|walk| walk.statement(first));
-            for link in links.into_iter().rev() {
-                if link.op == BinaryOp::PipeAll {
-                    self.note(Syntax::PipeBoth, range(link.op_span));
-                }
-                self.apart(|walk| walk.statement(&link.right));
-            }
-            return;
-        }
-        // The calls from `expected` on are not yet known to be optional.
-        let mut expected = self.parsed.calls.len();
-        let (mut previous, mut is_negated) = (expected, first.negated);
-        self.statement(first);
-        self.context.is_chained = true;
-        for link in links.into_iter().rev() {
-            let (start, had_ended) = (self.parsed.calls.len(), self.may_have_ended);
-            let is_tested = is_negated || self.parsed.calls[previous..].iter().any(is_test);
-            let was_optional = self.context.is_optional;
-            self.context.is_optional |= is_tested || link.op == BinaryOp::Or;
-            self.statement(&link.right);
-            (previous, is_negated) = (start, link.right.negated);
-            if link.op == BinaryOp::And {
-                continue;
-            }
-            if !is_tested
-                && !was_optional
-                && self.parsed.calls[start..].last().is_some_and(gives_up)
-            {
-                // In `make || exit 1`, the script is meant to go on.
-                self.may_have_ended = had_ended;
-            } else {
-                self.parsed.calls[expected..start].iter_mut().for_each(|it| it.is_optional = true);
-                expected = start;
-            }
-        }
-    }
-
-    fn compound(&mut self, command: &CompoundCommand, start: usize) {
-        match command {
-            CompoundCommand::If(it) => {
-                let others =
-                    it.elif_branches.iter().flat_map(|(condition, body)| [condition, body]);
-                let all = [&it.condition, &it.then_branch].into_iter().chain(others);
-                all.chain(&it.else_branch).for_each(|body| self.branch(body));
-            }
-            CompoundCommand::For(it) => {
-                it.words.iter().flatten().for_each(|word| self.expansions(word));
-                self.branch(&it.body);
-            }
-            CompoundCommand::ArithmeticFor(it) => {
-                self.note(Syntax::ArithmeticFor, start..it.right_paren_span.end.offset());
-                self.branch(&it.body);
-            }
-            CompoundCommand::While(it) => {
-                [&it.condition, &it.body].into_iter().for_each(|it| self.branch(it))
-            }
-            CompoundCommand::Until(it) => {
-                [&it.condition, &it.body].into_iter().for_each(|it| self.branch(it))
-            }
-            CompoundCommand::Case(it) => {
-                self.expansions(&it.word);
-                for case in &it.cases {
-                    self.branch(&case.body);
-                    if let Some(span) =
-                        case.terminator_span.filter(|_| case.terminator != CaseTerminator::Break)
-                    {
-                        self.note(Syntax::FallThrough, range(span));
-                    }
-                }
-            }
-            CompoundCommand::Select(it) => {
-                self.note(Syntax::Select, start..start + "select".len());
-                self.branch(&it.body);
-            }
-            CompoundCommand::Subshell(body) => self.subshell(body),
-            CompoundCommand::BraceGroup(body) => self.list(body),
-            CompoundCommand::Arithmetic(it) => {
-                self.note(Syntax::DoubleParenthesis, range(it.left_paren_span));
-                self.test(Vec::new(), start);
-            }
-            CompoundCommand::Time(it) => it.command.iter().for_each(|it| self.statement(it)),
-            CompoundCommand::Conditional(it) => {
-                self.note(Syntax::DoubleBracket, range(it.left_bracket_span));
-                let (mut words, mut open) = (Vec::new(), vec![&it.expression]);
-                while let Some(expression) = open.pop() {
-                    match expression {
-                        ConditionalExpr::Binary(it) => open.extend([&*it.right, &*it.left]),
-                        ConditionalExpr::Unary(it) => {
-                            words.push(self.keyword(it.op.as_str(), it.op_span.start.offset()));
-                            open.push(&it.expr);
-                        }
-                        ConditionalExpr::Parenthesized(it) => open.push(&it.expr),
-                        ConditionalExpr::Word(word) => words.push(self.word(word)),
-                        _ => {}
-                    }
-                }
-                self.test(words, start);
-            }
-            CompoundCommand::Coproc(it) => {
-                self.note(Syntax::Coproc, start..start + "coproc".len());
-                self.apart(|walk| walk.statement(&it.body));
-            }
-            // Only zsh has these.
-            CompoundCommand::Repeat(_)
-            | CompoundCommand::Foreach(_)
-            | CompoundCommand::Always(_) => {}
-        }
-    }
-
-    /// Adds `[[ … ]]` or `(( … ))` as a call of `[[`, with its operands and the operators that take one.
-    fn test(&mut self, mut words: Vec<Word<'v>>, start: usize) {
-        words.insert(0, self.keyword("[[", start));
-        let call = Call::new(words, self.source.text, self.source.caller, true);
-        self.parsed.calls.push(Call { is_in_function: self.context.is_in_function, ..call });
-    }
-
-    fn function(&mut self, function: &ast::FunctionDef) {
-        if let Some(span) = function.header.function_keyword_span {
-            self.note(Syntax::FunctionKeyword, range(span));
-        }
-        let start = self.parsed.calls.len();
-        self.apart(|walk| {
-            (walk.context.is_optional, walk.context.is_in_function) = (true, true);
-            walk.statement(&function.body);
-        });
-        let exits =
-            self.parsed.calls[start..].iter().any(|it| it.words[0].as_str() == Some("exit"));
-        for (name, span) in function.static_name_entries() {
-            if !ast::is_shell_variable_name(name.as_str()) {
-                self.note(Syntax::FunctionName, range(span));
-            }
-            self.parsed.functions.push(self.source.keep(name.as_str(), &range(span)));
-            self.ending.extend(exits.then(|| name.as_str().to_owned()));
-        }
-    }
-}
-
-/// Whether a call asks a question, so that its failure is an answer.
-fn is_test(call: &Call<'_>) -> bool {
-    let first = || call.arguments().first().and_then(Word::as_str).unwrap_or_default();
-    match call.name().unwrap_or_default() {
-        "[" | "[[" | "test" | "command" | "type" | "hash" | "which" | "false" => true,
-        "grep" | "egrep" | "pgrep" | "pidof" | "getent" | "id" | "mountpoint" | "cmp" => true,
-        "systemctl" => first().starts_with("is-"),
-        _ => false,
-    }
-}
-
-/// Whether a call ends the script as a failure.
-fn gives_up(call: &Call<'_>) -> bool {
-    call.words[0].as_str() == Some("exit") && call.words.get(1).and_then(Word::as_str) != Some("0")
 }

@@ -9,6 +9,7 @@ use shuck_ast::{
 
 use super::commands::Walk;
 use super::{Syntax, range};
+use crate::check::lint::shell::bashisms::Bashism;
 
 /// The variables that scripts commonly read, and that only bash sets.
 const OF_BASH: [&str; 9] = [
@@ -26,12 +27,17 @@ const OF_BASH: [&str; 9] = [
 impl Walk<'_, '_> {
     /// Walks what the shell expands in a word.
     pub(super) fn expansions(&mut self, word: &ast::Word) {
+        if word.has_active_brace_expansion() {
+            self.bashism(Bashism::Braces, range(word.span));
+        }
+        self.expansions_but_braces(word);
+    }
+
+    /// No shell expands braces in the value of an assignment.
+    pub(super) fn expansions_but_braces(&mut self, word: &ast::Word) {
         let whole = range(word.span);
         if matches!(self.written(&whole).as_bytes(), [b'~'] | [b'~', b'/', ..]) {
             self.note(Syntax::Tilde, whole.start..whole.start + 1);
-        }
-        if word.has_active_brace_expansion() {
-            self.note(Syntax::Braces, whole);
         }
         self.parts(&word.parts);
     }
@@ -42,14 +48,14 @@ impl Walk<'_, '_> {
             match &part.kind {
                 WordPart::Literal(_) | WordPart::ZshQualifiedGlob(_) | WordPart::Length(_) => {}
                 WordPart::SingleQuoted { dollar: false, .. } => {}
-                WordPart::SingleQuoted { .. } => self.note(Syntax::DollarQuote, at),
+                WordPart::SingleQuoted { .. } => self.bashism(Bashism::DollarQuote, at),
                 WordPart::DoubleQuoted { parts, .. } => {
                     self.nested(false, |walk| walk.parts(parts))
                 }
                 WordPart::Variable(name) => self.variable(name.as_str(), at),
                 WordPart::CommandSubstitution { body, .. } => self.substitution(body, at),
                 WordPart::ProcessSubstitution { body, .. } => {
-                    self.note(Syntax::ProcessSubstitution, at);
+                    self.bashism(Bashism::ProcessSubstitution, at);
                     self.subshell(body);
                 }
                 WordPart::ArithmeticExpansion { syntax, expression_word_ast, .. } => {
@@ -65,12 +71,12 @@ impl Walk<'_, '_> {
                 WordPart::ArrayAccess(_)
                 | WordPart::ArrayLength(_)
                 | WordPart::ArrayIndices(_)
-                | WordPart::ArraySlice { .. } => self.note(Syntax::Element, at),
-                WordPart::Substring { .. } => self.note(Syntax::Substring, at),
+                | WordPart::ArraySlice { .. } => self.bashism(Bashism::Element, at),
+                WordPart::Substring { .. } => self.bashism(Bashism::Substring, at),
                 WordPart::IndirectExpansion { .. } | WordPart::PrefixMatch { .. } => {
-                    self.note(Syntax::Indirection, at)
+                    self.bashism(Bashism::Indirection, at)
                 }
-                WordPart::Transformation { .. } => self.note(Syntax::LetterCase, at),
+                WordPart::Transformation { .. } => self.bashism(Bashism::Transformation, at),
             }
         }
     }
@@ -81,9 +87,10 @@ impl Walk<'_, '_> {
             // The shell takes out backslashes before it parses this, which the parser does not.
             return self.parsed.calls.push(self.source.unread());
         }
+        self.check_substitution(body, at.clone());
         let file = written.trim_start_matches(['$', '(', '`', ' ']).strip_prefix('<');
         if file.is_some_and(|it| it.trim_end_matches([')', '`']).split_whitespace().count() == 1) {
-            self.note(Syntax::FileContent, at);
+            self.bashism(Bashism::FileContent, at);
         }
         self.subshell(body);
     }
@@ -92,13 +99,13 @@ impl Walk<'_, '_> {
         let written = self.written(&at);
         let is_name = |letter: char| letter.is_ascii_alphanumeric() || letter == '_';
         if syntax == ArithmeticExpansionSyntax::LegacyBracket {
-            self.note(Syntax::BracketArithmetic, at);
+            self.bashism(Bashism::BracketArithmetic, at);
         } else if written.split(|it| !is_name(it) && it != '$').any(|name| name == "RANDOM") {
-            self.note(Syntax::Variable("RANDOM"), at);
+            self.bashism(Bashism::Variable("RANDOM"), at);
         } else if !written[written.len().min(3)..].contains(['(', '`', '{'])
             && ["**", "++)", "--)", "10#"].iter().any(|it| written.contains(it))
         {
-            self.note(Syntax::ArithmeticOperator, at);
+            self.bashism(Bashism::ArithmeticOperator, at);
         }
     }
 
@@ -106,7 +113,10 @@ impl Walk<'_, '_> {
         if name == "HOME" {
             self.note(Syntax::Home, at);
         } else if let Some(name) = OF_BASH.iter().find(|it| **it == name) {
-            self.note(Syntax::Variable(name), at);
+            // Terraform and envsubst may have been meant to fill in `${HOSTNAME}`.
+            if !matches!(*name, "HOSTNAME" | "UID") || !self.written(&at).contains('{') {
+                self.bashism(Bashism::Variable(name), at);
+            }
         }
     }
 
@@ -115,16 +125,16 @@ impl Walk<'_, '_> {
             Expansion::Access { reference } | Expansion::Length { reference }
                 if reference.subscript.is_some() =>
             {
-                self.note(Syntax::Element, at);
+                self.bashism(Bashism::Element, at);
             }
             Expansion::Access { reference } => self.variable(reference.name.as_str(), at),
             Expansion::Length { .. } => {}
-            Expansion::Indices { .. } => self.note(Syntax::Element, at),
+            Expansion::Indices { .. } => self.bashism(Bashism::Element, at),
             Expansion::Indirect { .. } | Expansion::PrefixMatch { .. } => {
-                self.note(Syntax::Indirection, at)
+                self.bashism(Bashism::Indirection, at)
             }
-            Expansion::Slice { .. } => self.note(Syntax::Substring, at),
-            Expansion::Transformation { .. } => self.note(Syntax::LetterCase, at),
+            Expansion::Slice { .. } => self.bashism(Bashism::Substring, at),
+            Expansion::Transformation { .. } => self.bashism(Bashism::Transformation, at),
             Expansion::Operation { reference, operator, operand_word_ast, .. } => {
                 self.operation(reference, operator, operand_word_ast.as_deref(), at);
             }
@@ -140,9 +150,9 @@ impl Walk<'_, '_> {
     ) {
         use ParameterOp::{LowerAll, LowerFirst, ReplaceAll, ReplaceFirst, UpperAll, UpperFirst};
         match operator {
-            _ if variable.subscript.is_some() => self.note(Syntax::Element, at),
-            ReplaceFirst { .. } | ReplaceAll { .. } => self.note(Syntax::Replacement, at),
-            UpperFirst | UpperAll | LowerFirst | LowerAll => self.note(Syntax::LetterCase, at),
+            _ if variable.subscript.is_some() => self.bashism(Bashism::Element, at),
+            ReplaceFirst { .. } | ReplaceAll { .. } => self.bashism(Bashism::Replacement, at),
+            UpperFirst | UpperAll | LowerFirst | LowerAll => self.bashism(Bashism::LetterCase, at),
             _ => {}
         }
         operand.into_iter().for_each(|word| self.nested(true, |walk| walk.parts(&word.parts)));

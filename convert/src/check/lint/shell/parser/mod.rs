@@ -2,23 +2,26 @@
 //!
 //! Every script is parsed as bash, whose syntax includes that of dash, and what only bash has is noted.
 
+mod chains;
 mod commands;
+mod compounds;
 mod expansions;
+mod limits;
+mod overlooked;
+mod rejected;
 mod words;
 
 use std::borrow::Cow;
 use std::ops::Range;
 
 use shuck_ast::Span;
-use shuck_parser::parser::Parser;
-use shuck_parser::{ShellDialect, ShellProfile};
 
+pub(super) use self::limits::Budget;
+use super::bashisms::Bashism;
 use super::holes::Masked;
 use super::source::Source;
+use super::syntax::Mistake;
 use crate::check::lint::call::Call;
-
-/// How deeply commands and words may nest.
-const DEEPEST: usize = 24;
 
 /// What a script does. All ranges are those of its text.
 #[derive(Default)]
@@ -28,6 +31,8 @@ pub(super) struct Parsed<'v> {
     /// Scripts for an inner shell that have no value, each by the start of its word, with a mark for each expansion.
     pub(super) inner_scripts: Vec<(usize, String)>,
     pub(super) notes: Vec<Note>,
+    /// The first one, since those after it may only follow from it.
+    pub(super) mistake: Option<(Mistake, Range<usize>)>,
 }
 
 /// A piece of syntax that a check asks about.
@@ -46,51 +51,46 @@ pub(super) enum Syntax {
     Home,
     /// `~` or `~/` at the start of a word.
     Tilde,
-    /// A variable that bash sets and dash does not.
-    Variable(&'static str),
-    DoubleBracket,
-    DoubleParenthesis,
-    ArithmeticFor,
-    Select,
-    Coproc,
-    FunctionKeyword,
-    FunctionName,
-    Array,
-    Element,
-    Append,
-    HereString,
-    ProcessSubstitution,
-    RedirectBoth,
-    DuplicateToFile,
-    Descriptor,
-    NetworkPath,
-    PipeBoth,
-    FallThrough,
-    Replacement,
-    Substring,
-    LetterCase,
-    Indirection,
-    Braces,
-    DollarQuote,
-    FileContent,
-    BracketArithmetic,
-    ArithmeticOperator,
+    Bash(Bashism),
 }
 
-pub(super) fn parse<'v>(source: &Source<'v>) -> Parsed<'v> {
-    let masked = Masked::new(&source.script, source.text.holes);
-    let profile = ShellProfile::native(ShellDialect::Bash);
-    let fuel = 1000 + 16 * masked.text.len();
-    let result = Parser::with_limits_and_profile(&masked.text, DEEPEST, fuel, profile).parse();
-    let mut walk = commands::Walk::new(source, &masked);
-    if result.is_ok() {
-        walk.script(&result.file.body);
-    } else {
-        walk.parsed.calls.push(source.unread());
+/// Reads a script. Commands that only bash has are noted if it `may_be_dash`.
+pub(super) fn parse<'v>(source: &Source<'v>, may_be_dash: bool, budget: &Budget) -> Parsed<'v> {
+    let mut masked = Masked::new(&source.script, source.text.holes);
+    let mut result = budget.parse(&masked.text);
+    if result.as_ref().is_some_and(|it| it.is_err())
+        && let Some(text) = rejected::without_stray_braces(&masked.text)
+    {
+        result = budget.parse(&text);
+        masked.text = text.into();
     }
-    walk.parsed
+    let Some(result) = result else {
+        return Parsed { calls: vec![source.unread()], ..Parsed::default() };
+    };
+    let mut walk = commands::Walk::new(source, &masked, may_be_dash, budget);
+    let fault = result.diagnostics.first();
+    let end = fault.map_or(usize::MAX, |it| it.span.start.offset());
+    // A shell runs each command before it reads the next one.
+    let before = result.file.body.iter().take_while(|it| it.span.start.offset() < end).count();
+    walk.parsed.calls.reserve(before + 1);
+    walk.list(&result.file.body.as_slice()[..before]);
+    if let Some(fault) = fault.filter(|_| !walk.has_ended) {
+        walk.parsed.calls.push(source.unread());
+        if let Some((mistake, range)) = rejected::explain(&masked.text, fault) {
+            walk.mistake(mistake, range);
+        }
+    }
+    let (mut parsed, is_templated) = (walk.parsed, masked.statements.is_some());
+    parsed.mistake.take_if(|_| is_templated);
+    parsed
 }
 
 fn range(span: Span) -> Range<usize> {
     span.start.offset()..span.end.offset()
+}
+
+/// What stands before `offset` in its line. Of a long line it is only the end, which keeps the time linear.
+fn line_before(text: &str, offset: usize) -> &str {
+    let near = text.get(offset.saturating_sub(200)..offset).unwrap_or_default();
+    near.rsplit('\n').next().unwrap_or(near)
 }

@@ -9,8 +9,9 @@ use shuck_ast::{
 };
 
 use super::commands::Walk;
-use super::{Syntax, range};
+use super::range;
 use crate::check::lint::call::{Redirect, RedirectKind, Word};
+use crate::check::lint::shell::bashisms::Bashism;
 use crate::check::lint::shell::quotes::{Quoting, unquote};
 
 impl<'w, 'v> Walk<'w, 'v> {
@@ -102,18 +103,20 @@ impl<'w, 'v> Walk<'w, 'v> {
         let value = match &assignment.value {
             AssignmentValue::Scalar(word) => {
                 if target.subscript.is_some() {
-                    self.note(Syntax::Element, whole);
+                    self.bashism(Bashism::Element, whole);
                 } else if assignment.append {
-                    self.note(Syntax::Append, whole);
+                    self.bashism(Bashism::Append, whole);
                 }
-                self.expansions(word);
+                self.check_words([word].into_iter());
+                self.expansions_but_braces(word);
                 self.valued(
                     word,
                     assignment.append || self.written(&range(word.span)).starts_with('~'),
                 )
             }
             AssignmentValue::Compound(array) => {
-                self.note(Syntax::Array, whole.clone());
+                self.check_array(whole.clone());
+                self.bashism(Bashism::Array, whole.clone());
                 array.elements.iter().for_each(|element| self.expansions(element.value()));
                 Word { value: None, range: self.source.place(whole) }
             }
@@ -125,37 +128,40 @@ impl<'w, 'v> Walk<'w, 'v> {
         let whole = range(redirect.span);
         let target = match &redirect.target {
             RedirectTarget::Word(word) => self.word(word),
-            RedirectTarget::Heredoc(document) => self.here_document(document),
+            RedirectTarget::Heredoc(document) => {
+                self.check_here_document(document, whole.clone());
+                self.here_document(document)
+            }
         };
         if redirect.fd_var.is_some() || redirect.fd.is_some_and(|number| number > 9) {
-            self.note(Syntax::Descriptor, whole.clone());
+            self.bashism(Bashism::Descriptor, whole.clone());
         }
         let written = redirect.word_target().map_or("", |word| self.written(&range(word.span)));
         if ["/dev/tcp/", "/dev/udp/"]
             .iter()
             .any(|it| written.trim_start_matches(['"', '\'']).starts_with(it))
         {
-            self.note(Syntax::NetworkPath, whole.clone());
+            self.bashism(Bashism::NetworkPath, whole.clone());
         }
         let is_descriptor = |it: &str| it.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-');
-        let (kind, syntax) = match redirect.kind {
+        let (kind, bashism) = match redirect.kind {
             Operator::Append if self.written(&whole).starts_with('&') => {
-                (RedirectKind::Append, Some(Syntax::RedirectBoth))
+                (RedirectKind::Append, Some(Bashism::RedirectBoth))
             }
             Operator::Append => (RedirectKind::Append, None),
             Operator::Output | Operator::Clobber | Operator::ReadWrite => {
                 (RedirectKind::Write, None)
             }
-            Operator::OutputBoth => (RedirectKind::Write, Some(Syntax::RedirectBoth)),
+            Operator::OutputBoth => (RedirectKind::Write, Some(Bashism::RedirectBoth)),
             Operator::DupOutput if !target.as_str().is_none_or(is_descriptor) => {
-                (RedirectKind::Write, Some(Syntax::DuplicateToFile))
+                (RedirectKind::Write, Some(Bashism::DuplicateToFile))
             }
             Operator::DupOutput | Operator::DupInput => return None,
             Operator::Input => (RedirectKind::Read, None),
             Operator::HereDoc | Operator::HereDocStrip => (RedirectKind::Text, None),
-            Operator::HereString => (RedirectKind::Text, Some(Syntax::HereString)),
+            Operator::HereString => (RedirectKind::Text, Some(Bashism::HereString)),
         };
-        syntax.into_iter().for_each(|syntax| self.note(syntax, whole.clone()));
+        bashism.into_iter().for_each(|bashism| self.bashism(bashism, whole.clone()));
         Some(Redirect { kind, target })
     }
 
@@ -186,7 +192,7 @@ impl<'w, 'v> Walk<'w, 'v> {
 }
 
 /// Adds the places of those `parts` whose value only the shell knows.
-fn find_expansions(parts: &[WordPartNode], found: &mut Vec<Range<usize>>) {
+pub(super) fn find_expansions(parts: &[WordPartNode], found: &mut Vec<Range<usize>>) {
     for part in parts {
         match &part.kind {
             WordPart::Literal(_) | WordPart::SingleQuoted { dollar: false, .. } => {}

@@ -1,0 +1,51 @@
+//! Bounds on the parser, whose own limits do not reach all of its loops and recursions.
+
+use std::cell::Cell;
+use std::panic::catch_unwind;
+
+use shuck_parser::parser::{ParseResult, Parser};
+use shuck_parser::{ShellDialect, ShellProfile};
+
+/// How deeply commands and words may nest.
+const DEEPEST: usize = 20;
+
+/// How many brackets may be open at once, counting those in quotes and comments too.
+const MOST_OPEN: usize = 24;
+
+/// How many bytes all scripts together may have the parser look through, beyond [`FREE_PASSES`].
+const LOOKAHEAD: usize = 100_000_000;
+
+/// How many passes over any script cost nothing.
+const FREE_PASSES: usize = 32;
+
+/// What is left of [`LOOKAHEAD`].
+///
+/// From an opening bracket, a quote or a `<<`, the parser may look through all the rest of a script. Charging each
+/// script for that worst case keeps the time linear, and leaves room for hand-written scripts of some 80 KiB.
+pub(in crate::check::lint::shell) struct Budget(Cell<usize>);
+
+impl Budget {
+    pub(in crate::check::lint::shell) fn new() -> Self {
+        Self(Cell::new(LOOKAHEAD))
+    }
+
+    /// The tree of `text`, unless that is beyond the bounds.
+    pub(super) fn parse(&self, text: &str) -> Option<ParseResult> {
+        let (mut passes, mut open, mut most_open) = (0usize, 0usize, 0);
+        for byte in text.bytes() {
+            match byte {
+                b'(' | b'{' | b'[' => {
+                    (passes, open) = (passes + 2, open + 1);
+                    most_open = most_open.max(open);
+                }
+                b')' | b'}' | b']' => open = open.saturating_sub(1),
+                b'<' | b'`' | b'"' | b'\'' | b'$' | b'#' | b'\\' => passes += 1,
+                _ => {}
+            }
+        }
+        let cost = (passes / 4).saturating_sub(FREE_PASSES).saturating_mul(text.len());
+        self.0.set(self.0.get().checked_sub(cost).filter(|_| most_open <= MOST_OPEN)?);
+        let (fuel, profile) = (1000 + 8 * text.len(), ShellProfile::native(ShellDialect::Bash));
+        catch_unwind(|| Parser::with_limits_and_profile(text, DEEPEST, fuel, profile).parse()).ok()
+    }
+}
