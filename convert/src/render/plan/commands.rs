@@ -99,7 +99,8 @@ pub(crate) fn add(plan: &mut Plan<'_>, order: &Order<'_>) -> Result<(), InvalidV
     add_unit(Origin::Field("commands"), TARGET, target(&names), Some(true))
 }
 
-fn unit_name(command: &Command) -> String {
+/// The name of the service that a command becomes.
+pub(crate) fn unit_name(command: &Command) -> String {
     let usual = || format!("{UNIT_PREFIX}{}.service", command.name);
     command.unit.as_deref().map_or_else(usual, String::from)
 }

@@ -1,7 +1,7 @@
 //! A machine reduced to accounts, files, units, disks and commands, which is all that a back end knows.
 
 pub(crate) mod accounts;
-pub(super) mod commands;
+pub(crate) mod commands;
 mod entries;
 mod lazy;
 pub(crate) mod metadata;

@@ -11,9 +11,12 @@ use crate::check::lint::text::{Holes, Text};
 /// One text of a unit. Every `&str` in it is a part of that text, which is how findings are placed.
 pub(super) struct Fragment<'v> {
     pub(super) text: &'v Text<'v>,
+    pub(super) body: &'v str,
     pub(super) lines: Vec<Line<'v>>,
     /// Whether the file has just these lines: nothing is added to it, and no template makes or drops any.
     pub(super) is_whole: bool,
+    /// Whether the text follows another in its file, and so may start inside a section.
+    pub(super) appends: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -36,13 +39,18 @@ pub(super) struct Setting<'v> {
 
 impl<'v> Fragment<'v> {
     pub(super) fn read(text: &'v Text<'v>, appends: bool) -> Self {
+        Self::read_part(&text.body, text, appends)
+    }
+
+    /// Reads `body`, which was cut from `text`.
+    pub(super) fn read_part(body: &'v str, text: &'v Text<'v>, appends: bool) -> Self {
         let (mut section, mut is_whole) = (None, !appends);
         let mut lines = Vec::with_capacity(16);
-        for line in lines::lines(&text.body) {
+        for line in lines::lines(body) {
             let header = line.strip_prefix('[').map(|rest| rest.strip_suffix(']'));
             let setting = line.split_once('=').filter(|(key, _)| !key.is_empty());
             let name = setting.map_or(line, |(key, _)| key);
-            is_whole &= !has_hole(name, text) && !has_statement(line, text);
+            is_whole &= !is_generated(name, text) && !has_statement(line, text);
             lines.push(match (header, section, setting) {
                 (Some(Some(name)), ..) => Line::Header(section.insert(name)),
                 (None, Some(section), Some((key, value))) => {
@@ -52,7 +60,7 @@ impl<'v> Fragment<'v> {
                 _ => Line::Other(line, section),
             });
         }
-        Self { text, lines, is_whole }
+        Self { text, body, lines, is_whole, appends }
     }
 
     pub(super) fn settings(&self) -> impl DoubleEndedIterator<Item = Setting<'v>> + Clone {
@@ -71,6 +79,15 @@ impl<'v> Setting<'v> {
 
     pub(super) fn has_hole(&self) -> bool {
         has_hole(self.value, self.text)
+    }
+
+    /// A warning about the value.
+    pub(super) fn warning(
+        &self,
+        code: &'static str,
+        message: impl Into<Cow<'static, str>>,
+    ) -> Finding {
+        warning(self.text, code, self.value, message)
     }
 
     /// The value as `parse_boolean` in src/basic/parse-util.c reads it.
@@ -93,14 +110,22 @@ pub(super) fn is_filled(part: &str, text: &Text<'_>) -> bool {
 /// Whether the boot fills something into `part`, or it looks as if another tool is yet to.
 pub(super) fn has_hole(part: &str, text: &Text<'_>) -> bool {
     let is_mark = |pair: &[u8]| {
-        matches!(pair, b"{{" | b"}}" | b"{%" | b"%{" | b"<%" | b"@@" | b"__" | [b'$', _])
+        matches!(pair, b"{{" | b"}}" | b"{%" | b"%{" | b"@@" | b"__" | [b'$' | b'<', _])
     };
-    part.as_bytes().windows(2).any(is_mark) || is_filled(part, text)
+    part.as_bytes().windows(2).any(is_mark) || part.starts_with('@') || is_filled(part, text)
 }
 
-/// Whether `line` has a statement of Jinja, which may span lines.
+/// Whether the start of a line stands for other text, which may be several lines.
+pub(super) fn is_generated(start: &str, text: &Text<'_>) -> bool {
+    let is_plain = start.starts_with(|it: char| it.is_ascii_alphabetic() || it == '-');
+    (!is_plain && has_hole(start, text)) || is_filled(start, text)
+}
+
+/// Whether `line` has a statement of a template, which may span lines.
 fn has_statement(line: &str, text: &Text<'_>) -> bool {
-    matches!(text.holes, Holes::Jinja) && (line.contains("{%") || line.contains("{#"))
+    let is_tag = |part: &str| ["{{", "{%", "%{"].iter().any(|it| part.trim_start().starts_with(it));
+    (matches!(text.holes, Holes::Jinja) && (line.contains("{%") || line.contains("{#")))
+        || (line.contains('{') && lines::parts(line).any(is_tag))
 }
 
 /// Where `part` is in the text that it was cut from.

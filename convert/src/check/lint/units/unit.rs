@@ -1,10 +1,8 @@
 //! A unit with all its texts, whether they come as an entry for it or as files.
 
-use std::collections::BTreeMap;
-
 use super::exec::{self, Command};
 use super::fragment::{Fragment, Setting};
-use crate::check::lint::view::{self, File, View};
+use crate::check::lint::view::{self, File};
 
 /// All that the machine says of one unit, or of all units of a type or prefix, as in `service.d`.
 pub(super) struct Unit<'v> {
@@ -24,6 +22,10 @@ pub(super) struct Unit<'v> {
     pub(super) has_unread: bool,
     /// Those that no empty assignment clears, in the order in which they run.
     pub(super) commands: Vec<Command<'v>>,
+    /// Whether it has `Type=oneshot`, if its lines tell.
+    pub(super) is_oneshot: Option<bool>,
+    /// Whether it surely has an `ExecStart=`, and is no oneshot.
+    pub(super) is_daemon: bool,
 }
 
 /// The systemd that reads a unit.
@@ -34,9 +36,8 @@ pub(super) enum Manager<'v> {
     User(&'v str),
 }
 
-/// The directories of systemd.unit(5) and podman-systemd.unit(5) that hold `systemd` or `containers`.
-const ROOTS: [&str; 6] = ["/etc", "/run", "/usr/local/lib", "/usr/lib", "/lib", "/usr/share"];
-const QUADLETS: [&str; 8] =
+/// The types of podman-systemd.unit(5).
+pub(super) const QUADLETS: [&str; 8] =
     ["artifact", "build", "container", "image", "kube", "network", "pod", "volume"];
 
 /// Each type of unit, with its own section.
@@ -52,82 +53,26 @@ pub(super) fn suffix(name: &str) -> &str {
     name.rsplit('.').next().unwrap_or(name)
 }
 
+/// `app@.service` for `app@one.service`.
+pub(super) fn template_of(name: &str) -> Option<String> {
+    Some(format!("{}@.{}", name.split_once('@')?.0, suffix(name)))
+}
+
+/// Whether systemd takes `name` for a unit's, as `unit_name_is_valid` in src/basic/unit-name.c does.
+pub(super) fn is_name(name: &str) -> bool {
+    let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || b":-_.\\@".contains(&byte);
+    let has_stem = name.len() > suffix(name).len() + 1 && !name.starts_with('@');
+    has_stem && name.len() < 256 && section_of(name).is_some() && name.bytes().all(is_allowed)
+}
+
 /// The section for the type of the unit of this name, if it has a type.
 pub(super) fn section_of(name: &str) -> Option<&'static str> {
     let suffix = suffix(name);
     TYPES.iter().find(|(it, _)| *it == suffix).map(|(_, section)| *section)
 }
 
-/// For a path in a directory of units: who reads it, whether that is by way of Podman, and the rest of the path.
-pub(super) fn place(path: &str) -> Option<(Manager<'_>, bool, &str)> {
-    let (above, rest) = path.split_once("/systemd/")?;
-    let (root, is_quadlet) =
-        above.strip_suffix("/containers").map_or((above, false), |it| (it, true));
-    let home = root.strip_suffix("/.config").or_else(|| root.strip_suffix("/.local/share"));
-    if home.is_none() && !ROOTS.contains(&root) {
-        return None;
-    }
-    let user = Manager::User(home.unwrap_or_default());
-    match rest.split_once('/') {
-        _ if is_quadlet && (home.is_some() || rest.starts_with("users/")) => {
-            Some((user, true, rest))
-        }
-        _ if is_quadlet => Some((Manager::System, true, rest)),
-        Some(("system", rest)) if home.is_none() => Some((Manager::System, false, rest)),
-        Some(("user", rest)) => Some((user, false, rest)),
-        _ => None,
-    }
-}
-
-/// The unit that the file at `path` belongs to, and the file's name if it is a drop-in.
-fn owner(path: &str) -> Option<(Unit<'_>, Option<&str>)> {
-    let (manager, is_quadlet, rest) = place(path)?;
-    let mut names = rest.rsplit('/');
-    let (last, directory) = (names.next()?, names.next());
-    let (name, dropin) = match directory.and_then(|it| it.strip_suffix(".d")) {
-        Some(unit) if last.ends_with(".conf") && !last.starts_with('.') => (unit, Some(last)),
-        None if last.contains('.') && (is_quadlet || directory.is_none()) => (last, None),
-        _ => return None,
-    };
-    let is_unit = match is_quadlet {
-        true => QUADLETS.contains(&suffix(name)),
-        false => section_of(name).is_some() && names.next().is_none(),
-    };
-    is_unit.then(|| (Unit::new(name, manager, is_quadlet), dropin))
-}
-
-/// The units of the machine, in the order of their managers and names.
-pub(super) fn all<'v>(view: &'v View<'v>) -> Vec<Unit<'v>> {
-    let mut all = BTreeMap::new();
-    for entry in &view.units {
-        let new = || Unit::new(entry.name, Manager::System, false);
-        let unit = all.entry((Manager::System, entry.name)).or_insert_with(new);
-        unit.has_unread |= unit.entry.replace(entry).is_some();
-        if let Some(text) = &entry.contents {
-            (unit.is_written, unit.contents) = (true, Some(Fragment::read(text, false)));
-        }
-        let dropins = entry.dropins.iter().map(|(name, text)| (*name, Fragment::read(text, false)));
-        unit.dropins.extend(dropins);
-    }
-    for file in &view.files {
-        let Some((new, dropin)) = owner(file.path) else { continue };
-        let unit = all.entry((new.manager, new.name)).or_insert(new);
-        unit.file.get_or_insert(file);
-        let fragment = file.text().map(|text| Fragment::read(text, file.appends));
-        unit.has_unread |= fragment.is_none();
-        match dropin {
-            Some(name) => unit.dropins.extend(fragment.map(|it| (name, it))),
-            None => {
-                unit.has_unread |= std::mem::replace(&mut unit.is_written, true);
-                unit.contents = unit.contents.take().or(fragment);
-            }
-        }
-    }
-    all.into_values().map(Unit::finish).collect()
-}
-
 impl<'v> Unit<'v> {
-    fn new(name: &'v str, manager: Manager<'v>, is_quadlet: bool) -> Self {
+    pub(super) fn new(name: &'v str, manager: Manager<'v>, is_quadlet: bool) -> Self {
         let (entry, file, is_written, contents, dropins, has_unread, commands) = Default::default();
         Self {
             name,
@@ -140,10 +85,25 @@ impl<'v> Unit<'v> {
             dropins,
             has_unread,
             commands,
+            is_oneshot: None,
+            is_daemon: false,
         }
     }
 
-    fn finish(mut self) -> Self {
+    /// Adds the unit's own file, or the drop-in of this name. There is no fragment if the file cannot be read here.
+    pub(super) fn add(&mut self, dropin: Option<&'v str>, fragment: Option<Fragment<'v>>) {
+        self.has_unread |= fragment.is_none();
+        match dropin {
+            Some(name) => self.dropins.extend(fragment.map(|it| (name, it))),
+            None => {
+                self.has_unread |= std::mem::replace(&mut self.is_written, true);
+                self.contents = self.contents.take().or(fragment);
+            }
+        }
+    }
+
+    /// Works out what follows from all its files together.
+    pub(super) fn finish(mut self) -> Self {
         self.dropins.sort_by_key(|(name, _)| *name);
         self.has_unread |= self.dropins.windows(2).any(|pair| pair[0].0 == pair[1].0);
         let (section, mut lines) = (self.section(), Vec::new());
@@ -158,7 +118,17 @@ impl<'v> Unit<'v> {
         lines.retain(|&(key, place, _)| place >= cleared[key]);
         lines.sort_by_key(|(key, ..)| *key);
         self.commands = lines.into_iter().flat_map(|(.., it)| Command::all(it)).collect();
+        self.is_oneshot = match self.last("Service", "Type") {
+            Some(it) => (!it.has_hole()).then_some(it.value == "oneshot"),
+            None => self.is_whole().then_some(false),
+        };
+        self.is_daemon = self.is_oneshot == Some(false) && self.starts().next().is_some();
         self
+    }
+
+    /// The commands of `ExecStart=`.
+    pub(super) fn starts(&self) -> impl Iterator<Item = &Command<'v>> {
+        self.commands.iter().filter(|it| it.setting.key == "ExecStart")
     }
 
     /// The section for its type.
@@ -177,6 +147,35 @@ impl<'v> Unit<'v> {
     /// In the order in which they apply.
     pub(super) fn settings(&self) -> impl DoubleEndedIterator<Item = Setting<'v>> + Clone {
         self.fragments().flat_map(Fragment::settings)
+    }
+
+    /// The lines for `key`.
+    pub(super) fn all(
+        &self,
+        section: &'static str,
+        key: &'static str,
+    ) -> impl Iterator<Item = Setting<'v>> + Clone {
+        self.settings().filter(move |it| it.key == key && it.section == section)
+    }
+
+    /// Whether every line of the machine's files for it is known.
+    pub(super) fn is_readable(&self) -> bool {
+        !self.has_unread && self.fragments().all(|it| it.is_whole)
+    }
+
+    /// Whether the machine has its own file, and all its lines are known. An empty file is a mask.
+    pub(super) fn is_whole(&self) -> bool {
+        self.contents.as_ref().is_some_and(|it| !it.lines.is_empty()) && self.is_readable()
+    }
+
+    /// The service that Podman makes of a quadlet, as podman-systemd.unit(5) names it.
+    pub(super) fn generated_name(&self) -> Option<String> {
+        let (stem, kind) = self.name.rsplit_once('.').filter(|_| self.is_quadlet)?;
+        Some(match (self.settings().rfind(|it| it.key == "ServiceName"), kind) {
+            (Some(chosen), _) => format!("{}.service", chosen.value),
+            (None, "container" | "kube") => format!("{stem}.service"),
+            (None, _) => format!("{stem}-{kind}.service"),
+        })
     }
 
     /// The line that decides a key with one value.

@@ -51,6 +51,21 @@ impl<'v> Word<'v> {
         }
     }
 
+    /// The bytes that are neither quoted nor escaped, each with its offset.
+    pub(super) fn bare(&self) -> impl Iterator<Item = (usize, u8)> + use<'v> {
+        let (mut quote, mut is_escaped) = (None, false);
+        self.raw.bytes().enumerate().filter(move |&(_, byte)| {
+            match byte {
+                _ if std::mem::take(&mut is_escaped) => {}
+                b'\\' => is_escaped = true,
+                b'\'' | b'"' if quote.is_none() => quote = Some(byte),
+                _ if quote == Some(byte) => quote = None,
+                _ => return quote.is_none(),
+            }
+            false
+        })
+    }
+
     /// The characters of [`Self::plain`], each with the offset of what stands for it.
     pub(super) fn characters(&self) -> impl Iterator<Item = (usize, char)> + use<'v> {
         let (all, mut rest, mut quote, mut is_escaped) = (self.raw, self.raw, None, false);
