@@ -5,6 +5,7 @@ mod coreos;
 mod filesystems;
 #[cfg(feature = "checks")]
 mod lint;
+pub(crate) mod locks;
 mod places;
 mod reserved;
 

@@ -40,7 +40,7 @@ impl SshKey {
     }
 
     /// Whether the data ends where its own length fields say that it does.
-    pub(super) fn is_whole(&self) -> bool {
+    pub fn is_whole(&self) -> bool {
         let Fields { kind, data, .. } = Fields::of(self);
         let data = STANDARD.decode(data).unwrap_or_default();
         // A certificate has fields of fixed width too.

@@ -1,10 +1,13 @@
 //! The spec's accounts.
 
+use std::cell::LazyCell;
+
 use bootstrap_document::yaml::Dialect;
 use bootstrap_document::{Document, Finding, Path, Value, code, path};
-use bootstrap_model::{AccountName, Group, Sudo, User};
+use bootstrap_model::{AccountName, Content, Group, Sudo, User};
 
 use super::{Converter, simplified};
+use crate::check::locks::{is_password, locked_by_default, may_unlock};
 use crate::cluster_api::api;
 use crate::target::{CORE, sudo_under_ignition};
 
@@ -18,7 +21,30 @@ impl Converter<'_> {
         for (index, user) in self.spec.users.iter().enumerate() {
             self.user(user, &path!["users", index]);
         }
+        if !self.is_for_ignition() {
+            self.check_locks();
+        }
         self.keep_meaning_of_accounts();
+    }
+
+    fn check_locks(&mut self) {
+        let spec = self.spec;
+        let has_script = LazyCell::new(|| {
+            let commands = spec.pre_kubeadm_commands.iter().chain(&spec.post_kubeadm_commands);
+            let files = spec.files.iter().filter_map(|it| match &it.content {
+                Content::Text(text) if text.starts_with("#!") => Some(&**text),
+                _ => None,
+            });
+            commands.map(|it| &**it).chain(files).any(may_unlock)
+        });
+        for (index, user) in spec.users.iter().enumerate() {
+            let key = if user.passwd_from.is_some() { "passwdFrom" } else { "passwd" };
+            let has_password = user.passwd_from.is_some() || is_password(&user.passwd);
+            if has_password && user.lock_password.is_none() && !*has_script {
+                self.findings
+                    .extend(locked_by_default(path!["users", index, key], "lockPassword: false"));
+            }
+        }
     }
 
     /// The format tells the family of systems that `core` and the groups of administrators were meant for.

@@ -27,6 +27,7 @@ pub(crate) use self::read::{Parsed, import_parts, import_template, import_tree, 
 use self::role::Role;
 use self::scripts::Scripts;
 use super::draft::Draft;
+use crate::check::locks;
 use crate::native::{self, reserved};
 
 /// The machine of these parts, of which the configs merge into `config`. Paths in the input are
@@ -57,6 +58,9 @@ fn to_machine(
         (rest, commands)
     };
     let (mut draft, (rest, commands)) = Draft::import(import);
+    if !is_opaque {
+        draft.findings.extend(locks::in_cloud_config(config, parts));
+    }
     let first_config = roles.iter().position(|role| *role == Role::Config);
     // A config that is all of the user-data needs no placeholder.
     let is_bare = matches!(parts, [only] if only.content_type.is_none());

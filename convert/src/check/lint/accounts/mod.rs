@@ -1,8 +1,35 @@
 //! Accounts that will not let their people in, or give them their rights.
 
+mod keys;
+mod logins;
+mod passwords;
+mod people;
+mod sshd;
+mod sudoers;
+
 use bootstrap_document::Findings;
 
+use self::people::People;
+use self::sshd::Sshd;
 use super::call::Call;
+use super::daemons::Later;
 use super::view::View;
 
-pub(super) fn check(_: &View<'_>, _: &[Call<'_>], _: &mut Findings) {}
+pub(super) fn check<'v>(view: &'v View<'v>, calls: &[Call<'v>], findings: &mut Findings) {
+    let (people, later) = (People::of(view), Later::of(view, calls));
+    let sshd = Sshd::of(view, &later);
+    passwords::check(view, &people.all, calls, findings);
+    sudoers::check(view, &people.all, calls, &later, findings);
+    let accounts = Accounts { view, people: &people, sshd: &sshd, later: &later };
+    keys::check(accounts, findings);
+    findings.extend(logins::check(accounts));
+}
+
+/// What the checks of keys and of logins go by.
+#[derive(Clone, Copy)]
+struct Accounts<'c, 'v> {
+    view: &'v View<'v>,
+    people: &'c People<'v>,
+    sshd: &'c Sshd<'c, 'v>,
+    later: &'c Later<'c, 'v>,
+}
