@@ -9,6 +9,10 @@ use super::Os;
 /// A boot is the first if this file is missing.
 pub(crate) const MACHINE_ID: &str = "/etc/machine-id";
 pub(crate) const HOSTNAME: &str = "/etc/hostname";
+/// Where Cluster API puts kubeadm's configuration: under Ignition, and else for `init` and for `join`.
+pub(crate) const KUBEADM_IGNITION: &str = "/etc/kubeadm.yml";
+pub(crate) const KUBEADM_INIT: &str = "/run/kubeadm/kubeadm.yaml";
+pub(crate) const KUBEADM_JOIN: &str = "/run/kubeadm/kubeadm-join-config.yaml";
 
 /// Directories with the setgid bit, in which a new file would not have root's group.
 const SETGID: [&str; 3] = ["/var/local", "/var/mail", "/var/log/journal"];

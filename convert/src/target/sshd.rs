@@ -1,5 +1,7 @@
 //! How sshd reads its configuration on every system. It keeps the first value that it reads for a keyword.
 
+use super::Release;
+
 pub(crate) const MAIN: &str = "/etc/ssh/sshd_config";
 /// The usual directory of drop-ins.
 pub(crate) const DROPINS: &str = "/etc/ssh/sshd_config.d";
@@ -7,6 +9,8 @@ pub(crate) const DROPINS: &str = "/etc/ssh/sshd_config.d";
 pub(crate) const CLOUD_INIT_DROPIN: &str = "50-cloud-init.conf";
 /// The one that we write for it under Ignition, which sshd reads before the image's.
 pub(crate) const OWN_DROPIN: &str = "20-firstboot.conf";
+/// An older cloud-init puts `ssh_pwauth` into the main file, at its end if need be.
+pub(crate) const WRITES_DROPIN: Release = Release::new(22, 3);
 
 /// A line's keyword and value.
 fn setting(line: &str) -> Option<(&str, &str)> {

@@ -4,10 +4,10 @@ use bootstrap_document::{InvalidValue, JoinedText, Path, path};
 use bootstrap_model::{Command, Data, OnFailure, Run};
 
 use super::Converter;
-use super::kubeadm::IGNITION_CONFIG;
 use super::templated::{Tags, as_template};
 use crate::cluster_api::Role;
 use crate::cluster_api::api::Sensitive;
+use crate::target::paths::KUBEADM_IGNITION;
 
 const SUCCESS: &str = "echo success > /run/cluster-api/bootstrap-success.complete";
 const UNIT: &str = "kubeadm.service";
@@ -109,8 +109,8 @@ impl Converter<'_> {
         }
         // With `|| exit`, an earlier `set +e` cannot turn a failure into a success.
         let mut lines = format!(
-            "chmod 0600 {IGNITION_CONFIG}\n{run} || exit\n\
-             mkdir -p /run/cluster-api /run/kubeadm && {SUCCESS}\nmv {IGNITION_CONFIG} {USED_CONFIG}\n"
+            "chmod 0600 {KUBEADM_IGNITION}\n{run} || exit\n\
+             mkdir -p /run/cluster-api /run/kubeadm && {SUCCESS}\nmv {KUBEADM_IGNITION} {USED_CONFIG}\n"
         );
         if later_commands.contains("/tmp/kubeadm.yml") {
             lines += &format!("ln -sfn {USED_CONFIG} /tmp/kubeadm.yml\n");

@@ -12,15 +12,14 @@ use super::templated::{Tags, first_tag};
 use super::{Converter, simplified};
 use crate::cluster_api::config_file::{self, Schema, Section};
 use crate::cluster_api::{Role, certificates};
-
-pub(super) const IGNITION_CONFIG: &str = "/etc/kubeadm.yml";
+use crate::target::paths::{KUBEADM_IGNITION, KUBEADM_INIT, KUBEADM_JOIN};
 
 impl Converter<'_> {
     pub(super) fn config_path(&self) -> &'static str {
         match self.role {
-            _ if self.is_for_ignition() => IGNITION_CONFIG,
-            Role::Init => "/run/kubeadm/kubeadm.yaml",
-            _ => "/run/kubeadm/kubeadm-join-config.yaml",
+            _ if self.is_for_ignition() => KUBEADM_IGNITION,
+            Role::Init => KUBEADM_INIT,
+            _ => KUBEADM_JOIN,
         }
     }
 

@@ -7,7 +7,7 @@ use crate::check::lint::view::File;
 const LONGEST_FIRST_LINE: usize = 256;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Shell {
+pub(in crate::check::lint) enum Shell {
     /// Dash or bash, as the system has it.
     Sh,
     Dash,
@@ -17,7 +17,7 @@ pub(super) enum Shell {
 }
 
 /// How a call runs a script.
-pub(super) enum Use<'c, 'v> {
+pub(in crate::check::lint) enum Use<'c, 'v> {
     /// The word is the script: `sh -c WORD`, or a here-document as a shell's input.
     Inline(Shell, &'c Word<'v>),
     /// `sh FILE`, for which the `#!` line does not count.
@@ -78,7 +78,7 @@ impl Shell {
 }
 
 impl<'c, 'v> Use<'c, 'v> {
-    pub(super) fn of(call: &'c Call<'v>) -> Option<Self> {
+    pub(in crate::check::lint) fn of(call: &'c Call<'v>) -> Option<Self> {
         let (program, arguments) = call.command().split_first()?;
         match program.file_name()? {
             "." | "source" if !matches!(call.caller, Caller::Unit(_)) => {

@@ -17,6 +17,7 @@ use bootstrap_document::Findings;
 
 use self::home::Home;
 use self::interpreter::Shell;
+pub(super) use self::interpreter::Use;
 use self::reader::{Reader, Run};
 use self::source::Source;
 use self::system::Sh;

@@ -11,12 +11,10 @@ use crate::render::plan::replacement::{Replacement, followed_by, is_for};
 use crate::render::plan::{Plan, Report};
 use crate::render::script::Helper;
 use crate::target::KEYS_FRAGMENT;
-use crate::target::sshd::{OWN_DROPIN, is_match};
-use crate::{Engine, Release};
+use crate::target::sshd::{OWN_DROPIN, WRITES_DROPIN, is_match};
+use crate::Engine;
 
 const USUAL_KEYS: &str = ".ssh/authorized_keys";
-/// An older cloud-init puts `ssh_pwauth` into the main file, at its end if need be.
-const WRITES_DROPIN: Release = Release::new(22, 3);
 
 pub(super) fn lower(password_login: Option<bool>, plan: &mut Plan<'_>) -> Result<(), InvalidValue> {
     let has_keys = !plan.machine.default_user.ssh_authorized_keys.is_empty()

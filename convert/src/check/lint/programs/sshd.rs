@@ -1,0 +1,256 @@
+//! Settings of sshd that lose to one that it reads earlier.
+
+use std::collections::hash_map::Entry;
+use std::collections::{BTreeMap, HashMap};
+use std::ops::Range;
+
+use bootstrap_document::{Findings, Severity, code};
+
+use super::order::written;
+use super::texts::{base_name, range_of};
+use crate::check::lint::call::{Call, Callee, RedirectKind, Word};
+use crate::check::lint::daemons::is_open;
+use crate::check::lint::text::Text;
+use crate::check::lint::view::{File, View};
+use crate::target::sshd::{self, CLOUD_INIT_DROPIN, DROPINS, MAIN, OWN_DROPIN, WRITES_DROPIN};
+use crate::Engine;
+
+const PASSWORDS: &str = "PasswordAuthentication";
+/// The keywords that add to a list or take the last value, by `process_server_config_line_depth` in `servconf.c`.
+#[rustfmt::skip]
+const REPEATABLE: [&str; 12] = [
+    "acceptenv", "allowgroups", "allowusers", "denygroups", "denyusers", "hostcertificate", "hostkey", "include",
+    "listenaddress", "maxstartups", "port", "subsystem",
+];
+
+/// When sshd reads a line.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Place<'v> {
+    BeforeDropins,
+    Dropin(&'v str),
+    AfterDropins,
+    /// At the end of the main file, where the machine has added it.
+    Appended,
+}
+
+#[derive(Clone)]
+struct Setting<'v> {
+    keyword: &'v str,
+    value: &'v str,
+    source: Source<'v>,
+}
+
+#[derive(Clone)]
+enum Source<'v> {
+    Image,
+    PasswordLogin,
+    File(&'v Text<'v>, Range<usize>),
+    Command(&'v Text<'v>, Range<usize>),
+}
+
+/// What sshd reads, in its order. A file that cannot be read here has no settings.
+type Config<'v> = BTreeMap<Place<'v>, Option<Vec<Setting<'v>>>>;
+
+pub(super) fn check<'v>(view: &'v View<'v>, calls: &'v [Call<'v>], findings: &mut Findings) {
+    let directory = view.scope.os.map_or(DROPINS, |os| &os.sshd_dropins);
+    let is_its = |path: &str| path.starts_with(MAIN) || path.starts_with(directory);
+    let files = Vec::from_iter(view.files.iter().filter(|file| is_its(file.path)));
+    let names_it = |call: &&Call<'_>| {
+        let mut words = call.arguments().iter().chain(call.outputs());
+        words.any(|word| is_its(call.spelling(word).trim_start_matches(['"', '\''])))
+    };
+    let editors = Vec::from_iter(calls.iter().filter(names_it));
+    if files.is_empty() && editors.is_empty() {
+        return;
+    }
+    let mut config = of_image(view);
+    for link in view.links.iter().filter(|link| is_its(link.path)) {
+        let place = place(link.path, directory).filter(|it| *it != Place::Appended);
+        config.insert(place.unwrap_or(Place::BeforeDropins), (link.target == "/dev/null").then(Vec::new));
+    }
+    let is_known = files.iter().all(|file| add_file(&mut config, file, directory).is_some())
+        && editors.iter().all(|call| add_call(&mut config, call, directory, view).is_some());
+    if is_known && !view.is_partial() && !calls.iter().any(|it| it.callee == Callee::Unread) {
+        report(&config, view, findings);
+    }
+}
+
+fn place<'v>(path: &'v str, directory: &str) -> Option<Place<'v>> {
+    let name = path.strip_prefix(directory).and_then(|it| it.strip_prefix('/'));
+    match name {
+        Some(name) => (name.ends_with(".conf") && !name.contains('/')).then_some(Place::Dropin(name)),
+        None => (path == MAIN).then_some(Place::Appended),
+    }
+}
+
+/// What is there before the machine's files and commands.
+fn of_image<'v>(view: &View<'v>) -> Config<'v> {
+    let mut config = Config::new();
+    for (name, settings) in view.scope.os.iter().flat_map(|os| os.sshd_settings.iter()) {
+        let place = if name == base_name(MAIN) { Place::AfterDropins } else { Place::Dropin(name) };
+        let settings = settings.iter().map(|(keyword, value)| Setting { keyword, value, source: Source::Image });
+        config.insert(place, Some(settings.collect()));
+    }
+    let native = view.sections.configs.iter().find_map(|(_, it, _)| it.ssh_pwauth);
+    if let Some(is_allowed) = view.sections.machine.ssh_password_login.or(native) {
+        let is_ignition = view.scope.engine == Some(Engine::Ignition);
+        let oldest = view.scope.os.and_then(|os| os.oldest.cloud_init);
+        if is_ignition || oldest.is_none_or(|it| it >= WRITES_DROPIN) {
+            let value = if is_allowed { "yes" } else { "no" };
+            let setting = Setting { keyword: PASSWORDS, value, source: Source::PasswordLogin };
+            let name = if is_ignition { OWN_DROPIN } else { CLOUD_INIT_DROPIN };
+            config.insert(Place::Dropin(name), Some(vec![setting]));
+        }
+    }
+    config
+}
+
+/// Gives nothing if sshd may not read the drop-ins at all.
+fn add_file<'v>(config: &mut Config<'v>, file: &'v File<'v>, directory: &str) -> Option<()> {
+    let Some(place) = place(file.path, directory) else { return Some(()) };
+    let text = file.text().filter(|text| !text.body.contains("{%") && !text.body.contains("%{"));
+    let mut settings = text.map(|text| {
+        let setting = |(keyword, value)| {
+            Setting { keyword, value, source: Source::File(text, range_of(keyword, text)) }
+        };
+        Vec::from_iter(sshd::settings(&text.body).map(setting))
+    });
+    if file.path == MAIN && !file.appends {
+        let after = settings.as_mut()?.split_off(sshd::include(&text?.body, directory)?);
+        config.extend([(Place::BeforeDropins, settings), (Place::AfterDropins, Some(after))]);
+    } else {
+        put(config, place, settings, file.appends);
+    }
+    Some(())
+}
+
+fn put<'v>(config: &mut Config<'v>, place: Place<'v>, new: Option<Vec<Setting<'v>>>, appends: bool) {
+    let known = config.entry(place).or_insert(Some(Vec::new()));
+    match (known.as_mut().filter(|_| appends), new) {
+        (Some(known), Some(new)) => known.extend(new),
+        (_, new) if !appends || new.is_none() => *known = new,
+        _ => {}
+    }
+}
+
+/// Adds what a call writes. Gives nothing if it may change the configuration in a way that is not understood.
+fn add_call<'v>(
+    config: &mut Config<'v>,
+    call: &'v Call<'v>,
+    directory: &str,
+    view: &View<'_>,
+) -> Option<()> {
+    let (name, arguments) = (call.name()?, call.arguments());
+    let setting = |word: &'v Word<'v>, (keyword, value)| {
+        let within = call.spelling(word).find(keyword).map_or(0, |at| at) + word.range.start;
+        Setting { keyword, value, source: Source::Command(call.text, within..within + keyword.len()) }
+    };
+    let Some(output) = written(call).next() else {
+        return match name {
+            "cat" | "chmod" | "chown" | "grep" | "ls" | "mkdir" | "sshd" | "test" | "[" => Some(()),
+            "sed" if arguments.iter().all(|it| !call.spelling(it).contains(directory)) => {
+                // An edit replaces the main file's own line. Only for some systems is it sure that drop-ins precede that.
+                let is_after = view.scope.os?.sshd_settings.get(base_name(MAIN)).is_some();
+                let edits = arguments.iter().filter_map(|word| {
+                    Some(setting(word, sshd::settings(replacement(word.as_str()?)?).next()?))
+                });
+                let is_sure = is_after && !config.contains_key(&Place::BeforeDropins);
+                let edits = Vec::from_iter(edits);
+                let is_understood = is_sure && !edits.is_empty();
+                config.remove(&Place::AfterDropins);
+                put(config, Place::Appended, Some(edits), true);
+                is_understood.then_some(())
+            }
+            _ => None,
+        };
+    };
+    let Some(place) = place(output.as_str()?, directory) else {
+        return (name == "cp" && !output.as_str()?.starts_with(directory)).then_some(());
+    };
+    let appends = call.redirects.iter().any(|it| it.kind == RedirectKind::Append)
+        || name == "tee" && arguments.iter().any(|it| it.as_str() == Some("-a"));
+    let input = call.redirects.iter().find(|it| it.kind == RedirectKind::Text).map(|it| &it.target);
+    let content = match (name, arguments) {
+        ("echo", [word]) => Some(word),
+        ("cat", []) | ("tee", _) => input,
+        _ => None,
+    };
+    let settings = content.and_then(|word| {
+        let lines = word.as_str().filter(|it| !it.contains('\\'))?;
+        Some(sshd::settings(lines).take(LONGEST_COMMAND).map(|it| setting(word, it)).collect())
+    });
+    (appends || place != Place::Appended).then(|| put(config, place, settings, appends))
+}
+
+/// How many settings of one command are looked at.
+const LONGEST_COMMAND: usize = 100;
+
+/// What a command of sed such as `s/.*Port.*/Port 2222/g` puts in.
+fn replacement(command: &str) -> Option<&str> {
+    let rest = command.strip_prefix('s')?;
+    let replacement = rest.split(rest.chars().next()?).nth(2)?;
+    (!replacement.contains(['\\', '&']) && !command.contains("Include")).then_some(replacement)
+}
+
+fn report(config: &Config<'_>, view: &View<'_>, findings: &mut Findings) {
+    let mut firsts = HashMap::new();
+    // A file that cannot be read here may set anything, so nothing is sure from there on.
+    for (&place, settings) in config.iter().map_while(|(place, it)| Some((place, it.as_ref()?))) {
+        for setting in settings {
+            let (first_place, first) = match firsts.entry(canonical(setting.keyword)) {
+                Entry::Occupied(it) if !REPEATABLE.contains(&it.key().as_str()) => *it.get(),
+                entry => {
+                    entry.or_insert((place, setting));
+                    continue;
+                }
+            };
+            let (Source::File(text, range) | Source::Command(text, range)) = &setting.source else {
+                continue;
+            };
+            let is_open = |it: &Setting<'_>| match it.source {
+                Source::File(text, _) => is_open(text, range_of(it.value, text)),
+                _ => false,
+            };
+            // The main file is usually a copy of the image's, whose lines are meant to be overridden.
+            let is_default = place == Place::AfterDropins && !matches!(first.source, Source::Image);
+            if first_place == place
+                || canonical(first.value) == canonical(setting.value)
+                || is_default
+                || is_open(first)
+                || is_open(setting)
+            {
+                continue;
+            }
+            let name = if let Place::Dropin(name) = first_place { name } else { base_name(MAIN) };
+            let whose = match (&first.source, view.scope.os) {
+                (Source::Image, Some(os)) => format!("{}'s own `{name}`", os.name),
+                (Source::PasswordLogin, _) => format!("`{name}`, for the machine's setting of password logins,"),
+                _ => format!("`{name}`"),
+            };
+            let message = format!(
+                "sshd keeps the first value that it reads, and {whose} sets `{}` otherwise before this",
+                first.keyword
+            );
+            let help = match (&first.source, first_place) {
+                (Source::Image, Place::Dropin(_)) => format!("put it in a drop-in whose name sorts before `{name}`"),
+                (Source::Image, _) => "put it in a drop-in".into(),
+                _ => "keep one of the two".into(),
+            };
+            let is_by_system = matches!((&first.source, &setting.source), (Source::Image, Source::File(..)));
+            let severity = if is_by_system { Severity::Error } else { Severity::Warning };
+            let finding = text.warning(code::SSHD_ORDER, range.clone(), message);
+            findings.push(finding.help(help).with_severity(severity));
+        }
+    }
+}
+
+/// A keyword or value in lower case, and by its present name.
+fn canonical(word: &str) -> String {
+    let word = word.trim_matches('"').to_ascii_lowercase();
+    match word.as_str() {
+        "challengeresponseauthentication" => "kbdinteractiveauthentication".into(),
+        "pubkeyacceptedkeytypes" => "pubkeyacceptedalgorithms".into(),
+        "without-password" => "prohibit-password".into(),
+        _ => word,
+    }
+}
