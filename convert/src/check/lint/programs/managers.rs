@@ -150,7 +150,7 @@ impl Manager {
     }
 
     /// Whether the machine may install or start it.
-    fn is_supplied(self, view: &View<'_>, supply: &Supply<'_>) -> bool {
+    fn is_supplied<'v>(self, view: &'v View<'v>, supply: &Supply<'_>) -> bool {
         let is_started = || {
             view.units.iter().any(|unit| unit.name.starts_with("systemd-networkd."))
                 || code(view).any(|text| text.body.contains("systemd-networkd"))

@@ -46,15 +46,15 @@ pub(super) fn check<'v>(
     let lacked = |written| lacked(written, supply.os, view);
     // For each file, whether it is surely run, and whether ever by its `#!` line.
     let uses = LazyCell::new(|| {
-        let mut all = HashMap::<*const File<'_>, (bool, bool)>::new();
+        let mut all = HashMap::<&str, (bool, bool)>::new();
         for run in runs {
-            let (is_sure, is_executed) = all.entry(run.file).or_default();
+            let (is_sure, is_executed) = all.entry(run.file.path).or_default();
             *is_sure |= !run.is_optional();
             *is_executed |= run.by != Starter::Interpreter;
         }
         all
     });
-    let reach_of = |file: &File<'_>| match uses.get(&std::ptr::from_ref(file)) {
+    let reach_of = |file: &File<'_>| match uses.get(file.path) {
         Some((true, _)) => Some(Reach::Sure),
         Some(_) => (!supply.is_adaptive()).then_some(Reach::Likely),
         None => is_for_this_machine(file, later).then_some(Reach::Likely),
@@ -71,7 +71,7 @@ pub(super) fn check<'v>(
         if let Some(text) = file.text()
             && let Some(written) = shebang::line(&text.body).and_then(shebang::interpreter)
             && let Some(program) = lacked(written)
-            && uses.get(&std::ptr::from_ref(file)).is_none_or(|(_, is_executed)| *is_executed)
+            && uses.get(file.path).is_none_or(|(_, is_executed)| *is_executed)
             && let Some(reach) = reach_of(file)
         {
             reporter.report(program, text, range_of(written, text), reach, false);

@@ -9,10 +9,12 @@ use super::runs::{Run, Starter};
 use super::texts::{base_name, is_among_programs, is_executable, range_of};
 use crate::check::lint::daemons::{Later, is_open};
 use crate::check::lint::text::Text;
-use crate::check::lint::view::{File, Runner, View};
+use crate::check::lint::view::{Runner, View};
 
 /// The interpreters that every system has among its own programs.
 const USUAL: [&str; 3] = ["bash", "env", "sh"];
+/// How many links are searched for one that is the interpreter.
+const MOST_LINKS: usize = 1000;
 /// How many lines are searched for one that comes late.
 const LONGEST_HEADING: usize = 40;
 
@@ -39,9 +41,9 @@ pub(super) fn check(view: &View<'_>, runs: &[Run<'_>], later: &Later<'_>, findin
     }
     // The strictest starter of each file.
     let starters = LazyCell::new(|| {
-        let mut all = HashMap::<*const File<'_>, Starter>::new();
+        let mut all = HashMap::<&str, Starter>::new();
         for run in runs {
-            let known = all.entry(run.file).or_insert(run.by);
+            let known = all.entry(run.file.path).or_insert(run.by);
             if *known == Starter::Interpreter || matches!(run.by, Starter::Kernel(_)) {
                 *known = run.by;
             }
@@ -50,7 +52,7 @@ pub(super) fn check(view: &View<'_>, runs: &[Run<'_>], later: &Later<'_>, findin
     });
     let is_run_without_bit = runs.iter().any(|run| !is_executable(run.file));
     for file in view.files.iter().filter(|file| !file.appends) {
-        let starter = || starters.get(&std::ptr::from_ref(file)).copied();
+        let starter = || starters.get(file.path).copied();
         let is_program = is_executable(file) || is_run_without_bit && starter().is_some();
         let Some(text) = is_program.then(|| file.text()).flatten() else { continue };
         let finding = match line(&text.body) {
@@ -94,9 +96,8 @@ fn check_line(
         return None;
     };
     let is_supplied = view.file(path).is_some()
-        || view.links.len() > LONGEST_HEADING
-        || view.links.iter().any(|link| link.path == path)
-        || !is_among_programs(path) && path.starts_with('/') && later.says(path);
+        || path.starts_with('/') && later.says(path)
+        || view.links.iter().take(MOST_LINKS).any(|link| link.path == path);
     (!is_supplied && !is_open(text, range_of(line, text)) && !line.contains('$'))
         .then(|| text.warning(code::SHEBANG, range_of(part, text), message).help(help))
 }
@@ -106,13 +107,10 @@ fn is_split_by_env(argument: &str) -> bool {
     option.starts_with("--s") || option.starts_with('-') && option.contains('S')
 }
 
-/// A guess, if `name` is a slip for a usual interpreter. Most names that are one letter from `bash` are real shells.
+/// A guess, if `name` is a slip for `bash`. Most names of four letters that end in `sh` are real shells.
 fn misspelt(name: &str) -> Option<String> {
-    let is_real = name.ends_with("sh") && !matches!(name, "bassh" | "baash" | "bbash" | "bsh" | "Bash")
-        || matches!(name, "bats" | "env" | "python" | "python2" | "python3" | "pythonw");
-    let is_versioned = name.starts_with("python") || name.ends_with("ython") || name.ends_with("ython3");
-    (!is_real && !is_versioned && !name.ends_with(|it: char| it.is_ascii_digit() && it != '3'))
-        .then(|| did_you_mean(name, ["bash", "python3"]))?
+    let is_real = name.ends_with("sh") && (name.len() == 4 || !name.starts_with('b')) || name == "bats";
+    (!is_real && !name.ends_with(|it: char| it.is_ascii_digit())).then(|| did_you_mean(name, ["bash"]))?
 }
 
 /// The fault of a program whose first bytes are not `#!`.
