@@ -36,6 +36,8 @@ fn a_first_line_is_found_only_where_it_matters() {
         ("/opt/a", "# /bin/sh reads this\ndate\n", "date", "debian", false),
         ("/opt/a", "#!/opt/bash\n", "cp /bin/bash /opt/bash; /opt/a", "debian", false),
         ("/var/lib/cloud/scripts/per-boot/a", "date\n", "date", "debian", true),
+        ("/etc/cron.daily/a", "date\n", "date", "ubuntu", true),
+        ("/etc/cron.daily/a", "date\n", "date", "rhel", false),
     ] {
         let text = cloud_config(&[(path, "0755", script)], &[command]);
         assert_eq!(lines("shebang", &text, os).len(), usize::from(is_found), "{text}");
@@ -116,4 +118,13 @@ fn a_script_that_a_later_command_writes_is_found() {
         assert_eq!(found(&[writer, "sh /opt/a"]), NONE, "{writer}");
         assert_eq!(found(&["cp /mnt/a /opt/", "sh /opt/a", writer]), NONE, "{writer}");
     }
+}
+
+#[test]
+fn a_deferred_source_comes_after_the_packages() {
+    let file = "{path: /etc/apt/sources.list.d/a.list, content: a, defer: true}";
+    let text = format!("#cloud-config\nwrite_files: [{file}]\npackages: [a]\n");
+    assert_eq!(lines("not-written-yet", &text, "debian"), ["2"]);
+    assert_eq!(lines("not-written-yet", &text.replace("true", "false"), "debian"), NONE);
+    assert_eq!(lines("not-written-yet", &(text + "runcmd: [apt-get install b]\n"), "debian"), NONE);
 }

@@ -45,6 +45,7 @@ fn what_is_put_into_the_main_file_loses_too() {
         "echo 'PasswordAuthentication yes' >>/etc/ssh/sshd_config",
         "echo 'PasswordAuthentication yes' >/etc/ssh/sshd_config.d/99-a.conf",
         "cat >>/etc/ssh/sshd_config <<EOF\nPasswordAuthentication yes\nEOF",
+        "sed -i -e '/^#PasswordAuthentication/s/^.*$/PasswordAuthentication yes/' /etc/ssh/sshd_config",
         "sed -i 's/.*PasswordAuthentication.*/PasswordAuthentication yes/' /etc/ssh/sshd_config",
     ] {
         let text = dropins(&[], &[command]);

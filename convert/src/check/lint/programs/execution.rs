@@ -19,7 +19,9 @@ pub(super) fn check<'v>(
 ) {
     let first_chmods = LazyCell::new(|| first_chmods(calls));
     let (mut reported, mut users) = (HashSet::new(), HashMap::new());
-    for run in runs.iter().filter(|run| run.by != Starter::Interpreter) {
+    // A mode for which cron passes a file over is that of an ignored file.
+    let is_of_cron = |run: &Run<'_>| run.call.is_none() && run.file.path.starts_with("/etc/cron.");
+    for run in runs.iter().filter(|run| run.by != Starter::Interpreter && !is_of_cron(run)) {
         let (file, Some(mode)) = (run.file, run.file.mode) else { continue };
         let is_roots = || [&file.user, &file.group].iter().all(|it| it.as_deref().is_some_and(is_root));
         let (message, needed) = if !is_executable(file) {

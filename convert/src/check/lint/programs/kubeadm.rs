@@ -2,16 +2,17 @@
 
 use std::collections::HashSet;
 
-use bootstrap_document::{Finding, Findings, code};
+use bootstrap_document::{Finding, Findings, code, limits};
 
 use super::order::written;
 use crate::check::lint::call::{Call, Word};
+use crate::check::lint::daemons::Later;
 use crate::check::lint::view::{File, View};
 use crate::target::paths::{KUBEADM_IGNITION, KUBEADM_INIT, KUBEADM_JOIN};
 
 const PATHS: [&str; 3] = [KUBEADM_IGNITION, KUBEADM_INIT, KUBEADM_JOIN];
 
-pub(super) fn check<'v>(view: &'v View<'v>, calls: &'v [Call<'v>], findings: &mut Findings) {
+pub(super) fn check<'v>(view: &'v View<'v>, calls: &'v [Call<'v>], later: &Later<'_>, findings: &mut Findings) {
     let Some(own) = own_path(view) else { return };
     let is_for_ignition = own == KUBEADM_IGNITION;
     let is_other = |path: &str| {
@@ -32,7 +33,7 @@ pub(super) fn check<'v>(view: &'v View<'v>, calls: &'v [Call<'v>], findings: &mu
         let finding = |file: &File<'_>| {
             Finding::warning(code::KUBEADM_PATH, file.at.clone().join("path"), message()).help(help())
         };
-        return findings.extend(at_other.filter(|file| file.appends).map(finding));
+        return findings.extend(at_other.filter(|file| file.appends || !later.says(file.path)).map(finding));
     }
     let (mut found, mut testing) = (Vec::new(), HashSet::new());
     for call in calls {
@@ -65,7 +66,7 @@ pub(super) fn check<'v>(view: &'v View<'v>, calls: &'v [Call<'v>], findings: &mu
     // The author may run kubeadm with a file of their own.
     let is_made = found.first().is_some_and(|(call, word)| written(call).any(|it| it.range == word.range));
     if !(is_made && found.iter().any(|(call, _)| call.name() == Some("kubeadm"))) {
-        findings.extend(found.into_iter().map(|(call, word)| {
+        findings.extend(found.into_iter().take(limits::FINDINGS).map(|(call, word)| {
             call.text.warning(code::KUBEADM_PATH, word.range.clone(), message()).help(help())
         }));
     }

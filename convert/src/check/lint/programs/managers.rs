@@ -13,7 +13,7 @@ use crate::Os;
 use crate::check::lint::call::{Call, Caller, Word};
 use crate::check::lint::daemons::Later;
 use crate::check::lint::view::{File, View};
-use crate::target::paths::ancestors;
+use crate::target::paths::{ancestors, parent};
 
 /// A program that acts on files or has a service.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -242,7 +242,7 @@ pub(super) fn check<'v>(
         // It may be handed to a container, or copied to another root.
         let is_passed_on = || {
             let is_named = |it| later.says(it) && !later.edits(it);
-            ancestors(file.path).take_while(|it| it.matches('/').count() > 1).any(is_named)
+            ancestors(file.path).take(4).filter(|it| parent(it).is_some()).any(is_named)
         };
         if !manager.is_harmless(file) && !is_passed_on() {
             let at = file.at.clone().join("path");
@@ -269,6 +269,7 @@ pub(super) fn check<'v>(
     for call in calls.iter().filter(is_sure).filter(|call| call.name() == Some("systemctl")) {
         let mut operands = call.arguments().iter().filter(|it| !call.spelling(it).starts_with('-'));
         if matches!(operands.next().and_then(Word::as_str), Some("enable" | "restart" | "start"))
+            && findings.has_room_for(Severity::Error)
             && let Some((word, manager)) = operands.find_map(|it| Some((it, of_unit(it.as_str()?)?)))
         {
             let at = |message| call.text.warning(code::MISSING_MANAGER, word.range.clone(), message);

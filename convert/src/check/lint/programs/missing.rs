@@ -28,8 +28,14 @@ enum Reach {
     Likely,
 }
 
+struct Lack<'v> {
+    program: &'v str,
+    /// Whether the machine has it once cloud-init has written files and installed packages.
+    comes_later: bool,
+}
+
 struct Reporter<'r, 'v> {
-    supply: &'r Supply<'v>,
+    os: &'r Os,
     findings: &'r mut Findings,
     /// A text gets one finding for all the programs that come together.
     reported: HashSet<(*const Text<'v>, &'v str, Reach)>,
@@ -43,7 +49,8 @@ pub(super) fn check<'v>(
     later: &Later<'_>,
     findings: &mut Findings,
 ) {
-    let lacked = |written| lacked(written, supply.os, view);
+    let os = supply.os;
+    let lacked = |written| lacked(written, os, view);
     // For each file, whether it is surely run, and whether ever by its `#!` line.
     let uses = LazyCell::new(|| {
         let mut all = HashMap::<&str, (bool, bool)>::new();
@@ -59,72 +66,90 @@ pub(super) fn check<'v>(
         Some(_) => (!supply.is_adaptive()).then_some(Reach::Likely),
         None => is_for_this_machine(file, later).then_some(Reach::Likely),
     };
-    let mut reporter = Reporter { supply, findings, reported: HashSet::new() };
+    let mut reporter = Reporter { os, findings, reported: HashSet::new() };
 
     for script in &view.scripts {
         let line = script.interpreter.or_else(|| shebang::line(&script.text.body));
-        if let Some(program) = line.and_then(shebang::interpreter).and_then(lacked) {
-            reporter.report(program, &script.text, 0..0, Reach::Sure, is_early(script));
+        let program = line.and_then(shebang::interpreter).and_then(lacked);
+        if let Some(lack) = program.and_then(|it| Lack::of(it, is_early(script), supply)) {
+            reporter.report(lack, &script.text, 0..0, Reach::Sure);
         }
     }
     for file in view.files.iter().filter(|file| is_executable(file) && !file.appends) {
         if let Some(text) = file.text()
             && let Some(written) = shebang::line(&text.body).and_then(shebang::interpreter)
-            && let Some(program) = lacked(written)
+            && let Some(lack) = lacked(written).and_then(|it| Lack::of(it, false, supply))
             && uses.get(file.path).is_none_or(|(_, is_executed)| *is_executed)
             && let Some(reach) = reach_of(file)
         {
-            reporter.report(program, text, range_of(written, text), reach, false);
+            reporter.report(lack, text, range_of(written, text), reach);
         }
     }
     for call in calls.iter().filter(|call| call.callee == Callee::Program) {
         for word in call.layers().filter_map(<[_]>::first).chain(login_shell(call)) {
-            let Some(program) = word.as_str().and_then(lacked) else { continue };
-            let (of_caller, is_early) = match call.caller {
-                Caller::File(file) => (reach_of(file), false),
-                Caller::Script(script) => (Some(Reach::Sure), is_early(script)),
-                Caller::Unit(_) | Caller::ShellOfUnit(_) => (Some(Reach::Sure), false),
+            let is_early = matches!(call.caller, Caller::Script(script) if is_early(script));
+            let program = word.as_str().and_then(lacked).or_else(|| in_vain(call, word, os, later));
+            let Some(lack) = program.and_then(|it| Lack::of(it, is_early, supply)) else { continue };
+            if is_refused_on_import(call) {
+                continue;
+            }
+            let of_caller = match call.caller {
+                Caller::File(file) => reach_of(file),
+                _ => Some(Reach::Sure),
             };
             let own = match call.is_optional {
                 false => Some(Reach::Sure),
                 true => (!may_fail(call) && !supply.is_adaptive()).then_some(Reach::Likely),
             };
             if let Some((of_caller, own)) = of_caller.zip(own) {
-                let reach = of_caller.max(own);
-                reporter.report(program, call.text, word.range.clone(), reach, is_early);
+                reporter.report(lack, call.text, word.range.clone(), of_caller.max(own));
             }
         }
     }
 }
 
+impl<'v> Lack<'v> {
+    /// How the machine lacks a program that its image lacks, if it does.
+    fn of(program: &'v str, is_early: bool, supply: &Supply<'_>) -> Option<Self> {
+        let comes_later = supply.may_have(program);
+        (!comes_later || is_early && !supply.may_have_early(program)).then_some(Self { program, comes_later })
+    }
+}
+
 impl<'v> Reporter<'_, 'v> {
-    fn report(
-        &mut self,
-        program: &'v str,
-        text: &'v Text<'v>,
-        range: Range<usize>,
-        reach: Reach,
-        is_early: bool,
-    ) {
-        let (os, is_supplied) = (self.supply.os, self.supply.may_have(program));
-        if is_supplied && (!is_early || self.supply.may_have_early(program))
-            || !self.reported.insert((text, origin::of(program).suite, reach))
-        {
+    fn report(&mut self, lack: Lack<'v>, text: &'v Text<'v>, range: Range<usize>, reach: Reach) {
+        let (os, Lack { program, comes_later }) = (self.os, lack);
+        if !self.reported.insert((text, origin::of(program).suite, reach)) {
             return;
         }
-        let (when, help, severity) = match (is_supplied, reach) {
-            (true, _) => (
-                " yet, since this runs before packages, files and other commands",
-                "move this to `runcmd`".into(),
-                Severity::Warning,
-            ),
-            (false, Reach::Sure) => ("", remedy(program, os), Severity::Error),
-            (false, Reach::Likely) => ("", remedy(program, os), Severity::Warning),
+        let message = match comes_later {
+            true => format!("{} has no `{program}`, and this runs before the machine supplies it", os.name),
+            false if os.programs.lacks(program) => format!("{} has no `{program}`", os.name),
+            false => format!("`{program}` cannot install anything on {}, whose `/usr` is read-only", os.name),
         };
-        let message = format!("{} has no `{program}`{when}", os.name);
-        let finding = text.warning(code::MISSING_PROGRAM, range, message);
-        self.findings.push(finding.help(help).with_severity(severity));
+        let help = if comes_later { "move this to `runcmd`".into() } else { remedy(program, os) };
+        let is_sure = reach == Reach::Sure && !comes_later;
+        let finding = text.warning(code::MISSING_PROGRAM, range, message).help(help);
+        self.findings.push(finding.with_severity(if is_sure { Severity::Error } else { Severity::Warning }));
     }
+}
+
+/// The package manager that `word` names, if `call` asks it to install into a system that is read-only.
+fn in_vain<'v>(call: &Call<'_>, word: &'v Word<'v>, os: &Os, later: &Later<'_>) -> Option<&'v str> {
+    let name = word.file_name().filter(|it| matches!(*it, "dnf" | "yum" | "zypper"))?;
+    let has = |all: &[&str]| call.arguments().iter().any(|it| all.iter().any(|one| call.spelling(it).split('=').next() == Some(one)));
+    let is_unlocked = || {
+        has(&["--transient", "--installroot", "--downloadonly", "--root"])
+            || ["usroverlay", "usr-overlay", "unlock", "remount"].iter().any(|it| later.says(it))
+    };
+    (!os.read_only.is_empty() && has(&["install", "in"]) && !is_unlocked()).then_some(name)
+}
+
+/// Whether the call asks cloud-init for something, which the reader of cloud-config already refuses for Ignition.
+fn is_refused_on_import(call: &Call<'_>) -> bool {
+    let is_query = || call.arguments().first().and_then(Word::as_str) == Some("query");
+    matches!(call.caller, Caller::Script(script) if script.command.is_some_and(|it| it.plain))
+        && (call.words[0].file_name() == Some("cloud-init-per") || call.name() == Some("cloud-init") && is_query())
 }
 
 /// The program that a name or path stands for, if no image has it.
@@ -146,7 +171,7 @@ fn is_early(script: &Script<'_>) -> bool {
 
 /// Whether a script that nothing is seen to run is meant for this system, and not for a container or another host.
 fn is_for_this_machine(file: &File<'_>, later: &Later<'_>) -> bool {
-    let is_run_by_daemon = file.path.starts_with("/etc/cron.") || file.path.contains("dispatcher");
+    let is_run_by_daemon = file.path.contains("dispatcher");
     let is_passed_on =
         || later.names(file.path) || parent(file.path).is_some_and(|it| later.says(it));
     is_run_by_daemon || is_on_path(file.path) && !is_passed_on()
@@ -184,5 +209,8 @@ fn remedy(program: &str, os: &Os) -> String {
         (Way::OfFamily, Some(own)) => format!("use `{own}`"),
         _ => "install it first".into(),
     };
-    format!("{own}; if your image has it, list it among the `programs` of a system of your own")
+    match os.programs.lacks(program) {
+        true => format!("{own}; if your image has it, list it among the `programs` of a system of your own"),
+        false => own,
+    }
 }

@@ -29,6 +29,6 @@ pub(super) fn check<'v>(view: &'v View<'v>, calls: &'v [Call<'v>], findings: &mu
     shebang::check(view, &runs, &later, findings);
     execution::check(calls, &runs, &later, findings);
     order::check(view, calls, &runs, findings);
-    kubeadm::check(view, calls, findings);
+    kubeadm::check(view, calls, &later, findings);
     sshd::check(view, calls, findings);
 }

@@ -3,9 +3,10 @@
 use std::cell::LazyCell;
 use std::collections::HashMap;
 
-use bootstrap_document::{Findings, code};
+use bootstrap_document::{Finding, Findings, Severity, code};
 use bootstrap_model::Unit;
 
+use super::origin::is_package_manager;
 use super::runs::{Run, script_of};
 use super::texts::{base_name, is_among_programs, is_executable};
 use crate::check::lint::call::{Call, Caller, Word};
@@ -23,11 +24,13 @@ pub(super) fn check<'v>(
     let mentions = LazyCell::new(|| mentions(calls));
     // An earlier mention may make the file or wait for it, or has been reported.
     let is_first = |index, path| mentions.get(base_name(path)).is_none_or(|it| it.0 >= index);
+    let has_background = LazyCell::new(|| view.scripts.iter().any(|it| has_background(&it.text.body)));
     let mut waits = false;
+    findings.extend(deferred_source(view, calls));
     for (index, call) in calls.iter().enumerate() {
         let Caller::Script(script) = call.caller else { continue };
-        waits = waits || call.name() == Some("sleep") && call.text.body.contains('&');
-        if call.is_optional || waits {
+        waits = waits || call.name() == Some("sleep") && *has_background;
+        if call.is_optional || waits || !findings.has_room_for(Severity::Warning) {
             continue;
         }
         let run = runs.binary_search_by_key(&index, |it| it.call.map_or(usize::MAX, |it| it.0));
@@ -57,6 +60,24 @@ pub(super) fn check<'v>(
             findings.push(finding.help("write the file before you run it"));
         }
     }
+}
+
+/// A source of packages that is written after the packages are installed, and that no command uses either.
+fn deferred_source(view: &View<'_>, calls: &[Call<'_>]) -> Option<Finding> {
+    let is_source = |path: &str| ["/etc/apt/sources.list", "/etc/yum.repos.d/"].iter().any(|it| path.starts_with(it));
+    let file = view.files.iter().find(|file| file.is_deferred && is_source(file.path))?;
+    let has_packages = !view.sections.machine.packages.install.is_empty()
+        || view.sections.configs.iter().any(|(_, it, _)| !it.packages.is_empty());
+    let may_install = |call: &Call<'_>| call.name().is_none_or(|it| is_package_manager(it) || it.ends_with("sh"));
+    let message = "cloud-init installs the packages before it writes this deferred file";
+    (has_packages && !calls.iter().any(may_install)).then(|| {
+        Finding::warning(code::NOT_WRITTEN_YET, file.at.clone().join("path"), message).help("do not defer it")
+    })
+}
+
+/// Whether a script has an `&` of its own, and not only `&&` or `2>&1`.
+fn has_background(script: &str) -> bool {
+    script.as_bytes().windows(3).any(|it| matches!(it, [before, b'&', b' ' | b'\n' | b'"' | b'\''] if *before != b'&'))
 }
 
 /// Whether no image or package is likely to have a script at `path`.

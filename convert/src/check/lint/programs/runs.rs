@@ -4,8 +4,11 @@ use std::collections::BTreeMap;
 
 use super::texts::{base_name, is_on_path, statements};
 use crate::check::lint::call::{Call, Callee, Caller, Word};
+use crate::check::lint::daemons::is_like_debian;
 use crate::check::lint::shell::Use;
 use crate::check::lint::view::{File, View};
+
+const LONGEST_DIRECTORY: usize = 256;
 
 /// One place from which a file is run.
 pub(super) struct Run<'v> {
@@ -64,7 +67,7 @@ pub(super) fn all<'v>(view: &'v View<'v>, calls: &'v [Call<'v>]) -> Vec<Run<'v>>
     for (index, call) in calls.iter().enumerate() {
         if call.callee == Callee::Builtin && matches!(call.name(), Some("cd" | "popd" | "pushd")) {
             let directory = call.arguments().first().and_then(Word::as_str);
-            let is_sure = |it: &&str| it.starts_with('/') && !call.is_optional;
+            let is_sure = |it: &&str| it.starts_with('/') && it.len() <= LONGEST_DIRECTORY && !call.is_optional;
             last_cd = directory.filter(is_sure).map(|it| (call, it.trim_end_matches('/')));
         }
         let Some((word, by)) = script_of(call) else { continue };
@@ -81,7 +84,7 @@ pub(super) fn all<'v>(view: &'v View<'v>, calls: &'v [Call<'v>]) -> Vec<Run<'v>>
         all.extend(file.map(|file| Run { file, by, call: Some((index, call, word)) }));
     }
     for file in &view.files {
-        if let Some(by) = by_place(file.path) {
+        if let Some(by) = by_place(file.path, view) {
             all.push(Run { file, by, call: None });
         } else if file.path.starts_with("/etc/cron.d/") || file.path == "/etc/crontab" {
             let jobs = file.text().into_iter().flat_map(|text| statements(&text.body));
@@ -93,7 +96,7 @@ pub(super) fn all<'v>(view: &'v View<'v>, calls: &'v [Call<'v>]) -> Vec<Run<'v>>
 }
 
 /// What runs every file in the place of `path`.
-fn by_place(path: &str) -> Option<Starter> {
+fn by_place(path: &str, view: &View<'_>) -> Option<Starter> {
     let (directory, name) = path.rsplit_once('/')?;
     Some(match directory {
         "/etc" | "/etc/rc.d" if name == "rc.local" => Starter::Kernel("systemd"),
@@ -101,6 +104,10 @@ fn by_place(path: &str) -> Option<Starter> {
         "/var/lib/cloud/scripts/per-boot"
         | "/var/lib/cloud/scripts/per-instance"
         | "/var/lib/cloud/scripts/per-once" => Starter::Kernel("cloud-init"),
+        // Only Debian's `run-parts` is not itself a script.
+        "/etc/cron.hourly" | "/etc/cron.daily" | "/etc/cron.weekly" | "/etc/cron.monthly" => {
+            if is_like_debian(view) == Some(true) { Starter::Kernel("run-parts") } else { Starter::Shell }
+        }
         _ => return None,
     })
 }

@@ -51,7 +51,7 @@ pub(super) fn check(view: &View<'_>, runs: &[Run<'_>], later: &Later<'_>, findin
         all
     });
     let is_run_without_bit = runs.iter().any(|run| !is_executable(run.file));
-    for file in view.files.iter().filter(|file| !file.appends) {
+    for file in view.files.iter().filter(|file| !file.appends && !file.path.starts_with("/etc/profile.d/")) {
         let starter = || starters.get(file.path).copied();
         let is_program = is_executable(file) || is_run_without_bit && starter().is_some();
         let Some(text) = is_program.then(|| file.text()).flatten() else { continue };

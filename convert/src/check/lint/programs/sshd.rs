@@ -23,6 +23,11 @@ const REPEATABLE: [&str; 12] = [
     "listenaddress", "maxstartups", "port", "subsystem",
 ];
 
+/// How many settings of one command are looked at.
+const LONGEST_COMMAND: usize = 100;
+/// No value that is written by hand is longer.
+const LONGEST_VALUE: usize = 2000;
+
 /// When sshd reads a line.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Place<'v> {
@@ -142,24 +147,25 @@ fn add_call<'v>(
 ) -> Option<()> {
     let (name, arguments) = (call.name()?, call.arguments());
     let setting = |word: &'v Word<'v>, (keyword, value)| {
-        let within = call.spelling(word).find(keyword).map_or(0, |at| at) + word.range.start;
+        let within = call.spelling(word).find(keyword).unwrap_or(0) + word.range.start;
         Setting { keyword, value, source: Source::Command(call.text, within..within + keyword.len()) }
     };
     let Some(output) = written(call).next() else {
         return match name {
             "cat" | "chmod" | "chown" | "grep" | "ls" | "mkdir" | "sshd" | "test" | "[" => Some(()),
-            "sed" if arguments.iter().all(|it| !call.spelling(it).contains(directory)) => {
+            "sed" => {
+                let is_beyond = |it: &str| it.contains(directory) || it.contains("Include") || it.contains("1i");
+                if arguments.iter().any(|it| is_beyond(call.spelling(it))) || config.contains_key(&Place::BeforeDropins) {
+                    return None;
+                }
                 // An edit replaces the main file's own line. Only for some systems is it sure that drop-ins precede that.
-                let is_after = view.scope.os?.sshd_settings.get(base_name(MAIN)).is_some();
-                let edits = arguments.iter().filter_map(|word| {
+                let is_after = view.scope.os.is_some_and(|os| os.sshd_settings.get(base_name(MAIN)).is_some());
+                let edits = arguments.iter().filter(|_| is_after).filter_map(|word| {
                     Some(setting(word, sshd::settings(replacement(word.as_str()?)?).next()?))
                 });
-                let is_sure = is_after && !config.contains_key(&Place::BeforeDropins);
-                let edits = Vec::from_iter(edits);
-                let is_understood = is_sure && !edits.is_empty();
                 config.remove(&Place::AfterDropins);
-                put(config, Place::Appended, Some(edits), true);
-                is_understood.then_some(())
+                put(config, Place::Appended, Some(edits.collect()), true);
+                Some(())
             }
             _ => None,
         };
@@ -182,14 +188,14 @@ fn add_call<'v>(
     (appends || place != Place::Appended).then(|| put(config, place, settings, appends))
 }
 
-/// How many settings of one command are looked at.
-const LONGEST_COMMAND: usize = 100;
-
-/// What a command of sed such as `s/.*Port.*/Port 2222/g` puts in.
+/// The line that a command of sed such as `/Port/s/.*/Port 2222/g` or `$a Port 2222` puts in.
 fn replacement(command: &str) -> Option<&str> {
-    let rest = command.strip_prefix('s')?;
-    let replacement = rest.split(rest.chars().next()?).nth(2)?;
-    (!replacement.contains(['\\', '&']) && !command.contains("Include")).then_some(replacement)
+    let line = command.strip_prefix("$a").or_else(|| {
+        let mut rest = command.trim_end_matches(['g', 'I']).chars();
+        let delimiter = rest.next_back().filter(char::is_ascii_punctuation)?;
+        Some(rest.as_str().rsplit_once(delimiter)?.1)
+    });
+    line.filter(|it| !it.contains(['\\', '&']))
 }
 
 fn report(config: &Config<'_>, view: &View<'_>, findings: &mut Findings) {
@@ -197,6 +203,9 @@ fn report(config: &Config<'_>, view: &View<'_>, findings: &mut Findings) {
     // A file that cannot be read here may set anything, so nothing is sure from there on.
     for (&place, settings) in config.iter().map_while(|(place, it)| Some((place, it.as_ref()?))) {
         for setting in settings {
+            if setting.value.len() > LONGEST_VALUE || !findings.has_room_for(Severity::Warning) || !findings.has_room_for(Severity::Error) {
+                return;
+            }
             let (first_place, first) = match firsts.entry(canonical(setting.keyword)) {
                 Entry::Occupied(it) if !REPEATABLE.contains(&it.key().as_str()) => *it.get(),
                 entry => {

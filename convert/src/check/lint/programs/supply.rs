@@ -31,6 +31,7 @@ pub(super) struct Supply<'v> {
     pub(super) os: &'v Os,
     view: &'v View<'v>,
     calls: &'v [Call<'v>],
+    is_node: OnceCell<bool>,
     whole: OnceCell<Gathered>,
     early: OnceCell<Gathered>,
 }
@@ -45,8 +46,6 @@ struct Gathered {
     has_packages: bool,
     /// Whether something that cannot be read here is run or unpacked.
     has_installer: bool,
-    /// Whether it is a node of Kubernetes, whose image was built with more than the system's programs.
-    is_node: bool,
     /// Whether the engine reads further config.
     is_partial: bool,
     /// Whether a script chooses between ways, and so may find out which system it is on.
@@ -55,28 +54,45 @@ struct Gathered {
 
 impl<'v> Supply<'v> {
     pub(super) fn of(view: &'v View<'v>, os: &'v Os, calls: &'v [Call<'v>]) -> Self {
-        Self { os, view, calls, whole: OnceCell::new(), early: OnceCell::new() }
+        Self { os, view, calls, is_node: OnceCell::new(), whole: OnceCell::new(), early: OnceCell::new() }
     }
 
     /// Whether the machine may install `program`, or tests for it.
     pub(super) fn may_have(&self, program: &str) -> bool {
-        self.is_in(self.whole(), program)
+        self.is_of_node(program) || self.is_in(self.whole(), program)
     }
 
     /// Likewise for the time before cloud-init writes files and installs packages.
     pub(super) fn may_have_early(&self, program: &str) -> bool {
         let early = self.early.get_or_init(|| {
-            let mut all = Gathered { is_node: self.whole().is_node, ..Gathered::default() };
+            let mut all = Gathered::default();
             let scripts = self.view.scripts.iter().filter(|it| it.runner == Runner::CloudInitEarly);
             scripts.flat_map(|it| statements(&it.text.body)).for_each(|it| all.add_statement(it));
             all
         });
-        self.is_in(early, program)
+        self.is_of_node(program) || self.is_in(early, program)
     }
 
     /// Whether a call that depends on a condition may depend on which system this is.
     pub(super) fn is_adaptive(&self) -> bool {
         self.whole().is_adaptive
+    }
+
+    /// Whether this is a node of Kubernetes, whose image may have been built with `program`.
+    fn is_of_node(&self, program: &str) -> bool {
+        let is_node = || {
+            let View { files, sections, .. } = self.view;
+            let has_mark = |text: &str| NODE_MARKS.iter().any(|mark| text.contains(mark));
+            files.iter().any(|file| NODE_MARKS.iter().any(|mark| file.path.starts_with(mark)))
+                || sections.machine.commands.iter().any(|it| it.name.as_str() == "kubeadm")
+                || code(self.view).any(|text| has_mark(&text.body))
+        };
+        let can_be_added = match origin::of(program).way {
+            Way::OfFamily => false,
+            Way::Service => self.os.read_only.is_empty(),
+            Way::Tool | Way::Dependency => true,
+        };
+        can_be_added && *self.is_node.get_or_init(is_node)
     }
 
     fn is_in(&self, all: &Gathered, program: &str) -> bool {
@@ -90,9 +106,9 @@ impl<'v> Supply<'v> {
             || match origin.way {
                 Way::OfFamily => packages.any(|it| all.names.contains(*it)),
                 _ if packages.any(|it| all.words.contains(*it)) => true,
-                Way::Service => may_install || all.is_node && self.os.read_only.is_empty(),
-                Way::Tool => all.has_installer || all.is_node,
-                Way::Dependency => may_install || all.is_node || has_packages,
+                Way::Service => may_install,
+                Way::Tool => all.has_installer,
+                Way::Dependency => may_install || has_packages,
             }
     }
 
@@ -104,7 +120,6 @@ impl<'v> Supply<'v> {
 fn gather<'v>(view: &'v View<'v>, calls: &'v [Call<'v>]) -> Gathered {
     let (machine, mut all) = (view.sections.machine, Gathered::default());
     all.is_partial = view.is_partial();
-    all.is_node = machine.commands.iter().any(|command| command.name.as_str() == "kubeadm");
     machine.packages.install.iter().for_each(|package| all.add_package(&package.name));
     for section in [&machine.native.cloud_config, &machine.native.jinja_config] {
         all.has_installer |= CONFIGURERS.iter().any(|key| section.get(key).is_some());
@@ -117,7 +132,6 @@ fn gather<'v>(view: &'v View<'v>, calls: &'v [Call<'v>]) -> Gathered {
         all.add_node(link.path);
     }
     for text in code(view) {
-        all.is_node |= NODE_MARKS.iter().any(|mark| text.body.contains(mark));
         statements(&text.body).for_each(|statement| all.add_statement(statement));
     }
     all.has_installer |= calls.iter().any(|call| runs_unseen_script(call, view));
@@ -173,7 +187,6 @@ impl Gathered {
     fn add_file(&mut self, file: &File<'_>) {
         let name = base_name(file.path);
         self.add_node(file.path);
-        self.is_node |= NODE_MARKS.iter().any(|mark| file.path.starts_with(mark));
         if is_executable(file) && !file.path.starts_with("/etc/") {
             self.names.insert(name.into());
         }
