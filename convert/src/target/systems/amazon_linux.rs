@@ -35,7 +35,7 @@ pub(super) const OS: Os = Os {
             "setenforce", "sfdisk", "ssh", "sudo", "systemctl", "update-ca-trust", "useradd", "xz", "aws", "jq",
             "networkctl", "python3", "sgdisk", "tar", "yum",
         ],
-        absent: ABSENT_PROGRAMS,
+        absent: absent_programs!["crontab"],
     },
     packages: Inventory {
         present: texts![

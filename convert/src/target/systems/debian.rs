@@ -34,7 +34,7 @@ pub(super) const OS: Os = Os {
             "openssl", "python3", "sed", "sfdisk", "ssh", "sudo", "systemctl", "tar", "update-ca-certificates",
             "useradd", "xz", "sgdisk", "socat",
         ],
-        absent: ABSENT_PROGRAMS,
+        absent: absent_programs!["node", "npm", "pip", "pip3", "snap", "ufw"],
     },
     packages: Inventory {
         present: texts![

@@ -69,13 +69,20 @@ pub(super) const UNIT_ALIASES: Map = map! {
     "syslog.service" => "rsyslog.service",
 };
 
+/// The programs that none of their images has, and then these.
 #[rustfmt::skip]
-pub(super) const ABSENT_PROGRAMS: List = texts![
-    "amazon-linux-extras", "apk", "bootc", "containerd", "crictl", "ctr", "dnf", "docker", "docker-compose",
-    "firewall-cmd", "fish", "flatcar-update", "grubby", "locksmithctl", "nmcli", "pacman", "podman", "restorecon",
-    "rpm", "rpm-ostree", "semanage", "setenforce", "setsebool", "transactional-update", "update-ca-trust",
-    "update-ssh-keys", "update_engine_client", "yum", "yum-config-manager", "zsh", "zypper",
-];
+macro_rules! absent_programs {
+    ($($more:expr),* $(,)?) => {
+        texts![
+            "amazon-linux-extras", "apk", "bootc", "containerd", "crictl", "ctr", "dnf", "docker", "docker-compose",
+            "firewall-cmd", "fish", "flatcar-update", "grubby", "locksmithctl", "nmcli", "pacman", "podman", "restorecon",
+            "rpm", "rpm-ostree", "semanage", "setenforce", "setsebool", "transactional-update", "update-ca-trust",
+            "update-ssh-keys", "update_engine_client", "yum", "yum-config-manager", "zsh", "zypper",
+            $($more),*
+        ]
+    };
+}
+pub(super) use absent_programs;
 
 #[rustfmt::skip]
 pub(super) const ABSENT_PACKAGES: List = texts![

@@ -30,7 +30,7 @@ pub(super) const OS: Os = Os {
             "setenforce", "sfdisk", "ssh", "sudo", "systemctl", "update-ca-trust", "useradd", "xz", "nmcli",
             "python3",
         ],
-        absent: ABSENT_PROGRAMS,
+        absent: absent_programs![],
     },
     packages: Inventory {
         present: texts![

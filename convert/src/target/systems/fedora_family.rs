@@ -70,14 +70,21 @@ pub(super) const FILES: List = texts![
     "/etc/fstab", "/etc/hosts", "/etc/motd", "/etc/profile", "/etc/ssh/sshd_config", "/etc/sudoers",
 ];
 
+/// The programs that none of their images has, and then these.
 #[rustfmt::skip]
-pub(super) const ABSENT_PROGRAMS: List = texts![
-    "add-apt-repository", "amazon-linux-extras", "apk", "apt", "apt-cache", "apt-get", "apt-key", "apt-mark",
-    "containerd", "crictl", "ctr", "dash", "debconf-set-selections", "docker", "docker-compose", "dpkg",
-    "dpkg-reconfigure", "fish", "flatcar-update", "git", "locale-gen", "locksmithctl", "netplan", "pacman",
-    "rpm-ostree", "snap", "transactional-update", "ufw", "update-ca-certificates", "update-grub", "update-initramfs",
-    "update-ssh-keys", "update_engine_client", "zypper",
-];
+macro_rules! absent_programs {
+    ($($more:expr),* $(,)?) => {
+        texts![
+            "add-apt-repository", "amazon-linux-extras", "apk", "apt", "apt-cache", "apt-get", "apt-key", "apt-mark",
+            "containerd", "crictl", "ctr", "dash", "debconf-set-selections", "docker", "docker-compose", "dpkg",
+            "dpkg-reconfigure", "fish", "flatcar-update", "git", "locale-gen", "locksmithctl", "netplan", "pacman",
+            "rpm-ostree", "snap", "transactional-update", "ufw", "update-ca-certificates", "update-grub", "update-initramfs",
+            "update-ssh-keys", "update_engine_client", "zypper",
+            $($more),*
+        ]
+    };
+}
+pub(super) use absent_programs;
 
 #[rustfmt::skip]
 pub(super) const ABSENT_PACKAGES: List = texts!["containerd", "docker", "git", "httpd", "nginx"];

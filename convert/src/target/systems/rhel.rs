@@ -58,7 +58,7 @@ const fn rebuild(name: &'static str, default_users: List, variants: List<Variant
                 "awk", "bash", "cloud-init", "curl", "dnf", "gzip", "ip", "openssl", "restorecon", "rpm", "sed",
                 "setenforce", "sfdisk", "ssh", "sudo", "systemctl", "update-ca-trust", "useradd", "xz", "nmcli", "yum",
             ],
-            absent: ABSENT_PROGRAMS,
+            absent: absent_programs![],
         },
         packages: Inventory {
             present: texts![

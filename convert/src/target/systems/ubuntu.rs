@@ -35,7 +35,7 @@ pub(super) const OS: Os = Os {
             "openssl", "python3", "sed", "sfdisk", "ssh", "sudo", "systemctl", "tar", "update-ca-certificates",
             "useradd", "xz", "cryptsetup", "git", "lvm",
         ],
-        absent: ABSENT_PROGRAMS,
+        absent: absent_programs![],
     },
     packages: Inventory {
         present: texts![
