@@ -15,8 +15,14 @@ fn found(format: &str, command: &str) -> Vec<String> {
 
 #[test]
 fn each_format_has_its_own_path() {
-    for command in ["echo >>PATH", "sed -i s/a/b/ \"PATH\"", "F=PATH", "kubeadm config images pull --config=PATH"] {
-        for (format, own, other) in [("ignition", IGNITION, JOIN), ("cloud-config", JOIN, IGNITION)] {
+    for command in [
+        "echo >>PATH",
+        "sed -i s/a/b/ \"PATH\"",
+        "F=PATH",
+        "kubeadm config images pull --config=PATH",
+    ] {
+        for (format, own, other) in [("ignition", IGNITION, JOIN), ("cloud-config", JOIN, IGNITION)]
+        {
             assert_eq!(found(format, &command.replace("PATH", other)), ["9"], "{command}");
             assert_eq!(found(format, &command.replace("PATH", own)), NONE, "{command}");
         }

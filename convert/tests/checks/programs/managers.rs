@@ -15,9 +15,21 @@ fn a_file_is_found_only_where_nothing_reads_it() {
         ("/etc/apt/apt.conf.d/90a", "APT::A \"1\";\n", "flatcar", "2", "debian"),
         ("/etc/yum.repos.d/a.repo", "[a]\n", "ubuntu", "2", "fedora-coreos"),
         ("/etc/zincati/config.d/a.toml", "[updates]\n", "flatcar", "2", "fedora-coreos"),
-        ("/etc/NetworkManager/system-connections/a.nmconnection", "[connection]\n", "flatcar", "2!", "rhel"),
+        (
+            "/etc/NetworkManager/system-connections/a.nmconnection",
+            "[connection]\n",
+            "flatcar",
+            "2!",
+            "rhel",
+        ),
         ("/etc/systemd/network/a.network", "[Match]\nName=a\n", "fedora-coreos", "2!", "ubuntu"),
-        ("/etc/containers/systemd/a.container", "[Container]\nImage=a\n", "ubuntu", "2", "fedora-coreos"),
+        (
+            "/etc/containers/systemd/a.container",
+            "[Container]\nImage=a\n",
+            "ubuntu",
+            "2",
+            "fedora-coreos",
+        ),
     ] {
         let text = cloud_config(&[(path, "0600", content)], &[]);
         assert_eq!(missing(&text, lacking), [line], "{path}");
@@ -28,12 +40,21 @@ fn a_file_is_found_only_where_nothing_reads_it() {
 
 #[test]
 fn a_manager_that_is_installed_or_provided_for_is_left_alone() {
-    let (cron, netplan) = (("/etc/cron.d/a", 0o644, "@daily root date\n"), ("/etc/netplan/a.yaml", 0o600, "network: {}\n"));
+    let (cron, netplan) = (
+        ("/etc/cron.d/a", 0o644, "@daily root date\n"),
+        ("/etc/netplan/a.yaml", 0o600, "network: {}\n"),
+    );
     for (files, service) in [
         (&[cron][..], "ExecStart=/usr/bin/rpm-ostree install cronie"),
         (&[cron], "ExecStart=/usr/bin/podman run -v /etc/cron.d:/etc/cron.d cron"),
         (&[("/etc/cron.d/a", 0o644, "# nothing\n")], ""),
-        (&[netplan, ("/etc/NetworkManager/system-connections/a.nmconnection", 0o600, "[connection]\n")], ""),
+        (
+            &[
+                netplan,
+                ("/etc/NetworkManager/system-connections/a.nmconnection", 0o600, "[connection]\n"),
+            ],
+            "",
+        ),
         (&[("/etc/systemd/network/a.link", 0o644, "[Link]\nName=a\n")], ""),
     ] {
         let text = butane("fcos", files, service);
@@ -44,7 +65,11 @@ fn a_manager_that_is_installed_or_provided_for_is_left_alone() {
 
 #[test]
 fn the_unit_of_a_missing_manager_is_found() {
-    let enabled = |name| format!("variant: flatcar\nversion: 1.0.0\nsystemd: {{units: [{{name: {name}, enabled: true}}]}}\n");
+    let enabled = |name| {
+        format!(
+            "variant: flatcar\nversion: 1.0.0\nsystemd: {{units: [{{name: {name}, enabled: true}}]}}\n"
+        )
+    };
     assert_eq!(missing(&enabled("docker.service"), "ubuntu"), ["3!"]);
     assert_eq!(missing(&enabled("docker.service"), "flatcar"), NONE);
     let commands = |all| missing(&cloud_config(&[], all), "ubuntu");

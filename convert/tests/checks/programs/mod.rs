@@ -25,18 +25,23 @@ fn lines(code: &str, text: &str, os: &str) -> Vec<String> {
 
 /// A cloud-config whose second line has the files, each as path, mode and content, and whose third has `runcmd`.
 fn cloud_config(files: &[(&str, &str, &str)], commands: &[&str]) -> String {
-    let file = |(path, mode, content): &_| json!({"path": path, "permissions": mode, "content": content});
+    let file =
+        |(path, mode, content): &_| json!({"path": path, "permissions": mode, "content": content});
     let line = |key, items: Vec<_>| match items.is_empty() {
         true => "\n".to_owned(),
         false => format!("{key}: {}\n", json!(items)),
     };
     let files = line("write_files", files.iter().map(file).collect());
-    format!("#cloud-config\n{files}{}", line("runcmd", commands.iter().map(|it| json!(it)).collect()))
+    format!(
+        "#cloud-config\n{files}{}",
+        line("runcmd", commands.iter().map(|it| json!(it)).collect())
+    )
 }
 
 /// A Butane config whose third line has the files, and whose fourth has a service with these settings, if there are any.
 fn butane(variant: &str, files: &[(&str, u32, &str)], service: &str) -> String {
-    let file = |(path, mode, text): &_| json!({"path": path, "mode": mode, "contents": {"inline": text}});
+    let file =
+        |(path, mode, text): &_| json!({"path": path, "mode": mode, "contents": {"inline": text}});
     let files = json!({"files": Vec::from_iter(files.iter().map(file))});
     let contents = format!("[Service]\n{service}\n[Install]\nWantedBy=multi-user.target\n");
     let unit = json!({"name": "a.service", "enabled": true, "contents": contents});

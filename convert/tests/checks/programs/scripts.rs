@@ -6,17 +6,41 @@ const SCRIPT: &str = "#!/bin/sh\ndate\n";
 
 #[test]
 fn a_service_needs_a_right_first_line() {
-    let found = |script| lines("shebang", &butane("fcos", &[("/opt/a", 0o755, script)], "ExecStart=/opt/a"), "");
+    let found = |script| {
+        lines("shebang", &butane("fcos", &[("/opt/a", 0o755, script)], "ExecStart=/opt/a"), "")
+    };
     for start in [
-        "", "\n#!/bin/sh", " #!/bin/sh", "# A\n#!/bin/sh", "\u{feff}#!/bin/sh", "#/bin/sh", "!#/bin/sh", "# !/bin/sh", "#!",
-        "#!bash", "#!bin/bash", "#!/usr/bash", "#!/user/bin/env bash", "#!/bin/bahs", "#!/usr/bin/env bsh", "#!/bin/bash/",
-        "#!/usr/bin/env bash -e", "#!/bin/bash -euo pipefail",
+        "",
+        "\n#!/bin/sh",
+        " #!/bin/sh",
+        "# A\n#!/bin/sh",
+        "\u{feff}#!/bin/sh",
+        "#/bin/sh",
+        "!#/bin/sh",
+        "# !/bin/sh",
+        "#!",
+        "#!bash",
+        "#!bin/bash",
+        "#!/usr/bash",
+        "#!/user/bin/env bash",
+        "#!/bin/bahs",
+        "#!/usr/bin/env bsh",
+        "#!/bin/bash/",
+        "#!/usr/bin/env bash -e",
+        "#!/bin/bash -euo pipefail",
     ] {
         assert_eq!(found(format!("{start}\ndate\n").leak()), ["3"], "{start:?}");
     }
     for start in [
-        "#!/bin/sh", "#! /bin/bash -eu ", "#!/usr/bin/env -S bash -e", "#!/usr/bin/env bash", "#!/usr/bin/awk -f",
-        "#!/opt/app/python -u", "#!/bin/rbash", "#!/bin/sh\n#!/bin/bash", "${script}",
+        "#!/bin/sh",
+        "#! /bin/bash -eu ",
+        "#!/usr/bin/env -S bash -e",
+        "#!/usr/bin/env bash",
+        "#!/usr/bin/awk -f",
+        "#!/opt/app/python -u",
+        "#!/bin/rbash",
+        "#!/bin/sh\n#!/bin/bash",
+        "${script}",
     ] {
         assert_eq!(found(format!("{start}\ndate\n").leak()), NONE, "{start:?}");
     }
@@ -49,16 +73,30 @@ fn a_first_line_is_found_only_where_it_matters() {
 #[test]
 fn a_file_that_is_run_needs_its_execute_bit() {
     let path = "/usr/local/bin/a";
-    let found = |mode, command| lines("not-executable", &cloud_config(&[(path, mode, SCRIPT)], &[command]), "debian");
+    let found = |mode, command| {
+        lines("not-executable", &cloud_config(&[(path, mode, SCRIPT)], &[command]), "debian")
+    };
     for command in [
-        "/usr/local/bin/a", "a --now", "sudo /usr/local/bin/a || true", "cd /usr/local/bin && ./a", "sh -c /usr/local/bin/a",
-        "chmod 0600 /usr/local/bin/a; a", "a; chmod +x /usr/local/bin/a", "chmod +x /opt/*; a",
+        "/usr/local/bin/a",
+        "a --now",
+        "sudo /usr/local/bin/a || true",
+        "cd /usr/local/bin && ./a",
+        "sh -c /usr/local/bin/a",
+        "chmod 0600 /usr/local/bin/a; a",
+        "a; chmod +x /usr/local/bin/a",
+        "chmod +x /opt/*; a",
     ] {
         assert_eq!(found("0644", command), ["2"], "{command}");
     }
     for command in [
-        "sh /usr/local/bin/a", ". /usr/local/bin/a", "cat /usr/local/bin/a", "chmod +x /usr/local/bin/a; a", "./a",
-        "chmod -R 755 /usr/local; a", "chmod +x /usr/local/bin/*; a", "cd /usr/local/bin; chmod u+x a; ./a",
+        "sh /usr/local/bin/a",
+        ". /usr/local/bin/a",
+        "cat /usr/local/bin/a",
+        "chmod +x /usr/local/bin/a; a",
+        "./a",
+        "chmod -R 755 /usr/local; a",
+        "chmod +x /usr/local/bin/*; a",
+        "cd /usr/local/bin; chmod u+x a; ./a",
     ] {
         assert_eq!(found("0644", command), NONE, "{command}");
     }
@@ -80,7 +118,9 @@ fn systemd_cron_and_cloud_init_need_it_too() {
         let text = butane("fcos", &[("/opt/a", mode, SCRIPT)], service);
         assert_eq!(lines("not-executable", &text, "").len(), usize::from(is_found), "{text}");
     }
-    for (path, table) in [("/opt/a", "0 1 * * * root /opt/a\n"), ("/var/lib/cloud/scripts/per-boot/a", "")] {
+    for (path, table) in
+        [("/opt/a", "0 1 * * * root /opt/a\n"), ("/var/lib/cloud/scripts/per-boot/a", "")]
+    {
         for (mode, expected) in [("0644", &["2"][..]), ("0755", &[])] {
             let text = cloud_config(&[(path, mode, SCRIPT), ("/etc/cron.d/a", "0644", table)], &[]);
             assert_eq!(lines("not-executable", &text, "ubuntu"), expected, "{text}");
@@ -97,14 +137,23 @@ fn bootcmd_comes_before_the_files() {
         lines("not-written-yet", &text, "debian")
     };
     for command in [
-        "/opt/a", "bash /opt/a", ". /opt/a", "cloud-init-per once a /opt/a", "chmod +x /opt/a; /opt/a", "systemctl start a",
+        "/opt/a",
+        "bash /opt/a",
+        ". /opt/a",
+        "cloud-init-per once a /opt/a",
+        "chmod +x /opt/a; /opt/a",
+        "systemctl start a",
     ] {
         assert_eq!(found(command, "bootcmd"), ["3"], "{command}");
         assert_eq!(found(command, "runcmd"), NONE, "{command}");
     }
     for command in [
-        "[ ! -x /opt/a ] || /opt/a", "/opt/a || true", "echo date >/opt/a; sh /opt/a", "cp /etc/hosts /etc/hosts.old",
-        "(sleep 60; /opt/a) &", "rm -f /opt/a",
+        "[ ! -x /opt/a ] || /opt/a",
+        "/opt/a || true",
+        "echo date >/opt/a; sh /opt/a",
+        "cp /etc/hosts /etc/hosts.old",
+        "(sleep 60; /opt/a) &",
+        "rm -f /opt/a",
     ] {
         assert_eq!(found(command, "bootcmd"), NONE, "{command}");
     }

@@ -6,7 +6,10 @@ const YES: &str = "PasswordAuthentication yes\n";
 
 fn dropins(all: &[(&str, &str)], commands: &[&str]) -> String {
     let path = |name| &*format!("/etc/ssh/sshd_config.d/{name}.conf").leak();
-    cloud_config(&Vec::from_iter(all.iter().map(|(name, text)| (path(name), "0644", *text))), commands)
+    cloud_config(
+        &Vec::from_iter(all.iter().map(|(name, text)| (path(name), "0644", *text))),
+        commands,
+    )
 }
 
 #[test]
@@ -34,7 +37,9 @@ fn a_dropin_loses_to_an_earlier_one_that_differs() {
 
 #[test]
 fn cloud_init_has_a_dropin_of_its_own() {
-    let found = |value, os| lines("sshd-order", &format!("{}ssh_pwauth: {value}\n", dropins(&[("90-a", YES)], &[])), os);
+    let found = |value, os| {
+        lines("sshd-order", &format!("{}ssh_pwauth: {value}\n", dropins(&[("90-a", YES)], &[])), os)
+    };
     assert_eq!(found(false, "debian"), ["2"]);
     assert_eq!(found(true, "ubuntu"), NONE);
 }
@@ -51,10 +56,15 @@ fn what_is_put_into_the_main_file_loses_too() {
         let text = dropins(&[], &[command]);
         assert_eq!(lines("sshd-order", &text, "ubuntu"), ["3"], "{command}");
         assert_eq!(lines("sshd-order", &text, "debian"), NONE, "{command}");
-        assert_eq!(lines("sshd-order", &(text + "ssh_pwauth: true\n"), "ubuntu"), NONE, "{command}");
+        assert_eq!(
+            lines("sshd-order", &(text + "ssh_pwauth: true\n"), "ubuntu"),
+            NONE,
+            "{command}"
+        );
     }
     let include = "Include /etc/ssh/sshd_config.d/*.conf\n";
-    for (main, expected) in [([include, YES], &["2"][..]), ([YES, include], &[]), ([YES, ""], &[])] {
+    for (main, expected) in [([include, YES], &["2"][..]), ([YES, include], &[]), ([YES, ""], &[])]
+    {
         let text = cloud_config(&[("/etc/ssh/sshd_config", "0644", &main.concat())], &[]);
         assert_eq!(lines("sshd-order", &text, "ubuntu"), expected, "{main:?}");
     }

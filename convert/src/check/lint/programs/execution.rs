@@ -14,7 +14,7 @@ use crate::check::lint::text::Text;
 pub(super) fn check<'v>(
     calls: &'v [Call<'v>],
     runs: &[Run<'v>],
-    later: &Later<'_>,
+    later: &Later<'_, '_>,
     findings: &mut Findings,
 ) {
     let first_chmods = LazyCell::new(|| first_chmods(calls));
@@ -23,7 +23,8 @@ pub(super) fn check<'v>(
     let is_of_cron = |run: &Run<'_>| run.call.is_none() && run.file.path.starts_with("/etc/cron.");
     for run in runs.iter().filter(|run| run.by != Starter::Interpreter && !is_of_cron(run)) {
         let (file, Some(mode)) = (run.file, run.file.mode) else { continue };
-        let is_roots = || [&file.user, &file.group].iter().all(|it| it.as_deref().is_some_and(is_root));
+        let is_roots =
+            || [&file.user, &file.group].iter().all(|it| it.as_deref().is_some_and(is_root));
         let (message, needed) = if !is_executable(file) {
             let runner = if let Starter::Kernel(name) = run.by { name } else { "a command" };
             (format!("{runner} runs this file, and its mode {mode:04o} does not allow that"), 0o111)
@@ -33,7 +34,10 @@ pub(super) fn check<'v>(
             && !is_root(user)
             && !later.changes_owner(file.path)
         {
-            (format!("`{user}` runs this file, and its mode {mode:04o} lets only root do that"), 0o001)
+            (
+                format!("`{user}` runs this file, and its mode {mode:04o} lets only root do that"),
+                0o001,
+            )
         } else {
             continue;
         };
@@ -47,7 +51,8 @@ pub(super) fn check<'v>(
         // An empty file holds the place of one that a command fills.
         let is_empty = || file.text().is_some_and(|text| text.body.is_empty());
         if (!is_mended || is_mended_too_late()) && !is_empty() && reported.insert(file.path) {
-            let finding = Finding::warning(code::NOT_EXECUTABLE, file.at.clone().join("path"), message);
+            let finding =
+                Finding::warning(code::NOT_EXECUTABLE, file.at.clone().join("path"), message);
             let help = if is_mended { ", since `chmod` comes too late" } else { "" };
             findings.push(finding.help(format!("give it the mode 0755{help}")));
         }

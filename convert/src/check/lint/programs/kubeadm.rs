@@ -12,12 +12,18 @@ use crate::target::paths::{KUBEADM_IGNITION, KUBEADM_INIT, KUBEADM_JOIN};
 
 const PATHS: [&str; 3] = [KUBEADM_IGNITION, KUBEADM_INIT, KUBEADM_JOIN];
 
-pub(super) fn check<'v>(view: &'v View<'v>, calls: &'v [Call<'v>], later: &Later<'_>, findings: &mut Findings) {
+pub(super) fn check<'v>(
+    view: &'v View<'v>,
+    calls: &'v [Call<'v>],
+    later: &Later<'_, '_>,
+    findings: &mut Findings,
+) {
     let Some(own) = own_path(view) else { return };
     let is_for_ignition = own == KUBEADM_IGNITION;
     let is_other = |path: &str| {
         let path = path.strip_prefix("/var").unwrap_or(path);
-        let is_pattern = || path.starts_with("/run/kubeadm/") && path.contains('*') && path.ends_with("aml");
+        let is_pattern =
+            || path.starts_with("/run/kubeadm/") && path.contains('*') && path.ends_with("aml");
         match is_for_ignition {
             true => path == KUBEADM_INIT || path == KUBEADM_JOIN || is_pattern(),
             false => path == KUBEADM_IGNITION,
@@ -31,9 +37,11 @@ pub(super) fn check<'v>(view: &'v View<'v>, calls: &'v [Call<'v>], later: &Later
     let mut at_other = view.files.iter().filter(|file| is_other(file.path)).peekable();
     if at_other.peek().is_some() || view.links.iter().any(|link| is_other(link.path)) {
         let finding = |file: &File<'_>| {
-            Finding::warning(code::KUBEADM_PATH, file.at.clone().join("path"), message()).help(help())
+            Finding::warning(code::KUBEADM_PATH, file.at.clone().join("path"), message())
+                .help(help())
         };
-        return findings.extend(at_other.filter(|file| file.appends || !later.says(file.path)).map(finding));
+        return findings
+            .extend(at_other.filter(|file| file.appends || !later.says(file.path)).map(finding));
     }
     let (mut found, mut testing) = (Vec::new(), HashSet::new());
     for call in calls {
@@ -64,7 +72,8 @@ pub(super) fn check<'v>(view: &'v View<'v>, calls: &'v [Call<'v>], later: &Later
         }
     }
     // The author may run kubeadm with a file of their own.
-    let is_made = found.first().is_some_and(|(call, word)| written(call).any(|it| it.range == word.range));
+    let is_made =
+        found.first().is_some_and(|(call, word)| written(call).any(|it| it.range == word.range));
     if !(is_made && found.iter().any(|(call, _)| call.name() == Some("kubeadm"))) {
         findings.extend(found.into_iter().take(limits::FINDINGS).map(|(call, word)| {
             call.text.warning(code::KUBEADM_PATH, word.range.clone(), message()).help(help())
@@ -75,7 +84,10 @@ pub(super) fn check<'v>(view: &'v View<'v>, calls: &'v [Call<'v>], later: &Later
 /// Where the machine has the configuration, if it is a node of Cluster API.
 fn own_path<'v>(view: &View<'v>) -> Option<&'v str> {
     let own = view.files.iter().rfind(|file| !file.appends && PATHS.contains(&file.path))?;
-    view.scripts.iter().map(|it| &it.text).chain(view.file("/etc/kubeadm.sh").and_then(File::text))
+    view.scripts
+        .iter()
+        .map(|it| &it.text)
+        .chain(view.file("/etc/kubeadm.sh").and_then(File::text))
         .any(|text| text.body.contains("/run/cluster-api"))
         .then_some(own.path)
 }

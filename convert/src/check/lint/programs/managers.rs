@@ -132,7 +132,8 @@ impl Manager {
 
     /// Whether the system's images surely do not run it.
     fn is_missing(self, os: &Os) -> bool {
-        let has_other = |own: &[&str]| os.network_manager.as_deref().is_some_and(|it| !own.contains(&it));
+        let has_other =
+            |own: &[&str]| os.network_manager.as_deref().is_some_and(|it| !own.contains(&it));
         let (_, program, ..) = self.facts();
         match self {
             Ifupdown => has_other(&["ifupdown"]) && !os.programs.has(program),
@@ -175,20 +176,16 @@ impl Manager {
     }
 
     /// A finding that `os` does not run it, with what follows from that.
-    fn finding(
-        self,
-        os: &Os,
-        result: &str,
-        at: impl FnOnce(String) -> Finding,
-    ) -> Finding {
+    fn finding(self, os: &Os, result: &str, at: impl FnOnce(String) -> Finding) -> Finding {
         let (name, program, job, remedy) = self.facts();
         let finding = at(format!("{} has no {name}, so {result}", os.name));
-        let can_install =
-            os.package_manager.is_some() && origin::of(program).way != Way::OfFamily;
+        let can_install = os.package_manager.is_some() && origin::of(program).way != Way::OfFamily;
         let help = match os.network_manager.as_deref().filter(|_| job == Job::Network) {
             Some("netplan") => "write a file in `/etc/netplan`".into(),
             Some("networkd") => "write a `.network` file in `/etc/systemd/network`".into(),
-            Some("NetworkManager") => "write a keyfile in `/etc/NetworkManager/system-connections`".into(),
+            Some("NetworkManager") => {
+                "write a keyfile in `/etc/NetworkManager/system-connections`".into()
+            }
             _ if job == Job::Network => "write it for the system's own network manager".into(),
             _ if can_install => format!("install {name}, or {remedy}"),
             _ => remedy.to_owned(),
@@ -231,7 +228,7 @@ pub(super) fn check<'v>(
     view: &'v View<'v>,
     calls: &[Call<'_>],
     supply: &Supply<'v>,
-    later: &Later<'_>,
+    later: &Later<'_, '_>,
     findings: &mut Findings,
 ) {
     let (mut managers, os) = (Managers { view, supply, verdicts: Vec::new() }, supply.os);
@@ -255,7 +252,10 @@ pub(super) fn check<'v>(
         HashSet::<_>::from_iter(written.filter_map(|unit| unit.name.split('.').next()))
     });
     let mut of_unit = |name: &str| {
-        let is_own = || own_units.contains(name.split('.').next().unwrap_or(name)) || unit_file(name, view).is_some();
+        let is_own = || {
+            own_units.contains(name.split('.').next().unwrap_or(name))
+                || unit_file(name, view).is_some()
+        };
         Manager::of_unit(name).filter(|it| managers.lacks(*it) && !is_own())
     };
     for unit in view.units.iter().filter(|unit| unit.enabled == Some(true) && !unit.is_masked) {
@@ -270,9 +270,11 @@ pub(super) fn check<'v>(
         let mut operands = call.arguments().iter().filter(|it| !call.spelling(it).starts_with('-'));
         if matches!(operands.next().and_then(Word::as_str), Some("enable" | "restart" | "start"))
             && findings.has_room_for(Severity::Error)
-            && let Some((word, manager)) = operands.find_map(|it| Some((it, of_unit(it.as_str()?)?)))
+            && let Some((word, manager)) =
+                operands.find_map(|it| Some((it, of_unit(it.as_str()?)?)))
         {
-            let at = |message| call.text.warning(code::MISSING_MANAGER, word.range.clone(), message);
+            let at =
+                |message| call.text.warning(code::MISSING_MANAGER, word.range.clone(), message);
             findings.push(manager.finding(os, "there is no such unit", at));
         }
     }

@@ -46,7 +46,7 @@ pub(super) fn check<'v>(
     calls: &'v [Call<'v>],
     runs: &[Run<'v>],
     supply: &Supply<'v>,
-    later: &Later<'_>,
+    later: &Later<'_, '_>,
     findings: &mut Findings,
 ) {
     let os = supply.os;
@@ -89,7 +89,9 @@ pub(super) fn check<'v>(
         for word in call.layers().filter_map(<[_]>::first).chain(login_shell(call)) {
             let is_early = matches!(call.caller, Caller::Script(script) if is_early(script));
             let program = word.as_str().and_then(lacked).or_else(|| in_vain(call, word, os, later));
-            let Some(lack) = program.and_then(|it| Lack::of(it, is_early, supply)) else { continue };
+            let Some(lack) = program.and_then(|it| Lack::of(it, is_early, supply)) else {
+                continue;
+            };
             if is_refused_on_import(call) {
                 continue;
             }
@@ -112,7 +114,8 @@ impl<'v> Lack<'v> {
     /// How the machine lacks a program that its image lacks, if it does.
     fn of(program: &'v str, is_early: bool, supply: &Supply<'_>) -> Option<Self> {
         let comes_later = supply.may_have(program);
-        (!comes_later || is_early && !supply.may_have_early(program)).then_some(Self { program, comes_later })
+        (!comes_later || is_early && !supply.may_have_early(program))
+            .then_some(Self { program, comes_later })
     }
 }
 
@@ -123,21 +126,40 @@ impl<'v> Reporter<'_, 'v> {
             return;
         }
         let message = match comes_later {
-            true => format!("{} has no `{program}`, and this runs before the machine supplies it", os.name),
+            true => format!(
+                "{} has no `{program}`, and this runs before the machine supplies it",
+                os.name
+            ),
             false if os.programs.lacks(program) => format!("{} has no `{program}`", os.name),
-            false => format!("`{program}` cannot install anything on {}, whose `/usr` is read-only", os.name),
+            false => format!(
+                "`{program}` cannot install anything on {}, whose `/usr` is read-only",
+                os.name
+            ),
         };
         let help = if comes_later { "move this to `runcmd`".into() } else { remedy(program, os) };
         let is_sure = reach == Reach::Sure && !comes_later;
         let finding = text.warning(code::MISSING_PROGRAM, range, message).help(help);
-        self.findings.push(finding.with_severity(if is_sure { Severity::Error } else { Severity::Warning }));
+        self.findings.push(finding.with_severity(if is_sure {
+            Severity::Error
+        } else {
+            Severity::Warning
+        }));
     }
 }
 
 /// The package manager that `word` names, if `call` asks it to install into a system that is read-only.
-fn in_vain<'v>(call: &Call<'_>, word: &'v Word<'v>, os: &Os, later: &Later<'_>) -> Option<&'v str> {
+fn in_vain<'v>(
+    call: &Call<'_>,
+    word: &'v Word<'v>,
+    os: &Os,
+    later: &Later<'_, '_>,
+) -> Option<&'v str> {
     let name = word.file_name().filter(|it| matches!(*it, "dnf" | "yum" | "zypper"))?;
-    let has = |all: &[&str]| call.arguments().iter().any(|it| all.iter().any(|one| call.spelling(it).split('=').next() == Some(one)));
+    let has = |all: &[&str]| {
+        call.arguments()
+            .iter()
+            .any(|it| all.iter().any(|one| call.spelling(it).split('=').next() == Some(one)))
+    };
     let is_unlocked = || {
         has(&["--transient", "--installroot", "--downloadonly", "--root"])
             || ["usroverlay", "usr-overlay", "unlock", "remount"].iter().any(|it| later.says(it))
@@ -149,7 +171,8 @@ fn in_vain<'v>(call: &Call<'_>, word: &'v Word<'v>, os: &Os, later: &Later<'_>) 
 fn is_refused_on_import(call: &Call<'_>) -> bool {
     let is_query = || call.arguments().first().and_then(Word::as_str) == Some("query");
     matches!(call.caller, Caller::Script(script) if script.command.is_some_and(|it| it.plain))
-        && (call.words[0].file_name() == Some("cloud-init-per") || call.name() == Some("cloud-init") && is_query())
+        && (call.words[0].file_name() == Some("cloud-init-per")
+            || call.name() == Some("cloud-init") && is_query())
 }
 
 /// The program that a name or path stands for, if no image has it.
@@ -170,7 +193,7 @@ fn is_early(script: &Script<'_>) -> bool {
 }
 
 /// Whether a script that nothing is seen to run is meant for this system, and not for a container or another host.
-fn is_for_this_machine(file: &File<'_>, later: &Later<'_>) -> bool {
+fn is_for_this_machine(file: &File<'_>, later: &Later<'_, '_>) -> bool {
     let is_run_by_daemon = file.path.contains("dispatcher");
     let is_passed_on =
         || later.names(file.path) || parent(file.path).is_some_and(|it| later.says(it));
@@ -210,7 +233,9 @@ fn remedy(program: &str, os: &Os) -> String {
         _ => "install it first".into(),
     };
     match os.programs.lacks(program) {
-        true => format!("{own}; if your image has it, list it among the `programs` of a system of your own"),
+        true => format!(
+            "{own}; if your image has it, list it among the `programs` of a system of your own"
+        ),
         false => own,
     }
 }

@@ -20,7 +20,7 @@ use super::daemons::Later;
 use super::view::View;
 
 pub(super) fn check<'v>(view: &'v View<'v>, calls: &'v [Call<'v>], findings: &mut Findings) {
-    let (runs, later) = (runs::all(view, calls), Later::of(view));
+    let (runs, later) = (runs::all(view, calls), Later::of(view, calls));
     if let Some(os) = view.scope.os {
         let supply = Supply::of(view, os, calls);
         missing::check(view, calls, &runs, &supply, &later, findings);

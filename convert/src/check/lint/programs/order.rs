@@ -24,7 +24,8 @@ pub(super) fn check<'v>(
     let mentions = LazyCell::new(|| mentions(calls));
     // An earlier mention may make the file or wait for it, or has been reported.
     let is_first = |index, path| mentions.get(base_name(path)).is_none_or(|it| it.0 >= index);
-    let has_background = LazyCell::new(|| view.scripts.iter().any(|it| has_background(&it.text.body)));
+    let has_background =
+        LazyCell::new(|| view.scripts.iter().any(|it| has_background(&it.text.body)));
     let mut waits = false;
     findings.extend(deferred_source(view, calls));
     for (index, call) in calls.iter().enumerate() {
@@ -44,7 +45,8 @@ pub(super) fn check<'v>(
                     file.path
                 );
                 let finding = call.text.warning(code::NOT_WRITTEN_YET, word.range.clone(), message);
-                findings.push(finding.help("move this to `runcmd`, or write the file in this script"));
+                findings
+                    .push(finding.help("move this to `runcmd`, or write the file in this script"));
             }
         } else if run.is_none()
             && let Some((word, _)) = script_of(call)
@@ -64,20 +66,27 @@ pub(super) fn check<'v>(
 
 /// A source of packages that is written after the packages are installed, and that no command uses either.
 fn deferred_source(view: &View<'_>, calls: &[Call<'_>]) -> Option<Finding> {
-    let is_source = |path: &str| ["/etc/apt/sources.list", "/etc/yum.repos.d/"].iter().any(|it| path.starts_with(it));
+    let is_source = |path: &str| {
+        ["/etc/apt/sources.list", "/etc/yum.repos.d/"].iter().any(|it| path.starts_with(it))
+    };
     let file = view.files.iter().find(|file| file.is_deferred && is_source(file.path))?;
     let has_packages = !view.sections.machine.packages.install.is_empty()
         || view.sections.configs.iter().any(|(_, it, _)| !it.packages.is_empty());
-    let may_install = |call: &Call<'_>| call.name().is_none_or(|it| is_package_manager(it) || it.ends_with("sh"));
+    let may_install =
+        |call: &Call<'_>| call.name().is_none_or(|it| is_package_manager(it) || it.ends_with("sh"));
     let message = "cloud-init installs the packages before it writes this deferred file";
     (has_packages && !calls.iter().any(may_install)).then(|| {
-        Finding::warning(code::NOT_WRITTEN_YET, file.at.clone().join("path"), message).help("do not defer it")
+        Finding::warning(code::NOT_WRITTEN_YET, file.at.clone().join("path"), message)
+            .help("do not defer it")
     })
 }
 
 /// Whether a script has an `&` of its own, and not only `&&` or `2>&1`.
 fn has_background(script: &str) -> bool {
-    script.as_bytes().windows(3).any(|it| matches!(it, [before, b'&', b' ' | b'\n' | b'"' | b'\''] if *before != b'&'))
+    script
+        .as_bytes()
+        .windows(3)
+        .any(|it| matches!(it, [before, b'&', b' ' | b'\n' | b'"' | b'\''] if *before != b'&'))
 }
 
 /// Whether no image or package is likely to have a script at `path`.

@@ -34,10 +34,24 @@ pub(super) fn of(program: &str) -> Origin<'_> {
         "rpm" => (OfFamily, "rpm", &["alien", "dnf", "mock", "yum", "zypper"]),
         "cloud-init" | "cloud-init-per" => (OfFamily, "cloud-init", &[]),
         "netplan" => (OfFamily, "netplan", &["netplan.io"]),
-        "amazon-linux-extras" | "apk" | "bootc" | "flatcar-update" | "grubby" | "locale-gen"
-        | "locksmithctl" | "pacman" | "rpm-ostree" | "transactional-update" | "update-ca-certificates"
-        | "update-ca-trust" | "update-grub" | "update-initramfs" | "update-ssh-keys"
-        | "update_engine_client" | "zincati" | "zypper" => (OfFamily, program, &[]),
+        "amazon-linux-extras"
+        | "apk"
+        | "bootc"
+        | "flatcar-update"
+        | "grubby"
+        | "locale-gen"
+        | "locksmithctl"
+        | "pacman"
+        | "rpm-ostree"
+        | "transactional-update"
+        | "update-ca-certificates"
+        | "update-ca-trust"
+        | "update-grub"
+        | "update-initramfs"
+        | "update-ssh-keys"
+        | "update_engine_client"
+        | "zincati"
+        | "zypper" => (OfFamily, program, &[]),
 
         "crontab" => (Service, "cron", &["anacron", "cronie", "crontabs", "rkhunter", "logwatch"]),
         "firewall-cmd" => (Service, "firewalld", &["cockpit", "fail2ban", "libvirt", "server"]),
@@ -55,9 +69,11 @@ pub(super) fn of(program: &str) -> Origin<'_> {
         "kubeadm" | "kubectl" | "kubelet" => {
             (Tool, "kubernetes", &["kubeadm", "kubectl", "kubelet", "k0s", "k3s", "k8s", "rke"])
         }
-        "podman" => {
-            (Tool, "podman", &["buildah", "cephadm", "cockpit", "container", "distrobox", "toolbox"])
-        }
+        "podman" => (
+            Tool,
+            "podman",
+            &["buildah", "cephadm", "cockpit", "container", "distrobox", "toolbox"],
+        ),
         "restorecon" | "setenforce" | "setsebool" => (Tool, "selinux", &["policycoreutils"]),
         "fish" | "htop" | "zsh" => (Tool, program, &[]),
 

@@ -67,7 +67,9 @@ pub(super) fn all<'v>(view: &'v View<'v>, calls: &'v [Call<'v>]) -> Vec<Run<'v>>
     for (index, call) in calls.iter().enumerate() {
         if call.callee == Callee::Builtin && matches!(call.name(), Some("cd" | "popd" | "pushd")) {
             let directory = call.arguments().first().and_then(Word::as_str);
-            let is_sure = |it: &&str| it.starts_with('/') && it.len() <= LONGEST_DIRECTORY && !call.is_optional;
+            let is_sure = |it: &&str| {
+                it.starts_with('/') && it.len() <= LONGEST_DIRECTORY && !call.is_optional
+            };
             last_cd = directory.filter(is_sure).map(|it| (call, it.trim_end_matches('/')));
         }
         let Some((word, by)) = script_of(call) else { continue };
@@ -106,7 +108,11 @@ fn by_place(path: &str, view: &View<'_>) -> Option<Starter> {
         | "/var/lib/cloud/scripts/per-once" => Starter::Kernel("cloud-init"),
         // Only Debian's `run-parts` is not itself a script.
         "/etc/cron.hourly" | "/etc/cron.daily" | "/etc/cron.weekly" | "/etc/cron.monthly" => {
-            if is_like_debian(view) == Some(true) { Starter::Kernel("run-parts") } else { Starter::Shell }
+            if is_like_debian(view) == Some(true) {
+                Starter::Kernel("run-parts")
+            } else {
+                Starter::Shell
+            }
         }
         _ => return None,
     })

@@ -29,11 +29,15 @@ pub(super) fn interpreter(line: &str) -> Option<&str> {
     words.find(|it| base_name(it) != "env" && !it.starts_with('-') && !it.contains('='))
 }
 
-pub(super) fn check(view: &View<'_>, runs: &[Run<'_>], later: &Later<'_>, findings: &mut Findings) {
+pub(super) fn check(
+    view: &View<'_>,
+    runs: &[Run<'_>],
+    later: &Later<'_, '_>,
+    findings: &mut Findings,
+) {
     for script in &view.scripts {
-        let is_heeded = script.command.map_or(script.interpreter.is_none(), |it| {
-            it.interpreter.is_none()
-        });
+        let is_heeded =
+            script.command.map_or(script.interpreter.is_none(), |it| it.interpreter.is_none());
         // A service of ours splits the line into words itself.
         let is_split = script.runner == Runner::Service;
         let line = line(&script.text.body).filter(|_| is_heeded);
@@ -51,7 +55,9 @@ pub(super) fn check(view: &View<'_>, runs: &[Run<'_>], later: &Later<'_>, findin
         all
     });
     let is_run_without_bit = runs.iter().any(|run| !is_executable(run.file));
-    for file in view.files.iter().filter(|file| !file.appends && !file.path.starts_with("/etc/profile.d/")) {
+    for file in
+        view.files.iter().filter(|file| !file.appends && !file.path.starts_with("/etc/profile.d/"))
+    {
         let starter = || starters.get(file.path).copied();
         let is_program = is_executable(file) || is_run_without_bit && starter().is_some();
         let Some(text) = is_program.then(|| file.text()).flatten() else { continue };
@@ -71,7 +77,7 @@ fn check_line(
     text: &Text<'_>,
     is_split: bool,
     view: &View<'_>,
-    later: &Later<'_>,
+    later: &Later<'_, '_>,
 ) -> Option<Finding> {
     let (path, argument) = line.split_once([' ', '\t']).unwrap_or((line, ""));
     let (name, argument) = (base_name(path.trim_end_matches('/')), argument.trim());
@@ -109,8 +115,10 @@ fn is_split_by_env(argument: &str) -> bool {
 
 /// A guess, if `name` is a slip for `bash`. Most names of four letters that end in `sh` are real shells.
 fn misspelt(name: &str) -> Option<String> {
-    let is_real = name.ends_with("sh") && (name.len() == 4 || !name.starts_with('b')) || name == "bats";
-    (!is_real && !name.ends_with(|it: char| it.is_ascii_digit())).then(|| did_you_mean(name, ["bash"]))?
+    let is_real =
+        name.ends_with("sh") && (name.len() == 4 || !name.starts_with('b')) || name == "bats";
+    (!is_real && !name.ends_with(|it: char| it.is_ascii_digit()))
+        .then(|| did_you_mean(name, ["bash"]))?
 }
 
 /// The fault of a program whose first bytes are not `#!`.
@@ -128,7 +136,8 @@ fn check_start(text: &Text<'_>, starter: Option<Starter>, view: &View<'_>) -> Op
         (_, None) => return None,
         (_, Some((_, line))) => {
             let name = base_name(interpreter(line)?);
-            let is_sh = name == "sh" || name == "bash" && view.scope.os.is_some_and(|it| !it.sh_is_dash);
+            let is_sh =
+                name == "sh" || name == "bash" && view.scope.os.is_some_and(|it| !it.sh_is_dash);
             if is_sh && starter == Some(Starter::Shell) {
                 return None;
             }
@@ -136,10 +145,14 @@ fn check_start(text: &Text<'_>, starter: Option<Starter>, view: &View<'_>) -> Op
         }
     };
     let (part, fault, help) = match meant {
-        Some((line, _)) if line.starts_with("#!") => {
-            (line, "`#!` counts only as the very first bytes of a file", "remove all that comes before it")
+        Some((line, _)) if line.starts_with("#!") => (
+            line,
+            "`#!` counts only as the very first bytes of a file",
+            "remove all that comes before it",
+        ),
+        Some((line, _)) => {
+            (line, "this line does not start with `#!`", "write `#!` before the path")
         }
-        Some((line, _)) => (line, "this line does not start with `#!`", "write `#!` before the path"),
         None => (first, "there is no `#!` line", "start the file with `#!/bin/sh` or the like"),
     };
     let message = format!("{fault}, so {result}");
@@ -153,6 +166,8 @@ fn attempt(line: &str) -> Option<&str> {
     let path = rest.split([' ', '\t']).next()?;
     let is_interpreter = USUAL.contains(&base_name(path)) || base_name(path).starts_with("python");
     let is_alone = rest.len() == path.len() || base_name(path) == "env";
-    (path.starts_with('/') && (marks.starts_with("#!") || is_interpreter && (marks.contains('!') || marks == "#" && is_alone)))
+    (path.starts_with('/')
+        && (marks.starts_with("#!")
+            || is_interpreter && (marks.contains('!') || marks == "#" && is_alone)))
         .then_some(rest)
 }

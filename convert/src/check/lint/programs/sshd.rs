@@ -8,12 +8,12 @@ use bootstrap_document::{Findings, Severity, code};
 
 use super::order::written;
 use super::texts::{base_name, range_of};
+use crate::Engine;
 use crate::check::lint::call::{Call, Callee, RedirectKind, Word};
 use crate::check::lint::daemons::is_open;
 use crate::check::lint::text::Text;
 use crate::check::lint::view::{File, View};
 use crate::target::sshd::{self, CLOUD_INIT_DROPIN, DROPINS, MAIN, OWN_DROPIN, WRITES_DROPIN};
-use crate::Engine;
 
 const PASSWORDS: &str = "PasswordAuthentication";
 /// The keywords that add to a list or take the last value, by `process_server_config_line_depth` in `servconf.c`.
@@ -71,7 +71,10 @@ pub(super) fn check<'v>(view: &'v View<'v>, calls: &'v [Call<'v>], findings: &mu
     let mut config = of_image(view);
     for link in view.links.iter().filter(|link| is_its(link.path)) {
         let place = place(link.path, directory).filter(|it| *it != Place::Appended);
-        config.insert(place.unwrap_or(Place::BeforeDropins), (link.target == "/dev/null").then(Vec::new));
+        config.insert(
+            place.unwrap_or(Place::BeforeDropins),
+            (link.target == "/dev/null").then(Vec::new),
+        );
     }
     let is_known = files.iter().all(|file| add_file(&mut config, file, directory).is_some())
         && editors.iter().all(|call| add_call(&mut config, call, directory, view).is_some());
@@ -83,7 +86,9 @@ pub(super) fn check<'v>(view: &'v View<'v>, calls: &'v [Call<'v>], findings: &mu
 fn place<'v>(path: &'v str, directory: &str) -> Option<Place<'v>> {
     let name = path.strip_prefix(directory).and_then(|it| it.strip_prefix('/'));
     match name {
-        Some(name) => (name.ends_with(".conf") && !name.contains('/')).then_some(Place::Dropin(name)),
+        Some(name) => {
+            (name.ends_with(".conf") && !name.contains('/')).then_some(Place::Dropin(name))
+        }
         None => (path == MAIN).then_some(Place::Appended),
     }
 }
@@ -93,7 +98,11 @@ fn of_image<'v>(view: &View<'v>) -> Config<'v> {
     let mut config = Config::new();
     for (name, settings) in view.scope.os.iter().flat_map(|os| os.sshd_settings.iter()) {
         let place = if name == base_name(MAIN) { Place::AfterDropins } else { Place::Dropin(name) };
-        let settings = settings.iter().map(|(keyword, value)| Setting { keyword, value, source: Source::Image });
+        let settings = settings.iter().map(|(keyword, value)| Setting {
+            keyword,
+            value,
+            source: Source::Image,
+        });
         config.insert(place, Some(settings.collect()));
     }
     let native = view.sections.configs.iter().find_map(|(_, it, _)| it.ssh_pwauth);
@@ -115,8 +124,10 @@ fn add_file<'v>(config: &mut Config<'v>, file: &'v File<'v>, directory: &str) ->
     let Some(place) = place(file.path, directory) else { return Some(()) };
     let text = file.text().filter(|text| !text.body.contains("{%") && !text.body.contains("%{"));
     let mut settings = text.map(|text| {
-        let setting = |(keyword, value)| {
-            Setting { keyword, value, source: Source::File(text, range_of(keyword, text)) }
+        let setting = |(keyword, value)| Setting {
+            keyword,
+            value,
+            source: Source::File(text, range_of(keyword, text)),
         };
         Vec::from_iter(sshd::settings(&text.body).map(setting))
     });
@@ -129,7 +140,12 @@ fn add_file<'v>(config: &mut Config<'v>, file: &'v File<'v>, directory: &str) ->
     Some(())
 }
 
-fn put<'v>(config: &mut Config<'v>, place: Place<'v>, new: Option<Vec<Setting<'v>>>, appends: bool) {
+fn put<'v>(
+    config: &mut Config<'v>,
+    place: Place<'v>,
+    new: Option<Vec<Setting<'v>>>,
+    appends: bool,
+) {
     let known = config.entry(place).or_insert(Some(Vec::new()));
     match (known.as_mut().filter(|_| appends), new) {
         (Some(known), Some(new)) => known.extend(new),
@@ -148,18 +164,27 @@ fn add_call<'v>(
     let (name, arguments) = (call.name()?, call.arguments());
     let setting = |word: &'v Word<'v>, (keyword, value)| {
         let within = call.spelling(word).find(keyword).unwrap_or(0) + word.range.start;
-        Setting { keyword, value, source: Source::Command(call.text, within..within + keyword.len()) }
+        Setting {
+            keyword,
+            value,
+            source: Source::Command(call.text, within..within + keyword.len()),
+        }
     };
     let Some(output) = written(call).next() else {
         return match name {
             "cat" | "chmod" | "chown" | "grep" | "ls" | "mkdir" | "sshd" | "test" | "[" => Some(()),
             "sed" => {
-                let is_beyond = |it: &str| it.contains(directory) || it.contains("Include") || it.contains("1i");
-                if arguments.iter().any(|it| is_beyond(call.spelling(it))) || config.contains_key(&Place::BeforeDropins) {
+                let is_beyond = |it: &str| {
+                    it.contains(directory) || it.contains("Include") || it.contains("1i")
+                };
+                if arguments.iter().any(|it| is_beyond(call.spelling(it)))
+                    || config.contains_key(&Place::BeforeDropins)
+                {
                     return None;
                 }
                 // An edit replaces the main file's own line. Only for some systems is it sure that drop-ins precede that.
-                let is_after = view.scope.os.is_some_and(|os| os.sshd_settings.get(base_name(MAIN)).is_some());
+                let is_after =
+                    view.scope.os.is_some_and(|os| os.sshd_settings.get(base_name(MAIN)).is_some());
                 let edits = arguments.iter().filter(|_| is_after).filter_map(|word| {
                     Some(setting(word, sshd::settings(replacement(word.as_str()?)?).next()?))
                 });
@@ -203,7 +228,10 @@ fn report(config: &Config<'_>, view: &View<'_>, findings: &mut Findings) {
     // A file that cannot be read here may set anything, so nothing is sure from there on.
     for (&place, settings) in config.iter().map_while(|(place, it)| Some((place, it.as_ref()?))) {
         for setting in settings {
-            if setting.value.len() > LONGEST_VALUE || !findings.has_room_for(Severity::Warning) || !findings.has_room_for(Severity::Error) {
+            if setting.value.len() > LONGEST_VALUE
+                || !findings.has_room_for(Severity::Warning)
+                || !findings.has_room_for(Severity::Error)
+            {
                 return;
             }
             let (first_place, first) = match firsts.entry(canonical(setting.keyword)) {
@@ -233,7 +261,9 @@ fn report(config: &Config<'_>, view: &View<'_>, findings: &mut Findings) {
             let name = if let Place::Dropin(name) = first_place { name } else { base_name(MAIN) };
             let whose = match (&first.source, view.scope.os) {
                 (Source::Image, Some(os)) => format!("{}'s own `{name}`", os.name),
-                (Source::PasswordLogin, _) => format!("`{name}`, for the machine's setting of password logins,"),
+                (Source::PasswordLogin, _) => {
+                    format!("`{name}`, for the machine's setting of password logins,")
+                }
                 _ => format!("`{name}`"),
             };
             let message = format!(
@@ -241,11 +271,14 @@ fn report(config: &Config<'_>, view: &View<'_>, findings: &mut Findings) {
                 first.keyword
             );
             let help = match (&first.source, first_place) {
-                (Source::Image, Place::Dropin(_)) => format!("put it in a drop-in whose name sorts before `{name}`"),
+                (Source::Image, Place::Dropin(_)) => {
+                    format!("put it in a drop-in whose name sorts before `{name}`")
+                }
                 (Source::Image, _) => "put it in a drop-in".into(),
                 _ => "keep one of the two".into(),
             };
-            let is_by_system = matches!((&first.source, &setting.source), (Source::Image, Source::File(..)));
+            let is_by_system =
+                matches!((&first.source, &setting.source), (Source::Image, Source::File(..)));
             let severity = if is_by_system { Severity::Error } else { Severity::Warning };
             let finding = text.warning(code::SSHD_ORDER, range.clone(), message);
             findings.push(finding.help(help).with_severity(severity));

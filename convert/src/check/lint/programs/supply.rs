@@ -20,10 +20,10 @@ const CONFIGURERS: [&str; 5] = ["ansible", "autoinstall", "chef", "puppet", "sal
 /// What only the user-data of a node of Cluster API or kops has.
 const NODE_MARKS: [&str; 4] = ["/run/cluster-api", "/run/kubeadm", "/etc/kubeadm.", "NODEUP_URL"];
 /// What installs programs, and no packages of the system.
-const OTHER_MANAGERS: [&str; 9] = ["brew", "conda", "gem", "nix-env", "npm", "pip", "pip3", "pipx", "snap"];
+const OTHER_MANAGERS: [&str; 9] =
+    ["brew", "conda", "gem", "nix-env", "npm", "pip", "pip3", "pipx", "snap"];
 /// The words by which a script chooses between ways, or asks what the system has.
-const CHOICES: [&str; 8] =
-    ["case", "command", "elif", "else", "hash", "type", "uname", "which"];
+const CHOICES: [&str; 8] = ["case", "command", "elif", "else", "hash", "type", "uname", "which"];
 /// Flatcar's list of its own system extensions.
 pub(super) const EXTENSIONS: &str = "/etc/flatcar/enabled-sysext.conf";
 
@@ -54,7 +54,14 @@ struct Gathered {
 
 impl<'v> Supply<'v> {
     pub(super) fn of(view: &'v View<'v>, os: &'v Os, calls: &'v [Call<'v>]) -> Self {
-        Self { os, view, calls, is_node: OnceCell::new(), whole: OnceCell::new(), early: OnceCell::new() }
+        Self {
+            os,
+            view,
+            calls,
+            is_node: OnceCell::new(),
+            whole: OnceCell::new(),
+            early: OnceCell::new(),
+        }
     }
 
     /// Whether the machine may install `program`, or tests for it.
@@ -218,16 +225,20 @@ impl Gathered {
                     self.names.insert(name.into());
                 }
                 may_run |= is_installer(name) && previous != "-c";
-                self.is_adaptive |= CHOICES.contains(&name) || name.ends_with("release") || name.ends_with("_version");
+                self.is_adaptive |= CHOICES.contains(&name)
+                    || name.ends_with("release")
+                    || name.ends_with("_version");
                 match name {
                     "install" | "--install" | "in" | "add" | "-i" | "-S" if has_manager => {
                         (installs, is_unnamed) = (true, true);
                     }
-                    "groupinstall" | "localinstall" | "rebase" | "switch" | "group" if has_manager => {
+                    "groupinstall" | "localinstall" | "rebase" | "switch" | "group"
+                        if has_manager =>
+                    {
                         self.has_installer = true;
                     }
-                    "ansible-playbook" | "ansible-pull" | "chef-client" | "puppet" | "salt-call"
-                    | "tasksel" => self.has_installer = true,
+                    "ansible-playbook" | "ansible-pull" | "chef-client" | "puppet"
+                    | "salt-call" | "tasksel" => self.has_installer = true,
                     "curl" | "wget" | "clone" | "s3" | "gsutil" => {
                         (downloads, names, fetches) = (true, true, true);
                         may_run |= name == "clone";
@@ -236,8 +247,9 @@ impl Gathered {
                     "--version" => self.names.extend([previous.into()]),
                     "activate" | "ensurepip" | "venv" => self.add_words("python"),
                     "tar" | "unzip" => unpacks = true,
-                    "if" | "elif" | "alias" | "command" | "cp" | "function" | "hash" | "install" | "ln" | "mv"
-                    | "tee" | "test" | "type" | "which" | "[" | "[[" | "chmod" | "for" => names = true,
+                    "if" | "elif" | "alias" | "command" | "cp" | "function" | "hash"
+                    | "install" | "ln" | "mv" | "tee" | "test" | "type" | "which" | "[" | "[["
+                    | "chmod" | "for" => names = true,
                     _ => {
                         is_of_system |= is_package_manager(name);
                         has_manager |= is_of_system || OTHER_MANAGERS.contains(&name);
@@ -250,7 +262,9 @@ impl Gathered {
             self.has_installer |= is_unnamed;
         }
         let is_test = ["if ", "[", "test "].iter().any(|it| statement.starts_with(it));
-        self.is_adaptive |= is_test && (statement.contains(['=', '$']) || statement.contains("/etc/")) || statement.contains("{%");
+        self.is_adaptive |= is_test
+            && (statement.contains(['=', '$']) || statement.contains("/etc/"))
+            || statement.contains("{%");
         let is_substituted = ["$(curl", "<(curl", "$(wget", "<(wget"].iter().any(|it| {
             statement.split_once(it).is_some_and(|(before, _)| words(before).any(is_shell))
         });
@@ -272,7 +286,8 @@ fn is_package_file(name: &str) -> bool {
 
 /// Whether a download of this name may be a script, a package or an archive of programs.
 fn is_installer(name: &str) -> bool {
-    let endings = [".sh", ".bash", ".py", ".run", ".raw", ".tar", ".tgz", ".gz", ".xz", ".zst", ".zip"];
+    let endings =
+        [".sh", ".bash", ".py", ".run", ".raw", ".tar", ".tgz", ".gz", ".xz", ".zst", ".zip"];
     endings.iter().any(|ending| name.ends_with(ending))
         || is_package_file(name)
         || ["install", "setup", "bootstrap"].iter().any(|it| name.contains(it) && name != "install")

@@ -7,12 +7,12 @@ use bootstrap_document::InvalidValue;
 use bootstrap_model::File;
 
 use self::config::{Files, Setting, find};
+use crate::Engine;
 use crate::render::plan::replacement::{Replacement, followed_by, is_for};
 use crate::render::plan::{Plan, Report};
 use crate::render::script::Helper;
 use crate::target::KEYS_FRAGMENT;
 use crate::target::sshd::{OWN_DROPIN, WRITES_DROPIN, is_match};
-use crate::Engine;
 
 const USUAL_KEYS: &str = ".ssh/authorized_keys";
 
