@@ -1,8 +1,12 @@
 //! Scripts and commands.
 
+mod bashisms;
+mod bounds;
 mod home;
 mod line_ends;
 mod lists;
+mod real_shells;
+mod syntax;
 
 use serde_json::json;
 

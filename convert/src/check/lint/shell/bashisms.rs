@@ -13,7 +13,6 @@ use super::source::Source;
 use super::system::Sh;
 use crate::check::lint::call::{Call, Caller, Word};
 use crate::check::lint::text::Text;
-use crate::check::lint::view::Runner;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Bashism {
@@ -97,8 +96,7 @@ impl Bashism {
                 .first()
                 .filter(|it| matches!(it.as_str(), Some("-e" | "-ne" | "-en" | "-E")))
                 .map(|word| (Self::EchoOption, word)),
-            // With a redirection, the script only tries whether the shell has the option.
-            "set" if call.redirects.is_empty() => {
+            "set" => {
                 (any(&|it| it == "pipefail").map(|word| (Self::Pipefail, word))).or_else(|| {
                     any(&|it| matches!(it, "errtrace" | "functrace" | "posix"))
                         .map(|word| (Self::Option("set"), word))
@@ -197,7 +195,11 @@ impl<'v> NeedsBash<'v> {
             }
             Bashism::Builtin(name) => *answers.entry(name).or_insert_with(|| !is_defined(name)),
             Bashism::Source => *answers.entry("source").or_insert_with(|| !is_defined("source")),
-            Bashism::Pipefail => !note.is_optional,
+            // A subshell tries whether the shell has the option, and survives if not.
+            Bashism::Pipefail => {
+                *answers.entry("pipefail").or_insert_with(|| !script.contains("pipefail)"))
+                    && !note.is_optional
+            }
             _ => true,
         };
         let all = parsed.notes.iter().filter_map(|note| match note.syntax {
@@ -249,10 +251,7 @@ impl<'v> NeedsBash<'v> {
             Caller::Script(script) if script.text.body.starts_with("#!") && !self.asks_for_bash => {
                 "start the script with `#!/bin/bash`"
             }
-            Caller::Script(script) if script.runner == Runner::Service => {
-                "have bash run the script"
-            }
-            _ => "give the script to `bash -c`",
+            _ => "have bash read the script, as by `bash -c`",
         };
         let help = if remedy.is_empty() {
             use_bash.to_owned()

@@ -164,7 +164,7 @@ fn is_parameter(inside: &str) -> bool {
 }
 
 /// The length of the pair of braces that `text` starts with, if it closes in its line.
-fn braces(text: &str) -> Option<usize> {
+pub(super) fn braces(text: &str) -> Option<usize> {
     let mut depth = 0;
     let end = text.bytes().take_while(|&byte| byte != b'\n').position(|byte| {
         depth += i32::from(byte == b'{') - i32::from(byte == b'}');

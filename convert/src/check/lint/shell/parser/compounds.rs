@@ -56,6 +56,7 @@ impl<'v> Walk<'_, 'v> {
             }
             CompoundCommand::Time(it) => it.command.iter().for_each(|it| self.statement(it)),
             CompoundCommand::Conditional(it) => {
+                self.check_conditional(it);
                 self.bashism(Bashism::DoubleBracket, range(it.left_bracket_span));
                 let (mut words, mut open) = (Vec::new(), vec![&it.expression]);
                 while let Some(expression) = open.pop() {

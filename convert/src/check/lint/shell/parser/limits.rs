@@ -1,5 +1,6 @@
 //! Bounds on the parser, whose own limits do not reach all of its loops and recursions.
 
+use std::borrow::Cow;
 use std::cell::Cell;
 use std::panic::catch_unwind;
 
@@ -11,6 +12,9 @@ const DEEPEST: usize = 20;
 
 /// How many brackets may be open at once, counting those in quotes and comments too.
 const MOST_OPEN: usize = 24;
+
+/// How often a script may have the words `time` and `coproc`.
+const MOST_PREFIXES: usize = 12;
 
 /// How many bytes all scripts together may have the parser look through, beyond [`FREE_PASSES`].
 const LOOKAHEAD: usize = 100_000_000;
@@ -44,8 +48,34 @@ impl Budget {
             }
         }
         let cost = (passes / 4).saturating_sub(FREE_PASSES).saturating_mul(text.len());
-        self.0.set(self.0.get().checked_sub(cost).filter(|_| most_open <= MOST_OPEN)?);
+        if most_open > MOST_OPEN || may_recurse_unchecked(text) {
+            return None;
+        }
+        self.0.set(self.0.get().checked_sub(cost)?);
         let (fuel, profile) = (1000 + 8 * text.len(), ShellProfile::native(ShellDialect::Bash));
         catch_unwind(|| Parser::with_limits_and_profile(text, DEEPEST, fuel, profile).parse()).ok()
     }
+}
+
+/// Whether `text` may lead the parser down through `time time …`, which it does not count, or have it expand aliases.
+fn may_recurse_unchecked(text: &str) -> bool {
+    let is_quoting = |byte: &u8| matches!(byte, b'"' | b'\'' | b'\\' | b'$');
+    let joined =
+        if text.contains("\\\n") { text.replace("\\\n", "").into() } else { Cow::from(text) };
+    let words = joined
+        .as_bytes()
+        .split(|byte| !byte.is_ascii_alphabetic() && *byte != b'_' && !is_quoting(byte));
+    let mut prefixes = 0;
+    for word in words {
+        let spells = |name: &[u8]| {
+            word.len() >= name.len() && word.iter().filter(|it| !is_quoting(it)).eq(name)
+        };
+        prefixes += usize::from(spells(b"time") || spells(b"coproc"));
+        if prefixes > MOST_PREFIXES || spells(b"expand_aliases") {
+            return true;
+        }
+    }
+    // In `$'…'`, these can stand for any letter.
+    text.contains("$'")
+        && ["\\x5", "\\x6", "\\x7", "\\1", "\\u", "\\U"].iter().any(|it| text.contains(it))
 }

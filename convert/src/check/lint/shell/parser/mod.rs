@@ -2,6 +2,7 @@
 //!
 //! Every script is parsed as bash, whose syntax includes that of dash, and what only bash has is noted.
 
+mod braces;
 mod chains;
 mod commands;
 mod compounds;
@@ -16,6 +17,7 @@ use std::ops::Range;
 
 use shuck_ast::Span;
 
+use self::braces::Stray;
 pub(super) use self::limits::Budget;
 use super::bashisms::Bashism;
 use super::holes::Masked;
@@ -57,9 +59,12 @@ pub(super) enum Syntax {
 /// Reads a script. Commands that only bash has are noted if it `may_be_dash`.
 pub(super) fn parse<'v>(source: &Source<'v>, may_be_dash: bool, budget: &Budget) -> Parsed<'v> {
     let mut masked = Masked::new(&source.script, source.text.holes);
+    if let Some(text) = braces::without(Stray::Leading, &masked.text) {
+        masked.text = text.into();
+    }
     let mut result = budget.parse(&masked.text);
     if result.as_ref().is_some_and(|it| it.is_err())
-        && let Some(text) = rejected::without_stray_braces(&masked.text)
+        && let Some(text) = braces::without(Stray::All, &masked.text)
     {
         result = budget.parse(&text);
         masked.text = text.into();
@@ -74,9 +79,12 @@ pub(super) fn parse<'v>(source: &Source<'v>, may_be_dash: bool, budget: &Budget)
     let before = result.file.body.iter().take_while(|it| it.span.start.offset() < end).count();
     walk.parsed.calls.reserve(before + 1);
     walk.list(&result.file.body.as_slice()[..before]);
-    if let Some(fault) = fault.filter(|_| !walk.has_ended) {
-        walk.parsed.calls.push(source.unread());
-        if let Some((mistake, range)) = rejected::explain(&masked.text, fault) {
+    if let Some(fault) = fault {
+        walk.parsed.calls.extend((!walk.has_ended).then(|| source.unread()));
+        // What follows an `exit` may be data, unless it ends a block that was meant to hold the `exit`.
+        if let Some((mistake, range)) = rejected::explain(&masked.text, fault)
+            && (!walk.has_ended || matches!(mistake, Mistake::Stray("}" | "done" | "else" | "fi")))
+        {
             walk.mistake(mistake, range);
         }
     }

@@ -4,10 +4,12 @@ use std::ops::Range;
 
 use shuck_ast::{self as ast, Stmt, StmtSeq};
 
+use super::braces::Stray;
 use super::commands::Walk;
 use super::words::find_expansions;
-use super::{line_before, range, rejected};
+use super::{braces, line_before, range, rejected};
 use crate::check::lint::call::{Call, Caller};
+use crate::check::lint::shell::holes;
 use crate::check::lint::shell::syntax::Mistake;
 
 const BLANKS: [char; 2] = [' ', '\t'];
@@ -33,13 +35,22 @@ impl Walk<'_, '_> {
         }
         let before = before.trim_end();
         if let Some(rest) = before.strip_suffix(';').filter(|_| is_first) {
-            let line = line_before(rest, rest.len()).trim_end();
+            let line = line_before(rest, rest.trim_end().len());
             if ["do", "then", "else"].iter().any(|it| line.ends_with(it)) && !line.contains('#') {
                 self.mistake(Mistake::EmptyCommand, rest.len()..before.len());
             }
         }
-        let Some(end) = statement.terminator_span.map(|it| it.end.offset()) else { return };
-        let after = self.written(&(end..self.masked.text.len())).trim_start_matches(BLANKS);
+        let after = |end: usize| self.written(&(end..self.masked.text.len()));
+        let after = match statement.terminator_span {
+            Some(terminator) => after(terminator.end.offset()).trim_start_matches(BLANKS),
+            // The next line may be that of a here-document.
+            None if self.written(&range(statement.span)).contains("<<") => return,
+            None => {
+                let own = self.written(&range(statement.span)).trim_end();
+                let Some(rest) = after(start + own.len()).strip_prefix('\n') else { return };
+                rest.trim_start()
+            }
+        };
         if after.starts_with(';') && !after[1..].starts_with([';', '&']) {
             let at = self.masked.text.len() - after.len();
             self.mistake(Mistake::EmptyCommand, at..at + 1);
@@ -54,7 +65,7 @@ impl Walk<'_, '_> {
             let written = self.source.script.get(whole.clone()).unwrap_or_default();
             let takes_arrays =
                 *takes_arrays.get_or_insert(matches!(written, "alias" | "eval" | "let"));
-            if takes_arrays || !written.bytes().any(|byte| matches!(byte, b'(' | b'{')) {
+            if takes_arrays || !written.bytes().any(|byte| matches!(byte, b'(' | b'{' | b'`')) {
                 continue;
             }
             let mut expansions = Vec::new();
@@ -73,7 +84,11 @@ impl Walk<'_, '_> {
         let (text, mut at, mut quote) = (self.masked.text.as_bytes(), word.start, None);
         let mut expansions = expansions.iter().peekable();
         while at < word.end {
-            if let Some(expansion) = expansions.next_if(|it| it.start <= at) {
+            if quote != Some(b'\'')
+                && let Some(mistake) = self.unclosed_expansion(at)
+            {
+                return Some((mistake, at));
+            } else if let Some(expansion) = expansions.next_if(|it| it.start <= at) {
                 at = expansion.end.max(at);
                 continue;
             }
@@ -93,17 +108,35 @@ impl Walk<'_, '_> {
                     let may_be_right = is_pattern && self.may_have_extglob();
                     return (!may_be_right).then_some((Mistake::Parenthesis, at));
                 }
-                _ if self.masked.holes_in(&(at..at + 1)).first() == Some(&(at..at + 2))
-                    && self.source.script.get(at..at + 2) == Some("${") =>
-                {
-                    let line = self.source.script[at..].lines().next()?;
-                    return (!line.contains('}')).then_some((Mistake::Unclosed("${", "}"), at));
-                }
                 _ => {}
             }
             at += 1;
         }
         None
+    }
+
+    /// The mistake, if a `${` or a backquote at `start` has no end.
+    fn unclosed_expansion(&self, start: usize) -> Option<Mistake> {
+        let rest = self.source.script.get(start..)?;
+        if let Some(inside) = rest.strip_prefix('`') {
+            return (!inside.contains('`')).then_some(Mistake::Unclosed("`", "`"));
+        }
+        let inside = rest.strip_prefix("${")?;
+        let after_name = inside.trim_start_matches(|it: char| it.is_alphanumeric() || it == '_');
+        // A default, a replacement and an expression of Terraform may go on in the next line.
+        let may_go_on = after_name.len() == inside.len()
+            || after_name.trim_start_matches(' ').starts_with(|it| "!&(+-./:<=>?[|".contains(it));
+        let is_closed =
+            if may_go_on { inside.contains('}') } else { holes::braces(&rest[1..]).is_some() };
+        (!is_closed).then_some(Mistake::Unclosed("${", "}"))
+    }
+
+    /// Finds the `]]` of `[[ -e /a]]`, which is a part of the word before it.
+    pub(super) fn check_conditional(&mut self, conditional: &ast::ConditionalCommand) {
+        let before = self.written(&(0..conditional.right_bracket_span.start.offset()));
+        if !before.ends_with([' ', '\t', '\n', ')']) {
+            self.mistake(Mistake::Unclosed("[[", " ]]"), range(conditional.left_bracket_span));
+        }
     }
 
     /// Whether `@(a|b)` may be a pattern. The shell that reads a file may have been told so elsewhere.
@@ -147,7 +180,7 @@ impl Walk<'_, '_> {
     pub(super) fn check_here_document(&mut self, document: &ast::Heredoc, operator: Range<usize>) {
         let (body, word) = (range(document.body.span), document.delimiter.cooked.as_str());
         let after = self.written(&(body.end..self.masked.text.len()));
-        let is_closed = after.trim_start_matches('\t').starts_with(word);
+        let rest = after.trim_start_matches('\t').strip_prefix(word);
         if word.is_empty() || !self.masked.holes_in(&operator).is_empty() {
             return;
         }
@@ -156,7 +189,7 @@ impl Walk<'_, '_> {
         // After an inner `<<`, such a line may belong to a script that the document holds.
         let inner = written.find("<<").map(|offset| body.start + offset);
         for line in written.split_inclusive('\n') {
-            if line.trim() == word && (!is_closed || inner.is_some_and(|inner| at < inner)) {
+            if line.trim() == word && (rest.is_none() || inner.is_some_and(|inner| at < inner)) {
                 let is_indented = line.trim_end() != word && !document.delimiter.strip_tabs
                     || line.starts_with(' ');
                 let mistake = if is_indented {
@@ -169,20 +202,26 @@ impl Walk<'_, '_> {
             }
             at += line.len();
         }
-        if !is_closed && after.trim().is_empty() {
+        if after.trim().is_empty() {
             self.mistake(Mistake::NoTerminator, operator);
+        } else if rest.is_some_and(|it| it.starts_with(BLANKS)) {
+            // The parser takes this line for the end, and a shell does not.
+            self.mistake(Mistake::PaddedTerminator, body.end..body.end + word.len());
         }
     }
 
     /// The parser drops what it cannot read inside `$(…)`. Only one that looks like it is parsed again.
     pub(super) fn check_substitution(&mut self, body: &StmtSeq, whole: Range<usize>) {
         let inside = self.written(&whole).strip_prefix("$(").and_then(|it| it.strip_suffix(')'));
-        let Some(inside) = inside.filter(|it| !it.contains(['\\', '<'])) else { return };
-        let is_suspect = body.is_empty() || inside.trim_end().ends_with(['|', '&']);
+        let Some(inside) = inside.filter(|it| !it.contains('<')) else { return };
+        let is_suspect = body.is_empty()
+            || inside.contains([';', '\n'])
+            || inside.split('|').skip(1).any(|it| !it.is_empty() && it.trim().is_empty())
+            || inside.trim_end().ends_with(['|', '&']);
         let result = is_suspect.then(|| self.budget.parse(inside)).flatten();
         let fault = result.as_ref().and_then(|it| it.diagnostics.first());
         if let Some((mistake, at)) = fault.and_then(|it| rejected::explain(inside, it))
-            && rejected::without_stray_braces(inside).is_none()
+            && braces::without(Stray::All, inside).is_none()
         {
             self.mistake(mistake, whole.start + 2 + at.start..whole.start + 2 + at.end);
         }

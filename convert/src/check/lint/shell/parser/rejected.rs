@@ -16,51 +16,20 @@ const STRAY: [&str; 17] = [
     "|", "||",
 ];
 
-/// `text` with letters for the braces inside words that have no partner in their line, if it has any.
-///
-/// A shell takes the brace in `a}b` for a letter, and the parser does not.
-pub(super) fn without_stray_braces(text: &str) -> Option<String> {
-    let (mut bytes, mut open, mut changed) = (text.as_bytes().to_vec(), Vec::new(), false);
-    let is_border = |it: Option<&u8>| it.is_none_or(|byte| b" \t\n;&|()<>`'\"".contains(byte));
-    for at in 0..=bytes.len() {
-        let stray = match bytes.get(at) {
-            Some(b'{') => {
-                open.push(at);
-                continue;
-            }
-            Some(b'}') if open.pop().is_none() => vec![at],
-            Some(b'\n') | None => std::mem::take(&mut open),
-            _ => continue,
-        };
-        for at in stray {
-            let before = at.checked_sub(1).map(|it| &bytes[it]);
-            let is_word = is_border(before)
-                && !matches!(before, Some(b'\'' | b'"' | b'`'))
-                && is_border(bytes.get(at + 1));
-            if !is_word && before != Some(&b'$') {
-                (bytes[at], changed) = (b'x', true);
-            }
-        }
-    }
-    changed.then(|| String::from_utf8(bytes).ok())?
-}
-
 /// The mistake that leads to `fault`. There is none for a limit, or where shells differ from the parser.
 pub(super) fn explain(text: &str, fault: &ParseDiagnostic) -> Option<Found> {
     let (message, at) = (fault.message.as_str(), range(fault.span));
     let token = text.get(at.clone())?;
-    ["expected '", "expected command", "expected word", "syntax error: ", "unexpected "]
+    ["expected '", "expected co", "expected word", "syntax error: ", "unexpected "]
         .iter()
         .find(|start| message.starts_with(**start))?;
-    if ["arithmetic", "conditional", "[[", "foreach", "repeat"]
-        .iter()
-        .any(|it| message.contains(it))
-    {
-        return None;
-    }
     let scan = Scan::until(text, at.start);
-    if scan.is_unsure {
+    if scan.is_unsure || ["arithmetic", "foreach", "repeat"].iter().any(|it| message.contains(it)) {
         return None;
+    } else if let Some(found) = scan.cause {
+        return Some(found);
+    } else if message.contains("conditional") || message.contains("[[") {
+        return in_conditional(text, text[..at.start].rfind("[[ ")?);
     }
     let unclosed = [
         ("single quote", "'", "'"),
@@ -69,15 +38,27 @@ pub(super) fn explain(text: &str, fault: &ParseDiagnostic) -> Option<Found> {
         ("command substitution", "$(", ")"),
     ];
     let unclosed = unclosed.into_iter().find(|(name, ..)| message.contains(name));
-    if let Some(found) = scan.cause {
-        return Some(found);
-    } else if let Some((_, opener, closer)) = unclosed {
+    if let Some((_, opener, closer)) = unclosed {
+        // The fault can be the later part of a word, which begins after the last token.
+        let gap = text.get(scan.last.end..at.start).unwrap_or_default();
+        let word = at.start - gap.trim_start().len();
+        let has_comment = gap.trim_start().starts_with('#');
+        if let Some(found) = runaway_quote(text, word..at.end).filter(|_| !has_comment) {
+            return Some(found);
+        }
         let (opener, closer, offset) =
             unclosed_in(token).unwrap_or((opener, closer, token.find(opener).unwrap_or(0)));
-        return Some((
-            Mistake::Unclosed(opener, closer),
-            at.start + offset..at.start + offset + opener.len(),
-        ));
+        let start = at.start + offset;
+        return Some((Mistake::Unclosed(opener, closer), start..start + opener.len()));
+    }
+    match (token, text[at.end..].trim()) {
+        ("{", "") => return Some((Mistake::Unclosed("{", "}"), at)),
+        ("(", "") => return Some((Mistake::Unclosed("(", ")"), at)),
+        // A shell lets a line break come before the `in` of a loop.
+        ("in", _) if scan.open.last().is_some_and(|it| it.word == "for") => return None,
+        // To a shell these are the names of files.
+        ("{" | "}", _) if message == "expected word" => return None,
+        _ => {}
     }
     let stray = STRAY.into_iter().find(|it| *it == token);
     let is_at_end = text[at.start..].trim().is_empty()
@@ -107,6 +88,17 @@ pub(super) fn explain(text: &str, fault: &ParseDiagnostic) -> Option<Found> {
         }
         _ => (Mistake::Stray(stray?), at),
     })
+}
+
+/// What the line of the `[[` at `start` leaves open. The parser does not take all that bash does between the brackets.
+fn in_conditional(text: &str, start: usize) -> Option<Found> {
+    let line = text[start..].lines().next()?.trim_end();
+    let (opener, closer, at) = match line.contains(" ]]") {
+        true => unclosed_in(line).filter(|(opener, ..)| *opener != "'")?,
+        false if line.ends_with(['\\', '&', '|', '(', '[']) => return None,
+        false => ("[[", " ]]", 0),
+    };
+    Some((Mistake::Unclosed(opener, closer), start + at..start + at + opener.len()))
 }
 
 /// In a word that never ends, the first quote or `$(` that its line leaves open.
@@ -171,7 +163,7 @@ impl Scan {
                 (Token::HereDoc | Token::HereDocStrip, _) => {
                     documents.push((scan.last.start..at.end, previous == Token::HereDocStrip));
                 }
-                _ => scan.cause = runaway_quote(word, at.start),
+                _ => scan.cause = runaway_quote(text, at.clone()),
             }
             scan.is_unsure |= is_start && word == "alias";
             is_start = scan.step(text, at.clone(), is_start)
@@ -274,9 +266,11 @@ impl Scan {
     }
 }
 
-/// The quote in `word` that is closed in a later line, and there by one that looks meant to open.
-fn runaway_quote(word: &str, start: usize) -> Option<Found> {
-    let (first, rest) = word.split_once('\n').filter(|(first, _)| !first.ends_with('\\'))?;
+/// The quote in the bytes `word` that is closed in a later line, and there by one that looks meant to open.
+fn runaway_quote(text: &str, word: Range<usize>) -> Option<Found> {
+    let start = word.start;
+    let (first, _) = text[word].split_once('\n').filter(|(first, _)| !first.ends_with('\\'))?;
+    let rest = &text[start + first.len()..];
     let (opener, closer, at) = unclosed_in(first).filter(|(opener, closer, _)| opener == closer)?;
     let (before, after) = rest.split_once(closer)?;
     let looks_opening = before.ends_with([' ', '=', '('])

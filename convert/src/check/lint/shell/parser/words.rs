@@ -127,7 +127,10 @@ impl<'w, 'v> Walk<'w, 'v> {
     pub(super) fn redirect(&mut self, redirect: &ast::Redirect) -> Option<Redirect<'v>> {
         let whole = range(redirect.span);
         let target = match &redirect.target {
-            RedirectTarget::Word(word) => self.word(word),
+            RedirectTarget::Word(word) => {
+                self.check_words([word].into_iter());
+                self.word(word)
+            }
             RedirectTarget::Heredoc(document) => {
                 self.check_here_document(document, whole.clone());
                 self.here_document(document)
