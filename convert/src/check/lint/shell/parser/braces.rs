@@ -24,6 +24,7 @@ pub(super) fn without(which: Stray, text: &str) -> Option<String> {
     let (mut open, mut strays) = (Vec::new(), Vec::new());
     for (at, byte) in text.bytes().chain([b'\n']).enumerate().skip(text.find(['{', '}'])?) {
         match byte {
+            b'{' | b'}' if written[..at].ends_with(b"\\") => strays.push(at),
             b'{' if !is_word(at) => open.push(at),
             b'}' if open.pop().is_none() && !is_word(at) && which == Stray::All => strays.push(at),
             b' ' | b'\t' | b'\n' => strays.extend(std::iter::from_fn(|| open.pop_if(is_plain))),

@@ -30,7 +30,9 @@ impl Walk<'_, '_> {
     pub(super) fn check_separators(&mut self, statement: &Stmt, is_first: bool) {
         let start = statement.span.start.offset();
         let before = self.written(&(0..start)).trim_end_matches(BLANKS);
-        if !is_first && !before.ends_with(['\n', ';', '&']) {
+        // The span of a group starts inside its bracket.
+        let outside = before.trim_end_matches([' ', '\t', '(', '{', '!']);
+        if !is_first && !outside.ends_with(['\n', ';', '&']) {
             self.mistake(Mistake::Unseparated, start..start + 1);
         }
         let before = before.trim_end();
@@ -63,8 +65,9 @@ impl Walk<'_, '_> {
         for word in words {
             let whole = range(word.span);
             let written = self.source.script.get(whole.clone()).unwrap_or_default();
-            let takes_arrays =
-                *takes_arrays.get_or_insert(matches!(written, "alias" | "eval" | "let"));
+            let takes_arrays = *takes_arrays.get_or_insert(
+                matches!(written, "alias" | "eval" | "let") || written.starts_with("!("),
+            );
             if takes_arrays || !written.bytes().any(|byte| matches!(byte, b'(' | b'{' | b'`')) {
                 continue;
             }
@@ -126,8 +129,12 @@ impl Walk<'_, '_> {
         // A default, a replacement and an expression of Terraform may go on in the next line.
         let may_go_on = after_name.len() == inside.len()
             || after_name.trim_start_matches(' ').starts_with(|it| "!&(+-./:<=>?[|".contains(it));
-        let is_closed =
-            if may_go_on { inside.contains('}') } else { holes::braces(&rest[1..]).is_some() };
+        let is_closed = match after_name.starts_with(['#', '%']) {
+            _ if may_go_on => inside.contains('}'),
+            // A pattern may have a brace of its own.
+            true => inside.lines().next()?.contains('}'),
+            false => holes::braces(&rest[1..]).is_some(),
+        };
         (!is_closed).then_some(Mistake::Unclosed("${", "}"))
     }
 
