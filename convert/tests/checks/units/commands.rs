@@ -12,6 +12,13 @@ fn shell_syntax_without_a_shell_is_found() {
         "/bin/echo test > /a",
         "/bin/echo a >>/a",
         "/bin/echo a>/a",
+        "/bin/echo a>b",
+        "/bin/echo \"now $(date)\"",
+        "/bin/a |tee /b",
+        "/bin/a b;/bin/c",
+        "/bin/mkdir -p /a/{b,c}",
+        "/sbin/nft list ruleset > /a",
+        "/bin/docker run -v $PWD:/a b",
         "/bin/a 2>&1",
         "/bin/a &>/dev/null",
         "/bin/a < /b",
@@ -44,6 +51,8 @@ fn shell_syntax_without_a_shell_is_found() {
     for diff in [
         "ExecStart=/bin/a \\\n!  | /bin/b\n+  --b",
         "ExecStart=/bin/a\n!ExecStopPost=/bin/sh -c 'date' > /a\n+ExecStopPost=/bin/sh -c 'date > /a'",
+        "!ExecStart=/bin/bash -e 'echo a'\n+ExecStart=/bin/bash -ec 'echo a'",
+        "!ExecStart=/bin/a > /b\nExecStart=-/bin/rm /etc/systemd/system/a.service",
         "!ExecStart=/bin/bash -c echo a\n+ExecStart=/bin/bash -c 'echo a'",
         "!ExecStart=/bin/sh -c \"$(cat /a)\"\n+ExecStart=/bin/sh -c \"$$(cat /a)\"",
         "ExecStart=/bin/a\n!Environment=PATH=/a:$PATH\n+Environment=PATH=/a:/usr/bin",
@@ -73,6 +82,11 @@ fn signs_that_are_meant_for_the_program_are_left_alone() {
         "%h/bin/a",
         "\"/opt/a b/c\" d",
         "touch /a",
+        "/bin/a --skip=/proc|/usr/a --to a;b",
+        "/bin/echo 'a > $(b)' \\;",
+        "/bin/mkdir ${DIR}/a /a/${DIR}",
+        "/bin/bash '/opt/a b.sh' 'c d'",
+        "/bin/bash -o pipefail -c 'a | b'",
     ] {
         assert_quiet("a.service", &service(&format!("ExecStart={command}")));
     }

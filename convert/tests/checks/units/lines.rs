@@ -20,7 +20,7 @@ fn an_unknown_or_misplaced_section_or_key_is_found() {
         ("a.service.d/a.conf", "-[Unit]\n+[Service]\n=Environment=A=1"),
         ("a.service.d/a.conf", "+[Service]\n=Environment=A=1"),
         ("a.timer.d/a.conf", "[Timer]\n!Persistant=true\n+Persistent=true"),
-        ("a.socket", "[Socket]\nListenStream=80\n!ExecStart=/bin/a\n+ExecStartPre=/bin/a"),
+        ("a.socket.d/a.conf", "[Socket]\n!ExecStart=/bin/a\n+ExecStartPre=/bin/a"),
         ("a.mount", "[Mount]\nWhat=/dev/a\nWhere=/a\n!Option=ro\n+Options=ro"),
     ] {
         assert_unit("unit-key", name, diff);

@@ -76,7 +76,14 @@ fn a_slip_in_a_name_of_the_machine_is_found() {
         "prepare-data.service",
         "[Service]\nExecStart=/bin/a\n[Install]\nWantedBy=multi-user.target",
     );
-    for wrong in ["prepare_data", "preparedata", "prepare-dta", "perpare-data", "prepair-data"] {
+    for wrong in [
+        "prepare_data",
+        "preparedata",
+        "prepare-dta",
+        "perpare-data",
+        "prepair-data",
+        "prepare-date",
+    ] {
         let user = format!("{SERVICE}\n[Unit]\n!Requires={wrong}.service\n-After={wrong}.service");
         assert_input("unit-name", "", &butane(&[own, ("a.service", &user)]));
         let command =
@@ -87,6 +94,8 @@ fn a_slip_in_a_name_of_the_machine_is_found() {
     }
     let command = "runcmd:\n!  - systemctl start prepare-data.servcie\n+  - systemctl start prepare-data.service";
     assert_input("unit-name", "", &cloud_config(&[own], command));
+    let link = "storage:\n  links:\n!    - path: /etc/systemd/system/multiuser.target.wants/a.service\n+    - path: /etc/systemd/system/multi-user.target.wants/a.service\n      target: ../a.service";
+    assert_input("unit-name", "", &(butane(&[("a.service", SERVICE)]) + link));
     let timer = "!  - name: nightly.timer\n+  - name: prepare-data.timer\n    contents: |\n      [Timer]\n      OnCalendar=daily";
     assert_input("unit-name", "", &(butane(&[own]) + timer));
 }
@@ -95,6 +104,7 @@ fn a_slip_in_a_name_of_the_machine_is_found() {
 fn siblings_and_units_that_something_supplies_are_left_alone() {
     for (own, rest) in [
         ("worker-a.service", "runcmd: [systemctl start worker-b]"),
+        ("user.slice", "  - path: /etc/systemd/system/user-.slice.d/a.conf\n    content: ''"),
         ("worker1.service", "runcmd: [systemctl start worker2]"),
         (
             "node-exporter.service",
@@ -105,7 +115,8 @@ fn siblings_and_units_that_something_supplies_are_left_alone() {
             "runcmd:\n  - cp /srv/myapp.service /etc/systemd/system\n  - systemctl start myapp",
         ),
     ] {
-        let config = cloud_config(&[(own, SERVICE)], rest);
+        let config =
+            cloud_config(&[(own, if own.ends_with("slice") { "[Slice]" } else { SERVICE })], rest);
         assert_eq!(of_units(&config, ""), NONE, "{config}");
     }
 }

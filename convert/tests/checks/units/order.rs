@@ -89,6 +89,9 @@ fn waiting_for_a_unit_that_waits_for_cloud_init_is_found() {
     }
     let script = "  - path: /opt/a\n    permissions: '0755'\n    content: |\n      #!/bin/sh\n=      systemctl start a\nruncmd:\n-  - /opt/a\n+  - systemd-run /opt/a";
     assert_input("deadlock", "ubuntu", &cloud_config(&units, script));
+    let waiting = "[Service]\n=ExecStartPre=/usr/bin/cloud-init status --wait\nExecStart=/bin/a";
+    let start = "runcmd:\n-  - systemctl start a\n+  - systemctl start --no-block a";
+    assert_input("deadlock", "ubuntu", &cloud_config(&[("a.service", waiting)], start));
     let group = cloud_config(&units, "runcmd:\n  - |\n    (\n      systemctl start a\n    ) &");
     assert_eq!(of_units(&group, "ubuntu"), NONE);
     assert_eq!(of_units(&cloud_config(&units, "runcmd: [systemctl start a]"), "flatcar"), NONE);

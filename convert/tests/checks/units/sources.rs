@@ -2,6 +2,10 @@
 
 use std::time::{Duration, Instant};
 
+use proptest::prelude::*;
+use proptest::sample::select;
+use serde_json::json;
+
 use super::{NONE, assert_input, cloud_config, marked, of_units};
 
 const SLIP: &str = "[Service]\nExecStart=/bin/a\n!Restrat=always\n+Restart=always";
@@ -94,4 +98,27 @@ fn many_units_and_long_lines_take_linear_time() {
     let found = of_units(&config, "ubuntu");
     assert!(matches!(&found[..], [only] if only.starts_with("ordering-cycle")), "{found:?}");
     assert!(start.elapsed() < Duration::from_secs(30));
+}
+
+#[rustfmt::skip]
+const PIECES: [&str; 40] = [
+    "\n[Service]\n", "\n[Unit]\n", "\nExecStart=", "\nExecStart=/bin/sh -c ", "\nExecStop=/bin/cp ", "\nEnvironment=", "\nAfter=",
+    "\nType=", "\n[Timer]\nOnCalendar=", "\n[Mount]\nWhere=/", "a.service", "date +", "\n", "\r", "\\", "\\\n", "\\x", " ", "\"", "'", "%",
+    "$", "${", "}", "{{", "$(", "#", ";", "|", ">", "-", "@", "=", "/", "[", "]", "a", "1", "\u{e9}", "\u{feff}",
+];
+
+proptest! {
+    #![proptest_config(testkit::seeded(3000))]
+
+    #[test]
+    fn any_text_of_a_unit_is_survived(
+        pieces in prop::collection::vec(select(&PIECES[..]), 0..16),
+        kind in select(&["service", "service", "timer", "mount"][..]),
+        header in select(&["", "## template: jinja\n"][..]),
+    ) {
+        let content = format!("[Service]\nExecStartPre={}", pieces.concat());
+        let file = json!({"path": format!("/etc/systemd/system/a.{kind}"), "content": content});
+        let config = format!("{header}#cloud-config\nwrite_files: [{file}]\n");
+        prop_assert!(crate::findings(&config, "").iter().all(|it| it.position.is_some()));
+    }
 }

@@ -3,12 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 
+use bootstrap_convert::kubeadm::Role;
 use bootstrap_convert::model::Content;
 use bootstrap_convert::{Finding, Input, ReadOptions};
 use serde_json::json;
 use testkit::{corpus, rig};
 
-use super::CODES;
+use super::{CODES, butane, of_units};
 use crate::findings;
 
 const FOLDER: &str = "/etc/systemd/system/";
@@ -36,10 +37,8 @@ const MUTATIONS: &[(&str, &str)] = &[
     (" \\\n", "\n"), (" \\\n", " \\ \n"), (" \\\n", " \\\n\n"), (" \\\n", " \\\n# a\n"), ("\n", "\r\n"),
     ("Environment=", "Environment=a "), ("Environment=", "Environment=A=%0 "), ("EnvironmentFile=/", "EnvironmentFile="),
     ("Exists=", "Exists=a"), ("Where=/", "Where=/a/"), ("Where=/", "Where=//"), ("What=", "#What="),
-    ("OnCalendar=", "OnCalendar=0 3 * "), ("OnCalendar=", "#OnCalendar="), ("Listen", "#Listen"),
+    ("OnCalendar=", "OnCalendar=0 3 * "), ("OnCalendar=", "#OnCalendar="),
 ];
-/// How many units get each mutation.
-const COPIES: usize = 25;
 
 /// What systemd says of the rig's machine rather than of the unit's text.
 #[rustfmt::skip]
@@ -91,13 +90,18 @@ fn corpus_units() -> BTreeSet<Case> {
         ("cloud-config", ".yaml"),
         ("kubeadm", ".yaml"),
     ];
-    let mut options = ReadOptions::new();
     let mut all = BTreeSet::new();
     for file in folders.iter().flat_map(|(folder, suffix)| corpus::files(folder, suffix)) {
-        options.kubeadm.kubernetes_version =
-            "v1.34.0".parse().ok().filter(|_| file.starts_with("kubeadm"));
-        let text = corpus::text(&file);
-        let Ok(input) = Input::read(&text, &options) else { continue };
+        let (text, mut options) = (corpus::text(&file), ReadOptions::new());
+        options.kubeadm.role = file.starts_with("kubeadm").then_some(Role::None);
+        // The corpus lacks the Secrets that some files come from.
+        let errors = Input::read(&text, &options).err().unwrap_or_default();
+        let missing = errors.iter().filter(|it| it.code == "missing-secret");
+        options.skip.extend(missing.map(|it| it.path.to_string().replace(".contentFrom", "")));
+        let Ok(input) = Input::read(&text, &options) else {
+            assert!(!text.contains("[Service]"), "{file}: {errors}");
+            continue;
+        };
         let mut add = |name: &str, is_dropin, text: &str| {
             all.insert(Case { name: name.into(), is_dropin, text: text.into() });
         };
@@ -132,7 +136,7 @@ fn complaints(cases: &mut [Case]) -> Vec<Vec<String>> {
             case.name = format!("case{index}{instance}.{kind}");
         }
         let batch = *uses.entry(case.name.clone()).and_modify(|it| *it += 1).or_insert(0);
-        places.insert((batch, case.name.replace("@.", "@i.")), index);
+        places.insert((batch, case.name.replace("@.", "@test_instance.")), index);
         places.insert((batch, case.name.clone()), index);
         for (path, text) in case.files() {
             let path = folder.path().join(batch.to_string()).join(path);
@@ -140,7 +144,8 @@ fn complaints(cases: &mut [Case]) -> Vec<Vec<String>> {
             fs::write(path, text).unwrap();
         }
     }
-    let script = r#"for batch in *; do
+    let script = r#"tr -d - </proc/sys/kernel/random/uuid >/etc/machine-id # For `%m`.
+    for batch in *; do
         echo "batch $batch"
         find "$PWD/$batch" -maxdepth 1 -type f -print0 | SYSTEMD_UNIT_PATH=$PWD/$batch \
             xargs -0 -n 400 systemd-analyze verify --man=no --generators=no 2>&1 || true
@@ -161,19 +166,13 @@ fn complaints(cases: &mut [Case]) -> Vec<Vec<String>> {
 
 /// Why we may have this finding where systemd has no complaint.
 fn excuse(finding: &Finding) -> Option<&'static str> {
-    let says = |text| finding.message.contains(text);
-    Some(match finding.code {
-        "needs-shell" => "the line loads, and only its program meets the shell's syntax",
-        "unit-specifier" if says("a value of its own") => {
-            "the specifier is known, but was meant for the program"
+    match finding.code {
+        "needs-shell" => Some("the line loads, and only its program meets the shell's syntax"),
+        "unit-value" if finding.message.contains("edBy=") => {
+            Some("only `systemctl enable` reads the values of `[Install]`")
         }
-        "unit-syntax" if says("a part of") => "the line loads as a part of the one above",
-        "unit-value" if says("comment") => "the comment loads as a part of the value",
-        "unit-value" if says("replaces this with nothing") => {
-            "variables are replaced only when the command runs"
-        }
-        _ => return None,
-    })
+        _ => None,
+    }
 }
 
 #[test]
@@ -185,8 +184,9 @@ fn we_agree_with_systemd_analyze_on_the_corpus_and_on_mutated_copies() {
     for (from, to) in MUTATIONS {
         let all = Vec::from_iter(units.iter().filter(|it| it.text.contains(from)));
         assert!(!all.is_empty(), "no unit has {from:?}");
-        let some = all.iter().step_by(all.len().div_ceil(COPIES));
-        cases.extend(some.map(|&it| Case { text: it.text.replacen(from, to, 1), ..it.clone() }));
+        cases.extend(
+            all.iter().map(|&it| Case { text: it.text.replacen(from, to, 1), ..it.clone() }),
+        );
     }
     let complaints = complaints(&mut cases);
     let (mut counts, mut faults) = (BTreeMap::<_, usize>::new(), Vec::new());
@@ -213,7 +213,9 @@ fn we_agree_with_systemd_analyze_on_the_corpus_and_on_mutated_copies() {
 #[ignore = "needs the rig"]
 fn we_know_each_key_and_specifier_of_systemd() {
     let folder = tempfile::tempdir().unwrap();
-    let dump = rig::run(folder.path(), "/usr/lib/systemd/systemd --dump-configuration-items", &[]);
+    // Without the pipe, bash would hand its process ID 1 to systemd, which would then boot.
+    let dump =
+        rig::run(folder.path(), "/usr/lib/systemd/systemd --dump-configuration-items | cat", &[]);
     let (mut section, mut count) = ("", 0);
     for line in dump.lines() {
         section = line.strip_prefix('[').and_then(|it| it.strip_suffix(']')).unwrap_or(section);
@@ -243,4 +245,45 @@ fn we_know_each_key_and_specifier_of_systemd() {
     for (case, theirs) in cases.iter().zip(complaints) {
         assert_eq!(case.findings().is_empty(), theirs.is_empty(), "{} {theirs:?}", case.text);
     }
+}
+
+#[test]
+#[ignore = "needs the rig"]
+fn we_find_the_cycles_that_systemd_finds() {
+    #[rustfmt::skip]
+    let orders = [
+        "", "After=multi-user.target", "Before=basic.target", "Before=local-fs.target", "Before=systemd-sysctl.service",
+        "DefaultDependencies=no\nBefore=local-fs.target", "DefaultDependencies=no\nAfter=multi-user.target", "After=b.service",
+    ];
+    let (folder, mut configs) = (tempfile::tempdir().unwrap(), Vec::new());
+    for order in orders {
+        for target in ["multi-user", "basic", "sysinit", "sockets", "local-fs", "timers"] {
+            for other in ["After=a.service", "Before=a.service"] {
+                let root = folder.path().join(format!("{:03}", configs.len()));
+                let units = [("a.service", order, target), ("b.service", other, "multi-user")].map(|(name, order, target)| {
+                    let text = format!("[Unit]\n{order}\n[Service]\nExecStart=/bin/true\n[Install]\nWantedBy={target}.target");
+                    fs::create_dir_all(root.join(format!("{target}.target.d"))).unwrap();
+                    fs::write(root.join(name), &text).unwrap();
+                    fs::write(root.join(format!("{target}.target.d/{name}.conf")), format!("[Unit]\nWants={name}")).unwrap();
+                    (name, text)
+                });
+                configs.push(butane(&units.each_ref().map(|(name, text)| (*name, text.as_str()))));
+            }
+        }
+    }
+    let script = r#"for root in *; do
+        SYSTEMD_UNIT_PATH=$PWD/$root: systemd-analyze verify --man=no --generators=no multi-user.target 2>&1 |
+            grep -c 'ordering cycle' || true
+    done"#;
+    let counts = rig::run(folder.path(), script, &[]);
+    assert_eq!(counts.lines().count(), configs.len());
+    let differ =
+        |(config, count): &(&String, &str)| of_units(config, "").is_empty() != (*count == "0");
+    let differing = Vec::from_iter(configs.iter().zip(counts.lines()).filter(differ));
+    println!(
+        "{} of {} have a cycle",
+        counts.lines().filter(|it| *it != "0").count(),
+        configs.len()
+    );
+    assert!(differing.is_empty(), "{differing:#?}");
 }

@@ -21,6 +21,8 @@ pub(super) struct Context<'c, 'v> {
     pub(super) second_names: BTreeMap<(Manager<'v>, String), usize>,
     /// Whether a drop-in applies to several units, as those in `service.d` do.
     pub(super) has_shared_dropins: bool,
+    /// Whether an instance of a template has a file of its own.
+    pub(super) has_instance_files: bool,
     in_scripts: OnceCell<HashSet<&'v str>>,
     file_names: OnceCell<HashMap<&'v str, bool>>,
 }
@@ -38,7 +40,7 @@ impl<'c, 'v> Context<'c, 'v> {
             let names = aliases.chain(unit.generated_name());
             second_names.extend(names.map(|name| ((unit.manager, name), index)));
         }
-        let is_shared = |it: &Unit<'_>| !it.name.contains('.') || it.name.contains("-.");
+        let is_instance = |name: &str| name.contains('@') && !name.contains("@.");
         Self {
             view,
             units,
@@ -46,7 +48,10 @@ impl<'c, 'v> Context<'c, 'v> {
             documents,
             requests: calls.iter().filter_map(Request::of).collect(),
             second_names,
-            has_shared_dropins: units.iter().any(is_shared),
+            has_shared_dropins: units.iter().any(Unit::is_shared),
+            has_instance_files: units.iter().any(|it| {
+                is_instance(it.name) && (it.has_unread || it.fragments().next().is_some())
+            }),
             in_scripts: OnceCell::new(),
             file_names: OnceCell::new(),
         }

@@ -30,7 +30,9 @@ pub(super) fn check(order: &Order<'_, '_, '_>, found: &mut Findings) {
     let mut is_reported = vec![false; order.len()];
     search(order, |node| order.at_boot[node], &mut is_reported, found);
     let is_own = |node: usize| order.unit(node).is_some_and(|it| it.is_written);
-    search(order, |node| later[node] && is_own(node), &mut is_reported, found);
+    if later.contains(&true) {
+        search(order, |node| later[node] && is_own(node), &mut is_reported, found);
+    }
 }
 
 /// Walks in depth, and reports each cycle that shares none of the machine's units with an earlier one.
@@ -108,6 +110,9 @@ fn finding(order: &Order<'_, '_, '_>, cycle: &[&Edge<'_>]) -> Option<Finding> {
     let help = match (by_default, cycle.iter().find(is_local)) {
         _ if name.starts_with("cloud-") && setting.key == "After" => {
             "add `After=multi-user.target`, so that this target does not wait for the unit".into()
+        }
+        _ if setting.section == "Install" && name != "multi-user.target" => {
+            "name a later target, such as `multi-user.target`".into()
         }
         (Some(edge), _) => format!(
             "set `DefaultDependencies=no` in `{}`, or drop this order",

@@ -1,6 +1,6 @@
 //! Calls that wait for a unit which waits for their caller.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use bootstrap_document::{Findings, Severity, code};
@@ -18,6 +18,7 @@ use crate::render::plan::commands::unit_name;
 
 const FINAL: &str = "cloud-final.service";
 const EARLY: &str = "cloud-init.service";
+const FOLLOW: &str = "leave it out; a unit with `After=cloud-final.service` can follow cloud-init, if it is started with `--no-block`";
 /// How many steps all searches may take together, which keeps the time linear.
 const STEPS: usize = 1_000_000;
 
@@ -46,8 +47,13 @@ pub(super) fn check<'c, 'v>(
             found.push(call.text.warning(code::DEADLOCK, range, message).help(help));
         }
     };
+    // The units that cloud-init's end waits for because its scripts do.
+    let mut awaited = HashSet::from([FINAL, EARLY]);
     for request in context.requests.iter().filter(|it| it.waits) {
         let Some(runner) = search.runner(request.call) else { continue };
+        if [FINAL, EARLY].contains(&&*runner) && search.is_awaited(request.call) {
+            awaited.extend(request.units.iter().map(|(name, _)| &**name));
+        }
         let stuck = request.units.iter().find(|(name, _)| search.is_behind(name, &runner));
         if let Some((name, range)) = stuck.filter(|_| search.is_awaited(request.call)) {
             let runner = if runner == EARLY {
@@ -64,16 +70,10 @@ pub(super) fn check<'c, 'v>(
     for (call, range) in ends.into_iter().filter(|_| has_cloud_init) {
         let Some(runner) = search.runner(call) else { continue };
         // cloud-init waits for the machine's commands too.
-        let is_inside =
-            matches!(call.caller, Caller::Script(_)) || [FINAL, EARLY].contains(&runner.as_str());
+        let is_inside = matches!(call.caller, Caller::Script(_)) || awaited.contains(&*runner);
         if (is_inside || search.is_behind(FINAL, &runner)) && search.is_awaited(call) {
             let message = "this waits for the end of cloud-init, which waits for this".into();
-            report(
-                call,
-                range,
-                message,
-                "leave it out; what has to follow cloud-init can be a unit with `After=cloud-final.service`",
-            );
+            report(call, range, message, FOLLOW);
         }
     }
 }

@@ -9,8 +9,9 @@ use super::files::{place, stray};
 
 /// Commands that name a file and leave its text alone.
 #[rustfmt::skip]
-const READERS: [&str; 11] =
-    ["#", "[", "cat", "chmod", "chown", "echo", "ls", "restorecon", "systemctl", "systemd-analyze", "test"];
+const READERS: [&str; 14] = [
+    "#", "[", "cat", "chmod", "chown", "echo", "grep", "ls", "restorecon", "rm", "stat", "systemctl", "systemd-analyze", "test",
+];
 const COPIERS: [&str; 4] = ["cp", "install", "ln", "mv"];
 
 /// Each part of a path in a script, and the words of each command that edits a file or makes a unit.
@@ -30,6 +31,7 @@ pub(super) fn names<'v>(context: &Context<'_, 'v>) -> HashSet<&'v str> {
         let words = command.split(|it: char| it.is_whitespace() || "'\"=<>;&|(){},".contains(it));
         let words = words.filter(|word| !word.is_empty() && !documents.contains(&word.as_ptr()));
         let program = words.clone().find(|word| *word != "sudo").unwrap_or_default();
+        let program = program.rsplit('/').next().unwrap_or(program).trim_start_matches('-');
         let copies = COPIERS.contains(&program);
         if (READERS.contains(&program) && !command.contains(['>', ';', '|']))
             || (copies && words.clone().any(|word| strays.contains(word)))

@@ -23,8 +23,8 @@ pub(super) const KEYS: [&str; 9] = [
 
 /// What only a shell has, and no system as a program that does the same.
 #[rustfmt::skip]
-const BUILTINS: [&str; 21] = [
-    ".", "alias", "case", "cd", "declare", "eval", "exec", "exit", "export", "for", "if", "local", "popd", "pushd", "set",
+const BUILTINS: [&str; 22] = [
+    ".", "[[", "alias", "case", "cd", "declare", "eval", "exec", "exit", "export", "for", "if", "local", "popd", "pushd", "set",
     "source", "ulimit", "umask", "unset", "until", "while",
 ];
 

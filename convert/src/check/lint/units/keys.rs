@@ -115,6 +115,12 @@ fn header(unit: &Unit<'_>, name: &str, text: &Text<'_>) -> Option<Finding> {
     Some(match (other, help) {
         // Podman has sections of its own.
         (_, None) if unit.is_quadlet => return None,
+        _ if matches!(name, "Container" | "Kube" | "Pod") => {
+            finding("systemd skips this section, which is of a quadlet".into()).help(format!(
+                "put the file into `containers/systemd`, with the suffix `.{}`",
+                name.to_lowercase()
+            ))
+        }
         (Some((kind, _)), _) => finding(format!("systemd skips `[{name}]` in a unit of this type"))
             .help(format!("put the section into a unit whose name ends in `.{kind}`")),
         (None, help) => finding("systemd does not know this section, and skips it".into()).help(

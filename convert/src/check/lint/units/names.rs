@@ -7,7 +7,7 @@ use bootstrap_document::{Finding, Findings, Severity, code, did_you_mean, path};
 
 use super::context::Context;
 use super::fragment::warning;
-use super::install::triggered_by;
+use super::install::{linked, triggered_by};
 use super::known_units;
 use super::unit::{Manager, TYPES, Unit, is_name, suffix, template_of};
 use super::values::takes_names;
@@ -58,12 +58,19 @@ pub(super) fn check(context: &Context<'_, '_>, found: &mut Findings) {
         };
         let at_name =
             |message| Finding::warning(code::UNIT_NAME, at().unwrap_or_default(), message);
-        if !unit.is_written {
+        if !unit.is_written && !unit.is_shared() {
             let Some(right) = names.meant(unit.manager, unit.name, "") else { continue };
             report(unit.name, meant(right), &at_name);
         } else if let Some((service, help)) = names.missing_service(unit) {
             report(&service, help, &|message| at_name(format!("{message}, for this one to start")));
         }
+    }
+    for link in &context.view.links {
+        let Some((_, by)) = linked(link.path) else { continue };
+        let Some(right) = names.meant(Manager::System, by, "") else { continue };
+        report(by, meant(right), &|message| {
+            Finding::warning(code::UNIT_NAME, link.at.clone().join("path"), message)
+        });
     }
     for request in &context.requests {
         for (name, range) in &request.units {
@@ -113,7 +120,7 @@ impl<'a, 'v> Names<'a, '_, 'v> {
         let known = self.known.get_or_init(|| known(self.context));
         self.room = self.room.checked_sub(known.len())?;
         let is_meant = |(other, its_stem): &&(&str, Vec<u8>)| match (kind, suffix(other)) {
-            ("target", "service") | ("service", "target") => stem == *its_stem,
+            ("target", "service") | ("service", "target" | "mount") => stem == *its_stem,
             (kind, its_kind) => kind == its_kind && is_slip(&stem, its_stem, other),
         };
         let (right, _) = known.iter().filter(|it| it.0 != by && it.0 != name).find(is_meant)?;
@@ -203,26 +210,27 @@ fn is_slip(written: &[u8], known: &[u8], name: &str) -> bool {
     {
         return false;
     }
-    // The word of the known name in which they differ, and whether they do so at its end.
+    // Siblings differ in a short word, as `worker-a` and `worker-b` do.
     let mut offset = 0;
-    let word = name.split(['-', '_', '.', '@']).find_map(|word| {
-        offset += word.len();
-        (offset >= start + known.len().min(1))
-            .then_some((word.len(), offset <= start + known.len()))
+    let mut lengths = name.split(['-', '_', '.', '@']).map(str::len);
+    let length = lengths.find(|length| {
+        offset += length;
+        offset >= start + known.len().min(1)
     });
-    let (length, is_at_end) = word.unwrap_or_default();
+    let (length, whole) = (length.unwrap_or_default(), start + known.len() + end);
     let is_standard = known_units::exists(name);
-    let is_long = start + end + known.len() >= 5 && (length >= 4 || is_standard);
+    let is_long = whole >= 5 && (length >= 4 || is_standard);
     match (written, known) {
         ([], []) => true,
-        // `chrony` and `chronyd` are both real, as are `worker-a` and `worker-b`.
+        // `chrony` and `chronyd` are both real.
         ([b'd'], []) | ([], [b'd']) if end == 0 => {
             name.starts_with("systemd-") || !is_standard && !written.ends_with(b"d")
         }
-        ([b's'], []) => is_long,
-        ([_], [_] | []) if is_at_end && !is_standard => false,
+        ([b's'], []) | ([], [b's']) if end == 0 => length >= 3,
         ([_], [_] | []) | ([], [_]) => is_long && start > 0,
-        ([a, b], [c, d]) => (a == d && b == c && is_long) || (length >= 7 && start >= 3),
+        ([a, b], [c, d]) => {
+            (a == d && b == c && (is_long || length >= 3)) || (length >= 7 && start >= 3)
+        }
         _ => false,
     }
 }

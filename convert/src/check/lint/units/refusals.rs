@@ -20,8 +20,10 @@ pub(super) fn check<'v>(
         return;
     }
     // Further drop-ins may give what is missing.
-    let is_all =
-        is_complete && unit.is_whole() && !unit.name.contains('@') && !context.has_shared_dropins;
+    let is_all = is_complete
+        && unit.is_whole()
+        && !(unit.name.contains('@') && context.has_instance_files)
+        && !context.has_shared_dropins;
     let lack = || lack(unit).filter(|_| is_all && !context.view.is_partial());
     found.extend(match suffix(unit.name) {
         "service" => service(unit, is_complete, context).or_else(lack),

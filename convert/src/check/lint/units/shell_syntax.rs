@@ -14,15 +14,54 @@ use super::words::{Word, words};
 pub(super) const USE_SHELL: &str = "put the whole command in `/bin/sh -c '...'`, or into a script";
 
 const SHELLS: [&str; 6] = ["sh", "bash", "dash", "ash", "zsh", "ksh"];
-/// Programs that hand their arguments to a shell, or whose own language has the same signs.
+/// Programs that hand their arguments to a shell.
+const TAKE_SCRIPTS: [&str; 7] = ["autossh", "eval", "parallel", "screen", "ssh", "tmux", "watch"];
+/// Programs whose own language has a shell's operators.
+const TAKE_OPERATORS: [&str; 5] = ["dumpcap", "expr", "nft", "tcpdump", "tshark"];
+/// Programs that take only paths and plain options, and expand nothing in them.
 #[rustfmt::skip]
-const TAKE_OPERATORS: [&str; 12] = [
-    "autossh", "dumpcap", "eval", "expr", "nft", "parallel", "screen", "ssh", "tcpdump", "tmux", "tshark", "watch",
+const TAKE_PATHS: [&str; 18] = [
+    "cat", "chcon", "chgrp", "chmod", "chown", "cp", "gunzip", "gzip", "install", "ln", "ls", "mkdir", "mv", "rm", "rmdir",
+    "tail", "tee", "touch",
 ];
-/// Programs that take paths, and expand neither `*` nor `~` in them.
-#[rustfmt::skip]
-const TAKE_PATHS: [&str; 12] =
-    ["cat", "chcon", "chgrp", "chmod", "chown", "cp", "install", "ln", "mkdir", "mv", "rm", "touch"];
+/// Further programs to which no sign of a shell means anything.
+const TAKE_WORDS: [&str; 6] = ["date", "echo", "hostname", "hostnamectl", "sleep", "systemctl"];
+
+/// What the program of a command makes of a shell's signs.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Reader {
+    /// It passes them on.
+    OfScripts,
+    /// Some have a meaning for it.
+    OfOperators,
+    /// It is a shell or starts one, which gets only what is in quotes.
+    Shell,
+    /// None has a meaning for it.
+    Plain,
+    Unknown,
+}
+
+impl Reader {
+    fn of(command: &Command<'_>) -> Self {
+        let program = file_name(&command.program);
+        // An argument may be a further program, as after `sudo` or `docker exec`.
+        let arguments = command.arguments().iter().map(|it| it.raw);
+        let arguments =
+            arguments.filter(|it| !it.contains('/') || it.contains("bin/")).map(file_name);
+        let has = |all: &[&str]| arguments.clone().chain([program]).any(|it| all.contains(&it));
+        match () {
+            () if TAKE_PATHS.contains(&program) || TAKE_WORDS.contains(&program) => Self::Plain,
+            () if has(&TAKE_SCRIPTS) => Self::OfScripts,
+            () if has(&TAKE_OPERATORS) => Self::OfOperators,
+            () if has(&SHELLS) || has(&["su", "runuser", "-c"]) => Self::Shell,
+            () => Self::Unknown,
+        }
+    }
+
+    fn may_expand(self) -> bool {
+        !matches!(self, Self::Plain | Self::Unknown)
+    }
+}
 
 /// The variables that a unit gives its commands.
 pub(super) struct Variables<'u, 'v> {
@@ -49,7 +88,8 @@ impl<'u, 'v> Variables<'u, 'v> {
     fn has(&self, name: &str, has_braces: bool) -> bool {
         let (names, has_file) = self.read();
         let may_be_in_file = *has_file && !has_braces && !name.contains(char::is_lowercase);
-        is_variable(name) && (names.contains(name) || may_be_in_file || name == "HOME")
+        is_variable(name)
+            && (names.contains(name) || may_be_in_file || matches!(name, "HOME" | "PWD"))
     }
 }
 
@@ -64,18 +104,14 @@ fn file_name(word: &str) -> &str {
 
 pub(super) fn find(command: &Command<'_>, variables: &Variables<'_, '_>) -> Option<Finding> {
     let (setting, first) = (command.setting, command.words[0].raw);
-    if let [option, script, next, ..] = command.arguments()
-        && option.raw == "-c"
-        && SHELLS.contains(&file_name(&command.program))
-        && !script.raw.contains(['"', '\'', '\\', '$', '{'])
-        && !next.raw.starts_with('#')
+    if SHELLS.contains(&file_name(&command.program))
+        && let Some(finding) = misses_script(command)
     {
-        let message = "the shell takes only the first word after `-c` for its command";
-        let finding = warning(setting.text, code::NEEDS_SHELL, next.raw, message);
-        return Some(finding.help("put the whole command in quotes"));
+        return Some(finding);
     }
-    let is_special =
-        |byte| matches!(byte, b'<' | b'>' | b'|' | b'&' | b';' | b'$' | b'`' | b'*' | b'~' | b'#');
+    let is_special = |byte| {
+        matches!(byte, b'<' | b'>' | b'|' | b'&' | b';' | b'$' | b'`' | b'*' | b'~' | b'#' | b'{')
+    };
     if !command.words.iter().any(|word| word.raw.bytes().any(is_special)) {
         return None;
     }
@@ -88,99 +124,168 @@ pub(super) fn find(command: &Command<'_>, variables: &Variables<'_, '_>) -> Opti
                 .help("write the path out, or put `/usr/bin/env` before it and the name in braces")
         });
     }
-    let program = file_name(&command.program);
-    // An argument may be a further program, as after `sudo` or `docker exec`.
-    let arguments = command.arguments().iter().filter(|it| {
-        !matches!(program, "echo" | "printf") && (!it.raw.contains('/') || it.raw.contains("bin/"))
-    });
-    let names = || arguments.clone().map(|it| file_name(it.raw)).chain([program]);
-    let takes_operators = names().any(|it| TAKE_OPERATORS.contains(&it));
-    let has_shell = takes_operators
-        || names().any(|it| SHELLS.contains(&it) || matches!(it, "su" | "runuser" | "-c"));
-    let all = command.words.iter().enumerate();
-    all.filter(|(_, word)| !is_filled(word.raw, setting.text) && !word.is_unclosed).find_map(
-        |(index, word)| {
-            let (raw, next) = (word.raw, command.words.get(index + 1));
-            if raw.starts_with('#') && index > 0 {
-                // These pass over further arguments.
-                let is_harmless = has_shell || matches!(program, "true" | "false" | "echo");
-                return Some((!is_harmless).then(|| comment(setting, raw)));
-            }
-            let (message, help) = match () {
-                () if !takes_operators && has_operator(word, next) => (
-                    "no shell reads this line, so the program gets this operator as an argument",
-                    USE_SHELL,
-                ),
-                () if !takes_operators && has_substitution(word, has_shell) => {
-                    ("no shell reads this line, so this command is never run", USE_SHELL)
-                }
-                () if TAKE_PATHS.contains(&program) && is_pattern(word) => {
-                    ("no shell reads this line, so neither `*` nor `~` is expanded", USE_SHELL)
-                }
-                () if command.has(':') || !raw.contains('$') => return None,
-                () if !has_shell && lacks_braces(word, variables) => (
-                    "within a word, systemd expands a variable only if it has braces",
-                    "write `${NAME}`",
-                ),
-                () if has_shell && raw.trim_start_matches(['\'', '"']).starts_with("$(") => (
-                    "systemd takes this whole word for a variable, and drops it",
-                    "write `$$` for the first `$`",
-                ),
-                () if has_shell => {
-                    return emptied(raw, variables).map(|part| {
-                        let message =
-                            "systemd replaces this with nothing before the shell sets the variable";
-                        Some(
-                            warning(setting.text, code::UNIT_VALUE, part, message)
-                                .help("write `$${NAME}`"),
-                        )
-                    });
-                }
-                () => return None,
-            };
-            Some(Some(finding(raw, message).help(help)))
-        },
-    )?
+    let reader = Reader::of(command);
+    let is_judged = |word: &Word<'_>| !is_filled(word.raw, setting.text) && !word.is_unclosed;
+    for (index, word) in command.words.iter().enumerate().filter(|(_, word)| is_judged(word)) {
+        if word.raw.starts_with('#') && index > 0 {
+            // These pass over further arguments.
+            let is_harmless = reader.may_expand()
+                || matches!(file_name(&command.program), "true" | "false" | "echo");
+            return (!is_harmless).then(|| comment(setting, word.raw));
+        }
+        let mistake = in_signs(command, index, reader)
+            .or_else(|| in_variables(command, word, reader, variables));
+        if mistake.is_some() {
+            return mistake;
+        }
+    }
+    None
 }
 
-fn has_operator(word: &Word<'_>, next: Option<&Word<'_>>) -> bool {
+/// An operator, a substitution or a pattern in the word at `index`.
+fn in_signs(command: &Command<'_>, index: usize, reader: Reader) -> Option<Finding> {
+    let word = &command.words[index];
+    let what = match () {
+        () if has_operator(word, command.words.get(index + 1), reader) => {
+            "the program gets this operator as an argument"
+        }
+        () if has_substitution(word, reader) => "this command is never run",
+        () if is_pattern(word) && TAKE_PATHS.contains(&file_name(&command.program)) => {
+            "none of `*`, `~` and braces is expanded"
+        }
+        () => return None,
+    };
+    let message = format!("no shell reads this line, so {what}");
+    Some(warning(command.setting.text, code::NEEDS_SHELL, word.raw, message).help(USE_SHELL))
+}
+
+/// A `$` that systemd reads otherwise than a shell would.
+fn in_variables(
+    command: &Command<'_>,
+    word: &Word<'_>,
+    reader: Reader,
+    variables: &Variables<'_, '_>,
+) -> Option<Finding> {
+    let raw = Some(word.raw).filter(|raw| raw.contains('$') && !command.has(':'))?;
+    let finding =
+        |code, part, message: &'static str| warning(command.setting.text, code, part, message);
+    if !reader.may_expand() {
+        let message = "within a word, systemd expands a variable only if it has braces";
+        return lacks_braces(word, variables)
+            .then(|| finding(code::NEEDS_SHELL, raw, message).help("write `${NAME}`"));
+    }
+    if raw.trim_start_matches(['\'', '"']).starts_with("$(") {
+        let message = "systemd takes this whole word for a variable, and drops it";
+        return Some(finding(code::NEEDS_SHELL, raw, message).help("write `$$` for the first `$`"));
+    }
+    let message = "systemd replaces this with nothing before the shell sets the variable";
+    Some(finding(code::UNIT_VALUE, emptied(raw, variables)?, message).help("write `$${NAME}`"))
+}
+
+/// A shell that does not get its command as the one word after `-c`.
+fn misses_script(command: &Command<'_>) -> Option<Finding> {
+    let arguments = command.arguments();
+    let (options, rest) =
+        arguments.split_at(arguments.iter().position(|it| !it.raw.starts_with('-'))?);
+    let (script, is_inline) = (rest[0], options.iter().any(|it| it.raw.contains('c')));
+    let (word, message, help) = match rest.get(1) {
+        _ if script.raw.contains(['$', '{'])
+            || options.iter().any(|it| it.raw.ends_with(['o', 'O'])) =>
+        {
+            return None;
+        }
+        Some(next)
+            if options.last().is_some_and(|it| it.raw == "-c")
+                && script.plain() == script.raw
+                && !next.raw.starts_with('#') =>
+        {
+            (
+                next,
+                "the shell takes only the first word after `-c` for its command",
+                "put the whole command in quotes",
+            )
+        }
+        _ if !is_inline
+            && script.plain().contains(' ')
+            && (!script.plain().starts_with('/') || script.raw.contains(['|', '>', '&', ';'])) =>
+        {
+            (&script, "the shell takes this command for the name of a file", "put `-c` before it")
+        }
+        _ => return None,
+    };
+    Some(warning(command.setting.text, code::NEEDS_SHELL, word.raw, message).help(help))
+}
+
+fn has_operator(word: &Word<'_>, next: Option<&Word<'_>>, reader: Reader) -> bool {
     let raw = word.raw;
     // `<name>/file` is a placeholder.
     let has_opening = raw.contains('<');
-    word.bare().any(|(at, byte)| {
-        let (before, after) = (&raw.as_bytes()[..at], &raw.as_bytes()[at + 1..]);
-        match byte {
-            b'>' => {
-                matches!(before, [] | [b'1' | b'2' | b'&'])
-                    || (after.starts_with(b"/") && !has_opening)
+    let starts_program =
+        |text: &str| ["/usr/", "/bin/", "/sbin/"].iter().any(|it| text.starts_with(it));
+    let mut signs = word.bare().filter(|(_, byte)| b"<>|&;".contains(byte));
+    signs.any(|(at, byte)| {
+        let (before, after) = (&raw[..at], &raw[at + 1..]);
+        match (reader, byte) {
+            (Reader::OfScripts, _) => false,
+            (Reader::OfOperators, _) => {
+                let path = if after.is_empty() { next.map_or("", |it| it.raw) } else { after };
+                byte == b'>' && path.starts_with('/')
             }
-            b'<' => before.is_empty() && matches!(after, [] | [b'<' | b'/' | b'(', ..]),
-            b'|' => raw == "|" || raw == "||" || raw == "|&",
-            b'&' => raw == "&" || after.starts_with(b"&"),
-            b';' => after.is_empty() && next.is_some_and(|it| !it.raw.starts_with('-')),
-            _ => false,
+            (Reader::Plain, _) if !has_opening => true,
+            (_, b'>') => {
+                matches!(before, "" | "1" | "2" | "&") || (after.starts_with('/') && !has_opening)
+            }
+            (_, b'<') => {
+                before.is_empty() && (after.is_empty() || after.starts_with(['<', '/', '(']))
+            }
+            (_, b'|') => {
+                before.is_empty()
+                    || (starts_program(after) && !raw.starts_with(['-', '/', '^', '(']))
+            }
+            (_, b'&') => raw == "&" || after.starts_with('&'),
+            _ => {
+                starts_program(after)
+                    || (after.is_empty() && next.is_some_and(|it| !it.raw.starts_with('-')))
+            }
         }
     })
 }
 
-/// `$(command)` or backticks. In quotes they count only as a whole value, and if no shell may get them.
-fn has_substitution(word: &Word<'_>, has_shell: bool) -> bool {
+/// `$(command)` or backticks. Single quotes show that they are meant to stay.
+fn has_substitution(word: &Word<'_>, reader: Reader) -> bool {
+    let raw = word.raw;
     let is_command = |text: &str| text.starts_with(|it: char| it.is_ascii_lowercase() || it == '/');
     let opens = |text: &str| text.strip_prefix("$(").is_some_and(is_command);
-    let is_bare = word.bare().any(|(at, byte)| match byte {
-        b'$' => opens(&word.raw[at..]),
-        b'`' => (at == 0 || word.raw[..at].ends_with('=')) && is_command(&word.raw[at + 1..]),
-        _ => false,
-    });
-    let quoted = word.raw.split_once('"').map(|(_, rest)| {
-        rest.split_once('=').filter(|it| is_variable(it.0)).map_or(rest, |it| it.1)
-    });
-    is_bare || (!has_shell && !word.raw.contains('\'') && quoted.is_some_and(opens))
+    let is_bare = || {
+        word.bare().any(|(at, byte)| match byte {
+            b'$' => opens(&raw[at..]),
+            b'`' => (at == 0 || raw[..at].ends_with('=')) && is_command(&raw[at + 1..]),
+            _ => false,
+        })
+    };
+    let is_whole_value = |(_, rest): (&str, &str)| {
+        opens(rest.split_once('=').filter(|it| is_variable(it.0)).map_or(rest, |it| it.1))
+    };
+    match reader {
+        Reader::OfScripts | Reader::OfOperators => false,
+        Reader::Plain if !raw.contains('\'') => raw.contains("$(") || raw.contains('`'),
+        Reader::Unknown if !raw.contains('\'') => {
+            is_bare() || raw.split_once('"').is_some_and(is_whole_value)
+        }
+        _ => is_bare(),
+    }
 }
 
 fn is_pattern(word: &Word<'_>) -> bool {
-    word.raw.starts_with("~/")
-        || (!word.raw.starts_with('-') && word.bare().any(|(_, byte)| byte == b'*'))
+    let raw = word.raw;
+    let is_sign = |(at, byte)| {
+        byte == b'*'
+            || (byte == b'{' && raw[..at].ends_with(['/', '.']) && !raw[at..].starts_with("{{"))
+    };
+    raw.starts_with("~/")
+        || (!raw.starts_with('-')
+            && word.bare().any(is_sign)
+            && (raw.contains('*') || raw.contains(',')))
 }
 
 /// `--name=$NAME` or `$NAME/file`.

@@ -45,6 +45,12 @@ fn first(setting: Setting<'_>) -> Option<Finding> {
                 ("date", _) if word.starts_with('+') => !b"iInp".contains(&letter),
                 ("printf", b's' | b'd') => !from[2..].starts_with('/'),
                 ("stat", _) => b"asyY".contains(&letter),
+                // As in `100%VG`.
+                _ if rest[..at].ends_with(|it: char| it.is_ascii_digit())
+                    && from.as_bytes().get(2).is_some_and(u8::is_ascii_alphabetic) =>
+                {
+                    true
+                }
                 _ => DATES.iter().any(|date| from.starts_with(date)),
             };
             if letter.is_ascii_alphanumeric() && (is_meant_for_program || !KNOWN.contains(&letter))

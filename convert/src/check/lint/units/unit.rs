@@ -136,6 +136,11 @@ impl<'v> Unit<'v> {
         if self.is_quadlet { "Service" } else { section_of(self.name).unwrap_or_default() }
     }
 
+    /// Whether it stands for all units of a type or prefix.
+    pub(super) fn is_shared(&self) -> bool {
+        !self.name.contains('.') || self.name.contains("-.")
+    }
+
     pub(super) fn is_masked(&self) -> bool {
         self.entry.is_some_and(|entry| entry.is_masked)
     }

@@ -28,6 +28,8 @@ enum Kind {
     /// One of these words, or else a boolean if that is allowed.
     Choice(&'static [&'static str], bool),
     Output,
+    /// A boolean, or the names of cgroup controllers.
+    Controllers,
     Span,
     Event,
     Count,
@@ -65,9 +67,9 @@ fn kind(section: &str, key: &str) -> Option<Kind> {
         | "IgnoreOnIsolate" | "PermissionsStartOnly" | "GuessMainPID" | "SendSIGKILL" | "WakeSystem" | "MakeDirectory"
         | "RemainAfterElapse" | "ProtectKernelTunables" | "ProtectKernelModules" | "LazyUnmount" => Kind::Choice(&[], true),
         "StandardOutput" | "StandardError" => Kind::Output,
-        "RestartSec" | "TimeoutSec" | "TimeoutStartSec" | "TimeoutStopSec" | "RuntimeMaxSec" | "WatchdogSec"
-        | "StartLimitInterval" | "StartLimitIntervalSec" | "JobTimeoutSec" | "OnBootSec" | "OnActiveSec" | "OnStartupSec"
-        | "OnUnitActiveSec" | "OnUnitInactiveSec" | "AccuracySec" | "RandomizedDelaySec" | "TimeoutIdleSec" => Kind::Span,
+        "TimerSlackNSec" => return None,
+        _ if key.ends_with("Sec") || key == "StartLimitInterval" => Kind::Span,
+        "Delegate" => Kind::Controllers,
         "OnCalendar" => Kind::Event,
         "StartLimitBurst" | "UMask" | "Nice" | "OOMScoreAdjust" => Kind::Count,
         "MemoryMax" | "MemoryHigh" | "MemoryLow" | "MemoryMin" | "MemorySwapMax" | "MemoryLimit" => Kind::Size,
@@ -135,6 +137,9 @@ fn single(setting: Setting<'_>, kind: Kind) -> Option<Finding> {
             _ => "expected `journal`, `journal+console`, `null` or `append:` with an absolute path"
                 .into(),
         },
+        Kind::Controllers if setting.boolean().is_none() && !setting.names().all(is_controller) => {
+            "expected `yes`, `no` or controllers such as `cpu memory`".into()
+        }
         Kind::Span if !time::is_span(value) => {
             "expected a time such as `30s`, `5min` or `infinity`".into()
         }
@@ -166,6 +171,11 @@ fn single(setting: Setting<'_>, kind: Kind) -> Option<Finding> {
     let message = format!("systemd rejects this value of `{}=`", setting.key);
     (is_of_shell || !(setting.has_hole() || has_specifier))
         .then(|| setting.warning(code::UNIT_VALUE, message).help(help))
+}
+
+fn is_controller(name: &str) -> bool {
+    let all = ["blkio", "cpu", "cpuacct", "cpuset", "devices", "io", "memory", "pids"];
+    all.contains(&name.trim_matches(['"', '\''])) || name.starts_with("bpf-")
 }
 
 /// `parse_size` takes capitals only, and no `B` after another suffix.
