@@ -101,6 +101,8 @@ fn a_file_that_is_run_needs_its_execute_bit() {
         assert_eq!(found("0644", command), NONE, "{command}");
     }
     assert_eq!(found("0700", "a"), NONE);
+    let python = cloud_config(&[(path, "0644", "#!/usr/bin/python3\n")], &[path]);
+    assert_eq!(lines("not-executable", &python, "debian"), ["2"]);
     assert_eq!(found("0700", "sudo -u nobody a"), ["2"]);
 }
 

@@ -71,7 +71,13 @@ impl<'c> Changes<'c> {
             |word: &'c Word<'_>| word.as_str().unwrap_or(call.spelling(word).trim_matches('"'));
         call.outputs().for_each(|it| self.content.add(text(it), false));
         if call.callee == Callee::Unread {
-            return self.add_everywhere("*");
+            // A script in another language would name `chmod` too.
+            let script = call.spelling(&call.words[0]);
+            let keeps_modes = script.starts_with("#!") && !script.contains("chmod");
+            self.mode.has_unknown |= !keeps_modes;
+            return [&mut self.content, &mut self.owner]
+                .into_iter()
+                .for_each(|it| it.add("*", false));
         }
         // The program may stand behind `find -exec` or `xargs`.
         let mut words = call.words.iter().map(text);

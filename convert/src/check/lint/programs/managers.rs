@@ -238,8 +238,7 @@ pub(super) fn check<'v>(
         };
         // It may be handed to a container, or copied to another root.
         let is_passed_on = || {
-            let is_named = |it| later.says(it) && !later.edits(it);
-            ancestors(file.path).take(4).filter(|it| parent(it).is_some()).any(is_named)
+            ancestors(file.path).take(4).filter(|it| parent(it).is_some()).any(|it| later.says(it))
         };
         if !manager.is_harmless(file) && !is_passed_on() {
             let at = file.at.clone().join("path");

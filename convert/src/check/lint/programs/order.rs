@@ -10,6 +10,7 @@ use super::origin::is_package_manager;
 use super::runs::{Run, script_of};
 use super::texts::{base_name, is_among_programs, is_executable};
 use crate::check::lint::call::{Call, Caller, Word};
+use crate::check::lint::daemons;
 use crate::check::lint::view::{File, Runner, View};
 
 /// For the name of each file that a call mentions, the first such call, and the first that writes it.
@@ -143,8 +144,8 @@ pub(super) fn written<'v>(call: &'v Call<'v>) -> impl Iterator<Item = &'v Word<'
     let operand = match call.name() {
         Some("curl") => after('o'),
         Some("wget") => after('O'),
-        Some("cp" | "install" | "ln" | "mv" | "tee") => arguments.last(),
+        Some("cp" | "install" | "ln" | "mv") => arguments.last(),
         _ => None,
     };
-    call.outputs().chain(operand)
+    daemons::written(call).chain(operand)
 }

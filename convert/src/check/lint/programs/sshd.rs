@@ -78,7 +78,9 @@ pub(super) fn check<'v>(view: &'v View<'v>, calls: &'v [Call<'v>], findings: &mu
     }
     let is_known = files.iter().all(|file| add_file(&mut config, file, directory).is_some())
         && editors.iter().all(|call| add_call(&mut config, call, directory, view).is_some());
-    if is_known && !view.is_partial() && !calls.iter().any(|it| it.callee == Callee::Unread) {
+    let may_edit =
+        |it: &Call<'_>| it.callee == Callee::Unread && it.spelling(&it.words[0]).contains("sshd");
+    if is_known && !view.is_partial() && !calls.iter().any(may_edit) {
         report(&config, view, findings);
     }
 }
@@ -170,7 +172,9 @@ fn add_call<'v>(
             source: Source::Command(call.text, within..within + keyword.len()),
         }
     };
-    let Some(output) = written(call).next() else {
+    let Some(output) = written(call)
+        .find(|it| !call.spelling(it).starts_with('-') && it.as_str() != Some("/dev/null"))
+    else {
         return match name {
             "cat" | "chmod" | "chown" | "grep" | "ls" | "mkdir" | "sshd" | "test" | "[" => Some(()),
             "sed" => {
