@@ -23,6 +23,8 @@ pub(crate) use self::lint::lint;
 pub(crate) struct Scope<'t> {
     pub(crate) engine: Option<Engine>,
     pub(crate) os: Option<&'t Os>,
+    /// Whether the target names the system, and not only the input.
+    pub(crate) is_os_named: bool,
     pub(crate) platform: Option<&'t Platform>,
 }
 

@@ -60,6 +60,7 @@ pub(super) fn render_and_lint(
     let scope = Scope {
         engine: Some(target.engine),
         os: target.os.as_ref().or(own_os),
+        is_os_named: target.os.is_some(),
         platform: target.platform.as_ref(),
     };
     let mut mistakes = Findings::new();
@@ -71,7 +72,12 @@ pub(super) fn render_and_lint(
 
 /// The mistakes in a machine that goes where it was `written_for`, as warnings.
 pub(super) fn mistakes_without_target(machine: &Machine, written_for: WrittenFor) -> Findings {
-    let scope = Scope { engine: written_for.engine, os: written_for.os, platform: None };
+    let scope = Scope {
+        engine: written_for.engine,
+        os: written_for.os,
+        is_os_named: false,
+        platform: None,
+    };
     let mistakes = lint(&Sections::read(machine, None), scope);
     mistakes.map(|mistake| mistake.with_severity(Severity::Warning))
 }

@@ -27,7 +27,6 @@ impl Described for Os {
         ("variants.timeDaemons.config", Rule::Path),
         ("caStore.directory", Rule::Path),
         ("sshdDropins", Rule::Path),
-        ("sshdSettings.*.*", Rule::Sentence),
         ("timezoneFile", Rule::Path),
         ("readOnly", Rule::Path),
         ("writable", Rule::Path),

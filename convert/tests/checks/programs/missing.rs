@@ -89,3 +89,15 @@ fn the_interpreter_of_a_script_of_cloud_init_is_looked_at() {
     assert_eq!(missing("#!/usr/bin/python3\npass\n", "flatcar"), ["1!"]);
     assert_eq!(missing("#!/usr/bin/python3\npass\n", "ubuntu"), NONE);
 }
+
+#[test]
+fn a_login_shell_is_held_against_the_system_of_the_variant() {
+    let text = |shell| {
+        format!(
+            "variant: flatcar\nversion: 1.0.0\npasswd: {{users: [{{name: a, shell: {shell}}}]}}\n"
+        )
+    };
+    assert_eq!(missing(&text("/bin/zsh"), ""), ["3"]);
+    assert_eq!(missing(&text("/bin/bash"), ""), NONE);
+    assert_eq!(crate::found(&text("/bin/zsh"), "flatcar"), ["not-on-system! 3"]);
+}

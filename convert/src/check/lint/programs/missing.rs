@@ -4,7 +4,8 @@ use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use bootstrap_document::{Findings, Severity, code};
+use bootstrap_document::{Finding, Findings, Severity, code, path};
+use bootstrap_model::Command;
 
 use super::origin::{self, Way};
 use super::runs::{Run, Starter};
@@ -68,6 +69,19 @@ pub(super) fn check<'v>(
     };
     let mut reporter = Reporter { os, findings, reported: HashSet::new() };
 
+    // For a system that the target names, the check of accounts has refused these shells.
+    for (index, user) in
+        view.sections.machine.users.iter().enumerate().filter(|_| !view.scope.is_os_named)
+    {
+        if let Some(shell) =
+            user.shell.as_deref().and_then(lacked).filter(|it| !supply.may_have(it))
+        {
+            let message = format!("{} has no `{shell}`, so this user could not log in", os.name);
+            let finding =
+                Finding::warning(code::MISSING_PROGRAM, path!["users", index, "shell"], message);
+            reporter.findings.push(finding.help("use `/bin/bash`"));
+        }
+    }
     for script in &view.scripts {
         let line = script.interpreter.or_else(|| shebang::line(&script.text.body));
         let program = line.and_then(shebang::interpreter).and_then(lacked);
@@ -169,8 +183,9 @@ fn in_vain<'v>(
 
 /// Whether the call asks cloud-init for something, which the reader of cloud-config already refuses for Ignition.
 fn is_refused_on_import(call: &Call<'_>) -> bool {
+    let is_imported = |it: &Command| it.plain || it.run == bootstrap_model::Run::EveryBoot;
     let is_query = || call.arguments().first().and_then(Word::as_str) == Some("query");
-    matches!(call.caller, Caller::Script(script) if script.command.is_some_and(|it| it.plain))
+    matches!(call.caller, Caller::Script(script) if script.command.is_some_and(is_imported))
         && (call.words[0].file_name() == Some("cloud-init-per")
             || call.name() == Some("cloud-init") && is_query())
 }

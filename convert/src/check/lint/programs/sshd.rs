@@ -254,7 +254,13 @@ fn report(config: &Config<'_>, view: &View<'_>, findings: &mut Findings) {
             };
             // The main file is usually a copy of the image's, whose lines are meant to be overridden.
             let is_default = place == Place::AfterDropins && !matches!(first.source, Source::Image);
+            // Rendering refuses such a file as a contradiction.
+            let is_refused = matches!(
+                (&first.source, &setting.source),
+                (Source::PasswordLogin, Source::File(..))
+            ) && place <= Place::Dropin(CLOUD_INIT_DROPIN);
             if first_place == place
+                || is_refused
                 || canonical(first.value) == canonical(setting.value)
                 || is_default
                 || is_open(first)
