@@ -5,7 +5,6 @@ mod coreos;
 mod filesystems;
 #[cfg(feature = "checks")]
 mod lint;
-pub(crate) mod locks;
 mod places;
 mod reserved;
 

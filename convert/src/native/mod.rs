@@ -4,6 +4,7 @@ pub(crate) mod cloud_init;
 pub(crate) mod devices;
 pub(crate) mod disks;
 pub(crate) mod ignition;
+pub(crate) mod locks;
 pub(crate) mod modules;
 pub(crate) mod parts;
 pub(crate) mod reserved;

@@ -7,8 +7,8 @@ use bootstrap_document::{Document, Finding, Path, Value, code, path};
 use bootstrap_model::{AccountName, Content, Group, Sudo, User};
 
 use super::{Converter, simplified};
-use crate::check::locks::{is_password, locked_by_default, may_unlock};
 use crate::cluster_api::api;
+use crate::native::locks::{is_password, locked_by_default, may_unlock};
 use crate::target::{CORE, sudo_under_ignition};
 
 impl Converter<'_> {

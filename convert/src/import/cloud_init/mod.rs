@@ -27,8 +27,7 @@ pub(crate) use self::read::{Parsed, import_parts, import_template, import_tree, 
 use self::role::Role;
 use self::scripts::Scripts;
 use super::draft::Draft;
-use crate::check::locks;
-use crate::native::{self, reserved};
+use crate::native::{self, locks, reserved};
 
 /// The machine of these parts, of which the configs merge into `config`. Paths in the input are
 /// `parts.N` for a part, and start with a key for the config.

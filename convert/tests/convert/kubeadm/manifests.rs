@@ -85,7 +85,7 @@ fn options_override_the_manifests() {
 
 #[test]
 fn a_secret_must_be_whole_and_in_the_objects_namespace() {
-    let object = config("{files: [{path: /a, contentFrom: {secret: {name: s, key: k}}}], users: [{name: u, passwdFrom: {secret: {name: s, key: p}}}]}")
+    let object = config("{files: [{path: /a, contentFrom: {secret: {name: s, key: k}}}], users: [{name: u, lockPassword: false, passwdFrom: {secret: {name: s, key: p}}}]}")
         .replace("{name: a}", "{name: a, namespace: one}");
     let with =
         |rest: &str| format!("{object}---\nkind: Secret\nmetadata: {{name: s, namespace: {rest}");

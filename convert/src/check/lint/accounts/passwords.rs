@@ -8,7 +8,7 @@ use crate::Engine;
 use crate::check::lint::call::Call;
 use crate::check::lint::daemons::is_template;
 use crate::check::lint::view::View;
-use crate::check::locks::is_password;
+use crate::native::locks::is_password;
 
 /// A message and its remedy. Neither repeats the text, which is a secret.
 type Fault = (&'static str, &'static str);

@@ -8,7 +8,7 @@ use bootstrap_model::{SudoRule, User};
 use cloudinit_types::{self as cloud, UserEntry};
 
 use crate::check::lint::view::View;
-use crate::check::locks::is_password;
+use crate::native::locks::is_password;
 use crate::native::{ignition, modules};
 use crate::target::{CLOUD_USERS, CORE};
 

@@ -9,8 +9,8 @@ use self::gates::Gates;
 use super::Accounts;
 use super::people::{DEFAULT, Person};
 use crate::Engine;
-use crate::check::locks::changed_users;
 use crate::native::cloud_init::named_users;
+use crate::native::locks::changed_users;
 
 /// The days that have passed, since the checks have no clock. The first day of 1970 stands for never.
 const PAST: std::ops::Range<&str> = "1970-01-02".."2026-01-01";

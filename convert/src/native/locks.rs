@@ -9,7 +9,7 @@ use bootstrap_document::{Finding, Path, code, path};
 use cloudinit_types::user_data::{Part, PartKind};
 use cloudinit_types::{CloudConfig, User, UserEntry};
 
-use crate::native::cloud_init::shell_line;
+use super::cloud_init::shell_line;
 use crate::target::CLOUD_USERS;
 
 /// The warning for a password at `at`, which `remedy` would unlock.
