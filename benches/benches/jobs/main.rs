@@ -1,6 +1,7 @@
 //! Every public job. They share one program, since optimising it takes longer than running it.
 #![allow(missing_docs, clippy::unwrap_used)]
 
+mod checks;
 mod cloud_config;
 mod findings;
 mod ignition;
@@ -38,6 +39,7 @@ criterion_group!(
     layers::run,
     kubeadm::run,
     findings::run,
+    checks::run,
     review::workloads,
     review::growth
 );

@@ -182,14 +182,14 @@ fn unknown(text: &str, documents: &[Document<'_>]) -> Finding {
 /// Whether `MIME-Version` is among the first headers, which may start with any other, or with `From `.
 fn has_mime_header(text: &str) -> bool {
     let is_header = |line: &&str| {
-        line.contains(':') || line.starts_with("From ") || line.starts_with([' ', '\t'])
+        line.contains(':') || line.starts_with("from ") || line.starts_with([' ', '\t'])
     };
     // cloud-init looks no further than this.
-    let start = String::from_utf8_lossy(&text.as_bytes()[..text.len().min(4096)]);
-    let mut headers = start.lines().take_while(is_header);
-    headers.any(|line| {
-        line.split_once(':').is_some_and(|(name, _)| name.eq_ignore_ascii_case("mime-version"))
-    })
+    let end = (0..=text.len().min(4096)).rfind(|&end| text.is_char_boundary(end));
+    let start = text[..end.unwrap_or(0)].to_ascii_lowercase();
+    // Any YAML looks like headers, and one search is far quicker than going through its lines.
+    start.contains("mime-version:")
+        && start.lines().take_while(is_header).any(|line| line.starts_with("mime-version:"))
 }
 
 fn looks_like_base64(text: &str) -> bool {
