@@ -66,7 +66,7 @@ fn in_a_script_that_was_joined_from_entries() {
         ("## template: jinja\n#!/bin/sh\ndate\nsource /etc/{{ v1.distro }}\n".into(), "4:1"),
         (
             format!(
-                "{manifest}  initConfiguration: {{}}\n  preKubeadmCommands: [date]\n  postKubeadmCommands:\n{in_spec}"
+                "{manifest}  format: cloud-config\n  preKubeadmCommands: [date]\n  postKubeadmCommands:\n{in_spec}"
             ),
             "13:5 spec.postKubeadmCommands.2",
         ),

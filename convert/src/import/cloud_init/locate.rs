@@ -171,7 +171,7 @@ fn in_script(body: &[u8], mut findings: Vec<Finding>) -> Findings {
     let text = str::from_utf8(body).unwrap_or_default();
     let lines = Lines::new(text, Span::new(0..text.len()));
     findings.iter_mut().for_each(|finding| lines.place(finding));
-    findings.into_iter().collect()
+    bootstrap_document::locate(text, findings)
 }
 
 /// The way back to a config that was read as a tree. `written` is that tree before skipping.
