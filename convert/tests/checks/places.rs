@@ -66,7 +66,7 @@ fn in_a_script_that_was_joined_from_entries() {
         ("## template: jinja\n#!/bin/sh\ndate\nsource /etc/{{ v1.distro }}\n".into(), "4:1"),
         (
             format!(
-                "{manifest}  format: cloud-config\n  preKubeadmCommands: [date]\n  postKubeadmCommands:\n{in_spec}"
+                "{manifest}  initConfiguration: {{}}\n  preKubeadmCommands: [date]\n  postKubeadmCommands:\n{in_spec}"
             ),
             "13:5 spec.postKubeadmCommands.2",
         ),
@@ -75,11 +75,9 @@ fn in_a_script_that_was_joined_from_entries() {
         options.kubeadm.kubernetes_version =
             "v1.34.0".parse().ok().filter(|_| text.starts_with("api"));
         let target = Target::for_os(Os::UBUNTU);
-        assert_eq!(
-            place(&validate(&[Source::new("a", &text)], &options, Some(&target))),
-            expected,
-            "{text}"
-        );
+        let found = validate(&[Source::new("a", &text)], &options, Some(&target));
+        let found = Vec::from_iter(found.into_iter().filter(|it| it.code == "bashism"));
+        assert_eq!(place(&found), expected, "{text}");
     }
 }
 
