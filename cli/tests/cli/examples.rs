@@ -1,4 +1,4 @@
-//! The examples of `--help` and of docs/cli.md.
+//! The examples of `--help` and of the manual.
 
 use std::fs;
 use std::path::Path;
@@ -69,15 +69,20 @@ fn every_command_has_examples_and_they_succeed() {
 
 #[test]
 fn the_manual_shows_what_its_commands_print() {
-    let (folder, page) = (scratch(), fs::read_to_string(repository("docs/cli.md")).unwrap());
-    let blocks = page.split("```console\n").skip(1).map(|rest| rest.split("```").next().unwrap());
-    let sessions: String = blocks.collect();
-    let mut seen = String::new();
-    for line in sessions.lines().filter_map(|line| line.strip_prefix("$ ")) {
-        seen += &format!("$ {line}\n{}", shell(line, folder.path()).1);
+    for (name, command) in [("docs/cli.md", "diff"), ("docs/checks.md", "validate")] {
+        let (folder, page) = (scratch(), fs::read_to_string(repository(name)).unwrap());
+        let blocks = |language: &str| -> String {
+            let starts = page.split("```").skip(1).step_by(2);
+            starts.filter_map(|block| block.strip_prefix(language)?.strip_prefix('\n')).collect()
+        };
+        fs::write(folder.path().join("user-data.yaml"), blocks("yaml")).unwrap();
+        let (sessions, mut seen) = (blocks("console"), String::new());
+        for line in sessions.lines().filter_map(|line| line.strip_prefix("$ ")) {
+            seen += &format!("$ {line}\n{}", shell(line, folder.path()).1);
+        }
+        assert!(seen.contains(&format!("$ firstboot {command}")));
+        assert!(seen == sessions, "{name} should show:\n{seen}");
     }
-    assert!(seen.contains("$ firstboot diff"));
-    assert!(seen == sessions, "docs/cli.md should show:\n{seen}");
 }
 
 #[test]
