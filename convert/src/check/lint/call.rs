@@ -6,7 +6,8 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::text::Text;
-use super::view::{File, Script};
+use super::view::{File, Script, View};
+use crate::target::paths::base_name;
 
 /// One simple command of a script, or one `Exec` line of a unit.
 pub(super) struct Call<'v> {
@@ -20,6 +21,8 @@ pub(super) struct Call<'v> {
     pub(super) callee: Callee,
     /// Whether it stands in a function, and so runs later than its place among the calls says.
     pub(super) is_in_function: bool,
+    /// Where a `cd` before it surely leads, without a final slash.
+    pub(super) directory: Option<&'v str>,
     /// Without those between descriptors, such as `2>&1`.
     pub(super) redirects: Vec<Redirect<'v>>,
     /// The variables that it sets: before the program, on their own, or by `export` and its like.
@@ -92,6 +95,7 @@ impl<'v> Call<'v> {
             is_optional,
             callee: Callee::Program,
             is_in_function: false,
+            directory: None,
             redirects: Vec::new(),
             assignments: Vec::new(),
         }
@@ -131,6 +135,19 @@ impl<'v> Call<'v> {
         self.redirects.iter().filter(writes).map(|it| &it.target)
     }
 
+    /// The files that it writes by a redirection or by `tee`.
+    pub(super) fn written(&self) -> impl Iterator<Item = &Word<'v>> {
+        self.outputs().chain(if self.name() == Some("tee") { self.arguments() } else { &[] })
+    }
+
+    /// The machine's file that one of its words names, by a whole path or by one from its directory.
+    pub(super) fn file<'a, 'm>(&self, word: &Word<'_>, view: &'a View<'m>) -> Option<&'a File<'m>> {
+        match word.as_str()? {
+            path if path.starts_with('/') => view.file(path),
+            path => view.file(&[self.directory?, path.trim_start_matches("./")].join("/")),
+        }
+    }
+
     /// One of its words as it is written, with its quotes and variables.
     pub(super) fn spelling(&self, word: &Word<'_>) -> &'v str {
         self.text.body.get(word.range.clone()).unwrap_or_default()
@@ -144,7 +161,6 @@ impl Word<'_> {
 
     /// The value behind its last slash.
     pub(super) fn file_name(&self) -> Option<&str> {
-        let value = self.as_str()?;
-        value.get(value.bytes().rposition(|byte| byte == b'/').map_or(0, |slash| slash + 1)..)
+        self.as_str().map(base_name)
     }
 }

@@ -7,6 +7,7 @@ mod accounts;
 mod call;
 mod daemons;
 mod jinja;
+mod later;
 mod programs;
 mod shell;
 mod text;
@@ -15,6 +16,7 @@ mod view;
 
 use bootstrap_document::Findings;
 
+use self::later::Later;
 use self::units::Units;
 use self::view::View;
 use super::Scope;
@@ -23,12 +25,13 @@ use crate::native::Sections;
 /// The mistakes in the machine of `sections`.
 pub(crate) fn lint(sections: &Sections<'_>, scope: Scope<'_>) -> Findings {
     let (view, mut found) = (View::of(sections, scope), Findings::new());
-    let units = Units::read(&view, &mut found);
+    let units = Units::read(&view);
     let calls = shell::check(&view, units.calls(), &mut found);
     units.check(&view, &calls, &mut found);
-    programs::check(&view, &calls, &mut found);
-    accounts::check(&view, &calls, &mut found);
-    daemons::check(&view, &calls, &mut found);
+    let later = Later::of(&view, &calls);
+    programs::check(&view, &calls, &later, &mut found);
+    accounts::check(&view, &calls, &later, &mut found);
+    daemons::check(&view, &calls, &later, &mut found);
     jinja::check(&view, &mut found);
     found.map(|finding| view.origins.trace(finding))
 }

@@ -36,6 +36,18 @@ impl<'m> Text<'m> {
         Self { body: body.into(), at, holes: holes.into(), line_starts: OnceCell::new() }
     }
 
+    /// Where `part`, which was cut from the body, is in it.
+    pub(super) fn range_of(&self, part: &str) -> Range<usize> {
+        let start = part.as_ptr().addr().saturating_sub(self.body.as_ptr().addr());
+        start..start + part.len()
+    }
+
+    /// Whether a part of the body is not yet what its reader will get.
+    pub(super) fn is_open(&self, part: &str) -> bool {
+        is_template(part)
+            || matches!(self.holes, Holes::Placeholders(all) if all.keys().any(|it| part.contains(it.as_str())))
+    }
+
     /// A warning about the bytes `range` of the body, as far as they lie in one line.
     pub(super) fn warning(
         &self,
@@ -66,4 +78,28 @@ impl From<Jinja> for Holes<'_> {
     fn from(jinja: Jinja) -> Self {
         if jinja == Jinja::Live { Self::Jinja } else { Self::None }
     }
+}
+
+/// Each line with its line break, and its bytes.
+pub(super) fn lines(text: &str) -> impl Iterator<Item = (Range<usize>, &str)> {
+    text.split_inclusive('\n').scan(0, |end, line| {
+        *end += line.len();
+        Some((*end - line.len()..*end, line))
+    })
+}
+
+/// The [`lines`] that are neither empty nor comments.
+pub(super) fn entries(text: &str) -> impl Iterator<Item = (Range<usize>, &str)> {
+    lines(text).filter(|(_, line)| line.trim_start().starts_with(|it| it != '#'))
+}
+
+/// Whether Jinja, another tool or a person has yet to fill something into `text`.
+pub(super) fn is_template(text: &str) -> bool {
+    let is_name = |name: &str| {
+        name.starts_with(char::is_alphabetic)
+            && name.ends_with(char::is_alphanumeric)
+            && name.bytes().all(|it| it.is_ascii_alphanumeric() || b"_- ".contains(&it))
+    };
+    let mut angled = text.split('<').skip(1).filter_map(|it| Some(it.split_once('>')?.0));
+    ["${", "{{", "{%", "%{", "<%"].iter().any(|start| text.contains(start)) || angled.any(is_name)
 }

@@ -74,7 +74,7 @@ pub(super) fn files<'m>(machine: Entries<'m>, target: &Target) -> HashSet<&'m st
 }
 
 fn is_no_directory(path: &str, target: &Target) -> bool {
-    let name = path.rsplit('/').next().unwrap_or(path);
+    let name = paths::base_name(path);
     FILE_ENDINGS.iter().any(|ending| path.ends_with(ending) && name != *ending)
         || name.starts_with('.') && name.ends_with("rc")
         || paths::parent(path)

@@ -7,6 +7,8 @@ use bootstrap_document::walk::{Event, walk};
 use bootstrap_model::{Content, Machine};
 use ignition_types::{Config, Disk};
 
+use crate::target::paths::base_name;
+
 /// What the texts of a machine say of one disk's partitions.
 #[derive(Default)]
 pub(super) struct References {
@@ -43,7 +45,7 @@ impl References {
             let mut links = text.match_indices("-part").filter(|(at, _)| {
                 let word =
                     text[..*at].rsplit([' ', '\n', '=', '"', '\'']).next().unwrap_or_default();
-                let is_of = |disk: &Disk| word.ends_with(file_name(&disk.device));
+                let is_of = |disk: &Disk| word.ends_with(base_name(&disk.device));
                 word.contains("disk") && !config.storage.disks.iter().any(is_of)
             });
             found.is_unclear |= links.any(|(at, _)| number_at(&text[at..], "/dev/disk/").is_some());
@@ -78,14 +80,10 @@ fn for_each_text(config: &Config, machine: &Machine, found: &mut dyn FnMut(&str,
     }
 }
 
-fn file_name(device: &str) -> &str {
-    device.rsplit('/').next().unwrap_or(device)
-}
-
 /// What follows each word of `text` that starts with the device's name, such as `sda`.
 fn after_name<'t>(text: &'t str, device: &'t str) -> impl Iterator<Item = &'t str> {
     let starts_word = |at: usize| !text[..at].ends_with(|last: char| last.is_ascii_alphanumeric());
-    let words = text.match_indices(file_name(device)).filter(move |(at, _)| starts_word(*at));
+    let words = text.match_indices(base_name(device)).filter(move |(at, _)| starts_word(*at));
     words.map(|(at, name)| &text[at + name.len()..])
 }
 

@@ -6,6 +6,7 @@ use std::collections::HashSet;
 use bootstrap_model::{Command, Content};
 
 use super::Entries;
+use crate::target::paths::base_name;
 
 const REBOOTS: [&str; 7] =
     ["reboot", "--reboot", "shutdown", "poweroff", "halt", "kexec", "soft-reboot"];
@@ -67,10 +68,6 @@ fn waits_after_request(script: &str, unit: &str) -> bool {
 /// The first word of a command that does not just run or introduce the rest.
 fn program(command: &str) -> Option<&str> {
     command.split_whitespace().map(base_name).find(|it| !it.starts_with('-') && !LEADS.contains(it))
-}
-
-fn base_name(word: &str) -> &str {
-    word.rsplit('/').next().unwrap_or(word)
 }
 
 fn code(script: &str) -> impl Iterator<Item = &str> {

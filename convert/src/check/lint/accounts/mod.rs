@@ -12,15 +12,20 @@ use bootstrap_document::Findings;
 use self::people::People;
 use self::sshd::Sshd;
 use super::call::Call;
-use super::daemons::Later;
+use super::later::Later;
 use super::view::View;
 
-pub(super) fn check<'v>(view: &'v View<'v>, calls: &[Call<'v>], findings: &mut Findings) {
-    let (people, later) = (People::of(view), Later::of(view, calls));
-    let sshd = Sshd::of(view, &later);
+pub(super) fn check<'v>(
+    view: &'v View<'v>,
+    calls: &[Call<'v>],
+    later: &Later<'v>,
+    findings: &mut Findings,
+) {
+    let people = People::of(view);
+    let sshd = Sshd::of(view, later);
     passwords::check(view, &people.all, calls, findings);
-    sudoers::check(view, &people.all, calls, &later, findings);
-    let accounts = Accounts { view, people: &people, sshd: &sshd, later: &later };
+    sudoers::check(view, &people.all, calls, later, findings);
+    let accounts = Accounts { view, people: &people, sshd: &sshd, later };
     keys::check(accounts, findings);
     findings.extend(logins::check(accounts));
 }
@@ -31,5 +36,5 @@ struct Accounts<'c, 'v> {
     view: &'v View<'v>,
     people: &'c People<'v>,
     sshd: &'c Sshd<'c, 'v>,
-    later: &'c Later<'c, 'v>,
+    later: &'c Later<'v>,
 }

@@ -6,7 +6,7 @@ use cloudinit_types::{CloudConfig, PasswordKind};
 use super::people::Person;
 use crate::Engine;
 use crate::check::lint::call::Call;
-use crate::check::lint::daemons::is_template;
+use crate::check::lint::text::is_template;
 use crate::check::lint::view::View;
 use crate::native::locks::is_password;
 

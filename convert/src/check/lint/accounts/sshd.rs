@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use crate::check::lint::daemons::{Later, is_template, lines};
-use crate::check::lint::text::Text;
+use crate::check::lint::later::Later;
+use crate::check::lint::text::{Text, is_template, lines};
 use crate::check::lint::view::View;
 use crate::target::sshd::{DROPINS, MAIN, include, is_match, settings};
 
@@ -18,7 +18,7 @@ pub(super) struct Setting<'v> {
 }
 
 pub(super) struct Sshd<'c, 'v> {
-    later: &'c Later<'c, 'v>,
+    later: &'c Later<'v>,
     settings: Vec<Setting<'v>>,
     paths: Vec<&'v str>,
     /// Whether sshd may read something else than these settings.
@@ -26,7 +26,7 @@ pub(super) struct Sshd<'c, 'v> {
 }
 
 impl<'c, 'v> Sshd<'c, 'v> {
-    pub(super) fn of(view: &'v View<'v>, later: &'c Later<'c, 'v>) -> Self {
+    pub(super) fn of(view: &'v View<'v>, later: &'c Later<'v>) -> Self {
         let is_dropin = |path: &str| path.starts_with(DROPINS) && path.ends_with(".conf");
         let mut sshd = Self { later, settings: Vec::new(), paths: Vec::new(), is_unsure: false };
         let mut skips_dropins = false;

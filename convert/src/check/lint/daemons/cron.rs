@@ -8,7 +8,9 @@ use std::ops::{Range, RangeInclusive};
 
 use bootstrap_document::{Finding, code};
 
-use super::{Later, Place, crlf, entries, is_like_debian, is_open};
+use super::{Place, crlf};
+use crate::check::lint::later::Later;
+use crate::check::lint::text::entries;
 use crate::check::lint::view::{File, View};
 use crate::native::ignition;
 
@@ -39,14 +41,14 @@ type Fault = (Range<usize>, String, &'static str);
 
 pub(super) struct Tables<'c, 'v> {
     view: &'v View<'v>,
-    later: &'c Later<'c, 'v>,
+    later: &'c Later<'v>,
     users: OnceCell<HashSet<&'v str>>,
     /// The last entry for each path.
     last: OnceCell<HashMap<&'v str, &'v File<'v>>>,
 }
 
 impl<'c, 'v> Tables<'c, 'v> {
-    pub(super) fn of(view: &'v View<'v>, later: &'c Later<'c, 'v>) -> Self {
+    pub(super) fn of(view: &'v View<'v>, later: &'c Later<'v>) -> Self {
         Self { view, later, users: OnceCell::new(), last: OnceCell::new() }
     }
 
@@ -64,7 +66,7 @@ impl<'c, 'v> Tables<'c, 'v> {
             }
             // `${NAME}` in a command is the shell's own, so only what comes before a fault has to be known.
             let is_known = |(at, ..): &Fault| {
-                !is_open(text, range.start..range.start + at.end)
+                !text.is_open(&text.body[range.start..range.start + at.end])
                     && !line.trim_start().starts_with('$')
                     && !line[at.clone()].contains(['$', '{', '<'])
             };
@@ -79,7 +81,7 @@ impl<'c, 'v> Tables<'c, 'v> {
     }
 
     fn last_line_fault(&self, line: &str, file: &File<'_>) -> Option<Fault> {
-        let is_like_debian = is_like_debian(self.view) == Some(true);
+        let is_like_debian = self.view.is_like_debian() == Some(true);
         // What is filled in at the end may bring the line break.
         if line.ends_with('\n')
             || line.ends_with("}}")

@@ -1,8 +1,10 @@
 //! Modes and owners for which a daemon refuses a file, or cannot read it.
 
 use super::names::has_sections;
-use super::{Fault, Later, Place, is_like_debian, is_root, is_template};
-use crate::check::lint::view::{File, View};
+use super::{Fault, Place};
+use crate::check::lint::later::Later;
+use crate::check::lint::text::is_template;
+use crate::check::lint::view::{File, View, is_root};
 
 /// What a daemon asks of a file.
 #[derive(Clone, Copy)]
@@ -24,7 +26,7 @@ pub(super) fn check(
     place: Place<'_>,
     file: &File<'_>,
     view: &View<'_>,
-    later: &Later<'_, '_>,
+    later: &Later<'_>,
 ) -> Option<Fault> {
     if let Some(account) = service_account(place) {
         return check_readable(file, account, later);
@@ -61,7 +63,7 @@ fn demand<'v>(place: Place<'v>, file: &File<'_>, view: &View<'_>) -> Option<Dema
     // cronie's `check_open` also refuses the bits for executing.
     let cron = || Demand {
         reader: "cron",
-        forbidden: if is_like_debian(view) == Some(false) { 0o7133 } else { 0o022 },
+        forbidden: if view.is_like_debian() == Some(false) { 0o7133 } else { 0o022 },
         ..OF_ROOT
     };
     Some(match (directory, name) {
@@ -98,7 +100,7 @@ fn demand<'v>(place: Place<'v>, file: &File<'_>, view: &View<'_>) -> Option<Dema
                 && is_root(file.user.as_deref()?) =>
         {
             // Fedora's family has let the group `ssh_keys` read them.
-            let forbidden = if is_like_debian(view) == Some(true) { 0o077 } else { 0o007 };
+            let forbidden = if view.is_like_debian() == Some(true) { 0o077 } else { 0o007 };
             Demand { reader: "sshd", forbidden, usual: 0o600, ..OF_ROOT }
         }
         _ => return None,
@@ -131,7 +133,7 @@ fn service_account(place: Place<'_>) -> Option<(&'static str, &'static str)> {
 fn check_readable(
     file: &File<'_>,
     (reader, account): (&str, &str),
-    later: &Later<'_, '_>,
+    later: &Later<'_>,
 ) -> Option<Fault> {
     let may_be = |name: &str| {
         name == account || name.parse::<u32>().is_ok_and(|id| id != 0) || is_template(name)

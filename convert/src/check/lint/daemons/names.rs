@@ -1,6 +1,8 @@
 //! Names that a daemon passes over when it reads a directory.
 
-use super::{Fault, Later, Place, is_like_debian, is_template};
+use super::{Fault, Place};
+use crate::check::lint::later::Later;
+use crate::check::lint::text::is_template;
 use crate::check::lint::view::{File, View};
 
 #[rustfmt::skip]
@@ -79,7 +81,7 @@ pub(super) fn check(
     place: Place<'_>,
     file: Option<&File<'_>>,
     view: &View<'_>,
-    later: &Later<'_, '_>,
+    later: &Later<'_>,
 ) -> Option<Fault> {
     let Place { path, directory, name } = place;
     let fault = by_name(place, file, view).map(|(message, help)| (message.into(), help.into()));
@@ -109,14 +111,14 @@ fn by_name(
             ("sudo skips a file whose name has a `.` or ends in `~`", "rename it")
         }
         "cron.d" | "cron.hourly" | "cron.daily" | "cron.weekly" | "cron.monthly"
-            if !is_plain() && is_like_debian(view)? =>
+            if !is_plain() && view.is_like_debian()? =>
         {
             (
                 "this system's cron skips a file whose name has a dot",
                 "use only letters, digits, `_` and `-`",
             )
         }
-        "/var/spool/cron" if is_like_debian(view)? => {
+        "/var/spool/cron" if view.is_like_debian()? => {
             ("this system's cron does not look here", "move it into `/var/spool/cron/crontabs`")
         }
         "/var/spool/cron/crontabs" if view.scope.os?.family == "fedora" => {

@@ -6,15 +6,16 @@ use std::collections::{HashMap, HashSet};
 use bootstrap_document::{Finding, Findings, code};
 
 use super::runs::{Run, Starter};
-use super::texts::{base_name, is_executable};
 use crate::check::lint::call::{Call, Callee, Caller, Word};
-use crate::check::lint::daemons::{Later, is_root};
+use crate::check::lint::later::Later;
 use crate::check::lint::text::Text;
+use crate::check::lint::view::is_root;
+use crate::target::paths::base_name;
 
 pub(super) fn check<'v>(
     calls: &'v [Call<'v>],
     runs: &[Run<'v>],
-    later: &Later<'_, '_>,
+    later: &Later<'_>,
     findings: &mut Findings,
 ) {
     let first_chmods = LazyCell::new(|| first_chmods(calls));
@@ -25,7 +26,7 @@ pub(super) fn check<'v>(
         let (file, Some(mode)) = (run.file, run.file.mode) else { continue };
         let is_roots =
             || [&file.user, &file.group].iter().all(|it| it.as_deref().is_some_and(is_root));
-        let (message, needed) = if !is_executable(file) {
+        let (message, needed) = if !file.is_executable() {
             let runner = if let Starter::Kernel(name) = run.by { name } else { "a command" };
             (format!("{runner} runs this file, and its mode {mode:04o} does not allow that"), 0o111)
         } else if mode & 0o001 == 0

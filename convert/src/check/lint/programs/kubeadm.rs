@@ -6,7 +6,7 @@ use bootstrap_document::{Finding, Findings, code, limits};
 
 use super::order::written;
 use crate::check::lint::call::{Call, Word};
-use crate::check::lint::daemons::Later;
+use crate::check::lint::later::Later;
 use crate::check::lint::view::{File, View};
 use crate::target::paths::{KUBEADM_IGNITION, KUBEADM_INIT, KUBEADM_JOIN};
 
@@ -15,7 +15,7 @@ const PATHS: [&str; 3] = [KUBEADM_IGNITION, KUBEADM_INIT, KUBEADM_JOIN];
 pub(super) fn check<'v>(
     view: &'v View<'v>,
     calls: &'v [Call<'v>],
-    later: &Later<'_, '_>,
+    later: &Later<'_>,
     findings: &mut Findings,
 ) {
     let Some(own) = own_path(view) else { return };

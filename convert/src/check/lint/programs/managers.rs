@@ -8,12 +8,12 @@ use bootstrap_document::{Finding, Findings, Severity, code};
 use super::order::unit_file;
 use super::origin::{self, Way};
 use super::supply::{EXTENSIONS, Supply};
-use super::texts::{base_name, code, statements};
+use super::texts::{code, statements};
 use crate::Os;
 use crate::check::lint::call::{Call, Caller, Word};
-use crate::check::lint::daemons::Later;
+use crate::check::lint::later::Later;
 use crate::check::lint::view::{File, View};
-use crate::target::paths::{ancestors, parent};
+use crate::target::paths::{ancestors, base_name, parent};
 
 /// A program that acts on files or has a service.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -228,7 +228,7 @@ pub(super) fn check<'v>(
     view: &'v View<'v>,
     calls: &[Call<'_>],
     supply: &Supply<'v>,
-    later: &Later<'_, '_>,
+    later: &Later<'_>,
     findings: &mut Findings,
 ) {
     let (mut managers, os) = (Managers { view, supply, verdicts: Vec::new() }, supply.os);

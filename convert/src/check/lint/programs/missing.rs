@@ -11,13 +11,13 @@ use super::origin::{self, Way};
 use super::runs::{Run, Starter};
 use super::shebang;
 use super::supply::Supply;
-use super::texts::{base_name, is_executable, is_on_path, range_of};
+use super::texts::is_on_path;
 use crate::Os;
 use crate::check::lint::call::{Call, Callee, Caller, Word};
-use crate::check::lint::daemons::Later;
+use crate::check::lint::later::Later;
 use crate::check::lint::text::Text;
 use crate::check::lint::view::{File, Runner, Script, View};
-use crate::target::paths::parent;
+use crate::target::paths::{base_name, parent};
 
 /// How far from a call its `||` is looked for.
 const LONGEST_LINE: usize = 400;
@@ -47,7 +47,7 @@ pub(super) fn check<'v>(
     calls: &'v [Call<'v>],
     runs: &[Run<'v>],
     supply: &Supply<'v>,
-    later: &Later<'_, '_>,
+    later: &Later<'_>,
     findings: &mut Findings,
 ) {
     let os = supply.os;
@@ -89,14 +89,14 @@ pub(super) fn check<'v>(
             reporter.report(lack, &script.text, 0..0, Reach::Sure);
         }
     }
-    for file in view.files.iter().filter(|file| is_executable(file) && !file.appends) {
+    for file in view.files.iter().filter(|file| file.is_executable() && !file.appends) {
         if let Some(text) = file.text()
             && let Some(written) = shebang::line(&text.body).and_then(shebang::interpreter)
             && let Some(lack) = lacked(written).and_then(|it| Lack::of(it, false, supply))
             && uses.get(file.path).is_none_or(|(_, is_executed)| *is_executed)
             && let Some(reach) = reach_of(file)
         {
-            reporter.report(lack, text, range_of(written, text), reach);
+            reporter.report(lack, text, text.range_of(written), reach);
         }
     }
     for call in calls.iter().filter(|call| call.callee == Callee::Program) {
@@ -162,12 +162,7 @@ impl<'v> Reporter<'_, 'v> {
 }
 
 /// The package manager that `word` names, if `call` asks it to install into a system that is read-only.
-fn in_vain<'v>(
-    call: &Call<'_>,
-    word: &'v Word<'v>,
-    os: &Os,
-    later: &Later<'_, '_>,
-) -> Option<&'v str> {
+fn in_vain<'v>(call: &Call<'_>, word: &'v Word<'v>, os: &Os, later: &Later<'_>) -> Option<&'v str> {
     let name = word.file_name().filter(|it| matches!(*it, "dnf" | "yum" | "zypper"))?;
     let has = |all: &[&str]| {
         call.arguments()
@@ -208,7 +203,7 @@ fn is_early(script: &Script<'_>) -> bool {
 }
 
 /// Whether a script that nothing is seen to run is meant for this system, and not for a container or another host.
-fn is_for_this_machine(file: &File<'_>, later: &Later<'_, '_>) -> bool {
+fn is_for_this_machine(file: &File<'_>, later: &Later<'_>) -> bool {
     let is_run_by_daemon = file.path.contains("dispatcher");
     let is_passed_on =
         || later.names(file.path) || parent(file.path).is_some_and(|it| later.says(it));

@@ -16,19 +16,24 @@ use bootstrap_document::Findings;
 
 use self::supply::Supply;
 use super::call::Call;
-use super::daemons::Later;
+use super::later::Later;
 use super::view::View;
 
-pub(super) fn check<'v>(view: &'v View<'v>, calls: &'v [Call<'v>], findings: &mut Findings) {
-    let (runs, later) = (runs::all(view, calls), Later::of(view, calls));
+pub(super) fn check<'v>(
+    view: &'v View<'v>,
+    calls: &'v [Call<'v>],
+    later: &Later<'v>,
+    findings: &mut Findings,
+) {
+    let runs = runs::all(view, calls);
     if let Some(os) = view.scope.os {
         let supply = Supply::of(view, os, calls);
-        missing::check(view, calls, &runs, &supply, &later, findings);
-        managers::check(view, calls, &supply, &later, findings);
+        missing::check(view, calls, &runs, &supply, later, findings);
+        managers::check(view, calls, &supply, later, findings);
     }
-    shebang::check(view, &runs, &later, findings);
-    execution::check(calls, &runs, &later, findings);
+    shebang::check(view, &runs, later, findings);
+    execution::check(calls, &runs, later, findings);
     order::check(view, calls, &runs, findings);
-    kubeadm::check(view, calls, &later, findings);
+    kubeadm::check(view, calls, later, findings);
     sshd::check(view, calls, findings);
 }

@@ -8,10 +8,10 @@ use bootstrap_model::Unit;
 
 use super::origin::is_package_manager;
 use super::runs::{Run, script_of};
-use super::texts::{base_name, is_among_programs, is_executable};
+use super::texts::is_among_programs;
 use crate::check::lint::call::{Call, Caller, Word};
-use crate::check::lint::daemons;
 use crate::check::lint::view::{File, Runner, View};
+use crate::target::paths::base_name;
 
 /// For the name of each file that a call mentions, the first such call, and the first that writes it.
 type Mentions<'v> = HashMap<&'v str, (usize, Option<(usize, &'v str)>)>;
@@ -100,7 +100,7 @@ fn needed<'v>(call: &'v Call<'v>, view: &'v View<'v>) -> Option<(&'v Word<'v>, &
     let mut operands = call.arguments().iter().filter(|it| !call.spelling(it).starts_with('-'));
     let script = |word: &'v Word<'v>| {
         let file = view.file(word.as_str()?)?;
-        (is_executable(file) || file.text()?.body.starts_with("#!")).then_some((word, file))
+        (file.is_executable() || file.text()?.body.starts_with("#!")).then_some((word, file))
     };
     match call.name()? {
         "chmod" | "chown" => operands.find_map(script),
@@ -147,5 +147,5 @@ pub(super) fn written<'v>(call: &'v Call<'v>) -> impl Iterator<Item = &'v Word<'
         Some("cp" | "install" | "ln" | "mv") => arguments.last(),
         _ => None,
     };
-    daemons::written(call).chain(operand)
+    call.written().chain(operand)
 }

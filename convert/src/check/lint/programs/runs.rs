@@ -2,13 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::texts::{base_name, is_on_path, statements};
+use super::texts::{is_on_path, statements};
 use crate::check::lint::call::{Call, Callee, Caller, Word};
-use crate::check::lint::daemons::is_like_debian;
 use crate::check::lint::shell::Use;
 use crate::check::lint::view::{File, View};
-
-const LONGEST_DIRECTORY: usize = 256;
+use crate::target::paths::base_name;
 
 /// One place from which a file is run.
 pub(super) struct Run<'v> {
@@ -62,26 +60,13 @@ pub(super) fn all<'v>(view: &'v View<'v>, calls: &'v [Call<'v>]) -> Vec<Run<'v>>
     let is_new = |name: &str| view.scope.os.is_none_or(|os| !os.programs.has(name));
     let on_path = view.files.iter().filter(|it| is_on_path(it.path) && is_new(base_name(it.path)));
     let by_name = BTreeMap::from_iter(on_path.map(|file| (base_name(file.path), file)));
-    // The last `cd`, if it surely happens and its directory is known.
-    let mut last_cd: Option<(&Call<'_>, &str)> = None;
     for (index, call) in calls.iter().enumerate() {
-        if call.callee == Callee::Builtin && matches!(call.name(), Some("cd" | "popd" | "pushd")) {
-            let directory = call.arguments().first().and_then(Word::as_str);
-            let is_sure = |it: &&str| {
-                it.starts_with('/') && it.len() <= LONGEST_DIRECTORY && !call.is_optional
-            };
-            last_cd = directory.filter(is_sure).map(|it| (call, it.trim_end_matches('/')));
-        }
         let Some((word, by)) = script_of(call) else { continue };
         let file = match word.as_str() {
-            None => None,
-            Some(path) if path.starts_with('/') => view.file(path),
             Some(name) if by != Starter::Interpreter && !name.contains('/') => {
                 by_name.get(name).copied()
             }
-            Some(path) => last_cd.filter(|(cd, _)| std::ptr::eq(cd.text, call.text)).and_then(
-                |(_, directory)| view.file(&[directory, path.trim_start_matches("./")].join("/")),
-            ),
+            _ => call.file(word, view),
         };
         all.extend(file.map(|file| Run { file, by, call: Some((index, call, word)) }));
     }
@@ -108,7 +93,7 @@ fn by_place(path: &str, view: &View<'_>) -> Option<Starter> {
         | "/var/lib/cloud/scripts/per-once" => Starter::Kernel("cloud-init"),
         // Only Debian's `run-parts` is not itself a script.
         "/etc/cron.hourly" | "/etc/cron.daily" | "/etc/cron.weekly" | "/etc/cron.monthly" => {
-            if is_like_debian(view) == Some(true) {
+            if view.is_like_debian() == Some(true) {
                 Starter::Kernel("run-parts")
             } else {
                 Starter::Shell

@@ -6,10 +6,11 @@ use std::collections::HashMap;
 use bootstrap_document::{Finding, Findings, code, did_you_mean};
 
 use super::runs::{Run, Starter};
-use super::texts::{base_name, is_among_programs, is_executable, range_of};
-use crate::check::lint::daemons::{Later, is_open};
+use super::texts::is_among_programs;
+use crate::check::lint::later::Later;
 use crate::check::lint::text::Text;
 use crate::check::lint::view::{Runner, View};
+use crate::target::paths::base_name;
 
 /// The interpreters that every system has among its own programs.
 const USUAL: [&str; 3] = ["bash", "env", "sh"];
@@ -29,12 +30,7 @@ pub(super) fn interpreter(line: &str) -> Option<&str> {
     words.find(|it| base_name(it) != "env" && !it.starts_with('-') && !it.contains('='))
 }
 
-pub(super) fn check(
-    view: &View<'_>,
-    runs: &[Run<'_>],
-    later: &Later<'_, '_>,
-    findings: &mut Findings,
-) {
+pub(super) fn check(view: &View<'_>, runs: &[Run<'_>], later: &Later<'_>, findings: &mut Findings) {
     for script in &view.scripts {
         let is_heeded =
             script.command.map_or(script.interpreter.is_none(), |it| it.interpreter.is_none());
@@ -54,12 +50,12 @@ pub(super) fn check(
         }
         all
     });
-    let is_run_without_bit = runs.iter().any(|run| !is_executable(run.file));
+    let is_run_without_bit = runs.iter().any(|run| !run.file.is_executable());
     for file in
         view.files.iter().filter(|file| !file.appends && !file.path.starts_with("/etc/profile.d/"))
     {
         let starter = || starters.get(file.path).copied();
-        let is_program = is_executable(file) || is_run_without_bit && starter().is_some();
+        let is_program = file.is_executable() || is_run_without_bit && starter().is_some();
         let Some(text) = is_program.then(|| file.text()).flatten() else { continue };
         let finding = match line(&text.body) {
             Some(line) => check_line(line, text, false, view, later),
@@ -77,7 +73,7 @@ fn check_line(
     text: &Text<'_>,
     is_split: bool,
     view: &View<'_>,
-    later: &Later<'_, '_>,
+    later: &Later<'_>,
 ) -> Option<Finding> {
     let (path, argument) = line.split_once([' ', '\t']).unwrap_or((line, ""));
     let (name, argument) = (base_name(path.trim_end_matches('/')), argument.trim());
@@ -104,8 +100,8 @@ fn check_line(
     let is_supplied = view.file(path).is_some()
         || path.starts_with('/') && later.says(path)
         || view.links.iter().take(MOST_LINKS).any(|link| link.path == path);
-    (!is_supplied && !is_open(text, range_of(line, text)) && !line.contains('$'))
-        .then(|| text.warning(code::SHEBANG, range_of(part, text), message).help(help))
+    (!is_supplied && !text.is_open(line) && !line.contains('$'))
+        .then(|| text.warning(code::SHEBANG, text.range_of(part), message).help(help))
 }
 
 fn is_split_by_env(argument: &str) -> bool {
@@ -126,7 +122,7 @@ fn check_start(text: &Text<'_>, starter: Option<Starter>, view: &View<'_>) -> Op
     let lines = text.body.trim_start_matches('\u{feff}').lines().take(LONGEST_HEADING);
     let mut lines = lines.map(str::trim).filter(|line| !line.is_empty());
     let first = lines.clone().next()?;
-    if is_open(text, range_of(first, text)) || first.starts_with('$') {
+    if text.is_open(first) || first.starts_with('$') {
         return None;
     }
     let meant = lines.find(|it| !it.starts_with('#') || attempt(it).is_some());
@@ -156,7 +152,7 @@ fn check_start(text: &Text<'_>, starter: Option<Starter>, view: &View<'_>) -> Op
         None => (first, "there is no `#!` line", "start the file with `#!/bin/sh` or the like"),
     };
     let message = format!("{fault}, so {result}");
-    Some(text.warning(code::SHEBANG, range_of(part, text), message).help(help))
+    Some(text.warning(code::SHEBANG, text.range_of(part), message).help(help))
 }
 
 /// The interpreter's path and options, if the line is `#!/bin/sh` or a slip such as `#/bin/sh` or `!#/bin/sh`.

@@ -7,12 +7,11 @@ use std::ops::Range;
 use bootstrap_document::{Findings, Severity, code};
 
 use super::order::written;
-use super::texts::{base_name, range_of};
 use crate::Engine;
 use crate::check::lint::call::{Call, Callee, RedirectKind, Word};
-use crate::check::lint::daemons::is_open;
 use crate::check::lint::text::Text;
 use crate::check::lint::view::{File, View};
+use crate::target::paths::base_name;
 use crate::target::sshd::{self, CLOUD_INIT_DROPIN, DROPINS, MAIN, OWN_DROPIN, WRITES_DROPIN};
 
 const PASSWORDS: &str = "PasswordAuthentication";
@@ -129,7 +128,7 @@ fn add_file<'v>(config: &mut Config<'v>, file: &'v File<'v>, directory: &str) ->
         let setting = |(keyword, value)| Setting {
             keyword,
             value,
-            source: Source::File(text, range_of(keyword, text)),
+            source: Source::File(text, text.range_of(keyword)),
         };
         Vec::from_iter(sshd::settings(&text.body).map(setting))
     });
@@ -249,7 +248,7 @@ fn report(config: &Config<'_>, view: &View<'_>, findings: &mut Findings) {
                 continue;
             };
             let is_open = |it: &Setting<'_>| match it.source {
-                Source::File(text, _) => is_open(text, range_of(it.value, text)),
+                Source::File(text, _) => text.is_open(it.value),
                 _ => false,
             };
             // The main file is usually a copy of the image's, whose lines are meant to be overridden.

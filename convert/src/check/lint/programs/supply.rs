@@ -10,10 +10,11 @@ use bootstrap_model::Data;
 
 use super::origin::{self, Way, is_package_manager};
 use super::runs::{Starter, script_of};
-use super::texts::{base_name, code, is_executable, statements, words};
+use super::texts::{code, statements, words};
 use crate::Os;
 use crate::check::lint::call::Call;
 use crate::check::lint::view::{File, Runner, View};
+use crate::target::paths::base_name;
 
 /// The modules of cloud-init that hand the machine to a tool which may install anything.
 const CONFIGURERS: [&str; 5] = ["ansible", "autoinstall", "chef", "puppet", "salt_minion"];
@@ -194,7 +195,7 @@ impl Gathered {
     fn add_file(&mut self, file: &File<'_>) {
         let name = base_name(file.path);
         self.add_node(file.path);
-        if is_executable(file) && !file.path.starts_with("/etc/") {
+        if file.is_executable() && !file.path.starts_with("/etc/") {
             self.names.insert(name.into());
         }
         match file.text() {

@@ -1,9 +1,7 @@
 //! The texts of a machine that may do something, and their words.
 
-use std::ops::Range;
-
 use crate::check::lint::text::Text;
-use crate::check::lint::view::{File, View};
+use crate::check::lint::view::View;
 use crate::target::paths::parent;
 
 /// Where an image has its programs.
@@ -19,16 +17,12 @@ pub(super) fn code<'v>(view: &'v View<'v>) -> impl Iterator<Item = &'v Text<'v>>
         .flat_map(|unit| unit.contents.iter().chain(unit.dropins.iter().map(|(_, text)| text)));
     let of_files = view.files.iter().filter_map(|file| {
         let has = |part: &&str| file.path.contains(part);
-        let is_code = is_executable(file)
+        let is_code = file.is_executable()
             || [".sh", ".bash", ".py"].iter().any(|it| file.path.ends_with(it))
             || ["/systemd/", "/cron", "/tmpfiles.d/", "bin/"].iter().any(has);
         file.text().filter(|text| is_code || text.body.starts_with("#!"))
     });
     view.scripts.iter().map(|script| &script.text).chain(of_units).chain(of_files)
-}
-
-pub(super) fn is_executable(file: &File<'_>) -> bool {
-    file.mode.is_some_and(|mode| mode & 0o111 != 0)
 }
 
 /// Whether `path` lies where images have their programs.
@@ -63,14 +57,4 @@ pub(super) fn statements(text: &str) -> impl Iterator<Item = &str> {
 pub(super) fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
     let is_gap = |it: char| it.is_whitespace() || "'\"`\\;&|()<>=,".contains(it);
     text.split(is_gap).filter(|word| !word.is_empty())
-}
-
-pub(super) fn base_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
-}
-
-/// Where `part` is in the text that it was cut from.
-pub(super) fn range_of(part: &str, text: &Text<'_>) -> Range<usize> {
-    let start = part.as_ptr().addr().saturating_sub(text.body.as_ptr().addr());
-    start..start + part.len()
 }

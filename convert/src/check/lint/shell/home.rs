@@ -13,6 +13,7 @@ use super::system::Sh;
 use crate::check::lint::call::{Call, Callee, Caller, Word};
 use crate::check::lint::text::Text;
 use crate::check::lint::view::{Script, View};
+use crate::target::paths::base_name;
 
 /// Whether a process has `HOME`.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -223,7 +224,7 @@ fn homeless_units<'v>(view: &'v View<'v>) -> Option<BTreeSet<&'v str>> {
             Some(Err(name)) => add(name, !file.appends, file.text()),
             None if rest.starts_with("system.conf") => add("service", false, file.text()),
             // A user's manager sets it.
-            None => add(rest.rsplit('/').next().unwrap_or(rest), false, None),
+            None => add(base_name(rest), false, None),
         }
     }
     let is_shared =

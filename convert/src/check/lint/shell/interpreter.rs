@@ -68,7 +68,7 @@ impl Shell {
             // Each login shell reads these itself, and that is nearly always bash.
             return name.ends_with(".sh").then_some(Self::Bash);
         }
-        let is_program = file.mode.is_some_and(|mode| mode & 0o111 != 0)
+        let is_program = file.is_executable()
             || name.ends_with(".sh")
             || directory.ends_with("/bin")
             || directory.ends_with("/sbin")

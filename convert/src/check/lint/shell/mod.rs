@@ -49,7 +49,7 @@ pub(super) fn check<'v>(
     for call in of_units {
         let home =
             if let Caller::Unit(name) = call.caller { Home::OfUnit(name) } else { Home::Set };
-        reader.follow(call, run(Some(Shell::Sh), home), &[], None);
+        reader.follow(call, run(Some(Shell::Sh), home), &[]);
     }
     for file in &view.files {
         if let Some(shell) = Shell::of_file(file) {

@@ -11,7 +11,7 @@ use super::interpreter::{Shell, Use, is_builtin};
 use super::parser::{self, Budget};
 use super::source::Source;
 use super::{line_ends, lists};
-use crate::check::lint::call::{Call, Callee, Caller, Word};
+use crate::check::lint::call::{Call, Callee, Caller};
 use crate::check::lint::view::{File, View};
 
 /// How many scripts deep one script is followed into those that it runs.
@@ -97,13 +97,13 @@ impl<'v, 'f> Reader<'v, 'f> {
             if source.is_whole() && matches!(source.caller, Caller::Script(_)) {
                 self.found.extend(lists::check(&call, self.view));
             }
-            if call.words[0].as_str() == Some("cd") {
-                let path = call.words.get(1).and_then(|it| it.value.clone());
-                directory = path.filter(|it| it.starts_with('/') && it.len() <= LONGEST_DIRECTORY);
+            call.directory = directory;
+            if matches!(call.words[0].as_str(), Some("cd" | "popd" | "pushd")) {
+                directory = entered(&call);
             }
             let home = if call.words[0].range.start >= set_from { Home::Set } else { run.home };
             let run = Run { home, depth: run.depth + 1, ..run };
-            self.follow(call, run, &parsed.inner_scripts, directory.as_deref());
+            self.follow(call, run, &parsed.inner_scripts);
         }
         bashism
     }
@@ -147,24 +147,11 @@ impl<'v, 'f> Reader<'v, 'f> {
 
     /// Adds a call, and those of the script that it runs.
     ///
-    /// `run` is that of the caller, which is in `directory` and has the `inner` scripts.
-    pub(super) fn follow(
-        &mut self,
-        call: Call<'v>,
-        run: Run<'v>,
-        inner: &[(usize, String)],
-        directory: Option<&str>,
-    ) {
+    /// `run` is that of the caller, which has the `inner` scripts.
+    pub(super) fn follow(&mut self, call: Call<'v>, run: Run<'v>, inner: &[(usize, String)]) {
         let is_of_unit = matches!(call.caller, Caller::Unit(_));
         self.homeless.extend(Homeless::in_call(&call, run.home).map(|it| (it, run)));
-        let file = |word: &Word<'_>| match word.as_str()? {
-            path if path.starts_with('/') => self.view.file(path),
-            path => self.view.file(&format!(
-                "{}/{}",
-                directory?.trim_end_matches('/'),
-                path.trim_start_matches("./")
-            )),
-        };
+        let file = |word| call.file(word, self.view);
         let (source, file, shell) = match Use::of(&call) {
             Some(Use::Inline(shell, word)) => {
                 let index = inner.binary_search_by_key(&word.range.start, |(start, _)| *start);
@@ -195,4 +182,12 @@ impl<'v, 'f> Reader<'v, 'f> {
             self.read_file(file, run, is_optional);
         }
     }
+}
+
+/// The directory that a `cd` or its like surely leads to.
+fn entered<'v>(call: &Call<'v>) -> Option<&'v str> {
+    let word = call.words.get(1).filter(|_| !call.is_optional)?;
+    let path = call.spelling(word).trim_matches(['"', '\'']);
+    (word.as_str() == Some(path) && path.starts_with('/') && path.len() <= LONGEST_DIRECTORY)
+        .then(|| path.trim_end_matches('/'))
 }

@@ -6,12 +6,12 @@ use std::ops::Range;
 use bootstrap_document::{Findings, Severity, code};
 
 use super::context::Context;
-use super::fragment::range_of;
 use super::known_units;
 use super::order::Order;
 use super::unit::Manager;
 use crate::Engine;
 use crate::check::lint::call::{Call, Caller, Word};
+use crate::check::lint::shell::Use;
 use crate::check::lint::text::Text;
 use crate::check::lint::view::Runner;
 use crate::render::plan::commands::unit_name;
@@ -127,15 +127,12 @@ impl<'v> Search<'_, '_, 'v> {
     fn note_scripts(&mut self) {
         let context = self.order.context;
         for call in context.calls {
-            let is_shell = matches!(call.name(), Some("sh" | "bash" | "." | "source"));
-            let mut arguments = call.arguments().iter().filter_map(|it| it.as_str());
-            let path =
-                if is_shell { arguments.find(|it| !it.starts_with('-')) } else { call.program() };
-            let Some(file) =
-                path.filter(|it| it.starts_with('/')).and_then(|it| context.view.file(it))
+            let Some(Use::Given(_, path) | Use::Sourced(path) | Use::Executed(path)) =
+                Use::of(call)
             else {
                 continue;
             };
+            let Some(file) = call.file(path, context.view) else { continue };
             let runner = match call.caller {
                 Caller::Script(it) if it.runner == Runner::CloudInitEarly => Some(EARLY),
                 Caller::Script(it) if it.runner == Runner::CloudInitLate => Some(FINAL),
@@ -182,7 +179,7 @@ impl<'v> Search<'_, '_, 'v> {
         let at = call.words.first().map_or(0, |it| it.range.start);
         let mut settings =
             unit.commands.iter().map(|it| it.setting).filter(|it| std::ptr::eq(it.text, call.text));
-        let setting = settings.find(|it| range_of(it.value, it.text).contains(&at));
+        let setting = settings.find(|it| it.text.range_of(it.value).contains(&at));
         setting.is_some_and(|it| match it.key {
             "ExecStart" => unit.is_oneshot == Some(true),
             key => matches!(key, "ExecStartPre" | "ExecStartPost"),

@@ -6,6 +6,7 @@ use std::collections::HashSet;
 
 use super::context::Context;
 use super::files::{place, stray};
+use crate::target::paths::base_name;
 
 /// Commands that name a file and leave its text alone.
 #[rustfmt::skip]
@@ -31,7 +32,7 @@ pub(super) fn names<'v>(context: &Context<'_, 'v>) -> HashSet<&'v str> {
         let words = command.split(|it: char| it.is_whitespace() || "'\"=<>;&|(){},".contains(it));
         let words = words.filter(|word| !word.is_empty() && !documents.contains(&word.as_ptr()));
         let program = words.clone().find(|word| *word != "sudo").unwrap_or_default();
-        let program = program.rsplit('/').next().unwrap_or(program).trim_start_matches('-');
+        let program = base_name(program).trim_start_matches('-');
         let copies = COPIERS.contains(&program);
         if (READERS.contains(&program) && !command.contains(['>', ';', '|']))
             || (copies && words.clone().any(|word| strays.contains(word)))

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::fragment::{Setting, is_filled, range_of};
+use super::fragment::{Setting, is_filled};
 use super::unit::Unit;
 use super::words::{Word, words};
 use crate::check::lint::call::{self, Call, Caller};
@@ -96,7 +96,7 @@ impl<'v> Command<'v> {
         let (text, has_variables) = (self.setting.text, !self.has(':'));
         let word = |word: &Word<'v>, plain, has_variables| call::Word {
             value: value(plain, has_variables).filter(|_| !is_filled(word.raw, text)),
-            range: range_of(word.raw, text),
+            range: text.range_of(word.raw),
         };
         let program = word(&self.words[0], self.program.clone(), true);
         let arguments = self.arguments().iter().map(|it| match it.raw {

@@ -8,6 +8,7 @@ use super::unit::{Manager, QUADLETS, Unit, is_name, section_of, suffix};
 use crate::check::lint::call::{Call, RedirectKind};
 use crate::check::lint::text::Text;
 use crate::check::lint::view::{File, View};
+use crate::target::paths::base_name;
 
 /// The directories of systemd.unit(5) and podman-systemd.unit(5) that hold `systemd` or `containers`.
 const ROOTS: [&str; 6] = ["/etc", "/run", "/usr/local/lib", "/usr/lib", "/lib", "/usr/share"];
@@ -85,7 +86,7 @@ fn owner(path: &str) -> Option<(Unit<'_>, Option<&str>)> {
 
 /// The name of a unit that lies elsewhere, and that is to be linked, copied or enabled by its path.
 pub(super) fn stray<'v>(file: &File<'v>) -> Option<&'v str> {
-    let name = file.path.rsplit('/').next().filter(|name| is_name(name))?;
+    let name = Some(base_name(file.path)).filter(|name| is_name(name))?;
     let header = lines(&file.text()?.body).next()?.strip_prefix('[')?.strip_suffix(']')?;
     // Files of Avahi and D-Bus end in `.service` too.
     let is_unit = ["Unit", section_of(name)?].iter().any(|it| it.eq_ignore_ascii_case(header));

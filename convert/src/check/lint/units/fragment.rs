@@ -1,7 +1,6 @@
 //! A unit file or a drop-in, taken apart.
 
 use std::borrow::Cow;
-use std::ops::Range;
 
 use bootstrap_document::Finding;
 
@@ -128,12 +127,6 @@ fn has_statement(line: &str, text: &Text<'_>) -> bool {
         || (line.contains('{') && lines::parts(line).any(is_tag))
 }
 
-/// Where `part` is in the text that it was cut from.
-pub(super) fn range_of(part: &str, text: &Text<'_>) -> Range<usize> {
-    let start = part.as_ptr().addr().saturating_sub(text.body.as_ptr().addr());
-    start..start + part.len()
-}
-
 /// A warning about `part`, which was cut from `text`.
 pub(super) fn warning(
     text: &Text<'_>,
@@ -141,5 +134,5 @@ pub(super) fn warning(
     part: &str,
     message: impl Into<Cow<'static, str>>,
 ) -> Finding {
-    text.warning(code, range_of(part, text), message)
+    text.warning(code, text.range_of(part), message)
 }

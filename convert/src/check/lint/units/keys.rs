@@ -2,7 +2,7 @@
 
 use bootstrap_document::{Finding, Findings, Severity, code, did_you_mean};
 
-use super::fragment::{Fragment, Line, Setting, is_generated, range_of, warning};
+use super::fragment::{Fragment, Line, Setting, is_generated, warning};
 use super::known_keys;
 use super::lines::BLANKS;
 use super::unit::{TYPES, Unit};
@@ -176,7 +176,7 @@ fn swallowed(setting: Setting<'_>, sections: &[&str; 3]) -> Option<Finding> {
             std::mem::replace(&mut previous, word.raw),
             "-p" | "--property" | "-e" | "--env" | "-o"
         );
-        let before = || text.body[..range_of(word.raw, text).start].trim_end_matches(&BLANKS[..2]);
+        let before = || text.body[..text.range_of(word.raw).start].trim_end_matches(&BLANKS[..2]);
         is_line && !follows_option && before().ends_with('\n')
     })?;
     let message = format!("the `\\` above makes this line a part of `{}=`", setting.key);

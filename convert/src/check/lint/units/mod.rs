@@ -39,7 +39,7 @@ use super::view::View;
 pub(super) struct Units<'v>(Vec<Unit<'v>>);
 
 impl<'v> Units<'v> {
-    pub(super) fn read(view: &'v View<'v>, _: &mut Findings) -> Self {
+    pub(super) fn read(view: &'v View<'v>) -> Self {
         Self(files::units(view, &[]))
     }
 

@@ -10,6 +10,7 @@ use super::fragment::{is_filled, warning};
 use super::unit::Unit;
 use super::values::comment;
 use super::words::{Word, words};
+use crate::target::paths::base_name;
 
 pub(super) const USE_SHELL: &str = "put the whole command in `/bin/sh -c '...'`, or into a script";
 
@@ -43,11 +44,11 @@ enum Reader {
 
 impl Reader {
     fn of(command: &Command<'_>) -> Self {
-        let program = file_name(&command.program);
+        let program = base_name(&command.program);
         // An argument may be a further program, as after `sudo` or `docker exec`.
         let arguments = command.arguments().iter().map(|it| it.raw);
         let arguments =
-            arguments.filter(|it| !it.contains('/') || it.contains("bin/")).map(file_name);
+            arguments.filter(|it| !it.contains('/') || it.contains("bin/")).map(base_name);
         let has = |all: &[&str]| arguments.clone().chain([program]).any(|it| all.contains(&it));
         match () {
             () if TAKE_PATHS.contains(&program) || TAKE_WORDS.contains(&program) => Self::Plain,
@@ -98,13 +99,9 @@ fn name_at(text: &str) -> &str {
     text.split(|it: char| !it.is_ascii_alphanumeric() && it != '_').next().unwrap_or_default()
 }
 
-fn file_name(word: &str) -> &str {
-    word.rsplit('/').next().unwrap_or(word)
-}
-
 pub(super) fn find(command: &Command<'_>, variables: &Variables<'_, '_>) -> Option<Finding> {
     let (setting, first) = (command.setting, command.words[0].raw);
-    if SHELLS.contains(&file_name(&command.program))
+    if SHELLS.contains(&base_name(&command.program))
         && let Some(finding) = misses_script(command)
     {
         return Some(finding);
@@ -130,7 +127,7 @@ pub(super) fn find(command: &Command<'_>, variables: &Variables<'_, '_>) -> Opti
         if word.raw.starts_with('#') && index > 0 {
             // These pass over further arguments.
             let is_harmless = reader.may_expand()
-                || matches!(file_name(&command.program), "true" | "false" | "echo");
+                || matches!(base_name(&command.program), "true" | "false" | "echo");
             return (!is_harmless).then(|| comment(setting, word.raw));
         }
         let mistake = in_signs(command, index, reader)
@@ -150,7 +147,7 @@ fn in_signs(command: &Command<'_>, index: usize, reader: Reader) -> Option<Findi
             "the program gets this operator as an argument"
         }
         () if has_substitution(word, reader) => "this command is never run",
-        () if is_pattern(word) && TAKE_PATHS.contains(&file_name(&command.program)) => {
+        () if is_pattern(word) && TAKE_PATHS.contains(&base_name(&command.program)) => {
             "none of `*`, `~` and braces is expanded"
         }
         () => return None,

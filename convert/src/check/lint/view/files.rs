@@ -58,6 +58,10 @@ impl<'m> File<'m> {
         self.text.get_or_init(read).as_ref()
     }
 
+    pub(crate) fn is_executable(&self) -> bool {
+        self.mode.is_some_and(|mode| mode & 0o111 != 0)
+    }
+
     fn decoded(&self) -> Option<Cow<'m, str>> {
         let limit = self.room.get().min(LONGEST_TEXT);
         let bytes = match self.content {
@@ -166,4 +170,9 @@ pub(super) fn links<'m>(sections: &'m Sections<'m>) -> Vec<Link<'m>> {
         at: ignition::base().concat(path!["storage", "links", index].segments()),
     });
     own.chain(native).collect()
+}
+
+/// Whether an owner or group is root, by name or by number.
+pub(crate) fn is_root(account: &str) -> bool {
+    matches!(account, "root" | "0")
 }

@@ -10,7 +10,7 @@ use std::collections::HashMap;
 use bootstrap_document::Origins;
 use cloudinit_types::user_data::PartKind;
 
-pub(super) use self::files::{File, Link};
+pub(super) use self::files::{File, Link, is_root};
 pub(super) use self::scripts::{Runner, Script};
 pub(super) use self::units::Unit;
 use crate::check::Scope;
@@ -58,6 +58,11 @@ impl<'m> View<'m> {
             paths.zip(0..).collect()
         });
         by_path.get(real(path).as_deref().unwrap_or(path)).map(|&index| &self.files[index])
+    }
+
+    /// Whether the system is known to be of Debian's family, or known not to be.
+    pub(super) fn is_like_debian(&self) -> Option<bool> {
+        self.scope.os.map(|os| os.family == "debian")
     }
 
     /// Whether the engine reads further config that cannot be seen here, and that may hold anything.

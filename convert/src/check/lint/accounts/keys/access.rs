@@ -10,8 +10,8 @@ use bootstrap_model::Account;
 
 use super::{Keys, unread};
 use crate::check::lint::accounts::Accounts;
-use crate::check::lint::daemons::{is_like_debian, is_root, is_template};
-use crate::check::lint::view::{File, View};
+use crate::check::lint::text::is_template;
+use crate::check::lint::view::{File, View, is_root};
 use crate::native::ignition;
 
 /// A file or a directory. What its entry leaves as it is, is not known.
@@ -79,7 +79,7 @@ impl Keys<'_, '_> {
         // Debian's sshd lets a group write if the user is its only member.
         let is_roots_group = node.group.as_deref().is_some_and(is_root) && user != "root";
         let is_group_safe =
-            || is_like_debian(view) != Some(false) && !(is_roots_group && keeps_owner());
+            || view.is_like_debian() != Some(false) && !(is_roots_group && keeps_owner());
         if let Some(mode) = wrong_mode(&|it| it & 0o002 != 0 || it & 0o020 != 0 && !is_group_safe())
             && is_strict()
         {

@@ -3,15 +3,15 @@
 use bootstrap_document::{Finding, code};
 use bootstrap_model::SshKey;
 
-use crate::check::lint::daemons::{entries, is_open};
-use crate::check::lint::text::Text;
+use crate::check::lint::text::{Text, entries};
 
 const ONE_LINE: &str = "give the one line of the key's `.pub` file, without breaking it";
 
 /// The first line that is plainly meant as a key, and is none.
 pub(super) fn check(text: &Text<'_>) -> Option<Finding> {
     entries(&text.body).find_map(|(range, line)| {
-        let (message, help) = fault(line.trim()).filter(|_| !is_open(text, range.clone()))?;
+        let (message, help) =
+            fault(line.trim()).filter(|_| !text.is_open(&text.body[range.clone()]))?;
         Some(text.warning(code::UNREAD_KEYS, range, message).help(help))
     })
 }

@@ -13,7 +13,9 @@ use self::access::Node;
 use super::Accounts;
 use super::people::Person;
 use crate::Engine;
-use crate::check::lint::daemons::{is_companion, is_template, plain};
+use crate::check::lint::daemons::is_companion;
+use crate::check::lint::later::plain;
+use crate::check::lint::text::is_template;
 use crate::check::lint::view::File;
 
 const NAME: &str = "authorized_keys";

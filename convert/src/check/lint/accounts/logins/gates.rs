@@ -9,7 +9,7 @@ use super::{Giver, Grant, no_login};
 use crate::check::lint::accounts::Accounts;
 use crate::check::lint::accounts::people::DEFAULT;
 use crate::check::lint::accounts::sshd::Setting;
-use crate::check::lint::daemons::{is_like_debian, is_template};
+use crate::check::lint::text::is_template;
 
 pub(super) struct Gates<'c, 'v> {
     accounts: Accounts<'c, 'v>,
@@ -84,7 +84,7 @@ impl<'c, 'v> Gates<'c, 'v> {
         }
         // OpenSSH takes no password for root by default. Vendor-data, and some images of other families, change that.
         let has_default = || {
-            is_like_debian(view) == Some(true)
+            view.is_like_debian() == Some(true)
                 && view.scope.platform.is_none_or(|it| !it.has_vendor_data)
                 && !sshd.may_change("PermitRootLogin", |it| it != "yes")
         };

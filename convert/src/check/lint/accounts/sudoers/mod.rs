@@ -11,7 +11,8 @@ use bootstrap_model::Sudo;
 use self::grammar::{FORM, Parser};
 use super::people::Person;
 use crate::check::lint::call::{Call, RedirectKind};
-use crate::check::lint::daemons::{Later, is_open, is_template, written};
+use crate::check::lint::later::Later;
+use crate::check::lint::text::is_template;
 use crate::check::lint::view::{File, View};
 
 /// Stands for the name that the engine puts before a user's rule.
@@ -23,7 +24,7 @@ pub(super) fn check(
     view: &View<'_>,
     people: &[Person<'_>],
     calls: &[Call<'_>],
-    later: &Later<'_, '_>,
+    later: &Later<'_>,
     findings: &mut Findings,
 ) {
     for person in people {
@@ -56,13 +57,13 @@ fn check_rule(person: &Person<'_>, index: usize, rule: &str) -> Option<Finding> 
     Some(Finding::warning(code::SUDOERS_SYNTAX, at, fault.message).help(help))
 }
 
-fn check_file(file: &File<'_>, later: &Later<'_, '_>, findings: &mut Findings) {
+fn check_file(file: &File<'_>, later: &Later<'_>, findings: &mut Findings) {
     // A statement may make a comment or an entry of several lines.
     let Some(text) = file.text().filter(|it| !it.body.contains("{%") && !it.body.contains("{#"))
     else {
         return;
     };
-    for fault in Parser::new(&text.body).filter(|it| !is_open(text, it.entry.clone())) {
+    for fault in Parser::new(&text.body).filter(|it| !text.is_open(&text.body[it.entry.clone()])) {
         if !findings.has_room_for(Severity::Warning) || later.edits(file.path) {
             return;
         }
@@ -74,7 +75,7 @@ fn check_file(file: &File<'_>, later: &Later<'_, '_>, findings: &mut Findings) {
 
 /// A rule that `echo` or a here-document writes.
 fn check_call(call: &Call<'_>) -> Option<Finding> {
-    written(call).find(|it| it.as_str().is_some_and(is_sudoers))?;
+    call.written().find(|it| it.as_str().is_some_and(is_sudoers))?;
     let word = match (call.name()?, call.arguments()) {
         // Some shells' `echo` undoes escapes.
         ("echo", [word]) if !word.as_str()?.contains('\\') => word,

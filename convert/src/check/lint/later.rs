@@ -7,9 +7,9 @@ use std::collections::{HashMap, HashSet};
 
 use bootstrap_model::Data;
 
-use crate::check::lint::call::{Call, Callee, Word};
-use crate::check::lint::view::{File, View};
-use crate::target::paths::ancestors;
+use super::call::{Call, Callee, Word};
+use super::view::{File, View};
+use crate::target::paths::{ancestors, base_name};
 
 /// Programs that are given a file without making use of it.
 #[rustfmt::skip]
@@ -23,36 +23,36 @@ const OPEN: [char; 5] = ['$', '*', '?', '{', '%'];
 /// How many directories above a file are looked at.
 const DEEPEST: usize = 32;
 
-pub(crate) struct Later<'c, 'v> {
+pub(super) struct Later<'v> {
     view: &'v View<'v>,
-    calls: &'c [Call<'v>],
+    calls: &'v [Call<'v>],
     /// How often each word occurs, but for comments, outputs and the operands of passive programs.
-    words: OnceCell<HashMap<&'c str, isize>>,
-    changes: OnceCell<Changes<'c>>,
+    words: OnceCell<HashMap<&'v str, isize>>,
+    changes: OnceCell<Changes<'v>>,
 }
 
 #[derive(Default)]
-struct Changes<'c> {
-    content: Operands<'c>,
-    owner: Operands<'c>,
-    mode: Operands<'c>,
+struct Changes<'v> {
+    content: Operands<'v>,
+    owner: Operands<'v>,
+    mode: Operands<'v>,
     /// The numbers that `chmod` gives to single paths. Those paths are not in `mode`.
-    numbers: HashMap<&'c str, HashSet<u32>>,
+    numbers: HashMap<&'v str, HashSet<u32>>,
 }
 
 /// The files that some commands are given.
 #[derive(Default)]
-struct Operands<'c> {
-    paths: HashSet<&'c str>,
+struct Operands<'v> {
+    paths: HashSet<&'v str>,
     /// Directories with all below them, by their path, or by their name where the path is not known.
-    trees: HashSet<&'c str>,
+    trees: HashSet<&'v str>,
     /// Whether one is only a variable or a pattern.
     has_unknown: bool,
 }
 
-impl<'c> Operands<'c> {
-    fn add(&mut self, word: &'c str, is_recursive: bool) {
-        let (word, name) = (plain(word), name_of(plain(word)));
+impl<'v> Operands<'v> {
+    fn add(&mut self, word: &'v str, is_recursive: bool) {
+        let (word, name) = (plain(word), base_name(plain(word)));
         match word.find(OPEN) {
             None if word.starts_with('/') && !is_recursive => self.paths.extend([word]),
             None if word.starts_with('/') => self.trees.extend([word]),
@@ -65,10 +65,10 @@ impl<'c> Operands<'c> {
     }
 }
 
-impl<'c> Changes<'c> {
-    fn add(&mut self, call: &'c Call<'_>) {
+impl<'v> Changes<'v> {
+    fn add(&mut self, call: &'v Call<'_>) {
         let text =
-            |word: &'c Word<'_>| word.as_str().unwrap_or(call.spelling(word).trim_matches('"'));
+            |word: &'v Word<'_>| word.as_str().unwrap_or(call.spelling(word).trim_matches('"'));
         call.outputs().for_each(|it| self.content.add(text(it), false));
         if call.callee == Callee::Unread {
             // A script in another language would name `chmod` too.
@@ -83,7 +83,7 @@ impl<'c> Changes<'c> {
         let mut words = call.words.iter().map(text);
         let changers = [&["chgrp", "chmod", "chown"], EDITORS, REPLACERS];
         let is_changer = |name: &&str| changers.iter().any(|it| it.contains(name));
-        let Some(program) = words.by_ref().map(name_of).find(is_changer) else { return };
+        let Some(program) = words.by_ref().map(base_name).find(is_changer) else { return };
         let is_recursive =
             words.clone().any(|it| it == "--recursive" || it.starts_with('-') && it.contains('R'));
         let fed = (call.name() == Some("xargs")).then_some("*");
@@ -109,15 +109,15 @@ impl<'c> Changes<'c> {
         }
     }
 
-    fn add_everywhere(&mut self, word: &'c str) {
+    fn add_everywhere(&mut self, word: &'v str) {
         for operands in [&mut self.content, &mut self.owner, &mut self.mode] {
             operands.add(word, false);
         }
     }
 }
 
-impl<'c, 'v> Later<'c, 'v> {
-    pub(crate) fn of(view: &'v View<'v>, calls: &'c [Call<'v>]) -> Self {
+impl<'v> Later<'v> {
+    pub(super) fn of(view: &'v View<'v>, calls: &'v [Call<'v>]) -> Self {
         Self { view, calls, words: OnceCell::new(), changes: OnceCell::new() }
     }
 
@@ -131,13 +131,13 @@ impl<'c, 'v> Later<'c, 'v> {
     }
 
     /// Whether any text has one of these `parts`, but for the files whose path starts with `except`.
-    pub(crate) fn mentions(&self, parts: &[&str], except: &str) -> bool {
+    pub(super) fn mentions(&self, parts: &[&str], except: &str) -> bool {
         let mut texts = self.texts(|file| !file.path.starts_with(except));
         texts.any(|text| parts.iter().any(|part| text.contains(part)))
     }
 
     /// Whether one of `programs` is called with an argument that starts like one of `options`.
-    pub(crate) fn runs(&self, programs: &[&str], options: &[&str]) -> bool {
+    pub(super) fn runs(&self, programs: &[&str], options: &[&str]) -> bool {
         let calls =
             self.calls.iter().filter(|it| it.name().is_some_and(|it| programs.contains(&it)));
         let mut arguments = calls.flat_map(Call::arguments).filter_map(Word::as_str);
@@ -145,11 +145,11 @@ impl<'c, 'v> Later<'c, 'v> {
     }
 
     /// Whether any text makes use of this word.
-    pub(crate) fn says(&self, word: &str) -> bool {
+    pub(super) fn says(&self, word: &str) -> bool {
         self.words.get_or_init(|| self.count_words()).get(word).is_some_and(|&count| count > 0)
     }
 
-    fn count_words(&self) -> HashMap<&'c str, isize> {
+    fn count_words(&self) -> HashMap<&'v str, isize> {
         let machine = self.view.sections.machine;
         let mut texts = Vec::from_iter(self.texts(|_| true));
         texts.extend(self.view.links.iter().map(|it| it.target));
@@ -177,7 +177,7 @@ impl<'c, 'v> Later<'c, 'v> {
     }
 
     /// Whether something may use the file by its path, its name or a pattern.
-    pub(crate) fn names(&self, path: &str) -> bool {
+    pub(super) fn names(&self, path: &str) -> bool {
         let path = plain(path);
         let (directory, name) = path.rsplit_once('/').unwrap_or_default();
         let extension = name.rfind('.').map(|dot| &name[dot..]);
@@ -189,7 +189,7 @@ impl<'c, 'v> Later<'c, 'v> {
             .any(|it| self.says(&it))
     }
 
-    fn changes(&self) -> &Changes<'c> {
+    fn changes(&self) -> &Changes<'v> {
         self.changes.get_or_init(|| {
             let mut changes = Changes::default();
             self.calls.iter().for_each(|call| changes.add(call));
@@ -204,17 +204,17 @@ impl<'c, 'v> Later<'c, 'v> {
     }
 
     /// Whether a command may change what the file holds.
-    pub(crate) fn edits(&self, path: &str) -> bool {
+    pub(super) fn edits(&self, path: &str) -> bool {
         self.may_reach(&self.changes().content, path)
     }
 
     /// Whether a command may give the path another owner or group.
-    pub(crate) fn changes_owner(&self, path: &str) -> bool {
+    pub(super) fn changes_owner(&self, path: &str) -> bool {
         self.may_reach(&self.changes().owner, path)
     }
 
     /// Whether a command may give the path a mode that is not `is_wrong`.
-    pub(crate) fn mends_mode(&self, path: &str, is_wrong: impl Fn(u32) -> bool) -> bool {
+    pub(super) fn mends_mode(&self, path: &str, is_wrong: impl Fn(u32) -> bool) -> bool {
         let numbers = self.changes().numbers.get(plain(path));
         numbers.is_some_and(|it| it.len() > 1 || it.iter().any(|&mode| !is_wrong(mode)))
             || self.may_reach(&self.changes().mode, path)
@@ -229,7 +229,7 @@ impl<'c, 'v> Later<'c, 'v> {
         paths.contains(path)
             || ancestors(path)
                 .take(DEEPEST)
-                .any(|it| trees.contains(it) || trees.contains(name_of(it)))
+                .any(|it| trees.contains(it) || trees.contains(base_name(it)))
             || *has_unknown && (path.starts_with("/home/") || is_spelt())
     }
 }
@@ -247,15 +247,13 @@ fn add_texts<'d>(data: &'d Data, texts: &mut Vec<&'d str>) {
 fn words(line: &str) -> impl Iterator<Item = &str> {
     let all = line.split(|it: char| it.is_whitespace() || "\"'`()[]<>=,:;&|\\".contains(it));
     let all = all.map(|word| plain(word.trim_start_matches('-'))).filter(|it| !it.is_empty());
-    all.map(|word| if word.starts_with('/') && !word.contains('$') { word } else { name_of(word) })
+    all.map(
+        |word| if word.starts_with('/') && !word.contains('$') { word } else { base_name(word) },
+    )
 }
 
 /// The path without a final slash, and with a home where most systems have it.
-pub(crate) fn plain(path: &str) -> &str {
+pub(super) fn plain(path: &str) -> &str {
     let path = path.strip_suffix('/').filter(|it| !it.is_empty()).unwrap_or(path);
     path.strip_prefix("/var").filter(|it| it.starts_with("/home/")).unwrap_or(path)
-}
-
-fn name_of(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
 }
