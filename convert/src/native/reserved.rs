@@ -8,6 +8,7 @@ use cloudinit_types::{CloudConfig, Command};
 pub(crate) const STATE: &str = "/var/lib/firstboot";
 /// What the names of our own units and scripts start with.
 const OWN_PREFIX: &str = "firstboot-";
+pub(crate) const COMMAND_PREFIX: &str = "firstboot-command-";
 /// cloud-init runs the scripts in this directory at every boot.
 pub(crate) const PER_BOOT: &str = "/var/lib/cloud/scripts/per-boot";
 /// Exists once the early script has begun, and has content once it has succeeded. `bootcmd` runs at
@@ -35,6 +36,12 @@ pub(crate) fn is_own_unit(name: &str) -> bool {
                 .split_once('.')
                 .is_some_and(|(stem, suffix)| STEMS.contains(&stem) && !suffix.contains('.'))
     })
+}
+
+/// The name of the service that a command becomes.
+pub(crate) fn command_unit(command: &bootstrap_model::Command) -> String {
+    let usual = || format!("{COMMAND_PREFIX}{}.service", command.name);
+    command.unit.as_deref().map_or_else(usual, String::from)
 }
 
 /// Whether only we write to `path`, so that no image has anything there.

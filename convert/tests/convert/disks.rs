@@ -87,7 +87,7 @@ fn what_cannot_be_mounted_in_time_is_refused() {
             "unsupported mounts.0.path",
         ),
         (
-            "mounts: [{device: a, path: /a}]\nunits: [{name: a.mount, contents: x}]",
+            "mounts: [{device: a, path: /a}]\nunits: [{name: a.mount, contents: \"[Mount]\\nWhat=/dev/a\"}]",
             &cloud_init,
             "duplicate mounts.0.path",
         ),
@@ -237,10 +237,13 @@ fn a_part_that_stays_as_written_may_not_format_unasked() {
         (format!("## template: jinja\n#cloud-config\n{{% if a %}}\n{entry}\n{{% endif %}}"), true),
         (format!("#cloud-config\n{}", entry.replace("ext4", "ext4, overwrite: true")), false),
         (
-            format!("## template: jinja\n#cloud-config\n{}", entry.replace("/dev/sdb", "{{ a }}")),
+            format!(
+                "## template: jinja\n#cloud-config\n{}",
+                entry.replace("/dev/sdb", "{{ ds.meta_data.a }}")
+            ),
             true,
         ),
-        ("## template: jinja\n#cloud-config\nfs_setup: {{ a }}".into(), true),
+        ("## template: jinja\n#cloud-config\nfs_setup: {{ ds.meta_data.a }}".into(), true),
         (format!("#cloud-config\n# {entry}\nhostname: a"), false),
         (format!("#!/bin/sh\necho '{entry}'"), false),
     ];

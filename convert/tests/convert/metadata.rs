@@ -2,7 +2,7 @@
 
 use bootstrap_convert::ignition::Config;
 use bootstrap_convert::model::{Machine, Metadata};
-use bootstrap_convert::{Engine, Os, Platform, Target, render};
+use bootstrap_convert::{Engine, Findings, Os, Platform, Target, render};
 
 use crate::{decode, machine, summary};
 
@@ -116,11 +116,9 @@ fn a_placeholder_that_systemd_would_not_expand_is_refused() {
         let body = format!(
             "units: [{{name: {name}, metadata: {{'@Z@': zone}}, contents: \"[Service]\\n{line}\"}}]"
         );
-        assert_eq!(
-            summary(&render(&machine(&body), &target).unwrap_err()),
-            ["unsupported units.0.contents"],
-            "{line}"
-        );
+        let refusal = render(&machine(&body), &target).unwrap_err();
+        let errors = Findings::from_iter(refusal.into_iter().filter(|it| it.is_error()));
+        assert_eq!(summary(&errors), ["unsupported units.0.contents"], "{line}");
     }
 }
 

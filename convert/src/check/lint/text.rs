@@ -101,5 +101,7 @@ pub(super) fn is_template(text: &str) -> bool {
             && name.bytes().all(|it| it.is_ascii_alphanumeric() || b"_- ".contains(&it))
     };
     let mut angled = text.split('<').skip(1).filter_map(|it| Some(it.split_once('>')?.0));
-    ["${", "{{", "{%", "%{", "<%"].iter().any(|start| text.contains(start)) || angled.any(is_name)
+    ["${", "{{", "{%", "%{", "<%"].iter().any(|start| text.contains(start))
+        || angled.any(is_name)
+        || text.starts_with("__") && text.ends_with("__")
 }

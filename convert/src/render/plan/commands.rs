@@ -8,14 +8,13 @@ use bootstrap_model::{AccountName, Command, File, OnFailure, Run, Unit};
 use super::metadata::{NeededMetadata, Variables};
 use super::reboot::Rebooting;
 use super::{Entries, Origin, Plan, Planned, Report, distinct};
-use crate::native::reserved::STATE;
+use crate::native::reserved::{COMMAND_PREFIX, STATE, command_unit};
 use crate::render::script::{Helper, Script, Word};
 use crate::target::systemd::CLOUD_INIT_END;
 
 /// Wants every command. It has no default dependencies, so `multi-user.target` does not wait for
 /// it, and a command may follow any unit of the boot.
 pub(crate) const TARGET: &str = "firstboot-commands.target";
-pub(crate) const UNIT_PREFIX: &str = "firstboot-command-";
 /// Runs the rest of the line with its output going through a pipe, as it does under cloud-init.
 /// systemd's own is a socket, on which `>/dev/stderr` fails. The environment is the author's, so this
 /// sets no variable and relies on no `PATH`.
@@ -45,7 +44,7 @@ pub(crate) fn add(plan: &mut Plan<'_>, order: &Order<'_>) -> Result<(), InvalidV
     if commands.is_empty() {
         return Ok(());
     }
-    let names: Vec<_> = commands.iter().map(unit_name).collect();
+    let names: Vec<_> = commands.iter().map(command_unit).collect();
     check_order(commands, order.first, &names, &plan.findings);
     // The machine may have drop-ins for these units.
     let mentioned: HashMap<_, _> =
@@ -99,16 +98,10 @@ pub(crate) fn add(plan: &mut Plan<'_>, order: &Order<'_>) -> Result<(), InvalidV
     add_unit(Origin::Field("commands"), TARGET, target(&names), Some(true))
 }
 
-/// The name of the service that a command becomes.
-pub(crate) fn unit_name(command: &Command) -> String {
-    let usual = || format!("{UNIT_PREFIX}{}.service", command.name);
-    command.unit.as_deref().map_or_else(usual, String::from)
-}
-
 /// A test for the names of the units that the machine's commands become.
 pub(crate) fn own_names(machine: Entries<'_>) -> impl Fn(&str) -> bool {
     let named: HashSet<_> = machine.commands.iter().filter_map(|it| it.unit.as_deref()).collect();
-    move |name| name == TARGET || name.starts_with(UNIT_PREFIX) || named.contains(name)
+    move |name| name == TARGET || name.starts_with(COMMAND_PREFIX) || named.contains(name)
 }
 
 fn check_order(commands: &[Command], first: usize, names: &[String], findings: &Report) {

@@ -224,7 +224,10 @@ fn native_places_are_judged_like_the_models() {
             "systemd": {"units": [{"name": "mnt-b.mount", "contents": "[Mount]\nWhere=/mnt/b"}]},
         }),
     );
-    let expected =
-        ["read-only storage.directories.0.path", "unsupported storage.filesystems.1.path"];
+    let expected = [
+        "read-only storage.directories.0.path",
+        "unsupported storage.filesystems.1.path",
+        "unit-refused systemd.units.0.contents",
+    ];
     assert_eq!(crate::summary(&convert(&text, Os::FEDORA_COREOS).unwrap_err()), expected);
 }

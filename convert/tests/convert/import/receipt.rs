@@ -377,7 +377,7 @@ fn output_that_could_not_be_read_again_is_refused() {
     for engine in [Engine::Ignition, Engine::CloudInit] {
         assert_eq!(codes(&render(&large, &Target::new(engine)).unwrap_err()), ["limit-exceeded"]);
     }
-    let mut many = Machine::new().unit(Unit::new("a.service").unwrap().contents("[Unit]").unwrap());
+    let mut many = Machine::new().unit(Unit::new("a.target").unwrap().contents("[Unit]").unwrap());
     let file = |number| File::new(format!("/etc/{number}"), "").unwrap();
     many.files = (0..document::limits::ITEMS).map(file).collect();
     let refusal = render(&many, &Target::new(Engine::CloudInit)).unwrap_err();

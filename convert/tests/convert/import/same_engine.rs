@@ -70,12 +70,12 @@ fn back(text: &str, os: Os) -> Accepted<String> {
 #[test]
 fn cloud_config_keeps_its_keys_and_gains_no_helper() {
     for body in [
-        "write_files: [{path: /etc/sysctl.d/a.conf, content: a}, {path: /etc/systemd/system/a.service, content: b}]",
+        "write_files: [{path: /etc/sysctl.d/a.conf, content: a}, {path: /etc/systemd/system/a.target, content: '[Unit]'}]",
         "users: [default, a]\nwrite_files: [{path: /etc/skel/.vimrc, content: a}, {path: /etc/default/useradd, content: b}]",
         "write_files: [{path: /etc/rc.local, append: true, permissions: '0755', content: a}]",
         "write_files: [{path: /run/a, content: a}, {path: /etc/hostname, content: a}, {path: /srv/a/b, owner: 'syslog:adm', content: c}]",
         "packages: [nginx]\nwrite_files: [{path: /etc/nginx/a, defer: true, permissions: '0600', content: a}]",
-        "groups: [ops]\nusers: [default, {name: ubuntu, shell: /bin/zsh}, {name: a, uid: 2000, groups: [ops, new], passwd: $6$a}]",
+        "groups: [ops]\nusers: [default, {name: ubuntu, shell: /bin/zsh}, {name: a, uid: 2000, groups: [ops, new], lock_passwd: false, passwd: $6$a$b}]",
         "users: [{name: a, plain_text_passwd: b, lock_passwd: false, ssh_import_id: ['gh:a'], expiredate: '2030-01-01'}]",
         "users: [default, a, {name: root, shell: /bin/zsh}, {name: b, system: true}]",
         "users: [a, {name: b, groups: [a]}]",

@@ -12,8 +12,8 @@ const CRATES: [&str; 6] =
 const PAGES: [&str; 3] =
     ["docs/findings.md", "cloudinit-types/README.md", "ignition-types/README.md"];
 
-/// Codes that are also keys in other projects' formats, and so are literals for another reason.
-const ALSO_KEYS: [&str; 2] = ["deprecated", "template"];
+/// Codes that are also keys or values in other projects' formats, and so are literals for another reason.
+const ALSO_KEYS: [&str; 3] = ["deprecated", "read-only", "template"];
 
 /// What precedes a code, apart from a function that takes one as its first argument.
 const BEFORE_A_CODE: [&str; 6] =

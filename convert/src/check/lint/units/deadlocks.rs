@@ -14,11 +14,11 @@ use crate::check::lint::call::{Call, Caller, Word};
 use crate::check::lint::shell::Use;
 use crate::check::lint::text::Text;
 use crate::check::lint::view::Runner;
-use crate::render::plan::commands::unit_name;
+use crate::native::reserved::command_unit;
 
 const FINAL: &str = "cloud-final.service";
 const EARLY: &str = "cloud-init.service";
-const FOLLOW: &str = "leave it out; a unit with `After=cloud-final.service` can follow cloud-init, if it is started with `--no-block`";
+const FOLLOW: &str = "leave it out; a unit with `After=cloud-final.service` can follow cloud-init, if it is started by `systemctl --no-block`";
 /// How many steps all searches may take together, which keeps the time linear.
 const STEPS: usize = 1_000_000;
 
@@ -63,7 +63,7 @@ pub(super) fn check<'c, 'v>(
             };
             let message =
                 format!("this waits for `{name}`, which starts only after {runner} that runs this");
-            report(request.call, range.clone(), message, "run `systemctl` with `--no-block`");
+            report(request.call, range.clone(), message, "use `systemctl --no-block`");
         }
     }
     let has_cloud_init = context.view.scope.engine != Some(Engine::Ignition);
@@ -154,7 +154,7 @@ impl<'v> Search<'_, '_, 'v> {
             Caller::Script(script) => match script.runner {
                 Runner::CloudInitEarly => EARLY.into(),
                 Runner::CloudInitLate => FINAL.into(),
-                Runner::Service => unit_name(script.command?),
+                Runner::Service => command_unit(script.command?),
             },
             Caller::Unit(name) | Caller::ShellOfUnit(name) => {
                 self.holds_up(name, call).then(|| name.into())?

@@ -11,7 +11,7 @@ use super::standard::{self, STANDARD, UNORDERED};
 use super::unit::{Manager, Unit, suffix};
 use crate::Engine;
 use crate::check::lint::view::Runner;
-use crate::render::plan::commands::unit_name;
+use crate::native::reserved::command_unit;
 use crate::target::systemd::CLOUD_INIT_END;
 
 /// From `fstype_is_network` in src/basic/mountpoint-util.c.
@@ -140,7 +140,7 @@ impl<'a, 'c, 'v> Order<'a, 'c, 'v> {
         let mut nodes = Vec::new();
         for command in &commands {
             let next = self.len();
-            nodes.push(*self.commands.entry(unit_name(command)).or_insert_with_key(|name| {
+            nodes.push(*self.commands.entry(command_unit(command)).or_insert_with_key(|name| {
                 self.command_names.push(name.clone());
                 next
             }));
