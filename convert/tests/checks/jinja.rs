@@ -121,3 +121,21 @@ fn cloud_init_treats_each_name_as_its_finding_says() {
         assert_eq!(outcome, *expected, "{expression}");
     }
 }
+
+#[test]
+fn a_name_in_kubeadms_settings_is_found_at_its_own_field() {
+    let manifest = "apiVersion: bootstrap.cluster.x-k8s.io/v1beta1
+kind: KubeadmConfig
+metadata: {name: a}
+spec:
+  joinConfiguration:
+    nodeRegistration:
+      name: '{{ ds.ec2_metadata.hostname }}'
+      criSocket: '{{ v1.distro }}/{{ v1.zone }}'
+    controlPlane:
+      localAPIEndpoint:
+        advertiseAddress: '{{ ds.meta_data.local-ipv4 }}'
+";
+    assert_eq!(crate::found(manifest, ""), ["jinja-name 8", "jinja-name 11"]);
+    assert!(!crate::findings(manifest, "").to_string().contains("of this text"));
+}

@@ -142,7 +142,7 @@ fn fault(expression: &str, of_statements: &HashSet<&str>) -> Option<(String, Str
     }
     let (unknown, guess) = match names[..] {
         ["v1", key, ..] if !V1.contains(&&*key.replace('-', "_")) => (1, did_you_mean(key, V1)),
-        ["ds", key, ..] if key.replace('-', "_") != "meta_data" => {
+        ["ds", key, ..] if !["meta_data", "ec2_metadata"].contains(&&*key.replace('-', "_")) => {
             (1, Some(did_you_mean(key, ["meta_data"])?))
         }
         _ if is_data => return None,

@@ -65,6 +65,7 @@ impl Converter<'_> {
             let entry = self.add_native("write_files", write_file(&file, text), true);
             tags.trace(&entry, &mut self.origins);
             self.origins.add(entry.clone().join("content"), field.clone());
+            self.origins.add_joined(entry.clone().join("content"), tags.lines(text));
             return self.origins.add(entry, origin);
         }
         self.origins.add(path!["files", self.machine.files.len()], origin);

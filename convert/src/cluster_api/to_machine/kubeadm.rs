@@ -154,7 +154,11 @@ impl Converter<'_> {
 
     fn scan_all(&mut self, value: &Value, at: &mut Vec<Segment>, tags: &mut Tags) {
         let children: Vec<(Segment, _)> = match value {
-            Value::String(text) => return self.scan(text, || Path::root().concat(at), tags),
+            Value::String(text) => {
+                let field = || Path::root().concat(at);
+                tags.add_field(text, field);
+                return self.scan(text, field, tags);
+            }
             Value::Array(items) => {
                 items.iter().enumerate().map(|(at, it)| (at.into(), it)).collect()
             }

@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use bootstrap_document::{Origins, Path, code, path};
+use bootstrap_document::{JoinedText, Origins, Path, code, path};
 use bootstrap_model::{Metadata, Placeholder, References};
 use cloudinit_types::jinja::{escape, find_tag};
 
@@ -20,6 +20,8 @@ pub(crate) struct Tags {
     references: BTreeMap<Placeholder, (Metadata, Path)>,
     /// The first field with any other tag.
     other: Option<Path>,
+    /// The field of each tag, if the text is put together from many fields.
+    fields: Vec<Path>,
 }
 
 impl Tags {
@@ -38,6 +40,21 @@ impl Tags {
             let reference = in_machine.clone().join("metadata").join(placeholder.to_string());
             origins.add(reference, field.clone());
         }
+    }
+
+    /// Notes that `text` is the next field of a text that is put together.
+    pub(super) fn add_field(&mut self, text: &str, at: impl Fn() -> Path) {
+        self.fields.extend(places(text).map(|_| at()));
+    }
+
+    /// For each line of such a `text`, the field of its tags or of the last one before it.
+    pub(super) fn lines(&self, text: &str) -> JoinedText {
+        let (mut lines, mut seen) = (JoinedText::default(), 0usize);
+        for line in text.lines().filter(|_| !self.fields.is_empty()) {
+            seen += places(line).count();
+            lines.add(line, self.fields[seen.clamp(1, self.fields.len()) - 1].clone());
+        }
+        lines
     }
 
     pub(super) fn into_references(self) -> References {

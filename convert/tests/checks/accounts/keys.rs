@@ -180,13 +180,14 @@ fn the_content_is_keys() {
 }
 
 #[test]
-fn many_users_take_linear_time() {
+fn many_users_are_checked() {
     let each =
         |line: &str| String::from_iter((0..15_000).map(|it| line.replace('N', &it.to_string())));
     let users = each("- {name: uN, shell: /bin/false, passwordHash: $6$a}\n");
     let files = each("- {path: /home/uN/.ssh/authorized_keys, content: 'chown uN /srv/N'}\n");
-    found(&format!("{MODEL}users:\n{users}files:\n{files}"), "");
-    found(
+    let damaged = found(&format!("{MODEL}users:\n{users}files:\n{files}"), "");
+    assert!(damaged.iter().any(|it| it.starts_with("not-a-hash")), "{:?}", damaged.first());
+    let unlocked = found(
         &format!(
             "{CLOUD_CONFIG}users:\n{}runcmd:\n{}- passwd -u a\n",
             each("- {name: uN, passwd: $A_B}\n"),
@@ -194,4 +195,5 @@ fn many_users_take_linear_time() {
         ),
         "",
     );
+    assert_eq!(unlocked, [""; 0]);
 }

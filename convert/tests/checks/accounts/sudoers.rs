@@ -149,7 +149,7 @@ fn rules_and_files_are_found_in_every_format() {
 }
 
 #[test]
-fn long_texts_take_linear_time() {
+fn a_fault_is_found_in_a_long_text() {
     for (start, piece) in [
         ("", "^a,"),
         ("a ALL=", "/a ^b,"),
@@ -164,6 +164,7 @@ fn long_texts_take_linear_time() {
         ("Cmnd_Alias A=/a", ":A=/a"),
         ("a ALL=/a", " ^\\$"),
     ] {
-        found(&in_file(&[start, &piece.repeat(900_000 / piece.len())].concat()), "");
+        let text = [start, &piece.repeat(900_000 / piece.len()), "\n\na ALL\n"].concat();
+        assert!(!found(&in_file(&text), "").is_empty(), "{piece}");
     }
 }

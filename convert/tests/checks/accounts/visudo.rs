@@ -124,6 +124,9 @@ fn visudo_agrees() {
             {
                 Some("visudo only warns of `NOPASSWD` as an undefined alias, which allows nothing")
             }
+            (false, true) if text.ends_with("\n\\") => {
+                Some("visudo says nothing of a lone backslash at the end")
+            }
             (false, true) => (text.matches('"').count() % 2 == 1 && text.ends_with("\\\n"))
                 .then_some("visudo says nothing of an open quote that is continued to the end"),
             (true, false) if index < exact.len() => None,

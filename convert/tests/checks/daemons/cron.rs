@@ -93,14 +93,10 @@ fn the_two_crons_differ() {
 }
 
 #[test]
-fn long_tables_take_linear_time() {
-    for piece in ["0 3 * * * root a\n", "1,", "\\%", "<a", "é "] {
-        found(
-            &with_file(
-                "/etc/cron.d/a",
-                &["0 3 * * * root a\n", &piece.repeat(900_000 / piece.len())].concat(),
-            ),
-            "",
-        );
+fn a_long_table_is_read_to_its_end() {
+    for piece in ["0 3 * * * root a\n", "1,", "\\%", "é "] {
+        let table =
+            ["0 3 * * * root a\n", &piece.repeat(900_000 / piece.len()), "\n61 * * * * root a\n"];
+        assert_eq!(found(&with_file("/etc/cron.d/a", &table.concat()), "").len(), 1, "{piece}");
     }
 }

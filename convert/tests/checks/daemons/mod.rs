@@ -114,7 +114,7 @@ fn modprobe_takes_no_crlf() {
 }
 
 #[test]
-fn many_files_take_linear_time() {
+fn each_of_many_files_is_matched_with_what_mends_it() {
     let entry = |index| {
         format!(
             "- {{path: /etc/sysctl.d/a{index}, content: '/etc/sysctl.d/a{index}'}}\n\

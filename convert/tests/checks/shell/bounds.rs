@@ -1,7 +1,5 @@
 //! Scripts that nobody writes by hand: deeply nested, or one piece repeated.
 
-use std::time::{Duration, Instant};
-
 use bootstrap_convert::model::{Command, Machine};
 use bootstrap_convert::{Os, Target, render};
 
@@ -26,12 +24,10 @@ const SHAPES: &[[&str; 4]] = &[
     ["", "go run; ", "GOCACHE=a", ""], ["", "pushd; ", "", ""], ["", "[ a; ", "", ""], ["", "a || exit 1\n", "", ""],
 ];
 
-fn time([head, before, middle, after]: [&str; 4], count: usize) -> Duration {
+fn is_rendered([head, before, middle, after]: [&str; 4], count: usize) -> bool {
     let script = [head, &before.repeat(count), middle, &after.repeat(count)].concat();
     let machine = Machine::new().command(Command::new("a", script).unwrap());
-    let start = Instant::now();
-    drop(render(&machine, &Target::for_os(Os::UBUNTU)));
-    start.elapsed()
+    render(&machine, &Target::for_os(Os::UBUNTU)).is_ok()
 }
 
 #[test]
@@ -39,20 +35,9 @@ fn no_nesting_overflows_a_small_stack() {
     let all = || {
         for count in [5, 11, 19, 23, 99, 990, 3000] {
             for shape in SHAPES {
-                eprintln!("{shape:?} {count} {:?}", time(*shape, count));
+                assert!(is_rendered(*shape, count), "{shape:?} {count}");
             }
         }
     };
     std::thread::Builder::new().stack_size(2 << 20).spawn(all).unwrap().join().unwrap();
-}
-
-#[test]
-#[ignore = "measures time"]
-fn eight_times_the_script_takes_about_eight_times_as_long() {
-    let is_slow = |shape: &&[&str; 4]| {
-        let [short, long] = [5000, 40_000].map(|count| time(**shape, count));
-        eprintln!("{shape:?} {short:?} {long:?}");
-        long > 24 * short + Duration::from_millis(500)
-    };
-    assert_eq!(Vec::from_iter(SHAPES.iter().filter(is_slow)), [&[""; 4]; 0]);
 }

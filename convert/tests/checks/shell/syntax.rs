@@ -134,6 +134,7 @@ fn what_only_looks_like_a_mistake() {
         "echo \"${a#\\$\\{}\" ${a%'{'}",
         "echo {{ name | default('a') }} ${var.name} ${join(\",\", a)} <your token>",
         "%{ if a }\nif true; then\n%{ else }\nif false; then\n%{ endif }\ndate; fi",
+        "a=$$(mktemp -d)\necho $${a}",
         "a=$(case $b in c) date ;; esac)",
         "echo a # it's\necho a#b\\'",
         "echo \"a\nb\" 'c\nd'",

@@ -119,4 +119,10 @@ fn a_mount_point_behind_a_link_of_the_system_is_found() {
     let config = butane(&[("mnt-a.mount", "[Mount]\nWhat=/dev/a\nWhere=/mnt/a")]);
     assert_eq!(super::of_units(&config, ""), ["unit-refused 9"]);
     assert_eq!(super::of_units(&config, "ubuntu"), super::NONE);
+
+    let of_flatcar = config.replace("fcos", "flatcar").replace("1.5.0", "1.1.0");
+    assert_eq!(crate::found(&of_flatcar, "fedora-coreos"), ["unit-refused! 9"]);
+    let generated = "variant: flatcar\nversion: 1.1.0\nstorage:\n  filesystems:\n  \
+                     - {device: /dev/a, format: xfs, path: /srv, with_mount_unit: true}\n";
+    assert_eq!(crate::found(generated, "fedora-coreos"), ["unsupported! 5"]);
 }

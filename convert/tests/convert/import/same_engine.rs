@@ -79,7 +79,7 @@ fn cloud_config_keeps_its_keys_and_gains_no_helper() {
         "users: [{name: a, plain_text_passwd: b, lock_passwd: false, ssh_import_id: ['gh:a'], expiredate: '2030-01-01'}]",
         "users: [default, a, {name: root, shell: /bin/zsh}, {name: b, system: true}]",
         "users: [a, {name: b, groups: [a]}]",
-        "ssh_deletekeys: false\nwrite_files: [{path: /etc/ssh/ssh_host_ed25519_key, content: a}]",
+        "ssh_deletekeys: false\nwrite_files: [{path: /etc/ssh/ssh_host_ed25519_key, permissions: '0600', content: a}]",
     ] {
         let text = format!("#cloud-config\n{body}");
         let output = back(&text, Os::UBUNTU);

@@ -32,6 +32,13 @@ impl<'s> Masked<'s> {
     pub(super) fn new(script: &'s str, holes: Holes<'_>) -> Self {
         let mut masked = Self { text: script.into(), holes: Vec::new(), statements: None };
         let mut tags = tags(script, matches!(holes, Holes::Jinja));
+        // envsubst is yet to make one `$` of the two.
+        tags.extend(
+            script
+                .match_indices('$')
+                .filter(|(at, _)| script[*at..].starts_with("$$("))
+                .map(|(at, _)| (at..at + 1, Tag::Value)),
+        );
         if let Holes::Placeholders(references) = holes {
             let mut at = 0;
             for piece in Piece::split(script, references) {
@@ -42,8 +49,8 @@ impl<'s> Masked<'s> {
             }
             tags.push((at..script.len(), Tag::Value));
             tags.retain(|(range, _)| !range.is_empty());
-            tags.sort_by_key(|(range, _)| range.start);
         }
+        tags.sort_by_key(|(range, _)| range.start);
         if tags.is_empty() && script.is_ascii() && !script.contains('\r') {
             return masked;
         }
