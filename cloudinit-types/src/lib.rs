@@ -13,6 +13,7 @@ pub mod jinja;
 mod merge;
 mod modules;
 mod names;
+pub mod network;
 mod rules;
 mod source;
 mod template;
