@@ -4,6 +4,7 @@
 #[cfg(unix)]
 pub mod cluster;
 pub mod corpus;
+pub mod network;
 pub mod rig;
 
 use std::io::{Seek, Write};

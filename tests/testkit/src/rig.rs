@@ -79,7 +79,7 @@ fn rig() -> Command {
     Command::new(repository("tests/rig/rig"))
 }
 
-fn scratch(bytes: &[u8]) -> NamedTempFile {
+pub(crate) fn scratch(bytes: &[u8]) -> NamedTempFile {
     let file = NamedTempFile::new().expect("a scratch file");
     fs::write(&file, bytes).expect("space for a scratch file");
     file
@@ -131,6 +131,10 @@ pub fn run(folder: &std::path::Path, script: &str, settings: &[(&str, &str)]) ->
 }
 
 impl Snapshot {
+    pub(crate) fn new(engine: Engine, state: Value) -> Self {
+        Self { engine, file: scratch(state.to_string().as_bytes()), state }
+    }
+
     /// A fact such as `file:/etc/motd` or `user:root` after boot number `boot`, counted from 1.
     /// It is null where the fact is gone, or is as on an unprovisioned machine.
     pub fn fact(&self, boot: usize, name: &str) -> &Value {
@@ -173,7 +177,7 @@ impl Snapshot {
     pub fn first_boot(&self) -> Snapshot {
         let mut state = self.state.clone();
         state["boots"].as_array_mut().expect("a list of boots").truncate(1);
-        Snapshot { engine: self.engine, file: scratch(state.to_string().as_bytes()), state }
+        Self::new(self.engine, state)
     }
 
     /// Whether an unprovisioned machine has the fact, and this one does not.
