@@ -24,6 +24,7 @@ pub use bootstrap_document::{
 };
 #[cfg(feature = "arbitrary")]
 use generate::Draw;
+pub use ipnet;
 pub use layer::{Layer, Merged, Position, Selector};
 pub use machine::*;
 #[cfg(feature = "yaml")]

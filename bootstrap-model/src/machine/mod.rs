@@ -14,6 +14,7 @@ mod kernel_arguments;
 mod kernel_modules;
 mod metadata;
 mod native;
+mod network;
 mod ntp;
 mod packages;
 mod sysctl;
@@ -40,6 +41,10 @@ pub use self::kernel_arguments::{KernelArgument, KernelArguments};
 pub use self::kernel_modules::KernelModule;
 pub use self::metadata::{Metadata, Piece, Placeholder, References};
 pub use self::native::{Native, Part, SpecVersion};
+pub use self::network::{
+    Address, Bond, BondMode, Bridge, Destination, Dns, Domain, HashPolicy, Interface,
+    InterfaceName, Ip, LacpRate, Mac, Match, NamePattern, Network, Route, Vlan,
+};
 pub use self::ntp::{Host, Ntp};
 pub use self::packages::{Package, PackageWord, Packages};
 pub use self::sysctl::{Sysctl, SysctlName, SysctlValue};
@@ -79,6 +84,9 @@ pub struct Machine {
     /// once the modules are loaded.
     #[serde(skip_serializing_if = "Sysctl::is_empty")]
     pub sysctl: Sysctl,
+    /// Addresses, routes and name servers. The network is up before packages, downloads and commands.
+    #[serde(skip_serializing_if = "Network::is_empty")]
+    pub network: Network,
     /// Disks to partition.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub disks: Vec<Disk>,
@@ -135,6 +143,7 @@ fields! {
     kernel_arguments: KernelArguments,
     kernel_modules: Vec<KernelModule>,
     sysctl: Sysctl,
+    network: Network,
     disks: Vec<Disk> => disks,
     filesystems: Vec<Filesystem> => disks,
     mounts: Vec<Mount> => disks,

@@ -29,6 +29,12 @@ impl Merge for Native {
                 |it| &it.jinja_config,
                 &Strategy::OF_TYPE,
             )?,
+            network_config: merger.field(
+                "network_config",
+                parts,
+                |it| &it.network_config,
+                &Strategy::OF_TYPE,
+            )?,
             parts: merger.field("parts", parts, |it| &it.parts, &Strategy::OF_TYPE)?,
             // Merging the files has given each the method that this flag implies.
             plain_write_files: false,

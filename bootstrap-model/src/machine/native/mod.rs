@@ -36,6 +36,9 @@ pub struct Native {
     /// Keys of cloud-config whose text cloud-init renders with Jinja.
     #[serde(skip_serializing_if = "Section::is_empty")]
     pub jinja_config: Section,
+    /// A whole network-config of cloud-init, of version 1 or 2, without the key `network` around it.
+    #[serde(skip_serializing_if = "Section::is_empty")]
+    pub network_config: Section,
     /// Further parts of cloud-init's user-data, such as boothooks and includes.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub parts: Vec<Part>,
@@ -56,6 +59,7 @@ impl Native {
         set ignition(Section);
         set cloud_config(Section);
         set jinja_config(Section);
+        set network_config(Section);
         add part(Part) to parts;
         set plain_write_files(bool);
     }
@@ -121,8 +125,12 @@ impl Feature for Native {
         self.ignition_spec = None;
         self.parts.retain(|part| !part.is_placeholder());
         // Only the top level is sorted. Below it the order of a mapping can matter, as in cloud-config's `groups`.
-        for Section(entries) in [&mut self.ignition, &mut self.cloud_config, &mut self.jinja_config]
-        {
+        for Section(entries) in [
+            &mut self.ignition,
+            &mut self.cloud_config,
+            &mut self.jinja_config,
+            &mut self.network_config,
+        ] {
             entries.sort_by_cached_key(|(key, _)| key.key_text());
         }
     }
@@ -142,10 +150,13 @@ impl Feature for Native {
 
 /// Reports each list or mapping that code has put as a key into a native section.
 pub(crate) fn check_keys(machine: &Machine, findings: &mut Findings) {
-    let Native { ignition, cloud_config, jinja_config, .. } = &machine.native;
-    for (key, section) in
-        [("ignition", ignition), ("cloudConfig", cloud_config), ("jinjaConfig", jinja_config)]
-    {
+    let Native { ignition, cloud_config, jinja_config, network_config, .. } = &machine.native;
+    for (key, section) in [
+        ("ignition", ignition),
+        ("cloudConfig", cloud_config),
+        ("jinjaConfig", jinja_config),
+        ("networkConfig", network_config),
+    ] {
         section.check_keys(&mut vec!["native".into(), key.into()], findings);
     }
     for (index, user) in

@@ -32,6 +32,7 @@ pub(crate) fn lower(machine: &Machine, plan: &mut Plan<'_>) -> Result<(), Invali
         kernel_arguments,
         kernel_modules,
         sysctl,
+        network: _,
         packages,
         ntp,
         // The back ends know these, as `Entries`.

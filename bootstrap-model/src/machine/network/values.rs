@@ -1,0 +1,158 @@
+//! Names and addresses. None has a character that a network file, YAML's quotes or a shell would act on, but for a pattern's own.
+
+use std::net::{IpAddr, Ipv4Addr};
+
+use ipnet::IpNet;
+
+use crate::value::{checked_string, is_word};
+use crate::{Host, InvalidValue};
+
+checked_string! {
+    /// The name of a link, such as `eth0` or `bond0.100`.
+    pub struct InterfaceName as "interface name": |text| name(text, b"._-");
+}
+
+checked_string! {
+    /// The name of a link, in which `*`, `?` and `[0-3]` match as they do in a shell.
+    pub struct NamePattern as "name or pattern": |text| name(text, b"._-*?[]");
+}
+
+checked_string! {
+    /// A MAC address, such as `52:54:00:12:34:56`.
+    pub struct Mac as "MAC address": mac;
+}
+
+checked_string! {
+    /// An IPv4 or IPv6 address with the length of its prefix, such as `192.0.2.10/24`.
+    pub struct Address: address;
+}
+
+checked_string! {
+    /// An IPv4 or IPv6 address, such as `192.0.2.1`.
+    pub struct Ip as "IP address": |text: &str| {
+        usable(text.parse().map_err(|_| InvalidValue::new("expected an IP address, without a prefix or a port"))?)
+    };
+}
+
+checked_string! {
+    /// A network such as `198.51.100.0/24`, one address, or `default`.
+    pub struct Destination: destination;
+}
+
+checked_string! {
+    /// A DNS domain, such as `example.net`.
+    pub struct Domain: |text: &str| InvalidValue::unless(
+        Host::new(text).is_ok() && text.parse::<IpAddr>().is_err(),
+        "expected one domain, such as `example.net`",
+    );
+}
+
+fn name(text: &str, signs: &[u8]) -> Result<(), InvalidValue> {
+    InvalidValue::unless(
+        text.len() <= 64 && is_word(text, signs) && !text.starts_with(['-', '.']),
+        "expected a name of letters, digits, `.`, `_` and `-`, such as `eth0`",
+    )
+}
+
+fn mac(text: &str) -> Result<(), InvalidValue> {
+    InvalidValue::unless(
+        !text.bytes().all(|byte| byte.is_ascii_digit()) || text.is_empty(),
+        "this is a number, as YAML makes of a MAC address without quotes; put it in quotes, with its colons",
+    )?;
+    let is_octet = |it: &str| it.len() == 2 && it.bytes().all(|byte| byte.is_ascii_hexdigit());
+    InvalidValue::unless(
+        text.len() == 17 && text.split(':').all(is_octet),
+        "expected six pairs of hexadecimal digits, such as `52:54:00:12:34:56`",
+    )?;
+    let is_group = u8::from_str_radix(&text[..2], 16).is_ok_and(|first| first & 1 == 1);
+    InvalidValue::unless(
+        !is_group && text != "00:00:00:00:00:00",
+        "no link can have this address, which is for multicast or is all zeros",
+    )
+}
+
+/// The network in `text`. `ipnet` alone takes `010` for 10, which other programs read as 8 or refuse.
+fn cidr(text: &str) -> Option<IpNet> {
+    let (address, length) = text.split_once('/')?;
+    let is_plain = length.bytes().all(|byte| byte.is_ascii_digit());
+    IpNet::new(address.parse().ok()?, length.parse().ok().filter(|_| is_plain)?).ok()
+}
+
+fn usable(address: IpAddr) -> Result<(), InvalidValue> {
+    InvalidValue::unless(
+        !address.is_unspecified() && !address.is_multicast(),
+        "expected the address of one host",
+    )
+}
+
+fn address(text: &str) -> Result<(), InvalidValue> {
+    let network = cidr(text).filter(|it| it.prefix_len() > 0);
+    let help = "expected an address with the length of its prefix, such as `192.0.2.10/24`";
+    usable(network.ok_or(InvalidValue::new(help))?.addr())
+}
+
+fn destination(text: &str) -> Result<(), InvalidValue> {
+    match cidr(text) {
+        Some(network) => InvalidValue::unless(
+            network == network.trunc(),
+            "this address has bits set beyond its prefix; give the network's own address",
+        ),
+        None => InvalidValue::unless(
+            text == Destination::DEFAULT || text.parse::<IpAddr>().is_ok(),
+            "expected a network such as `198.51.100.0/24`, an address, or `default`",
+        ),
+    }
+}
+
+impl NamePattern {
+    /// Whether only one name matches.
+    pub fn is_exact(&self) -> bool {
+        !self.contains(['*', '?', '['])
+    }
+}
+
+impl Mac {
+    /// The same address in lower case, as the kernel shows it.
+    #[must_use]
+    pub fn to_lowercase(&self) -> Self {
+        Self(self.0.to_ascii_lowercase())
+    }
+}
+
+impl Address {
+    /// The address and its prefix.
+    pub fn network(&self) -> IpNet {
+        cidr(self).unwrap_or_default()
+    }
+}
+
+impl Ip {
+    /// The address.
+    pub fn addr(&self) -> IpAddr {
+        self.parse().unwrap_or(Ipv4Addr::UNSPECIFIED.into())
+    }
+}
+
+impl Destination {
+    pub(super) const DEFAULT: &str = "default";
+
+    /// There is none for `default`, whose family is not known.
+    pub(super) fn network(&self) -> Option<IpNet> {
+        cidr(self).or_else(|| Some(self.parse::<IpAddr>().ok()?.into()))
+    }
+}
+
+/// Lets a typed address be the argument of a setter, and gives each address one spelling.
+macro_rules! from_typed {
+    ($($from:ty => $to:ident),+) => {
+        $(impl TryFrom<$from> for $to {
+            type Error = InvalidValue;
+
+            fn try_from(value: $from) -> Result<Self, InvalidValue> {
+                value.to_string().parse()
+            }
+        })+
+    };
+}
+
+from_typed!(IpNet => Address, IpNet => Destination, IpAddr => Ip);
