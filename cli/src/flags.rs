@@ -24,6 +24,7 @@ fn flag(setting: Setting) -> Option<&'static str> {
         Setting::Target => "`--os` and `--platform`",
         Setting::Spec => "`--spec`",
         Setting::Pack => "`--pack auto`",
+        Setting::Delivery => "`--as nocloud` or `--as guestinfo`",
         Setting::Provider => "`--provider`",
         Setting::Skip => "`--skip`",
         Setting::Patch => "`--patch`",

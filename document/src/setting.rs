@@ -19,6 +19,8 @@ pub enum Setting {
     Spec,
     /// When the output is compressed.
     Pack,
+    /// How the output gets to the machine.
+    Delivery,
     /// The infrastructure provider that takes the output.
     Provider,
     /// The paths to leave out of the input.

@@ -1,6 +1,6 @@
 //! One spelling for each link.
 
-use super::{Bond, BondMode, Destination, HashPolicy, Interface, LacpRate, Match, Route};
+use super::{Bond, Destination, HashPolicy, Interface, LacpRate, Match, Route};
 use crate::canonical::drop_repeats;
 
 pub(super) fn rewrite(link: &mut Interface) {
@@ -54,6 +54,6 @@ fn bond(bond: &mut Bond) {
     for delay in [&mut bond.up_delay_ms, &mut bond.down_delay_ms] {
         delay.take_if(|it| *it == 0);
     }
-    bond.lacp_rate.take_if(|it| *it == LacpRate::Slow || bond.mode != BondMode::Lacp);
+    bond.lacp_rate = bond.effective_lacp_rate().filter(|it| *it != LacpRate::Slow);
     bond.hash_policy.take_if(|it| *it == HashPolicy::Layer2);
 }

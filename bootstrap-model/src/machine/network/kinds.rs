@@ -112,6 +112,11 @@ impl Bond {
     pub fn effective_monitor_ms(&self) -> u32 {
         self.monitor_ms.unwrap_or(100)
     }
+
+    /// [`lacp_rate`](field@Self::lacp_rate), in the one mode that has it.
+    pub fn effective_lacp_rate(&self) -> Option<LacpRate> {
+        self.lacp_rate.filter(|_| self.mode == BondMode::Lacp)
+    }
 }
 
 /// Declares enums whose variants are spelt as the kernel's bonding driver spells them.

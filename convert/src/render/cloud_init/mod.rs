@@ -67,6 +67,7 @@ pub(super) fn emit(plan: &mut Plan<'_>) -> Result<CloudConfig, InvalidValue> {
     check_release(plan);
     stages::protect(plan);
     native::disks::check(plan.machine.native, &plan.sections.parts, plan.findings.0.get_mut());
+    scripts.before_packages(plan).append(mem::take(&mut plan.before_disks));
     let mounts = disks::add(plan, &mut scripts)?;
     let written = accounts::add(plan, &mut scripts)?;
     scripts.late.append(mem::take(&mut plan.setup));

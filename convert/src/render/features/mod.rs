@@ -8,6 +8,7 @@ mod hostname;
 mod kernel_arguments;
 mod kernel_modules;
 mod machine_id;
+pub(crate) mod network;
 pub(crate) mod ntp;
 mod packages;
 mod sshd;
@@ -32,7 +33,7 @@ pub(crate) fn lower(machine: &Machine, plan: &mut Plan<'_>) -> Result<(), Invali
         kernel_arguments,
         kernel_modules,
         sysctl,
-        network: _,
+        network,
         packages,
         ntp,
         // The back ends know these, as `Entries`.
@@ -63,5 +64,6 @@ pub(crate) fn lower(machine: &Machine, plan: &mut Plan<'_>) -> Result<(), Invali
     packages::lower(packages, plan);
     kernel_modules::lower(kernel_modules, plan)?;
     sysctl::lower(sysctl, plan)?;
+    network::lower(network, plan)?;
     Ok(())
 }

@@ -43,6 +43,8 @@ pub(crate) struct Plan<'m> {
     pub(super) files: Vec<Planned<'m, File>>,
     /// Shell that runs once in the first boot, before the machine's units and commands.
     pub(super) setup: Script,
+    /// Shell for cloud-init alone, which runs first of all, since even a mount may need the network.
+    pub(super) before_disks: Script,
     /// Shell for cloud-init alone, which runs before its modules have done anything.
     pub(super) before_files: Script,
     /// Shell for cloud-init alone, which runs as soon as `write_files` is done and before ordinary services.
@@ -88,6 +90,7 @@ impl<'m> Plan<'m> {
             variables: Variables::of(machine, target, &findings),
             files: Planned::all("files", &machine.files),
             units: Planned::all("units", &machine.units),
+            before_disks: Script::default(),
             before_files: Script::default(),
             before_services: Script::default(),
             after_files: Script::default(),

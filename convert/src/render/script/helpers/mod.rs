@@ -74,6 +74,13 @@ helpers! {
     QUERY = "metadata" / "query" needs ESCAPE;
     SAVE = "metadata" / "save" needs ESCAPE;
     VENDOR_LISTS = "metadata" / "vendor_lists";
+    LINKS_OF = "network" / "links_of";
+    PUT_FILE = "network" / "put_file";
+    RELEASE_NETPLAN = "network" / "release_netplan";
+    RELEASE_PROFILES = "network" / "release_profiles";
+    RENAME_LINK = "network" / "rename_link" needs LINKS_OF;
+    WAIT_FOR_LINKS = "network" / "wait_for_links" needs LINKS_OF;
+
     COPY_KEYS = "ssh" / "copy_keys";
     CONNECT = "units" / "connect";
     DISABLE_UNITS = "units" / "disable_units" needs IS_STARTED, IS_WANTED;

@@ -1,0 +1,115 @@
+//! Version 2 of network-config, which is also the format of netplan's files.
+
+use std::collections::HashSet;
+
+use bootstrap_document::yaml::Writer;
+use bootstrap_document::{Finding, InvalidValue, Path, Setting, code, path};
+use bootstrap_model::{Data, File, Interface, InterfaceName, Network};
+use cloudinit_types::network::{NetworkConfig, v2};
+
+use super::file;
+use crate::Engine;
+use crate::render::plan::Plan;
+
+pub(super) const DIRECTORY: &str = "/etc/netplan";
+pub(super) const FILE: &str = "/etc/netplan/90-firstboot.yaml";
+/// netplan names networkd's files after the ids, and the first to match a card wins. The image may have an entry for any card.
+const FIRST: &str = "00-";
+
+pub(super) fn files(network: &Network, plan: &Plan<'_>) -> Result<Vec<File>, InvalidValue> {
+    let native = &plan.machine.native.network_config;
+    let text = if native.is_empty() {
+        NetworkConfig::from(config(network, FIRST)).to_wrapped_yaml()
+    } else {
+        if native.get("version") != Some(&Data::Integer(2))
+            && plan.target.engine == Engine::CloudInit
+        {
+            let message =
+                "only cloud-init itself can apply a network-config that is not of version 2".into();
+            plan.findings.push(needs_seed(path!["native", "networkConfig"], message));
+        }
+        Writer::new().to_string(&std::collections::BTreeMap::from([("network", native)]))
+    };
+    Ok(vec![file(FILE.into(), 0o600, text.map_err(|error| InvalidValue::new(error.to_string()))?)?])
+}
+
+pub(super) fn needs_seed(at: Path, message: String) -> Finding {
+    Finding::error(code::UNSUPPORTED, at, message)
+        .help("deliver it beside the user-data")
+        .setting(Setting::Delivery)
+}
+
+/// The id of each card starts with `prefix`. That of any other link has to be its name.
+pub(crate) fn config(network: &Network, prefix: &str) -> v2::Config {
+    let cards: HashSet<_> =
+        network.interfaces.iter().filter(|it| it.is_card()).map(|it| &it.name).collect();
+    let id = |name: &InterfaceName| [if cards.contains(name) { prefix } else { "" }, name].concat();
+    let ids = |link: &Interface| Some(link.members().iter().map(id).collect());
+    let mut config = v2::Config::default();
+    for link in &network.interfaces {
+        let (name, device) = (id(&link.name), device(link));
+        if let Some(vlan) = &link.vlan {
+            let entry = v2::Vlan::from(device).id(u32::from(vlan.id)).link(id(&vlan.parent));
+            config.vlans.insert(name, entry);
+        } else if let Some(bond) = &link.bond {
+            let mut parameters = v2::BondParameters::default().mode(bond.mode.as_str());
+            parameters.primary = bond.primary.as_ref().map(id);
+            parameters.mii_monitor_interval =
+                Some(v2::Interval::Number(bond.effective_monitor_ms()));
+            parameters.up_delay = bond.up_delay_ms.map(v2::Interval::Number);
+            parameters.down_delay = bond.down_delay_ms.map(v2::Interval::Number);
+            parameters.lacp_rate = bond.effective_lacp_rate().map(|it| it.as_str().into());
+            parameters.transmit_hash_policy = bond.hash_policy.map(|it| it.as_str().into());
+            let mut entry = v2::Bond::from(device).parameters(parameters);
+            entry.interfaces = ids(link);
+            config.bonds.insert(name, entry);
+        } else if let Some(bridge) = &link.bridge {
+            let mut parameters = v2::BridgeParameters::default().stp(bridge.stp);
+            let delay = bridge.forward_delay.filter(|_| bridge.stp);
+            parameters.forward_delay = delay.map(|it| v2::Interval::Number(it.into()));
+            let mut entry = v2::Bridge::from(device).parameters(parameters);
+            entry.interfaces = ids(link);
+            config.bridges.insert(name, entry);
+        } else {
+            config.ethernets.insert(name, card(link, !prefix.is_empty(), device));
+        }
+    }
+    config
+}
+
+fn card(link: &Interface, has_other_id: bool, device: v2::Device) -> v2::Ethernet {
+    let mut wanted = v2::Match::default();
+    wanted.macaddress = link.matching.mac.as_ref().map(|it| it.to_lowercase().to_string());
+    let own = Some(link.name.as_str()).filter(|_| has_other_id && wanted.macaddress.is_none());
+    wanted.name = link.matching.name.as_deref().or(own).map(String::from);
+    let mut card = v2::Ethernet::from(device);
+    card.matches = Some(wanted).filter(|it| *it != v2::Match::default());
+    card.set_name = link.rename.then(|| link.name.to_string());
+    card
+}
+
+fn device(link: &Interface) -> v2::Device {
+    let mut device = v2::Device::default();
+    device.macaddress = link.set_mac.as_ref().map(|it| it.to_lowercase().to_string());
+    device.mtu = link.mtu.map(u32::from);
+    device.optional = (!link.is_awaited()).then_some(true);
+    (device.dhcp4, device.dhcp6) = (link.dhcp4.then_some(true), link.dhcp6.then_some(true));
+    device.accept_ra = Some(link.accepts_ra());
+    device.link_local = (!link.can_have_ipv6()).then(Vec::new);
+    device.addresses =
+        link.addresses.iter().map(|it| v2::Address::Plain(it.network().to_string())).collect();
+    // Without netplan, cloud-init before 25.3 stops at `default`.
+    device.routes = Vec::from_iter(link.routes.iter().map(|it| {
+        let mut route = v2::Route::new(it.network().to_string());
+        route.via = it.via.as_ref().map(ToString::to_string);
+        route.scope = it.via.is_none().then_some(v2::Scope::Link);
+        (route.metric, route.table, route.on_link) =
+            (it.metric, it.other_table(), it.on_link.then_some(true));
+        route
+    }));
+    let mut dns = v2::Nameservers::default();
+    dns.addresses = link.dns.servers.iter().map(ToString::to_string).collect();
+    dns.search = link.dns.search.iter().map(ToString::to_string).collect();
+    device.nameservers = Some(dns).filter(|it| *it != v2::Nameservers::default());
+    device
+}
