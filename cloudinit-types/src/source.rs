@@ -1,14 +1,13 @@
 //! Reading a config from its text.
 
-use std::collections::HashSet;
 use std::str::FromStr;
 
 use bootstrap_document::yaml::Dialect;
 use bootstrap_document::{
-    Document, Finding, Findings, Outcome, Path, Span, UnknownKeys, code, limits, without_bom,
+    Document, Finding, Findings, Outcome, Path, Span, code, limits, without_bom,
 };
 
-use crate::form::{Form, remedy, spelling};
+use crate::form::{reading, remedy};
 use crate::header::{after_first_line, byte_order_mark, help_for_mime, is_template};
 use crate::part_kind::PartKind;
 use crate::template::{self, Masked};
@@ -176,13 +175,7 @@ impl<'a> Source<'a> {
                 "this config is empty",
             ));
         }
-        let reading = document.read::<CloudConfig>(UnknownKeys::Ignore).check(rules);
-        let config = findings.absorb(reading.finish().map_err(|found| found.map(remedy::explain)));
-        // How a value is spelt matters little once it is refused.
-        let errors = findings.iter().filter(|finding| finding.is_error());
-        let refused: HashSet<_> = errors.map(|finding| finding.path.clone()).collect();
-        let spelling = spelling::check(document.root(), &CloudConfig::SHAPE).into_iter();
-        findings.extend(spelling.filter(|it| it.is_error() || !refused.contains(&it.path)));
+        let config = reading::read(document, &Path::root(), rules, remedy::explain, &mut findings);
         if !findings.is_empty() || !self.about_header.is_empty() {
             let found = self.unmasked(document.locate(findings));
             let all = self.about_header.iter().cloned().chain(found);

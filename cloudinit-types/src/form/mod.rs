@@ -44,6 +44,7 @@ pub(crate) mod record;
 #[cfg(feature = "schemars")]
 pub(crate) mod json_schema;
 mod lenient;
+pub(crate) mod reading;
 pub(crate) mod remedy;
 mod shape;
 pub(crate) mod spelling;

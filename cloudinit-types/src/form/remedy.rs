@@ -13,7 +13,7 @@ static OUTLINE: LazyLock<Outline> = LazyLock::new(|| outline(&CloudConfig::SHAPE
 #[rustfmt::skip]
 const EXPECTED_KEYS: &[(&str, &[&str], &str)] = &[
     ("", &["network", "ethernets", "bonds", "bridges", "vlans"],
-     "user-data cannot configure the network; this belongs in the platform's `network-config`, or in a file of the image's `/etc/cloud/cloud.cfg.d`"),
+     "cloud-init ignores a network in user-data; this belongs in a `network-config`, a file of its own without `#cloud-config`, or in a file of the image's `/etc/cloud/cloud.cfg.d`"),
     ("", &["datasource", "datasource_list"], "this belongs in a file of the image's `/etc/cloud/cloud.cfg.d`"),
     ("", &["instance-id", "local-hostname"], "this belongs in the platform's `meta-data`"),
     ("", &["storage", "systemd"], "this belongs in a Butane config; here, write files and units in `write_files`"),

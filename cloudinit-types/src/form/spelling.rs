@@ -12,8 +12,11 @@ use bootstrap_document::{
 use super::shape::WhenNull;
 use super::{Key, RecordShape, Seen, Shape, misread, off_schema};
 
-pub(crate) fn check(node: &Node<'_>, shape: &Shape) -> Findings {
-    let mut walk = Walk { trail: Vec::new(), findings: Findings::new() };
+/// Adds a remedy to a finding.
+pub(crate) type Explain = fn(Finding) -> Finding;
+
+pub(crate) fn check(node: &Node<'_>, shape: &Shape, explain: Explain) -> Findings {
+    let mut walk = Walk { trail: Vec::new(), findings: Findings::new(), explain };
     walk.value(node, shape);
     walk.findings
 }
@@ -26,6 +29,7 @@ enum Step<'n> {
 struct Walk<'n> {
     trail: Vec<Step<'n>>,
     findings: Findings,
+    explain: Explain,
 }
 
 impl<'n> Walk<'n> {
@@ -36,7 +40,7 @@ impl<'n> Walk<'n> {
             Step::Index(index) => Segment::from(*index),
         };
         finding.path = self.trail.iter().map(segment).collect();
-        self.findings.push(super::remedy::explain(finding));
+        self.findings.push((self.explain)(finding));
     }
 
     fn within(&mut self, step: Step<'n>, visit: impl FnOnce(&mut Self)) {

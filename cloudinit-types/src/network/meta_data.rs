@@ -1,9 +1,10 @@
 //! NoCloud's `meta-data`.
 
-use bootstrap_document::yaml::{WriteError, Writer};
+use bootstrap_document::yaml::{Dialect, WriteError, Writer};
+use bootstrap_document::{Document, Findings, Outcome, Path};
 
 use crate::Value;
-use crate::form::Digits;
+use crate::form::{Digits, reading};
 
 record! {
     /// What a NoCloud seed says about the instance. Templates see any other key under `ds.meta_data`.
@@ -21,6 +22,14 @@ record! {
 }
 
 impl MetaData {
+    /// Reads a seed's `meta-data`, which may be empty.
+    pub fn from_yaml(text: &str) -> Outcome<Self> {
+        let (document, mut findings) = (Document::yaml(text, Dialect::CloudInit)?, Findings::new());
+        let read =
+            reading::read(&document, &Path::root(), |_| Findings::new(), |it| it, &mut findings);
+        document.locate(findings).conclude_some(read)
+    }
+
     /// The text of a seed's `meta-data`. Fails only if a key in `extra` is itself a list or mapping.
     pub fn to_yaml(&self) -> Result<String, WriteError> {
         Writer::new().to_string(self)

@@ -12,8 +12,13 @@
 //! # Ok::<(), cloudinit_types::WriteError>(())
 //! ```
 
+mod address;
 mod forms;
 mod meta_data;
+mod read;
+mod rules;
+#[cfg(feature = "schemars")]
+mod schema;
 pub mod v1;
 pub mod v2;
 
@@ -22,6 +27,8 @@ use serde::{Serialize, Serializer};
 
 pub use self::forms::Version;
 pub use self::meta_data::MetaData;
+#[cfg(feature = "schemars")]
+pub use self::schema::json_schema;
 
 /// A network-config document. With serde it is written without the `network:` key.
 #[derive(Clone, Debug, PartialEq)]

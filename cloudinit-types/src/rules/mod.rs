@@ -34,22 +34,22 @@ impl CloudConfig {
     }
 }
 
-fn invalid(path: Path, message: impl Into<Cow<'static, str>>) -> Finding {
+pub(crate) fn invalid(path: Path, message: impl Into<Cow<'static, str>>) -> Finding {
     Finding::error(code::INVALID_VALUE, path, message)
 }
 
-fn missing(path: Path, message: &'static str) -> Finding {
+pub(crate) fn missing(path: Path, message: impl Into<Cow<'static, str>>) -> Finding {
     Finding::error(code::MISSING_KEY, path, message)
 }
 
-fn conflict(path: Path, message: &'static str) -> Finding {
+pub(crate) fn conflict(path: Path, message: &'static str) -> Finding {
     Finding::error(code::CONFLICTING_KEYS, path, message)
 }
 
-fn ignored(path: Path, message: &'static str) -> Finding {
+pub(crate) fn ignored(path: Path, message: &'static str) -> Finding {
     Finding::warning(code::IGNORED_VALUE, path, message)
 }
 
-fn off_schema(path: Path, message: &'static str) -> Finding {
+pub(crate) fn off_schema(path: Path, message: impl Into<Cow<'static, str>>) -> Finding {
     Finding::warning(code::SCHEMA_VIOLATION, path, message)
 }
