@@ -184,6 +184,7 @@ enum From {
     CloudConfig,
     Ignition,
     Butane,
+    NetworkConfig,
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
@@ -260,6 +261,7 @@ impl ReadArguments {
             From::CloudConfig => Format::CloudInit,
             From::Ignition => Format::Ignition,
             From::Butane => Format::Butane,
+            From::NetworkConfig => Format::NetworkConfig,
         });
         options.kubeadm.role = self.role.map(|role| match role {
             Role::Init => kubeadm::Role::Init,

@@ -15,6 +15,7 @@ enum Format {
     Model,
     Ignition,
     CloudConfig,
+    NetworkConfig,
     Os,
     Platform,
 }
@@ -24,6 +25,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
         Format::Model => model_schema(),
         Format::Ignition => ignition::json_schema(),
         Format::CloudConfig => cloud_init::json_schema().to_value(),
+        Format::NetworkConfig => cloud_init::network::json_schema().to_value(),
         Format::Os => os_schema(),
         Format::Platform => platform_schema(),
     };

@@ -6,7 +6,7 @@ use bootstrap_document::{Findings, Origins, Path};
 use bootstrap_model::Machine;
 
 use super::draft::Draft;
-use super::{cloud_init, default_user, ignition};
+use super::{cloud_init, default_user, ignition, network};
 use crate::{Engine, Target, native};
 
 /// The machine with what can be carried over, and where in `machine` that came from; or nothing,
@@ -50,9 +50,11 @@ fn sections(machine: &Machine, engine: Engine, findings: &mut Findings) -> Optio
         let config = native::ignition::config(machine, findings)?;
         draft = Draft::carrying(machine.clone(), native::ignition::base());
         ignition::convert(&config, &[], &mut draft);
-    } else if native::cloud_init::has_sections(machine) {
+    } else if native::cloud_init::has_sections(machine) || !machine.native.network_config.is_empty()
+    {
         draft = Draft::carrying(machine.clone(), Path::root());
         cloud_init::carry(&machine.native, &mut draft);
+        network::carry(&mut draft);
     } else {
         return None;
     }

@@ -1,4 +1,4 @@
-//! cloud-init's user-data, Ignition and Butane to a machine that remembers where its parts were written.
+//! cloud-init's user-data and network-config, Ignition and Butane to a machine that remembers where its parts were written.
 //!
 //! An importer takes bytes and the paths to skip, and gives an [`Imported`]. It knows nothing of other
 //! layers, variables or patches, and renders nothing.
@@ -13,6 +13,7 @@ pub(crate) mod ignition;
 pub(crate) mod jinja;
 mod locator;
 mod mentions;
+pub(crate) mod network;
 
 use bootstrap_document::{Findings, Outcome};
 use bootstrap_model::Machine;

@@ -6,6 +6,7 @@ pub(crate) mod disks;
 pub(crate) mod ignition;
 pub(crate) mod locks;
 pub(crate) mod modules;
+pub(crate) mod network;
 pub(crate) mod parts;
 pub(crate) mod reserved;
 
@@ -46,6 +47,7 @@ impl<'m> Sections<'m> {
         if engine != Some(Engine::Ignition) {
             read.configs = cloud_init::configs(&machine.native, &mut read.faults);
             read.parts = cloud_init::parts(&machine.native, &mut read.faults);
+            network::config(machine, &mut read.faults);
             read.layout = Layout::of(machine, &read.parts);
         }
         read

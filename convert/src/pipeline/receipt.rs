@@ -11,7 +11,7 @@ use ignition_types::Config;
 
 use super::Format;
 use super::render::render_checked;
-use crate::import::{Imported, Locator, butane, cloud_init, ignition};
+use crate::import::{Imported, Locator, butane, cloud_init, ignition, network};
 use crate::receipt::{self, Output, Pointer, Receipt};
 use crate::template::skip::{Skipped, Skips};
 use crate::{Engine, Pack, ReadOptions, Source, Target};
@@ -79,6 +79,7 @@ pub(crate) fn import<'a>(
         (Format::Butane, patched) => {
             butane::import(source.bytes, patched, options.files.as_deref(), skips)
         }
+        (Format::NetworkConfig, patched) => network::import(source.bytes, patched, skips),
         _ => {
             let message = format!("{format} needs the `kubernetes` feature");
             Err(Finding::error(code::UNSUPPORTED_FORMAT, Path::root(), message).into())

@@ -43,7 +43,10 @@ pub(super) fn of<'a>(
 }
 
 fn dialect(format: Format) -> Dialect {
-    if format == Format::CloudInit { Dialect::CloudInit } else { Dialect::Butane }
+    match format {
+        Format::CloudInit | Format::NetworkConfig => Dialect::CloudInit,
+        _ => Dialect::Butane,
+    }
 }
 
 fn parse<'a>(format: Format, source: &Source<'a>) -> Result<Option<Document<'a>>, Findings> {

@@ -14,6 +14,8 @@ pub enum Format {
     Ignition,
     /// A Butane config, marked `variant:`.
     Butane,
+    /// cloud-init's network-config, marked by `network:` as its only key, or by its own keys.
+    NetworkConfig,
     /// Of cloud-init's user-data only one cloud-config, which may be a Jinja template. A caller can ask
     /// for this; what is detected or has been read is [`CloudInit`](Self::CloudInit).
     CloudConfig,

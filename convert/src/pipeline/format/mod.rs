@@ -4,6 +4,7 @@ use std::fmt;
 
 use bootstrap_document::yaml::Dialect;
 use bootstrap_document::{Document, Finding, Findings, Path, code, gzip, limits};
+use cloudinit_types::network::NetworkConfig;
 
 pub(super) use crate::Format;
 use crate::import::cloud_init::preamble::{after_comments, after_jinja_header, starts_with_any};
@@ -31,7 +32,7 @@ impl Format {
         match self {
             Self::CloudInit | Self::CloudConfig => Some(Engine::CloudInit),
             Self::Ignition => Some(Engine::Ignition),
-            Self::Model | Self::Kubernetes | Self::Butane => None,
+            Self::Model | Self::Kubernetes | Self::Butane | Self::NetworkConfig => None,
         }
     }
 
@@ -94,7 +95,11 @@ impl Format {
             .iter()
             .chain([&("ignition", Self::Ignition)])
             .find(|(key, _)| documents.iter().any(|document| document.root().get(key).is_some()));
-        marked.map(|(_, format)| *format).ok_or_else(|| unknown(text, &documents).into())
+        let is_network = || matches!(&documents[..], [only] if NetworkConfig::is_like(only.root()));
+        let format = marked
+            .map(|(_, format)| *format)
+            .or_else(|| is_network().then_some(Self::NetworkConfig));
+        format.ok_or_else(|| unknown(text, &documents).into())
     }
 }
 
@@ -206,6 +211,7 @@ impl fmt::Display for Format {
             Self::CloudConfig => "a cloud-config",
             Self::Ignition => "an Ignition config",
             Self::Butane => "a Butane config",
+            Self::NetworkConfig => "a network-config",
         })
     }
 }

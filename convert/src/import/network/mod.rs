@@ -1,0 +1,124 @@
+//! cloud-init's network-config as a machine's network.
+//!
+//! cloud-init takes one such document and merges none, so a document is taken whole or not at all.
+
+mod link;
+mod options;
+mod v1;
+mod v2;
+
+use bootstrap_document::yaml::Dialect;
+use bootstrap_document::{
+    Document, Finding, Findings, Origins, Outcome, Path, Severity, UnknownKeys, code, path,
+};
+use bootstrap_model::{Machine, Network};
+use cloudinit_types::network::NetworkConfig;
+
+use self::link::{Link, Report};
+use super::draft::Draft;
+use super::{Imported, Locator};
+use crate::native;
+use crate::target::WrittenFor;
+use crate::template::skip::Skips;
+
+pub(crate) fn import<'a>(
+    bytes: &'a [u8],
+    patched: Option<Document<'a>>,
+    skips: &Skips<'_>,
+) -> Outcome<Imported<'a>> {
+    let parse = || Document::yaml(bootstrap_document::text(bytes)?, Dialect::CloudInit);
+    let mut document = patched.map_or_else(parse, Ok)?;
+    let as_written = document.outline();
+    let skipped = skips.apply(document.root_mut());
+    let mut found = Findings::new();
+    let draft = found
+        .absorb(NetworkConfig::from_document(&document))
+        .map(|config| to_machine(&config, &document));
+    let locator = Locator::new(move |found| {
+        as_written.locate(found.into_iter().map(|it| skipped.restore(it)))
+    });
+    // The same network under either engine is the point of this input, so it is written for none.
+    Imported::conclude(draft, found, locator, WrittenFor::default())
+}
+
+fn to_machine(config: &NetworkConfig, document: &Document<'_>) -> Draft {
+    let base = NetworkConfig::base(document.root());
+    let mut draft = Draft::carrying(Machine::new(), base.clone());
+    if let Err(faults) = add(config, &mut draft) {
+        // What the model's rules or values refuse is passed on to cloud-init, but is most likely a mistake.
+        let mistakes = faults.into_iter().filter(|it| it.code != code::UNSUPPORTED);
+        draft.findings.extend(mistakes.map(|it| it.with_severity(Severity::Warning)));
+        match document.read_at(&base, UnknownKeys::Ignore).finish() {
+            Ok(section) => draft.machine.native.network_config = section.value,
+            Err(errors) => draft.findings.extend(errors),
+        }
+        draft.origins.add(native::network::base(), base);
+    }
+    draft
+}
+
+/// Moves `native.networkConfig` into the machine's network for Ignition, or refuses what keeps it out.
+pub(super) fn carry(draft: &mut Draft) {
+    let config = native::network::config(&draft.machine, &mut draft.findings);
+    draft.machine.native.network_config = Default::default();
+    draft.base = native::network::base();
+    if let Some(Err(faults)) = config.map(|config| add(&config, draft)) {
+        draft.findings.extend(faults);
+    }
+}
+
+/// Adds the config's links to the draft, unless the model lacks any of it or its rules object.
+fn add(config: &NetworkConfig, draft: &mut Draft) -> Result<(), Findings> {
+    let mut report = Report::default();
+    let links = match config {
+        NetworkConfig::Disabled => {
+            report.refuse(
+                path!["config"],
+                "only cloud-init has a network of its own to turn off",
+                "",
+            );
+            Vec::new()
+        }
+        NetworkConfig::V1(config) => v1::links(config, &mut report),
+        NetworkConfig::V2(config) => v2::links(config, &mut report),
+    };
+    if links.is_empty() && report.faults.is_empty() {
+        let why = "this configures no link, and only cloud-init then leaves all of them down";
+        report.refuse(path!["version"], why, "add a link");
+    }
+    let in_input = |finding: Finding| {
+        let other = finding.other.clone().map(|it| draft.at(it.path.clone()));
+        let finding = finding.under(&draft.base);
+        if let Some(other) = other { finding.other(other) } else { finding }
+    };
+    if report.faults.is_empty() {
+        report.faults = broken_rules(&links);
+    }
+    if report.faults.has_errors() {
+        return Err(report.faults.map(in_input));
+    }
+    let warnings =
+        report.warnings.into_iter().chain(report.faults).map(in_input).collect::<Findings>();
+    draft.findings.extend(warnings);
+    draft.note_origin(path!["network"], Path::root());
+    for link in links {
+        let index = draft.machine.network.interfaces.len();
+        link.origins(index).for_each(|(ours, theirs)| draft.note_origin(ours, theirs));
+        draft.machine.network.interfaces.push(link.interface);
+    }
+    Ok(())
+}
+
+/// What the model's rules say of these links, at the places that they came from.
+fn broken_rules(links: &[Link]) -> Findings {
+    let (mut network, mut origins) = (Network::new(), Origins::default());
+    for (index, link) in links.iter().enumerate() {
+        network.interfaces.push(link.interface.clone());
+        link.origins(index).for_each(|(ours, theirs)| origins.add(ours, theirs));
+    }
+    Machine::new().network(network).validate().map(|mut finding| {
+        finding.help =
+            finding.help.take().map(|it| it.replace("`onLink`", "version 2's `on-link`").into());
+        origins.trace(finding)
+    })
+}
