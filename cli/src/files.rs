@@ -58,6 +58,10 @@ pub(crate) fn write(path: Option<&Path>, bytes: &[u8]) -> Result<(), Failure> {
             what: "the output is gzip data, which a terminal cannot show",
             help: "write it with `-o FILE`, or read it with `firstboot inspect`",
         }),
+        None if io::stdout().is_terminal() && bytes.contains(&0) => Err(Failure::Usage {
+            what: "the output is an image, which a terminal cannot show",
+            help: "write it with `-o FILE`",
+        }),
         Some(path) => replace(path, bytes).map_err(|error| Failure::Io {
             what: format!("cannot write {}", path.display()),
             error,

@@ -3,6 +3,7 @@
 mod arguments;
 mod colour;
 mod completions;
+mod delivery;
 mod described;
 mod diff;
 mod facts;

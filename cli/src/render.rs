@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
-use bootstrap_convert::{Input, Target};
+use bootstrap_convert::{Input, Target, UserData};
 use clap::Args;
 
 use crate::arguments::{NAME_A_TARGET, ReadArguments, TargetArguments, To};
+use crate::delivery::DeliveryArguments;
 use crate::inputs::Inputs;
 use crate::policy::PolicyArguments;
 use crate::{Failure, files, report};
@@ -15,6 +16,7 @@ use crate::{Failure, files, report};
 Examples:
   firstboot render --os fedora-coreos node.yaml -o node.ign
   firstboot render --os ubuntu base.yaml gpu.yaml --var 'gpuModules=[amdgpu]'
+  firstboot render --os debian --as nocloud node.yaml -o seed.iso
   firstboot render --to cloud-config --role none kubeadm-config.yaml")]
 pub(crate) struct Arguments {
     /// The layers, in order and in any readable format; - is standard input
@@ -24,6 +26,8 @@ pub(crate) struct Arguments {
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     #[command(flatten)]
+    delivery: DeliveryArguments,
+    #[command(flatten)]
     policy: PolicyArguments,
     #[command(flatten)]
     target: TargetArguments,
@@ -31,17 +35,26 @@ pub(crate) struct Arguments {
     reading: ReadArguments,
 }
 
+enum Rendered {
+    UserData(UserData),
+    Model(String),
+}
+
 pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
     let chosen = arguments.target.load()?;
     let policy = arguments.policy.policy();
-    let target = chosen.target().map(|target| target.policy(policy.clone()));
+    let target = chosen
+        .target()
+        .map(|target| target.policy(policy.clone()).delivery(arguments.delivery.delivery()));
     if target.is_none() && chosen.to != Some(To::Model) {
         return Err(Failure::Usage { what: "nothing says what to write", help: NAME_A_TARGET });
     }
-    let reading = &arguments.reading;
+    let (reading, output) = (&arguments.reading, arguments.output.as_deref());
+    arguments.delivery.check(target.is_some(), output)?;
     let others = reading.patch.iter().chain(&reading.vars).chain(arguments.target.files());
     let mut read = arguments.inputs.iter().chain(others);
-    if arguments.output.as_ref().is_some_and(|output| read.any(|it| files::is_same(it, output))) {
+    let replaced = output.map(|it| arguments.delivery.replaced(it)).unwrap_or_default();
+    if read.any(|input| replaced.iter().any(|it| files::is_same(input, it))) {
         let what = "the output would replace one of the inputs";
         return Err(Failure::Usage { what, help: "give `-o` another file" });
     }
@@ -54,17 +67,20 @@ pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
     let unused = policy.apply(unused.into_iter().chain(inputs.unused(reading)));
     report::findings(&unused, &[]);
     let rendered = read.and_then(|input| match &target {
-        Some(target) => Ok(input.render(target)?.map(|user_data| user_data.into_bytes())),
+        Some(target) => Ok(input.render(target)?.map(Rendered::UserData)),
         None => {
             let heading = seen.as_ref().filter(|_| is_seen).map(heading).unwrap_or_default();
-            input.check().conclude((heading + &input.machine().to_yaml()).into_bytes())
+            input.check().conclude(Rendered::Model(heading + &input.machine().to_yaml()))
         }
     });
-    let bytes = report::outcome(policy.apply_to(rendered), &inputs.sources)?;
+    let rendered = report::outcome(policy.apply_to(rendered), &inputs.sources)?;
     if unused.has_errors() {
         return Err(Failure::Refused);
     }
-    files::write(arguments.output.as_deref(), &bytes)
+    match rendered {
+        Rendered::UserData(user_data) => arguments.delivery.write(user_data, output),
+        Rendered::Model(text) => files::write(output, text.as_bytes()),
+    }
 }
 
 /// The comment above a model file whose templates have used their target.

@@ -26,14 +26,14 @@ pub use self::pipeline::model_schema;
 pub use self::pipeline::{
     Fingerprint, Input, ReadOptions, canonical_for, fingerprint, kops, render, validate, variables,
 };
-pub use self::render::UserData;
+pub use self::render::{InstanceId, Seed, UserData};
 #[cfg(feature = "diff")]
 pub use self::review::{Change, ChangeKind, Diff, diff};
 pub use self::review::{Envelope, Inspection, Packing, Size, inspect};
 pub use self::target::{
-    Afterburn, Allowance, CaStore, Engine, IgnitionSetup, Inventory, List, Map, Os, Pack, Platform,
-    Policy, Provider, ProviderId, Release, Releases, Subvolumes, SystemUser, Target, Text,
-    TimeDaemon, Variant,
+    Afterburn, Allowance, CaStore, Delivery, Engine, IgnitionSetup, Inventory, List, Map, Os, Pack,
+    Platform, Policy, Provider, ProviderId, Release, Releases, Subvolumes, SystemUser, Target,
+    Text, TimeDaemon, Variant,
 };
 #[cfg(feature = "schemars")]
 pub use self::target::{os_schema, platform_schema};

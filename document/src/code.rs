@@ -106,6 +106,8 @@ codes! {
     READ_ONLY = "read-only";
     /// Neither the machine nor the system has an account or a shell.
     NOT_ON_SYSTEM = "not-on-system";
+    /// Ignition would download over a link that the initramfs does not have.
+    INITRAMFS_NETWORK = "initramfs-network";
     /// The user-data does not fit the platform.
     TOO_LARGE = "too-large";
     /// A command would wait for something that waits for it.

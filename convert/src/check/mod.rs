@@ -8,7 +8,7 @@ mod lint;
 mod places;
 mod reserved;
 
-use bootstrap_document::{Finding, Findings, Path, Setting, code};
+use bootstrap_document::{Finding, Findings, Path, Setting, code, path};
 
 use crate::native::Sections;
 use crate::{Engine, Os, Platform, Target};
@@ -45,6 +45,13 @@ pub(crate) fn check(sections: &Sections<'_>, target: &Target, findings: &mut Fin
         findings.push(
             finding.help("the system decides unless you choose an engine").setting(Setting::Engine),
         );
+    }
+    if !machine.network.is_empty() && !machine.native.network_config.is_empty() {
+        let message = "this network-config has more than the model can say, so it cannot be joined with `network`";
+        let finding =
+            Finding::error(code::CONTRADICTION, path!["native", "networkConfig"], message);
+        findings
+            .push(finding.other(path!["network"]).help("describe all the links in one of the two"));
     }
     accounts::check(sections, target, findings);
     reserved::check_paths(machine, findings);

@@ -1,5 +1,7 @@
 //! From a machine to user-data: carry over, check, render.
 
+use std::borrow::Cow;
+
 use bootstrap_document::{Finding, Findings, Origins, Outcome, Severity, code, map_findings};
 use bootstrap_model::Machine;
 
@@ -7,6 +9,7 @@ use crate::check::{Scope, check, lint};
 use crate::import::carry;
 use crate::native::Sections;
 use crate::render::bootstrap_data::is_bootstrap_data;
+use crate::render::{delivery, for_engine};
 use crate::target::WrittenFor;
 use crate::{Policy, Target, UserData};
 
@@ -66,6 +69,7 @@ pub(super) fn render_and_lint(
     let mut mistakes = Findings::new();
     let (rendered, origins) = carry_and_render(machine, target, findings, |sections| {
         mistakes = lint(sections, scope);
+        mistakes.extend(delivery::initramfs::check(sections, target));
     });
     Linted { rendered, mistakes: mistakes.map(|finding| origins.trace(finding)) }
 }
@@ -82,13 +86,16 @@ pub(super) fn mistakes_without_target(machine: &Machine, written_for: WrittenFor
     mistakes.map(|mistake| mistake.with_severity(Severity::Warning))
 }
 
-/// Makes a mistake a warning, unless it comes of converting an input that was `written_for` something else.
+/// Makes a mistake a warning, unless it comes of converting an input that was `written_for` something else, or
+/// stops the boot whatever it was written for.
 pub(super) fn as_severe_as_due(
     mistake: Finding,
     written_for: WrittenFor,
     target: &Target,
 ) -> Finding {
-    match mistake.is_error() && written_for.is_converted_for(target) {
+    let is_refusal =
+        mistake.code == code::INITRAMFS_NETWORK || written_for.is_converted_for(target);
+    match mistake.is_error() && is_refusal {
         true => mistake,
         false => mistake.with_severity(Severity::Warning),
     }
@@ -134,5 +141,10 @@ fn check_and_render(
     let sections = Sections::read(machine, target.engine);
     check(&sections, target, &mut findings);
     examine(&sections);
-    crate::render::for_engine(&sections, target, findings)
+    let (beside, rest) = delivery::divide(&sections, target, &mut findings);
+    let rendered = match &rest {
+        Cow::Borrowed(_) => for_engine(&sections, target, findings),
+        Cow::Owned(rest) => for_engine(&Sections::read(rest, target.engine), target, findings),
+    };
+    Ok(rendered?.map(|user_data| user_data.with(beside)))
 }

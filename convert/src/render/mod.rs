@@ -6,6 +6,7 @@
 pub(crate) mod bootstrap_data;
 pub(crate) mod catch_up;
 pub(crate) mod cloud_init;
+pub(crate) mod delivery;
 pub(crate) mod features;
 mod helpers;
 pub(crate) mod ignition;
@@ -19,6 +20,7 @@ use std::borrow::Cow;
 
 use bootstrap_document::{Finding, Findings, InvalidValue, Outcome, Path, code};
 
+pub use self::delivery::{InstanceId, Seed};
 pub(crate) use self::pack::too_large;
 use self::plan::Plan;
 pub use self::user_data::UserData;

@@ -23,7 +23,7 @@ pub(super) fn ignition(
     target: &Target,
     findings: &mut Findings,
 ) -> Result<UserData, InvalidValue> {
-    let user_data = |json: String| UserData { engine: Engine::Ignition, bytes: json.into_bytes() };
+    let user_data = |json: String| UserData::new(Engine::Ignition, json);
     let can_pack = target.spec.is_none_or(|spec| spec >= PACKED_SPEC);
     let plain = (target.pack != Pack::Always).then(|| user_data(config.to_json()));
     match plain {
@@ -66,7 +66,7 @@ pub(super) fn cloud_init(
     target: &Target,
     findings: &mut Findings,
 ) -> Result<UserData, InvalidValue> {
-    let user_data = |bytes| UserData { engine: Engine::CloudInit, bytes };
+    let user_data = |bytes: Vec<u8>| UserData::new(Engine::CloudInit, bytes);
     let plain = user_data(bytes);
     if target.pack != Pack::Always && !must_shrink(&plain, target) {
         return Ok(plain);

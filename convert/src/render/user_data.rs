@@ -6,6 +6,7 @@ use bootstrap_document::InvalidValue;
 use bootstrap_model::{IntoChecked, Url};
 use ignition_types::{Config, HashFunction, Resource, Source, Version};
 
+use super::delivery::Beside;
 use crate::Engine;
 
 /// What to hand to the platform when creating the instance.
@@ -13,9 +14,18 @@ use crate::Engine;
 pub struct UserData {
     pub(super) engine: Engine,
     pub(super) bytes: Vec<u8>,
+    pub(super) beside: Beside,
 }
 
 impl UserData {
+    pub(super) fn new(engine: Engine, bytes: impl Into<Vec<u8>>) -> Self {
+        Self { engine, bytes: bytes.into(), beside: Beside::default() }
+    }
+
+    pub(crate) fn with(self, beside: Beside) -> Self {
+        Self { beside, ..self }
+    }
+
     /// The engine that reads it.
     pub fn engine(&self) -> Engine {
         self.engine
@@ -29,6 +39,11 @@ impl UserData {
     /// Like [`Self::as_bytes`], by value.
     pub fn into_bytes(self) -> Vec<u8> {
         self.bytes
+    }
+
+    /// The second document, if the target's [delivery](crate::Delivery) has one and the machine needs it.
+    pub fn network_config(&self) -> Option<&str> {
+        self.beside.network_config.as_deref()
     }
 
     /// Small user-data that makes the machine fetch this one from `url`, where the caller is to put it.
@@ -68,7 +83,7 @@ impl UserData {
                 config.to_json()
             }
         };
-        Ok(Self { engine: self.engine, bytes: text.into_bytes() })
+        Ok(Self::new(self.engine, text).with(self.beside.clone()))
     }
 }
 

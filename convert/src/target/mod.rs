@@ -1,6 +1,7 @@
 //! Where a machine is to boot.
 
 mod accounts;
+mod delivery;
 mod description;
 #[cfg(feature = "arbitrary")]
 mod generate;
@@ -31,6 +32,7 @@ pub use self::accounts::SystemUser;
 pub(crate) use self::accounts::{
     CLOUD_USERS, CORE, NAME_OF_GROUP_HELP, refuse_name_of_group, sudo_under_ignition,
 };
+pub use self::delivery::Delivery;
 pub(crate) use self::description::Described;
 #[cfg(feature = "schemars")]
 pub use self::description::schema::{os_schema, platform_schema};
@@ -113,6 +115,8 @@ pub struct Target {
     pub spec: Option<Version>,
     /// When the output is compressed.
     pub pack: Pack,
+    /// How the output gets to the machine.
+    pub delivery: Delivery,
     /// The infrastructure provider that takes the output as Cluster API's bootstrap data. Without it, a machine
     /// whose commands name Cluster API's sentinel file is for the platform's usual provider, and any other for none.
     pub provider: Option<Provider>,
@@ -129,6 +133,7 @@ impl Target {
             platform: None,
             spec: None,
             pack: Pack::Auto,
+            delivery: Delivery::UserData,
             provider: None,
             policy: Policy::new(),
         }
@@ -161,6 +166,12 @@ impl Target {
     #[must_use]
     pub fn pack(self, pack: Pack) -> Self {
         Self { pack, ..self }
+    }
+
+    /// Sets [`delivery`](field@Self::delivery).
+    #[must_use]
+    pub fn delivery(self, delivery: Delivery) -> Self {
+        Self { delivery, ..self }
     }
 
     /// Sets [`policy`](field@Self::policy).

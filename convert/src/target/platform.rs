@@ -29,6 +29,10 @@ described! {
         pub may_rename_default_user: bool,
         /// Whether a machine's creator can name it in VMware's `guestinfo.metadata`.
         pub has_guestinfo: bool,
+        /// The first release of Ignition that reads its config from a NoCloud drive there, if any does.
+        pub ignition_seed_since: Option<Release>,
+        /// Whether Afterburn reads that drive's network-config, and gives its addresses to the initramfs.
+        pub afterburn_reads_seed: bool,
         /// Afterburn's name for each fact that it has, without the prefix: `AWS_REGION`.
         pub afterburn: Map<Metadata>,
         /// The first release of Afterburn that has each of those facts, unless every supported one has.

@@ -63,6 +63,8 @@ impl Platform {
         default_users: List::EMPTY,
         may_rename_default_user: false,
         has_guestinfo: false,
+        ignition_seed_since: None,
+        afterburn_reads_seed: false,
         afterburn: map! {
             InstanceId => "AWS_INSTANCE_ID",
             Zone => "AWS_AVAILABILITY_ZONE",
@@ -99,6 +101,8 @@ impl Platform {
         // The instance's creator chooses the name.
         may_rename_default_user: true,
         has_guestinfo: false,
+        ignition_seed_since: None,
+        afterburn_reads_seed: false,
         // `AZURE_IPV4_VIRTUAL` is a load balancer's address.
         afterburn: map! {
             PrivateIpv4 => "AZURE_IPV4_DYNAMIC",
@@ -131,6 +135,8 @@ impl Platform {
         default_users: List::EMPTY,
         may_rename_default_user: false,
         has_guestinfo: false,
+        ignition_seed_since: None,
+        afterburn_reads_seed: false,
         afterburn: map! {
             Hostname => "GCP_HOSTNAME",
             PrivateIpv4 => "GCP_IP_LOCAL_0",
@@ -161,6 +167,8 @@ impl Platform {
         default_users: List::EMPTY,
         may_rename_default_user: false,
         has_guestinfo: false,
+        ignition_seed_since: None,
+        afterburn_reads_seed: false,
         afterburn: map! {
             InstanceId => "OPENSTACK_INSTANCE_UUID",
             Hostname => "OPENSTACK_HOSTNAME",
@@ -194,6 +202,8 @@ impl Platform {
         default_users: texts!["root"],
         may_rename_default_user: false,
         has_guestinfo: false,
+        ignition_seed_since: None,
+        afterburn_reads_seed: false,
         afterburn: map! {
             Region => "DIGITALOCEAN_REGION",
             Hostname => "DIGITALOCEAN_HOSTNAME",
@@ -225,6 +235,8 @@ impl Platform {
         default_users: texts!["root"],
         may_rename_default_user: false,
         has_guestinfo: false,
+        ignition_seed_since: None,
+        afterburn_reads_seed: false,
         afterburn: map! {
             InstanceId => "HETZNER_INSTANCE_ID",
             Zone => "HETZNER_AVAILABILITY_ZONE",
@@ -258,6 +270,8 @@ impl Platform {
         default_users: List::EMPTY,
         may_rename_default_user: false,
         has_guestinfo: true,
+        ignition_seed_since: None,
+        afterburn_reads_seed: false,
         afterburn: Map::EMPTY,
         afterburn_since: Map::EMPTY,
         instance_data: map! {
@@ -281,6 +295,8 @@ impl Platform {
         default_users: List::EMPTY,
         may_rename_default_user: false,
         has_guestinfo: false,
+        ignition_seed_since: Some(Release::new(2, 20)),
+        afterburn_reads_seed: true,
         // Afterburn finds a host name only in user-data that is cloud-config.
         afterburn: map! {
             InstanceId => "PROXMOXVE_INSTANCE_ID",
@@ -308,6 +324,8 @@ impl Platform {
         default_users: List::EMPTY,
         may_rename_default_user: false,
         has_guestinfo: false,
+        ignition_seed_since: None,
+        afterburn_reads_seed: false,
         afterburn: Map::EMPTY,
         afterburn_since: Map::EMPTY,
         instance_data: map! {
@@ -330,6 +348,8 @@ impl Platform {
         default_users: List::EMPTY,
         may_rename_default_user: false,
         has_guestinfo: false,
+        ignition_seed_since: None,
+        afterburn_reads_seed: false,
         afterburn: Map::EMPTY,
         afterburn_since: Map::EMPTY,
         instance_data: map! {
@@ -353,6 +373,8 @@ impl Platform {
         default_users: List::EMPTY,
         may_rename_default_user: false,
         has_guestinfo: false,
+        ignition_seed_since: Some(Release::new(2, 24)),
+        afterburn_reads_seed: false,
         afterburn: map! {
             InstanceId => "KUBEVIRT_INSTANCE_ID",
             Hostname => "KUBEVIRT_HOSTNAME",
@@ -381,6 +403,8 @@ impl Platform {
         default_users: List::EMPTY,
         may_rename_default_user: false,
         has_guestinfo: false,
+        ignition_seed_since: None,
+        afterburn_reads_seed: false,
         // Afterburn's availability domain has another name than `v1.availability_zone`, which imports as the zone.
         afterburn: map! {
             InstanceId => "ORACLECLOUD_INSTANCE_ID",
@@ -413,6 +437,8 @@ impl Platform {
         // It builds its own images, and its guides log in as root.
         may_rename_default_user: true,
         has_guestinfo: false,
+        ignition_seed_since: None,
+        afterburn_reads_seed: false,
         // Its addresses end in the length of a prefix.
         afterburn: map! {
             InstanceId => "AKAMAI_INSTANCE_ID",
@@ -444,6 +470,8 @@ impl Platform {
         // It builds its own images, and its guides log in as root.
         may_rename_default_user: true,
         has_guestinfo: false,
+        ignition_seed_since: None,
+        afterburn_reads_seed: false,
         // `SCALEWAY_ZONE_ID` is `par1` where the zone is `fr-par-1`.
         afterburn: map! {
             InstanceId => "SCALEWAY_INSTANCE_ID",
@@ -474,6 +502,8 @@ impl Platform {
         default_users: List::EMPTY,
         may_rename_default_user: false,
         has_guestinfo: false,
+        ignition_seed_since: None,
+        afterburn_reads_seed: false,
         afterburn: Map::EMPTY,
         afterburn_since: Map::EMPTY,
         instance_data: map! {
@@ -497,6 +527,8 @@ impl Platform {
         default_users: List::EMPTY,
         may_rename_default_user: false,
         has_guestinfo: false,
+        ignition_seed_since: None,
+        afterburn_reads_seed: false,
         // Afterburn's unit asks for the provider `cloudstack`, which it does not have.
         afterburn: Map::EMPTY,
         afterburn_since: Map::EMPTY,

@@ -24,8 +24,8 @@ use bootstrap_document::{
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Policy {
-    /// The findings that are accepted, and so not reported: any warning, and the checks' refusal of a conversion.
-    /// Other errors cannot be accepted.
+    /// The findings that are accepted, and so not reported: any warning, the checks' refusal of a conversion, and
+    /// `initramfs-network`. Other errors cannot be accepted.
     pub allowed: Vec<Allowance>,
     /// Whether every other warning is an error.
     pub strict: bool,

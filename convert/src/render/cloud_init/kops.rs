@@ -25,5 +25,5 @@ pub(crate) fn multipart(parts: &[[&str; 3]], target: &Target) -> Option<UserData
     }
     text += &format!("\r\n--{BOUNDARY}--\r\n");
     let fits = target.pack != Pack::Always && too_large(text.len(), target).is_none();
-    fits.then(|| UserData { engine: Engine::CloudInit, bytes: text.into_bytes() })
+    fits.then(|| UserData::new(Engine::CloudInit, text))
 }
