@@ -52,6 +52,8 @@ struct Context<'c> {
     name: &'c str,
     view: View,
     depth: usize,
+    /// Whether it is a part of the model's `network`, which holds no secret.
+    is_in_network: bool,
     file: Option<&'c Arc<str>>,
 }
 
@@ -59,7 +61,8 @@ impl Node {
     /// The machine's tree. Whatever marks a part of it as secret is added to `known`.
     pub(crate) fn of(machine: Machine, known: &mut KnownSecrets) -> Self {
         machine.users.iter().for_each(|user| known.add_path(&user.home()));
-        let root = Context { name: "", view: View::Hidden, depth: 0, file: None };
+        let root =
+            Context { name: "", view: View::Hidden, depth: 0, is_in_network: false, file: None };
         Self::record(decode::decoded(machine), None, root, known)
     }
 
@@ -101,8 +104,12 @@ impl Node {
         let field = |(key, data): (Data, Data)| {
             let key = if let Data::Text(key) = key { key } else { words::json(&key) };
             let view = View::of(at, &key, &data, text);
-            let node =
-                Self::build(data, Context { name: &key, view, depth: at.depth + 1, file }, known);
+            let is_in_network = at.is_in_network || at.depth == 0 && key == "network";
+            let node = Self::build(
+                data,
+                Context { name: &key, view, depth: at.depth + 1, is_in_network, file },
+                known,
+            );
             (key, node)
         };
         match (at.name, identity) {

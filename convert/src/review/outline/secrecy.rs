@@ -41,9 +41,6 @@ pub(crate) enum View {
 /// mapping from the author's own keys to values.
 const PLAIN_SETTINGS: &[&str] = &["hostname", "kernelModules", "locale", "sysctl", "timezone"];
 
-/// The records of `network`, none of whose fields holds a secret.
-const OF_NETWORK: &[&str] = &["bond", "bridge", "dns", "interfaces", "match", "routes", "vlan"];
-
 /// Fields that never hold a secret, at any depth of the model or of an engine's own section.
 #[rustfmt::skip]
 const PLAIN: &[&str] = &[
@@ -75,7 +72,7 @@ impl View {
             }
             ("", setting) if parent.depth == 0 && PLAIN_SETTINGS.contains(&setting) => Self::Plain,
             (setting, _) if parent.depth == 1 && PLAIN_SETTINGS.contains(&setting) => Self::Plain,
-            (record, _) if OF_NETWORK.contains(&record) => Self::Plain,
+            _ if parent.is_in_network => Self::Plain,
             // The author chooses these keys, so a key such as `name` says nothing about its value.
             ("environment" | "headers", _) => Self::Hidden,
             ("metadata", _) if is_metadata_reference(data) => Self::Plain,
