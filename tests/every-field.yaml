@@ -11,6 +11,32 @@ sshPasswordLogin: false
 kernelArguments: {present: [console=ttyS0], absent: [quiet]}
 kernelModules: [br_netfilter]
 sysctl: {vm.swappiness: "17"}
+network:
+  interfaces:
+    - {name: lan0, match: {mac: "52:54:00:12:34:56"}, rename: true}
+    - {name: spare, match: {name: "en*"}}
+    - name: bond0
+      bond:
+        mode: active-backup
+        members: [lan0, spare]
+        primary: lan0
+        monitorMs: 50
+        upDelayMs: 200
+        downDelayMs: 100
+        lacpRate: fast
+        hashPolicy: layer3+4
+    - {name: bond0.7, vlan: {parent: bond0, id: 7}}
+    - name: br0
+      bridge: {members: [bond0.7], stp: true, forwardDelay: 4}
+      setMac: "02:00:00:00:00:01"
+      dhcp4: true
+      dhcp6: true
+      acceptRa: false
+      addresses: [192.0.2.10/24]
+      routes: [{to: default, via: 198.51.100.1, onLink: true, metric: 10, table: 100}]
+      dns: {servers: [192.0.2.53], search: [example.net]}
+      mtu: 1400
+      optional: true
 disks:
   - device: /dev/vdb
     table: mbr
@@ -115,4 +141,5 @@ native:
     final_message: "{{ v1.region }}"
   parts:
     - {type: text/cloud-boothook, name: hook, command: register, headers: {Merge-Type: list(append)}, encoding: base64, content: IyEvYmluL3NoCg==}
+  networkConfig: {version: 2}
   plainWriteFiles: true

@@ -5,6 +5,7 @@ mod arguments;
 mod canonical;
 mod layers;
 mod model_file;
+mod network;
 mod rules;
 mod sections;
 mod settings;

@@ -14,6 +14,7 @@ mod policy;
 mod readme;
 mod render;
 mod schema;
+mod seeds;
 mod targets;
 mod terminal;
 mod validate;

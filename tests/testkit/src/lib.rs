@@ -61,4 +61,5 @@ fn each_by_python(script: &str, question: &Value) -> Vec<Value> {
 #[cfg(doctest)]
 #[doc = include_str!("../../../README.md")]
 #[doc = include_str!("../../../docs/kops.md")]
+#[doc = include_str!("../../../docs/seeds.md")]
 struct Manual;
