@@ -125,6 +125,8 @@ fn indentation(line: &str) -> usize {
 
 fn digest(line: &str) -> u64 {
     let mut hasher = DefaultHasher::new();
-    line.trim().hash(&mut hasher);
+    // A line may be long, and have many findings.
+    let line = line.trim().as_bytes();
+    (line.len(), &line[..line.len().min(1024)]).hash(&mut hasher);
     hasher.finish()
 }

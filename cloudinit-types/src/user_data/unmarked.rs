@@ -23,12 +23,19 @@ pub(super) fn unmarked(part: &Part) -> Findings {
             .at(Span::default())
             .into();
     }
+    let is_template = part.body.starts_with(b"#")
+        && part.body[..part.body.len().min(16)].windows(8).any(|it| it == b"template");
+    let help = if is_template {
+        "write it exactly as `## template: jinja`"
+    } else {
+        "start it with `#cloud-config` or `#!`"
+    };
     let header = Finding::error(
         code::MISSING_HEADER,
         Path::root(),
         "cloud-init ignores this, since its first line names no format",
     )
-    .help(help_for_mime(&part.body).unwrap_or("start it with `#cloud-config` or `#!`"))
+    .help(help_for_mime(&part.body).unwrap_or(help))
     .at(Span::default());
     let mut findings = Findings::from(header);
     match bootstrap_document::text(&part.body).and_then(Source::plain) {

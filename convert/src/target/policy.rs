@@ -67,7 +67,9 @@ impl Policy {
     }
 
     pub(crate) fn accepts(&self, finding: &Finding) -> bool {
-        self.allowed.iter().any(|allowance| allowance.covers(finding))
+        // It stands for errors that nobody has seen.
+        let hides_errors = finding.is_error() && finding.code == code::TOO_MANY_FINDINGS;
+        !hides_errors && self.allowed.iter().any(|allowance| allowance.covers(finding))
     }
 }
 

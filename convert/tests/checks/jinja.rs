@@ -139,3 +139,11 @@ spec:
     assert_eq!(crate::found(manifest, ""), ["jinja-name 8", "jinja-name 11"]);
     assert!(!crate::findings(manifest, "").to_string().contains("of this text"));
 }
+
+#[test]
+fn a_statement_about_instance_data_needs_the_header_too() {
+    let text =
+        |test| format!("#cloud-config\nruncmd:\n- |\n  {{% if {test} %}}\n  ls\n  {{% endif %}}\n");
+    assert_eq!(crate::found(&text("v1.distro == 'a'"), ""), ["jinja-header 4"]);
+    assert_eq!(crate::found(&text("own"), ""), [""; 0]);
+}

@@ -16,12 +16,16 @@ mod programs;
 mod shell;
 mod units;
 
+use bootstrap_convert::kubeadm::Role;
 use bootstrap_convert::{Findings, Os, ReadOptions, Source, Target, validate};
 
 /// What `validate` finds in an input of any format, for the system of this name, or for `""` without a target.
 fn findings(text: &str, os: &str) -> Findings {
     let target = (!os.is_empty()).then(|| Target::for_os(os.parse::<Os>().unwrap()));
-    validate(&[Source::new("input", text)], &ReadOptions::new(), target.as_ref())
+    let mut options = ReadOptions::new();
+    options.kubeadm.role =
+        (target.is_some() && text.contains("kind: Kubeadm")).then_some(Role::None);
+    validate(&[Source::new("input", text)], &options, target.as_ref())
 }
 
 /// Each of the [`findings`] as `code line`, with a `!` after the code of an error.

@@ -89,3 +89,11 @@ fn assert_engines_accept(machines: &[(String, Machine)]) {
         }
     }
 }
+
+/// Accepts what the checks hold against a stock image, for tests of the conversion itself.
+fn for_any_image() -> bootstrap_convert::Policy {
+    let codes = ["bashism", "missing-manager", "missing-program", "sshd-order"];
+    codes
+        .into_iter()
+        .fold(bootstrap_convert::Policy::new(), |policy, code| policy.allow(code).unwrap())
+}

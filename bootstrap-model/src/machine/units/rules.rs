@@ -39,6 +39,9 @@ pub(crate) fn check(machine: &Machine, findings: &mut Findings) {
         } else if unit.enabled == Some(true) && !unit.can_be_enabled() {
             let help = match unit.name.is_template() {
                 true => "enable an instance of it, and give it an `[Install]` section",
+                false if unit.name.ends_with(".timer") => {
+                    "add `WantedBy=timers.target` under `[Install]`"
+                }
                 false => "add `WantedBy=multi-user.target` under `[Install]`",
             };
             findings.push(

@@ -140,6 +140,30 @@ impl<'v> Call<'v> {
         self.outputs().chain(if self.name() == Some("tee") { self.arguments() } else { &[] })
     }
 
+    /// The text that `echo`, `cat` or `tee` writes, if that is one word or one here-document.
+    pub(super) fn written_text(&self) -> Option<&Word<'v>> {
+        match (self.name()?, self.arguments()) {
+            ("echo", [word]) => Some(word),
+            ("cat", []) | ("tee", _) => {
+                Some(&self.redirects.iter().find(|it| it.kind == RedirectKind::Text)?.target)
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether it adds to the files that it writes.
+    pub(super) fn appends(&self) -> bool {
+        let is_option = |it: &Word<'_>| matches!(it.as_str(), Some("-a" | "--append"));
+        self.redirects.iter().any(|it| it.kind == RedirectKind::Append)
+            || self.name() == Some("tee") && self.arguments().iter().any(is_option)
+    }
+
+    /// Whether `systemctl` or a tool for accounts is told to work on another tree than the machine's own.
+    pub(super) fn is_for_another_root(&self) -> bool {
+        let mut options = self.arguments().iter().map(|it| self.spelling(it));
+        options.any(|it| it == "-R" || it.starts_with("--root") || it.starts_with("--prefix"))
+    }
+
     /// The machine's file that one of its words names, by a whole path or by one from its directory.
     pub(super) fn file<'a, 'm>(&self, word: &Word<'_>, view: &'a View<'m>) -> Option<&'a File<'m>> {
         match word.as_str()? {

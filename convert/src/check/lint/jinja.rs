@@ -42,41 +42,52 @@ pub(super) fn check(view: &View<'_>, findings: &mut Findings) {
     if view.scope.engine == Some(Engine::Ignition) {
         return;
     }
+    // A platform whose facts stand right below `ds` gives its own document, which may have `metadata`.
+    let has_own_keys = |it: &str| it.starts_with("ds.") && !it.starts_with("ds.meta_data");
+    let mut facts = view.scope.platform.iter().flat_map(|it| it.instance_data.iter());
+    let of_platform = facts.any(|(_, it)| has_own_keys(it)).then_some("metadata");
     for (key, value) in &view.sections.machine.native.jinja_config.0 {
         let at = path!["native", "jinjaConfig", key.key_text()];
-        check_data(value, &at, findings);
+        check_data(value, &at, of_platform, findings);
     }
     for (index, part) in view.sections.parts.iter().enumerate() {
         if let (Some(PartKind::Jinja), Ok(body)) = (part.kind(), str::from_utf8(&part.body)) {
-            check_text(&Text::new(body, path!["native", "parts", index], Holes::Jinja), findings);
+            check_text(
+                &Text::new(body, path!["native", "parts", index], Holes::Jinja),
+                of_platform,
+                findings,
+            );
         }
     }
 }
 
-fn check_data(data: &Data, at: &Path, findings: &mut Findings) {
+fn check_data(data: &Data, at: &Path, of_platform: Option<&str>, findings: &mut Findings) {
     match data {
         Data::Text(text) if text.contains("{{") => {
-            check_text(&Text::new(text.as_str(), at.clone(), Holes::Jinja), findings);
+            check_text(&Text::new(text.as_str(), at.clone(), Holes::Jinja), of_platform, findings);
         }
         Data::List(items) => {
             let items = items.iter().enumerate();
-            items.for_each(|(index, item)| check_data(item, &at.clone().join(index), findings));
+            items.for_each(|(index, item)| {
+                check_data(item, &at.clone().join(index), of_platform, findings)
+            });
         }
         Data::Map(section) => {
             for (key, value) in &section.0 {
-                check_data(value, &at.clone().join(key.key_text()), findings);
+                check_data(value, &at.clone().join(key.key_text()), of_platform, findings);
             }
         }
         _ => {}
     }
 }
 
-fn check_text(text: &Text<'_>, findings: &mut Findings) {
+fn check_text(text: &Text<'_>, of_platform: Option<&str>, findings: &mut Findings) {
     let tags = tags(&text.body);
     let inside = |tag: &Range<usize>, opener| text.body[tag.clone()].strip_prefix(opener);
     // A statement may define a name, or test for it.
     let statements = tags.iter().filter_map(|tag| inside(tag, "{%"));
-    let of_statements: HashSet<_> = statements.flat_map(words).collect();
+    let mut of_statements: HashSet<_> = statements.flat_map(words).collect();
+    of_statements.extend(of_platform);
     for tag in &tags {
         let fault = inside(tag, "{{").and_then(|it| fault(it, &of_statements));
         if let Some((message, help)) = fault.filter(|_| findings.has_room_for(Severity::Warning)) {

@@ -1,11 +1,11 @@
 //! A unit, a script or the content of a file, and findings at its lines.
 
 use std::borrow::Cow;
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::ops::Range;
 
 use bootstrap_document::inside::Inside;
-use bootstrap_document::{Finding, Path};
+use bootstrap_document::{Finding, Path, limits};
 use bootstrap_model::References;
 use cloudinit_types::Jinja;
 
@@ -15,6 +15,8 @@ pub(super) struct Text<'m> {
     pub(super) at: Path,
     pub(super) holes: Holes<'m>,
     line_starts: OnceCell<Vec<usize>>,
+    /// How many more findings are given their line, which takes as long as the line is.
+    room: Cell<usize>,
 }
 
 /// What is filled into a text at boot.
@@ -33,7 +35,13 @@ impl<'m> Text<'m> {
         at: Path,
         holes: impl Into<Holes<'m>>,
     ) -> Self {
-        Self { body: body.into(), at, holes: holes.into(), line_starts: OnceCell::new() }
+        Self {
+            body: body.into(),
+            at,
+            holes: holes.into(),
+            line_starts: OnceCell::new(),
+            room: Cell::new(2 * limits::FINDINGS),
+        }
     }
 
     /// Where `part`, which was cut from the body, is in it.
@@ -55,6 +63,10 @@ impl<'m> Text<'m> {
         range: Range<usize>,
         message: impl Into<Cow<'static, str>>,
     ) -> Finding {
+        let Some(room) = self.room.get().checked_sub(1) else {
+            return Finding::warning(code, self.at.clone(), message);
+        };
+        self.room.set(room);
         let body = self.body.trim_end();
         let starts = self.line_starts.get_or_init(|| {
             [0].into_iter().chain(body.match_indices('\n').map(|(at, _)| at + 1)).collect()

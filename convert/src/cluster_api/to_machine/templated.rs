@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use bootstrap_document::{JoinedText, Origins, Path, code, path};
+use bootstrap_document::{Finding, JoinedText, Origins, Path, code, path};
 use bootstrap_model::{Metadata, Placeholder, References};
 use cloudinit_types::jinja::{escape, find_tag};
 
@@ -69,7 +69,13 @@ impl Converter<'_> {
     /// Adds the tags of a field's text to `tags`.
     pub(super) fn scan(&mut self, text: &str, at: impl Fn() -> Path, tags: &mut Tags) {
         if self.is_for_ignition() {
-            return;
+            let message =
+                "with `format: ignition` nothing fills in Jinja, so this stays as it is written";
+            let finding = || {
+                Finding::warning(code::JINJA_HEADER, at(), message)
+                    .help("write the value, or have a command fill it in")
+            };
+            return self.findings.extend(jinja::names_instance_data(text).then(finding));
         }
         let mut is_raw = false;
         for tag in places(text).map(|place| &text[place]) {

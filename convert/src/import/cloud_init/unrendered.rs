@@ -57,6 +57,12 @@ fn header(text: &str) -> Option<Range<usize>> {
 fn outside_comments(text: &str) -> Option<Range<usize>> {
     let mut code = lines(text).filter(|(_, line)| !line.trim_start().starts_with('#'));
     code.find_map(|(start, line)| {
-        instance_data(line).next().map(|tag| start + tag.start..start + tag.end)
+        let names_data = |tag: &Range<usize>| {
+            let mut words = line[tag.clone()].split_whitespace();
+            line[tag.start..].starts_with("{%")
+                && words.any(|it| it.starts_with("v1.") || it.starts_with("ds."))
+        };
+        let tag = instance_data(line).next().or_else(|| find_tag(line).filter(names_data))?;
+        Some(start + tag.start..start + tag.end)
     })
 }

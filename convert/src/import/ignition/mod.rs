@@ -8,7 +8,7 @@ mod nodes;
 mod read;
 mod units;
 
-use bootstrap_document::{Path, path};
+use bootstrap_document::{Path, code, path};
 use bootstrap_model::{Content, SpecVersion};
 use ignition_types::{Config, Version};
 
@@ -32,6 +32,13 @@ pub(crate) fn to_machine(config: Config, contents: &[Option<Content>]) -> Draft 
         Some(_) => (Draft::default(), config),
         None => Draft::import(|draft| convert(&config, contents, draft)),
     };
+    // Ignition's own rules have warned of a unit that cannot be enabled, unless it is a template.
+    let is_template =
+        |it: &bootstrap_model::Unit| it.enabled == Some(true) && it.name.is_template();
+    if !draft.findings.is_empty() && !draft.machine.units.iter().any(is_template) {
+        let found = std::mem::take(&mut draft.findings).into_iter();
+        draft.findings = found.filter(|it| it.code != code::NEVER_STARTS).collect();
+    }
     match native::ignition::to_section(&rest) {
         Ok(section) => draft.machine.native.ignition = section,
         Err(finding) => draft.findings.push(finding),

@@ -4,6 +4,7 @@ mod boot;
 mod kubeadm;
 mod managers;
 mod missing;
+mod reach;
 mod scripts;
 mod sshd;
 

@@ -120,3 +120,11 @@ fn siblings_and_units_that_something_supplies_are_left_alone() {
         assert_eq!(of_units(&config, ""), NONE, "{config}");
     }
 }
+
+#[test]
+fn a_missing_install_section_is_one_finding() {
+    let unit = "- {name: a.service, enabled: true, contents: \"[Service]\\nExecStart=/a\"}";
+    let text = format!("variant: fcos\nversion: 1.5.0\nsystemd:\n  units:\n  {unit}\n");
+    assert_eq!(crate::found(&text, ""), ["no-install-section 5"]);
+    assert_eq!(crate::found(&format!("firstboot: v1\nunits:\n{unit}\n"), ""), ["never-starts 3"]);
+}

@@ -163,7 +163,8 @@ fn typhoon_is_refused_for_ubuntu_only_where_it_needs_afterburn() {
     let configs =
         corpus::files("butane", ".bu").into_iter().filter(|name| name.contains("/typhoon-"));
     for (name, text) in configs.map(|name| (name.clone(), corpus::text(&name))) {
-        match convert(&text, Os::UBUNTU) {
+        let target = Target::for_os(Os::UBUNTU).policy(crate::for_any_image());
+        match Input::read(&text, &ReadOptions::new()).unwrap().render(&target) {
             Ok(_) => assert!(!text.contains("/run/metadata"), "{name}"),
             Err(findings) => {
                 let mut errors =

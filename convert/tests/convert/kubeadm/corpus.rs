@@ -69,6 +69,7 @@ fn cause(name: &str, findings: &Findings) -> &'static str {
         ("Jinja expression `ds.meta_data.", "a provider's own metadata"),
         ("needs Afterburn 5.5", "the oldest Flatcar's Afterburn"),
         ("`instanceId`", "no instance id from Afterburn"),
+        ("error[missing-program]", "another family's programs"),
         ("error[too-large]", "the platform's limit on size"),
     ];
     let text = findings.to_string();

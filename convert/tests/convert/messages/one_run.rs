@@ -74,6 +74,8 @@ fn skipping_what_a_target_refuses_brings_no_further_refusal() {
             let path = finding.path.to_string();
             // A skip may leave an entry incomplete or with a default, or a filesystem without its disk.
             let is_caused = matches!(finding.code, "missing-key" | "not-there")
+                // What was skipped may have supplied a program or edited a file.
+                || matches!(finding.code, "missing-manager" | "missing-program" | "sshd-order") && !skips.is_empty()
                 || has_skipped(&format!("{path}."))
                 || path.starts_with("storage.filesystems") && has_skipped("storage.disks");
             !is_caused && !first.contains(&path)

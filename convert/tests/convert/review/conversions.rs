@@ -42,6 +42,7 @@ fn on_aws(systems: &[Os]) -> Vec<Target> {
     systems
         .iter()
         .map(|os| Target::for_os(os.clone()).platform(Platform::AWS).kept_elsewhere())
+        .map(|target| target.policy(crate::for_any_image()))
         .collect()
 }
 

@@ -184,6 +184,7 @@ fn is_item(item: &str, numbers: &RangeInclusive<u32>, names: &[&str]) -> bool {
 
 /// The first bare `%`, if it is plainly not meant to start the command's input.
 fn cutting_percent(line: &str) -> Option<usize> {
+    let line = line.split(" # ").next()?;
     let at = line.match_indices('%').map(|(at, _)| at).find(|&at| !line[..at].ends_with('\\'))?;
     let count = |sign: char| line[..at].matches(sign).count();
     let is_inside =

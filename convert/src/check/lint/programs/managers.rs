@@ -12,6 +12,7 @@ use super::texts::{code, statements};
 use crate::Os;
 use crate::check::lint::call::{Call, Caller, Word};
 use crate::check::lint::later::Later;
+use crate::check::lint::units::is_quadlet;
 use crate::check::lint::view::{File, View};
 use crate::target::paths::{ancestors, base_name, parent};
 
@@ -59,7 +60,7 @@ impl Manager {
             return match path {
                 _ if path.starts_with("/var/spool/cron/") => Some(Cron),
                 _ if path.starts_with("/var/lib/cloud/scripts/") => Some(CloudInitScripts),
-                _ => path.contains("/containers/systemd/").then_some(Podman),
+                _ => is_quadlet(path).then_some(Podman),
             };
         };
         let (first, below) = rest.split_once('/').unwrap_or((rest, ""));
@@ -80,7 +81,7 @@ impl Manager {
             _ if path == EXTENSIONS => Extensions,
             ("crontab" | "cron.d" | "cron.hourly" | "cron.daily" | "cron.weekly", _) => Cron,
             ("cron.monthly", _) => Cron,
-            ("containers", "systemd") => Podman,
+            ("containers", "systemd") if is_quadlet(path) => Podman,
             ("rsyslog.d" | "rsyslog.conf", _) => Rsyslog,
             ("cloud", "cloud.cfg.d") => CloudInitSettings,
             _ => return None,
@@ -111,7 +112,7 @@ impl Manager {
             Netplan => ("netplan", "netplan", Job::Network, ""),
             Ifupdown => ("ifupdown", "ifup", Job::Network, ""),
             Keyfiles => ("NetworkManager", "nmcli", Job::Network, ""),
-            Ifcfg => ("reader of ifcfg files", "nmcli", Job::Network, ""),
+            Ifcfg => ("program that reads ifcfg files", "nmcli", Job::Network, ""),
             Networkd => ("systemd-networkd", "networkctl", Job::Network, ""),
             Apt => ("apt", "apt-get", Job::Packages, PACKAGES),
             Dnf => ("dnf", "dnf", Job::Packages, PACKAGES),
@@ -264,8 +265,28 @@ pub(super) fn check<'v>(
             findings.push(manager.finding(os, "there is no such unit to enable", at));
         }
     }
+    // A unit does not start without one that it requires.
+    let enabled = view.units.iter().filter(|unit| unit.enabled == Some(true) && !unit.is_masked);
+    for text in enabled.filter_map(|unit| unit.contents.as_ref()) {
+        let lists = text
+            .body
+            .lines()
+            .filter_map(|it| it.strip_prefix("Requires=").or(it.strip_prefix("BindsTo=")));
+        // A call of the manager's program has a finding of its own.
+        let is_unused = |it: &Manager| !text.body.contains(&format!("{} ", it.facts().1));
+        let mut lacked =
+            lists.flat_map(str::split_whitespace).filter_map(|it| Some((it, of_unit(it)?)));
+        if let Some((name, manager)) = lacked.next().filter(|(_, it)| is_unused(it)) {
+            let at = |message| text.warning(code::MISSING_MANAGER, text.range_of(name), message);
+            findings.push(manager.finding(os, "a unit that requires it does not start", at));
+        }
+    }
     let is_sure = |call: &&Call<'_>| !call.is_optional && !matches!(call.caller, Caller::File(_));
-    for call in calls.iter().filter(is_sure).filter(|call| call.name() == Some("systemctl")) {
+    for call in calls
+        .iter()
+        .filter(is_sure)
+        .filter(|call| call.name() == Some("systemctl") && !call.is_for_another_root())
+    {
         let mut operands = call.arguments().iter().filter(|it| !call.spelling(it).starts_with('-'));
         if matches!(operands.next().and_then(Word::as_str), Some("enable" | "restart" | "start"))
             && findings.has_room_for(Severity::Error)

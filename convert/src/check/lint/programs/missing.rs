@@ -10,8 +10,9 @@ use bootstrap_model::Command;
 use super::origin::{self, Way};
 use super::runs::{Run, Starter};
 use super::shebang;
+use super::started::Started;
 use super::supply::Supply;
-use super::texts::is_on_path;
+use super::texts::{is_among_programs, is_on_path};
 use crate::Os;
 use crate::check::lint::call::{Call, Callee, Caller, Word};
 use crate::check::lint::later::Later;
@@ -33,13 +34,15 @@ struct Lack<'v> {
     program: &'v str,
     /// Whether the machine has it once cloud-init has written files and installed packages.
     comes_later: bool,
+    is_of_script: bool,
 }
 
 struct Reporter<'r, 'v> {
-    os: &'r Os,
+    supply: &'r Supply<'v>,
     findings: &'r mut Findings,
-    /// A text gets one finding for all the programs that come together.
-    reported: HashSet<(*const Text<'v>, &'v str, Reach)>,
+    /// A file or a unit gets one finding for all the programs that come together. A script gets one for each line,
+    /// since each may be an entry that is accepted or skipped by itself.
+    reported: HashSet<(*const u8, &'v str, Reach)>,
 }
 
 pub(super) fn check<'v>(
@@ -47,17 +50,27 @@ pub(super) fn check<'v>(
     calls: &'v [Call<'v>],
     runs: &[Run<'v>],
     supply: &Supply<'v>,
-    later: &Later<'_>,
+    later: &Later<'v>,
     findings: &mut Findings,
 ) {
     let os = supply.os;
-    let lacked = |written| lacked(written, os, view);
+    let (lacked, started) = (|written| lacked(written, os, view), Started::of(view, later));
     // For each file, whether it is surely run, and whether ever by its `#!` line.
     let uses = LazyCell::new(|| {
         let mut all = HashMap::<&str, (bool, bool)>::new();
-        for run in runs {
+        // A file's own calls come after the first one that runs it.
+        let (by_place, by_call) = (
+            runs.iter().filter(|it| it.call.is_none()),
+            runs.iter().filter(|it| it.call.is_some()),
+        );
+        for run in by_place.chain(by_call) {
+            let is_reached = match run.call.map(|(_, call, _)| call.caller) {
+                Some(Caller::File(file)) => all.get(file.path).is_some_and(|it| it.0),
+                Some(Caller::Unit(name) | Caller::ShellOfUnit(name)) => started.has(name),
+                _ => true,
+            };
             let (is_sure, is_executed) = all.entry(run.file.path).or_default();
-            *is_sure |= !run.is_optional();
+            *is_sure |= is_reached && !run.is_optional();
             *is_executed |= run.by != Starter::Interpreter;
         }
         all
@@ -67,7 +80,7 @@ pub(super) fn check<'v>(
         Some(_) => (!supply.is_adaptive()).then_some(Reach::Likely),
         None => is_for_this_machine(file, later).then_some(Reach::Likely),
     };
-    let mut reporter = Reporter { os, findings, reported: HashSet::new() };
+    let mut reporter = Reporter { supply, findings, reported: HashSet::new() };
 
     // For a system that the target names, the check of accounts has refused these shells.
     for (index, user) in
@@ -106,11 +119,14 @@ pub(super) fn check<'v>(
             let Some(lack) = program.and_then(|it| Lack::of(it, is_early, supply)) else {
                 continue;
             };
-            if is_refused_on_import(call) {
+            if is_refused_on_import(call) || is_asked_after(call) {
                 continue;
             }
             let of_caller = match call.caller {
                 Caller::File(file) => reach_of(file),
+                Caller::Unit(name) | Caller::ShellOfUnit(name) if !started.has(name) => {
+                    Some(Reach::Likely)
+                }
                 _ => Some(Reach::Sure),
             };
             let own = match call.is_optional {
@@ -118,6 +134,7 @@ pub(super) fn check<'v>(
                 true => (!may_fail(call) && !supply.is_adaptive()).then_some(Reach::Likely),
             };
             if let Some((of_caller, own)) = of_caller.zip(own) {
+                let lack = Lack { is_of_script: matches!(call.caller, Caller::Script(_)), ..lack };
                 reporter.report(lack, call.text, word.range.clone(), of_caller.max(own));
             }
         }
@@ -128,15 +145,21 @@ impl<'v> Lack<'v> {
     /// How the machine lacks a program that its image lacks, if it does.
     fn of(program: &'v str, is_early: bool, supply: &Supply<'_>) -> Option<Self> {
         let comes_later = supply.may_have(program);
-        (!comes_later || is_early && !supply.may_have_early(program))
-            .then_some(Self { program, comes_later })
+        (!comes_later || is_early && !supply.may_have_early(program)).then_some(Self {
+            program,
+            comes_later,
+            is_of_script: false,
+        })
     }
 }
 
 impl<'v> Reporter<'_, 'v> {
     fn report(&mut self, lack: Lack<'v>, text: &'v Text<'v>, range: Range<usize>, reach: Reach) {
-        let (os, Lack { program, comes_later }) = (self.os, lack);
-        if !self.reported.insert((text, origin::of(program).suite, reach)) {
+        let (os, Lack { program, comes_later, is_of_script }) = (self.supply.os, lack);
+        let before = &text.body.as_bytes()[..range.start.min(text.body.len())];
+        let near = before.iter().rev().take(LONGEST_LINE).take_while(|it| **it != b'\n');
+        let line = if is_of_script { before.len() - near.count() } else { 0 };
+        if !self.reported.insert((before[line..].as_ptr(), origin::of(program).suite, reach)) {
             return;
         }
         let message = match comes_later {
@@ -151,7 +174,7 @@ impl<'v> Reporter<'_, 'v> {
             ),
         };
         let help = if comes_later { "move this to `runcmd`".into() } else { remedy(program, os) };
-        let is_sure = reach == Reach::Sure && !comes_later;
+        let is_sure = reach == Reach::Sure && !comes_later && !self.supply.may_unpack(program);
         let finding = text.warning(code::MISSING_PROGRAM, range, message).help(help);
         self.findings.push(finding.with_severity(if is_sure {
             Severity::Error
@@ -193,7 +216,8 @@ fn lacked<'w>(written: &'w str, os: &Os, view: &View<'_>) -> Option<&'w str> {
         Some((major @ ("pip3" | "python3"), _)) => major,
         _ => name,
     };
-    let is_looked_up = || name.len() == written.len() || is_on_path(written);
+    // Whoever names a program under `/opt` or `/usr/local` does not expect it of the image.
+    let is_looked_up = || name.len() == written.len() || is_among_programs(written);
     (os.lacks_on(program, view.scope.platform) && !os.shells.has(program) && is_looked_up())
         .then_some(program)
 }
@@ -223,10 +247,18 @@ fn may_fail(call: &Call<'_>) -> bool {
         || line.windows(2).any(|pair| pair == b"||")
 }
 
+/// Whether the script goes on to look at the call's `$?`.
+fn is_asked_after(call: &Call<'_>) -> bool {
+    let end = call.words.last().map_or(0, |it| it.range.end);
+    let after = call.text.body.as_bytes().get(end..).unwrap_or_default();
+    let next = after[..after.len().min(LONGEST_LINE)].split(|it| matches!(it, b';' | b'\n')).nth(1);
+    next.is_some_and(|it| it.windows(2).any(|pair| pair == b"$?"))
+}
+
 /// The shell that a call gives to a user.
 fn login_shell<'v>(call: &'v Call<'v>) -> Option<&'v Word<'v>> {
     matches!(call.name()?, "adduser" | "chsh" | "useradd" | "usermod").then_some(())?;
-    let mut arguments = call.arguments().iter();
+    let mut arguments = call.arguments().iter().filter(|_| !call.is_for_another_root());
     arguments.find(|it| matches!(it.as_str(), Some("-s" | "--shell")))?;
     arguments.next()
 }
@@ -235,16 +267,22 @@ fn remedy(program: &str, os: &Os) -> String {
     let origin = origin::of(program);
     let own = match (origin.way, &os.package_manager) {
         _ if origin.suite == "cloud-init" => "do this without cloud-init".into(),
+        _ if program.starts_with("update-ca-") => {
+            "give the certificate in the model's `caCertificates`".into()
+        }
         (Way::OfFamily, _) if !origin::is_package_manager(program) => {
-            "do this in the system's own way".into()
+            "leave it out, or use the system's own tool for this job".into()
         }
         _ if !os.read_only.is_empty() => os.instead_of_packages.to_string(),
         (Way::OfFamily, Some(own)) => format!("use `{own}`"),
         _ => "install it first".into(),
     };
     match os.programs.lacks(program) {
+        true if os.variants.iter().any(|it| it.programs.has(program)) => {
+            format!("{own}; its images for some platforms have it, so name yours")
+        }
         true => format!(
-            "{own}; if your image has it, list it among the `programs` of a system of your own"
+            "{own}; if your image has it, add it to `programs` in a description of your system"
         ),
         false => own,
     }

@@ -9,6 +9,7 @@ mod origin;
 mod runs;
 mod shebang;
 mod sshd;
+mod started;
 mod supply;
 mod texts;
 
@@ -35,5 +36,5 @@ pub(super) fn check<'v>(
     execution::check(calls, &runs, later, findings);
     order::check(view, calls, &runs, findings);
     kubeadm::check(view, calls, later, findings);
-    sshd::check(view, calls, findings);
+    sshd::check(view, calls, later, findings);
 }

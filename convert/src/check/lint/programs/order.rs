@@ -10,6 +10,7 @@ use super::origin::is_package_manager;
 use super::runs::{Run, script_of};
 use super::texts::is_among_programs;
 use crate::check::lint::call::{Call, Caller, Word};
+use crate::check::lint::shell::backgrounds;
 use crate::check::lint::view::{File, Runner, View};
 use crate::target::paths::base_name;
 
@@ -26,7 +27,7 @@ pub(super) fn check<'v>(
     // An earlier mention may make the file or wait for it, or has been reported.
     let is_first = |index, path| mentions.get(base_name(path)).is_none_or(|it| it.0 >= index);
     let has_background =
-        LazyCell::new(|| view.scripts.iter().any(|it| has_background(&it.text.body)));
+        LazyCell::new(|| view.scripts.iter().any(|it| !backgrounds(&it.text.body).is_empty()));
     let mut waits = false;
     findings.extend(deferred_source(view, calls));
     for (index, call) in calls.iter().enumerate() {
@@ -80,14 +81,6 @@ fn deferred_source(view: &View<'_>, calls: &[Call<'_>]) -> Option<Finding> {
         Finding::warning(code::NOT_WRITTEN_YET, file.at.clone().join("path"), message)
             .help("do not defer it")
     })
-}
-
-/// Whether a script has an `&` of its own, and not only `&&` or `2>&1`.
-fn has_background(script: &str) -> bool {
-    script
-        .as_bytes()
-        .windows(3)
-        .any(|it| matches!(it, [before, b'&', b' ' | b'\n' | b'"' | b'\''] if *before != b'&'))
 }
 
 /// Whether no image or package is likely to have a script at `path`.

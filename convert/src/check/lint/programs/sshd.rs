@@ -8,7 +8,8 @@ use bootstrap_document::{Findings, Severity, code};
 
 use super::order::written;
 use crate::Engine;
-use crate::check::lint::call::{Call, Callee, RedirectKind, Word};
+use crate::check::lint::call::{Call, Callee, Word};
+use crate::check::lint::later::Later;
 use crate::check::lint::text::Text;
 use crate::check::lint::view::{File, View};
 use crate::target::paths::base_name;
@@ -55,7 +56,12 @@ enum Source<'v> {
 /// What sshd reads, in its order. A file that cannot be read here has no settings.
 type Config<'v> = BTreeMap<Place<'v>, Option<Vec<Setting<'v>>>>;
 
-pub(super) fn check<'v>(view: &'v View<'v>, calls: &'v [Call<'v>], findings: &mut Findings) {
+pub(super) fn check<'v>(
+    view: &'v View<'v>,
+    calls: &'v [Call<'v>],
+    later: &Later<'_>,
+    findings: &mut Findings,
+) {
     let directory = view.scope.os.map_or(DROPINS, |os| &os.sshd_dropins);
     let is_its = |path: &str| path.starts_with(MAIN) || path.starts_with(directory);
     let files = Vec::from_iter(view.files.iter().filter(|file| is_its(file.path)));
@@ -79,6 +85,14 @@ pub(super) fn check<'v>(view: &'v View<'v>, calls: &'v [Call<'v>], findings: &mu
         && editors.iter().all(|call| add_call(&mut config, call, directory, view).is_some());
     let may_edit =
         |it: &Call<'_>| it.callee == Callee::Unread && it.spelling(&it.words[0]).contains("sshd");
+    // A variable, a pattern or `find` may stand for any of sshd's files.
+    let is_vague = |it: &Call<'_>| match it.name() {
+        Some("find" | "xargs") => true,
+        Some("mv" | "rm" | "sed") => it.arguments().last().is_some_and(|it| it.value.is_none()),
+        _ => false,
+    };
+    let is_known =
+        is_known && !(calls.iter().any(is_vague) && later.mentions(&["/etc/ssh"], "/etc/ssh"));
     if is_known && !view.is_partial() && !calls.iter().any(may_edit) {
         report(&config, view, findings);
     }
@@ -201,14 +215,7 @@ fn add_call<'v>(
     let Some(place) = place(output.as_str()?, directory) else {
         return (name == "cp" && !output.as_str()?.starts_with(directory)).then_some(());
     };
-    let appends = call.redirects.iter().any(|it| it.kind == RedirectKind::Append)
-        || name == "tee" && arguments.iter().any(|it| it.as_str() == Some("-a"));
-    let input = call.redirects.iter().find(|it| it.kind == RedirectKind::Text).map(|it| &it.target);
-    let content = match (name, arguments) {
-        ("echo", [word]) => Some(word),
-        ("cat", []) | ("tee", _) => input,
-        _ => None,
-    };
+    let (appends, content) = (call.appends(), call.written_text());
     let settings = content.and_then(|word| {
         let lines = word.as_str().filter(|it| !it.contains('\\'))?;
         Some(sshd::settings(lines).take(LONGEST_COMMAND).map(|it| setting(word, it)).collect())
@@ -231,10 +238,7 @@ fn report(config: &Config<'_>, view: &View<'_>, findings: &mut Findings) {
     // A file that cannot be read here may set anything, so nothing is sure from there on.
     for (&place, settings) in config.iter().map_while(|(place, it)| Some((place, it.as_ref()?))) {
         for setting in settings {
-            if setting.value.len() > LONGEST_VALUE
-                || !findings.has_room_for(Severity::Warning)
-                || !findings.has_room_for(Severity::Error)
-            {
+            if setting.value.len() > LONGEST_VALUE || !findings.has_room_for(Severity::Error) {
                 return;
             }
             let (first_place, first) = match firsts.entry(canonical(setting.keyword)) {
@@ -276,7 +280,7 @@ fn report(config: &Config<'_>, view: &View<'_>, findings: &mut Findings) {
                 _ => format!("`{name}`"),
             };
             let message = format!(
-                "sshd keeps the first value that it reads, and {whose} sets `{}` otherwise before this",
+                "sshd keeps the first value that it reads, and {whose} gives `{}` another one first",
                 first.keyword
             );
             let help = match (&first.source, first_place) {

@@ -23,8 +23,13 @@ const NODE_MARKS: [&str; 4] = ["/run/cluster-api", "/run/kubeadm", "/etc/kubeadm
 /// What installs programs, and no packages of the system.
 const OTHER_MANAGERS: [&str; 9] =
     ["brew", "conda", "gem", "nix-env", "npm", "pip", "pip3", "pipx", "snap"];
-/// The words by which a script chooses between ways, or asks what the system has.
-const CHOICES: [&str; 8] = ["case", "command", "elif", "else", "hash", "type", "uname", "which"];
+/// The words by which a script chooses among several ways, or asks what the system is.
+const CHOICES: [&str; 3] = ["case", "elif", "uname"];
+/// What a test has that only asks whether root runs the script.
+const OF_ROOT_TESTS: [&str; 4] = ["UID", "USER", "id -u", "whoami"];
+/// Parts of the paths and programs that only some families of systems have.
+const OF_FAMILIES: [&str; 10] =
+    ["apk", "apt", "debian", "dnf", "dpkg", "flatcar", "ostree", "rpm", "yum", "zypper"];
 /// Flatcar's list of its own system extensions.
 pub(super) const EXTENSIONS: &str = "/etc/flatcar/enabled-sysext.conf";
 
@@ -47,6 +52,8 @@ struct Gathered {
     has_packages: bool,
     /// Whether something that cannot be read here is run or unpacked.
     has_installer: bool,
+    /// Whether `PATH` is set, and so may lead to programs anywhere.
+    has_own_path: bool,
     /// Whether the engine reads further config.
     is_partial: bool,
     /// Whether a script chooses between ways, and so may find out which system it is on.
@@ -81,6 +88,14 @@ impl<'v> Supply<'v> {
         self.is_of_node(program) || self.is_in(early, program)
     }
 
+    /// Whether an installer may put `program` into a directory that stays writable, which is unlikely but no reason to refuse.
+    pub(super) fn may_unpack(&self, program: &str) -> bool {
+        // What downloads the installer cannot come with it.
+        self.whole().has_installer
+            && origin::of(program).way == Way::Dependency
+            && program != "wget"
+    }
+
     /// Whether a call that depends on a condition may depend on which system this is.
     pub(super) fn is_adaptive(&self) -> bool {
         self.whole().is_adaptive
@@ -107,7 +122,7 @@ impl<'v> Supply<'v> {
         let origin = origin::of(program);
         let mut packages = origin.packages.iter().chain([&origin.suite]);
         // Where `/usr` cannot be written to, an installer brings only its own programs.
-        let may_install = all.has_installer && self.os.read_only.is_empty();
+        let may_install = all.has_installer && (self.os.read_only.is_empty() || all.has_own_path);
         let has_packages = all.has_packages && self.os.package_manager.is_some();
         self.whole().is_partial
             || all.names.contains(program)
@@ -262,10 +277,18 @@ impl Gathered {
             // As in `xargs apt-get install`.
             self.has_installer |= is_unnamed;
         }
-        let is_test = ["if ", "[", "test "].iter().any(|it| statement.starts_with(it));
-        self.is_adaptive |= is_test
-            && (statement.contains(['=', '$']) || statement.contains("/etc/"))
+        let asks = ["if ", "[", "test ", "command -v", "hash ", "type ", "which "];
+        // What stands after `then` or `&&` is what the test guards.
+        let test =
+            statement.split(';').next().and_then(|it| it.split("&&").next()).unwrap_or(statement);
+        let has = |all: &[&str]| all.iter().any(|it| test.contains(it));
+        let tells_systems =
+            || test.contains(['=', '$']) && !has(&OF_ROOT_TESTS) || has(&OF_FAMILIES);
+        self.is_adaptive |= asks.iter().any(|it| test.starts_with(it)) && tells_systems()
             || statement.contains("{%");
+        self.has_own_path |= statement.contains("PATH=") && words(statement).any(|it| it == "PATH");
+        // A container may put its programs into a directory of the host.
+        self.has_installer |= statement.contains("bin:/") && statement.contains(" run ");
         let is_substituted = ["$(curl", "<(curl", "$(wget", "<(wget"].iter().any(|it| {
             statement.split_once(it).is_some_and(|(before, _)| words(before).any(is_shell))
         });

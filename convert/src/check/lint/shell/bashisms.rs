@@ -241,9 +241,9 @@ impl<'v> NeedsBash<'v> {
             (Shell::Dash, _) => "dash",
             (_, Sh::Other) => return None,
             _ if self.asks_for_bash => {
-                "the `#!` line does not count here: `sh` reads this script, and is dash, which"
+                "the `#!` line does not count here, so `sh` reads this script; that is dash, which"
             }
-            _ => "`sh` reads this script, and is dash, which",
+            _ => "`sh` on this system is dash, which",
         };
         let use_bash = match self.caller {
             Caller::File(_) if self.asks_for_bash => "run the file by its path or with `bash`",

@@ -40,7 +40,7 @@ fn fault<'c, 'v>(call: &'c Call<'v>, view: &View<'_>) -> Option<(&'c Word<'v>, &
         return Some((program, "the first item of a list is the program, and sets no variable"));
     }
     let name = program.file_name()?;
-    if has_operators(name) {
+    if has_operators(name) || arguments.iter().any(|it| it.as_str() == Some("-exec")) {
         return None;
     }
     if let Some(word) = arguments.first().filter(|it| holds_arguments(name, written(it))) {

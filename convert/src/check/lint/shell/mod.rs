@@ -1,5 +1,6 @@
 //! Scripts, read as their shell reads them.
 
+mod background;
 mod bashisms;
 mod holes;
 mod home;
@@ -15,6 +16,7 @@ mod system;
 
 use bootstrap_document::Findings;
 
+pub(super) use self::background::backgrounds;
 use self::home::Home;
 use self::interpreter::Shell;
 pub(super) use self::interpreter::Use;

@@ -11,10 +11,11 @@ use super::order::Order;
 use super::unit::Manager;
 use crate::Engine;
 use crate::check::lint::call::{Call, Caller, Word};
-use crate::check::lint::shell::Use;
+use crate::check::lint::shell::{Use, backgrounds};
 use crate::check::lint::text::Text;
-use crate::check::lint::view::Runner;
+use crate::check::lint::view::{Runner, Script};
 use crate::native::reserved::command_unit;
+use crate::target::systemd::CLOUD_INIT_END;
 
 const FINAL: &str = "cloud-final.service";
 const EARLY: &str = "cloud-init.service";
@@ -54,8 +55,14 @@ pub(super) fn check<'c, 'v>(
         if [FINAL, EARLY].contains(&&*runner) && search.is_awaited(request.call) {
             awaited.extend(request.units.iter().map(|(name, _)| &**name));
         }
-        let stuck = request.units.iter().find(|(name, _)| search.is_behind(name, &runner));
-        if let Some((name, range)) = stuck.filter(|_| search.is_awaited(request.call)) {
+        // cloud-init waits for the machine's commands, unless they follow it.
+        let is_in_final = context.view.scope.engine == Some(Engine::CloudInit)
+            && matches!(request.call.caller, Caller::Script(Script { command: Some(it), runner: Runner::Service, .. })
+                if !it.after.iter().any(|name| CLOUD_INIT_END.contains(&name.as_str())));
+        let runners = [&*runner].into_iter().chain(is_in_final.then_some(FINAL));
+        let mut pairs = runners.flat_map(|runner| request.units.iter().map(move |it| (runner, it)));
+        let stuck = pairs.find(|(runner, (name, _))| search.is_behind(name, runner));
+        if let Some((runner, (name, range))) = stuck.filter(|_| search.is_awaited(request.call)) {
             let runner = if runner == EARLY {
                 "the stage of cloud-init".into()
             } else {
@@ -96,30 +103,6 @@ fn awaits_end(call: &Call<'_>) -> Option<Range<usize>> {
         _ => return None,
     };
     Some(word.range.clone())
-}
-
-/// The parts of a script that may run in the background, in their order. Where a group starts is not known.
-fn backgrounds(script: &str) -> Vec<Range<usize>> {
-    let (mut all, mut start, mut end) = (Vec::new(), 0, 0);
-    for line in script.split_inclusive('\n') {
-        end += line.len();
-        let is_lone = |&(at, _): &(usize, &str)| {
-            !line[..at].ends_with(['&', '>', '<', '|']) && !line[at + 1..].starts_with(['&', '>'])
-        };
-        if let Some((at, _)) = line.rmatch_indices('&').find(is_lone) {
-            let is_group = [")", "}", "'", "\"", "done", "fi", "esac"]
-                .iter()
-                .any(|it| line.trim_start().starts_with(it));
-            if is_group {
-                (all, start) = (Vec::new(), 0);
-            }
-            all.push(start..end - line.len() + at);
-        }
-        if !line.trim_end().ends_with(['\\', '&', '|']) {
-            start = end;
-        }
-    }
-    all
 }
 
 impl<'v> Search<'_, '_, 'v> {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::fragment::Fragment;
 use super::lines::lines;
 use super::unit::{Manager, QUADLETS, Unit, is_name, section_of, suffix};
-use crate::check::lint::call::{Call, RedirectKind};
+use crate::check::lint::call::Call;
 use crate::check::lint::text::Text;
 use crate::check::lint::view::{File, View};
 use crate::target::paths::base_name;
@@ -25,15 +25,9 @@ pub(super) struct HereDocument<'v> {
 
 impl<'v> HereDocument<'v> {
     pub(super) fn of(call: &Call<'v>) -> Option<Self> {
-        let input = &call.redirects.iter().find(|it| it.kind == RedirectKind::Text)?.target;
-        let (file, appends) = match (call.name()?, call.arguments()) {
-            ("cat", []) => (
-                call.outputs().last()?,
-                call.redirects.iter().any(|it| it.kind == RedirectKind::Append),
-            ),
-            ("tee", [options @ .., file]) => (file, !options.is_empty()),
-            _ => return None,
-        };
+        let input = call.written_text().filter(|_| call.name() != Some("echo"))?;
+        let file = call.arguments().last().or(call.outputs().last())?;
+        let appends = call.appends();
         let path = call.spelling(file).trim_matches(['"', '\'']);
         let body = Some(call.spelling(input))
             .filter(|it| input.as_str().map(str::trim) == Some(it.trim()));
@@ -65,6 +59,11 @@ pub(super) fn place(path: &str) -> Option<(Manager<'_>, bool, &str)> {
         Some(("user", rest)) => Some((user, false, rest)),
         _ => None,
     }
+}
+
+/// Whether Podman would make a unit of the file at `path`.
+pub(in crate::check::lint) fn is_quadlet(path: &str) -> bool {
+    owner(path).is_some_and(|(unit, _)| unit.is_quadlet)
 }
 
 /// The unit that the file at `path` belongs to, and the file's name if it is a drop-in.

@@ -50,9 +50,7 @@ pub(super) fn check(context: &Context<'_, '_>, is_sound: &[bool], found: &mut Fi
             else {
                 continue;
             };
-            let message = format!(
-                "`{name}` has no `[Install]` settings, so enabling it starts it at no boot"
-            );
+            let message = format!("`{name}` has no `[Install]` settings, so no boot starts it");
             found.push(
                 request.call.text.warning(code::NEVER_STARTS, range.clone(), message).help(help),
             );

@@ -12,6 +12,14 @@ use crate::check::lint::text::Text;
 const CONTINUE: &str =
     "to continue a value, end the line before with `\\`, with no space or blank line after it";
 
+/// What people write for a key, where the nearest spelling is another key or none.
+#[rustfmt::skip]
+const OTHER_WORDS: [(&str, &str); 9] = [
+    ("Env", "Environment"), ("EnvFile", "EnvironmentFile"), ("ExecPostStart", "ExecStartPost"), ("ExecPostStop", "ExecStopPost"),
+    ("ExecPreStart", "ExecStartPre"), ("ExecRestart", "ExecReload"), ("RestartDelay", "RestartSec"), ("WorkDir", "WorkingDirectory"),
+    ("WorkingDir", "WorkingDirectory"),
+];
+
 /// Tells whether a value is cut short or runs on, so that nothing more can be said of the commands.
 pub(super) fn check(unit: &Unit<'_>, found: &mut Findings) -> bool {
     let mut has_broken_line = false;
@@ -82,6 +90,7 @@ fn check_fragment(
                 stray.split(|it: char| !it.is_ascii_alphabetic()).next().unwrap_or_default();
             let help = match sections.iter().any(|it| known_keys::has(it, first)) {
                 true => format!("write `{first}=` and then its value"),
+                false if first == "export" => "write `Environment=NAME=value`".into(),
                 false if is_variable(stray) => "a variable needs `Environment=` before it".into(),
                 false => CONTINUE.into(),
             };
@@ -148,6 +157,10 @@ fn unknown(setting: Setting<'_>, sections: &[&str; 3]) -> Finding {
     }
     if let Some((kind, right)) = TYPES.iter().find(|(_, it)| known_keys::has(it, key)) {
         return skipped().help(format!("it belongs under `[{right}]`, in a `.{kind}` unit"));
+    }
+    if let Some((_, right)) = OTHER_WORDS.iter().find(|(word, _)| word.eq_ignore_ascii_case(key)) {
+        return finding(format!("`[{section}]` has no such key, so systemd skips it"))
+            .help(format!("did you mean `{right}`?"));
     }
     let nearest = |section: &str| {
         let keys = known_keys::of(section).iter().flat_map(|keys| keys.iter().copied());

@@ -30,6 +30,7 @@ use bootstrap_document::{Findings, Severity};
 use self::context::Context;
 pub(super) use self::exec::Argument;
 use self::files::HereDocument;
+pub(super) use self::files::is_quadlet;
 use self::order::Order;
 use self::unit::Unit;
 use super::call::Call;

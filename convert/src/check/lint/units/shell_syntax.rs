@@ -124,7 +124,9 @@ pub(super) fn find(command: &Command<'_>, variables: &Variables<'_, '_>) -> Opti
     let reader = Reader::of(command);
     let is_judged = |word: &Word<'_>| !is_filled(word.raw, setting.text) && !word.is_unclosed;
     for (index, word) in command.words.iter().enumerate().filter(|(_, word)| is_judged(word)) {
-        if word.raw.starts_with('#') && index > 0 {
+        // After an option it is a value, such as a colour or a channel.
+        let is_value = || word.raw.len() > 1 && command.words[index - 1].raw.starts_with('-');
+        if word.raw.starts_with('#') && index > 0 && !is_value() {
             // These pass over further arguments.
             let is_harmless = reader.may_expand()
                 || matches!(base_name(&command.program), "true" | "false" | "echo");
@@ -229,6 +231,8 @@ fn has_operator(word: &Word<'_>, next: Option<&Word<'_>>, reader: Reader) -> boo
                 byte == b'>' && path.starts_with('/')
             }
             (Reader::Plain, _) if !has_opening => true,
+            // The value of a setting may have any sign, as `kernel.core_pattern=|/bin/false` has.
+            (_, b'|' | b'&') if before.contains('=') => false,
             (_, b'>') => {
                 matches!(before, "" | "1" | "2" | "&") || (after.starts_with('/') && !has_opening)
             }

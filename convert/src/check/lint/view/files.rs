@@ -123,13 +123,10 @@ pub(super) fn all<'m>(sections: &'m Sections<'m>) -> Vec<File<'m>> {
         };
         let appends = it.contents.source.is_none() || !it.append.is_empty();
         let file = new(&it.path, at, Encoded::Ignition(resource), Holes::None, appends);
-        let name = |owner: &'m ignition_types::Owner| {
-            owner.name.as_deref().map(Cow::from).or(owner.id.map(|id| id.to_string().into()))
-        };
         all.push(File {
             mode: it.mode.map(|mode| mode.bits().into()).or(file.mode),
-            user: name(&it.user).or(file.user),
-            group: name(&it.group).or(file.group),
+            user: name_of(&it.user).or(file.user),
+            group: name_of(&it.group).or(file.group),
             ..file
         });
     }
@@ -175,4 +172,9 @@ pub(super) fn links<'m>(sections: &'m Sections<'m>) -> Vec<Link<'m>> {
 /// Whether an owner or group is root, by name or by number.
 pub(crate) fn is_root(account: &str) -> bool {
     matches!(account, "root" | "0")
+}
+
+/// The name of a native owner, or its number as text.
+pub(crate) fn name_of(owner: &ignition_types::Owner) -> Option<Cow<'_, str>> {
+    owner.name.as_deref().map(Cow::from).or(owner.id.map(|id| id.to_string().into()))
 }

@@ -10,7 +10,7 @@ use std::collections::HashMap;
 use bootstrap_document::Origins;
 use cloudinit_types::user_data::PartKind;
 
-pub(super) use self::files::{File, Link, is_root};
+pub(super) use self::files::{File, Link, is_root, name_of};
 pub(super) use self::scripts::{Runner, Script};
 pub(super) use self::units::Unit;
 use crate::check::Scope;

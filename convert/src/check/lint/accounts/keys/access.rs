@@ -11,7 +11,7 @@ use bootstrap_model::Account;
 use super::{Keys, unread};
 use crate::check::lint::accounts::Accounts;
 use crate::check::lint::text::is_template;
-use crate::check::lint::view::{File, View, is_root};
+use crate::check::lint::view::{File, View, is_root, name_of};
 use crate::native::ignition;
 
 /// A file or a directory. What its entry leaves as it is, is not known.
@@ -41,11 +41,8 @@ impl<'v> Node<'v> {
         let native =
             view.sections.ignition.iter().flat_map(|it| it.storage.directories.iter().enumerate());
         own.chain(native.map(|(index, it)| {
-            let name = |owner: &'v ignition_types::Owner| {
-                owner.name.as_deref().map(Cow::from).or(owner.id.map(|id| id.to_string().into()))
-            };
             let at = ignition::base().join("storage").join("directories").join(index);
-            let (user, group) = (name(&it.user), name(&it.group));
+            let (user, group) = (name_of(&it.user), name_of(&it.group));
             let mode = it.mode.map(|it| it.bits().into());
             Self { path: &it.path, at, mode, user, group, is_file: false }
         }))
@@ -95,7 +92,7 @@ impl Keys<'_, '_> {
         };
         let mode = wrong_mode(&|it| it & usable == 0).filter(|_| keeps_owner())?;
         let message = format!(
-            "sshd reads keys as their user, whom this owner and the mode {mode:04o} keep out"
+            "sshd reads keys as their user, who cannot get at this with its owner and the mode {mode:04o}"
         );
         unread(&node.at, message, if is_own == Some(true) { set_mode() } else { give_away() })
     }

@@ -10,7 +10,7 @@ use bootstrap_model::Sudo;
 
 use self::grammar::{FORM, Parser};
 use super::people::Person;
-use crate::check::lint::call::{Call, RedirectKind};
+use crate::check::lint::call::Call;
 use crate::check::lint::later::Later;
 use crate::check::lint::text::is_template;
 use crate::check::lint::view::{File, View};
@@ -35,7 +35,14 @@ pub(super) fn check(
     for file in view.files.iter().filter(|file| is_sudoers(file.path)) {
         check_file(file, later, findings);
     }
-    findings.extend(calls.iter().filter_map(check_call));
+    // After a part of a line, a rule has to be read together with that.
+    let writers =
+        calls.iter().filter(|it| it.written().any(|it| it.as_str().is_some_and(is_sudoers)));
+    let ends_line = |call: &&Call<'_>| {
+        call.name() != Some("printf")
+            && call.arguments().first().and_then(|it| it.as_str()) != Some("-n")
+    };
+    findings.extend(writers.take_while(ends_line).filter_map(check_call));
 }
 
 fn is_sudoers(path: &str) -> bool {
@@ -75,15 +82,10 @@ fn check_file(file: &File<'_>, later: &Later<'_>, findings: &mut Findings) {
 
 /// A rule that `echo` or a here-document writes.
 fn check_call(call: &Call<'_>) -> Option<Finding> {
-    call.written().find(|it| it.as_str().is_some_and(is_sudoers))?;
-    let word = match (call.name()?, call.arguments()) {
-        // Some shells' `echo` undoes escapes.
-        ("echo", [word]) if !word.as_str()?.contains('\\') => word,
-        ("cat", []) | ("tee", _) => {
-            &call.redirects.iter().find(|it| it.kind == RedirectKind::Text)?.target
-        }
-        _ => return None,
-    };
+    // Some shells' `echo` undoes escapes.
+    let word = call
+        .written_text()
+        .filter(|it| call.name() != Some("echo") || !call.spelling(it).contains('\\'))?;
     let fault = Parser::new(word.as_str().filter(|it| !is_template(it))?).next()?;
     Some(
         call.text.warning(code::SUDOERS_SYNTAX, word.range.clone(), fault.message).help(fault.help),

@@ -4,7 +4,7 @@ use shuck_ast::{BinaryCommand, BinaryOp, Command};
 
 use super::commands::Walk;
 use super::range;
-use crate::check::lint::call::{Call, Word};
+use crate::check::lint::call::{Call, Redirect, RedirectKind, Word};
 use crate::check::lint::shell::bashisms::Bashism;
 
 impl Walk<'_, '_> {
@@ -25,7 +25,11 @@ impl Walk<'_, '_> {
                 if link.op == BinaryOp::PipeAll {
                     self.bashism(Bashism::PipeBoth, range(link.op_span));
                 }
+                let before = self.parsed.calls.len();
                 self.apart(|walk| walk.statement(&link.right));
+                if let Some([source, tee]) = self.parsed.calls.get_mut(before.saturating_sub(1)..) {
+                    pipe_text(source, tee);
+                }
             }
             return;
         }
@@ -58,6 +62,17 @@ impl Walk<'_, '_> {
             }
         }
     }
+}
+
+/// Gives `tee` the text of the `echo` or `cat` before it, as its own here-document.
+fn pipe_text<'v>(source: &Call<'v>, tee: &mut Call<'v>) {
+    let text = source
+        .written_text()
+        .filter(|_| tee.name() == Some("tee") && source.outputs().next().is_none());
+    // Some shells' `echo` undoes escapes.
+    let text =
+        text.filter(|it| source.name() != Some("echo") || !source.spelling(it).contains('\\'));
+    tee.redirects.extend(text.map(|it| Redirect { kind: RedirectKind::Text, target: it.clone() }));
 }
 
 /// Whether a call asks a question, so that its failure is an answer.

@@ -208,7 +208,10 @@ impl<'w, 'v> Walk<'w, 'v> {
             self.parsed.notes.last_mut().into_iter().for_each(|it| it.range = word.range.clone());
         }
         let (ends, may_end) = match call.words[0].as_str() {
-            Some("exit") => (true, true),
+            // A script that gives up does not work either.
+            Some("exit") => {
+                (true, call.words.get(1).and_then(Word::as_str).is_none_or(|it| it == "0"))
+            }
             Some("exec") => (call.words.len() > 1, call.words.len() > 1),
             Some("return") if !call.is_in_function => (false, true),
             name => {

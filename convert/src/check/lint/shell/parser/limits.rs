@@ -1,6 +1,5 @@
 //! Bounds on the parser, whose own limits do not reach all of its loops and recursions.
 
-use std::borrow::Cow;
 use std::cell::Cell;
 use std::panic::catch_unwind;
 
@@ -60,8 +59,14 @@ impl Budget {
 /// Whether `text` may lead the parser down through `time time …`, which it does not count, or have it expand aliases.
 fn may_recurse_unchecked(text: &str) -> bool {
     let is_quoting = |byte: &u8| matches!(byte, b'"' | b'\'' | b'\\' | b'$');
-    let joined =
-        if text.contains("\\\n") { text.replace("\\\n", "").into() } else { Cow::from(text) };
+    // What looks like a comment may lie between quotes or continue a line, but runs nothing without one of these signs.
+    let is_code = |line: &&str| {
+        !line.trim_start().starts_with('#')
+            || line.contains(['"', '\'', '`', '(', ';', '&', '|', '\\'])
+    };
+    let joined = String::from_iter(
+        text.split_inclusive('\n').filter(is_code).map(|it| it.strip_suffix("\\\n").unwrap_or(it)),
+    );
     let words = joined
         .as_bytes()
         .split(|byte| !byte.is_ascii_alphabetic() && *byte != b'_' && !is_quoting(byte));

@@ -33,7 +33,9 @@ impl Walk<'_, '_> {
         // The span of a group starts inside its bracket.
         let outside = before.trim_end_matches([' ', '\t', '(', '{', '!']);
         if !is_first && !outside.ends_with(['\n', ';', '&']) {
-            self.mistake(Mistake::Unseparated, start..start + 1);
+            let mistake =
+                if before.ends_with('(') { Mistake::Parenthesis } else { Mistake::Unseparated };
+            self.mistake(mistake, start..start + 1);
         }
         let before = before.trim_end();
         if let Some(rest) = before.strip_suffix(';').filter(|_| is_first) {
