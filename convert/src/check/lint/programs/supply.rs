@@ -90,10 +90,10 @@ impl<'v> Supply<'v> {
 
     /// Whether an installer may put `program` into a directory that stays writable, which is unlikely but no reason to refuse.
     pub(super) fn may_unpack(&self, program: &str) -> bool {
-        // What downloads the installer cannot come with it.
+        // What downloads or unpacks the installer cannot come with it.
         self.whole().has_installer
             && origin::of(program).way == Way::Dependency
-            && program != "wget"
+            && !matches!(program, "git" | "unzip" | "wget")
     }
 
     /// Whether a call that depends on a condition may depend on which system this is.
