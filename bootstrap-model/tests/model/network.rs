@@ -163,11 +163,11 @@ fn layers_merge_by_name_and_conflict_over_a_gateway() {
     };
     let merged = merge(&text("{name: a, mtu: 1400, addresses: [10.0.0.3/24]}")).unwrap().value;
     let expected = "{name: a, mtu: 1400, addresses: [10.0.0.2/24, 10.0.0.3/24], routes: [{to: default, via: 10.0.0.1}]}";
-    assert_eq!(merged.machine, machine(expected));
+    assert_eq!(merged, machine(expected));
 
     let other = text("{name: a, routes: [{to: default, via: 10.0.0.9}]}");
     assert_eq!(merge(&other).unwrap_err()[0].code, "conflict");
     let replaced =
         merge(&format!("{other}replace: [\"network.interfaces[a].routes\"]")).unwrap().value;
-    assert_eq!(replaced.machine.network.interfaces[0].routes[0].via.as_deref(), Some("10.0.0.9"));
+    assert_eq!(replaced.network.interfaces[0].routes[0].via.as_deref(), Some("10.0.0.9"));
 }
