@@ -8,6 +8,7 @@ mod engine;
 mod envelope;
 mod malformed_mime;
 mod merging;
+mod network;
 mod reading;
 mod templates;
 mod upstream_schema;

@@ -7,6 +7,7 @@ mod corpus;
 mod ignition;
 mod kops;
 mod meaning;
+mod network;
 mod nothing_lost;
 mod own;
 pub(crate) mod receipt;
