@@ -45,8 +45,14 @@ impl NetworkConfig {
             }
             Some(document::Value::Integer(2)) => {
                 let document = with_renderers_in_devices(document, &base);
-                reading::read(&document, &base, v2::Config::validate, |it| it, &mut findings)
-                    .map(Self::V2)
+                reading::read(
+                    &document,
+                    &base,
+                    v2::Config::validate,
+                    explain_null_device,
+                    &mut findings,
+                )
+                .map(Self::V2)
             }
             _ => {
                 findings.push(without_version(body, base));
@@ -111,6 +117,16 @@ fn without_version(body: &Node<'_>, base: Path) -> Finding {
         }
     };
     finding.help(format!("write `version: {likely}`"))
+}
+
+/// At a device's own key, the only fault of spelling is that nothing follows it.
+fn explain_null_device(finding: Finding) -> Finding {
+    if finding.code != code::SCHEMA_VIOLATION || finding.path.segments().len() != 2 {
+        return finding;
+    }
+    let message = "this device has no value, which netplan and cloud-init both fail on";
+    Finding::error(code::EMPTY_VALUE, finding.path.clone(), message)
+        .help("write `{}` if it needs no settings")
 }
 
 /// netplan takes a `renderer` among the devices of a kind, which means the same as one in each device.

@@ -10,7 +10,7 @@ record! {
         /// Always 1.
         version: Version<1> [required] => fixed,
         /// The interfaces, and the name servers and routes that belong to none of them.
-        config: Vec<Entry> [required],
+        config: Vec<Entry> [required, null_fails],
     }
 }
 
@@ -71,7 +71,7 @@ record! {
         /// The one interface that the name servers are for.
         interface: Option<String> [null_fails],
         /// The network that a route leads to.
-        destination: Option<String>,
+        destination: Option<String> [null_fails],
         /// Another name for `destination`, which a subnet's routes take and an entry does not.
         network: Option<String>,
         /// The destination's mask, if it has no prefix.

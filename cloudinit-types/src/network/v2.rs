@@ -6,7 +6,7 @@
 use bootstrap_document::{Finding, Node, Path, code};
 
 use super::forms::{Mac, Version};
-use crate::form::{Boolean, Form, Printed, whole_number};
+use crate::form::{Boolean, Form, Printed, misread, respelled, whole_number};
 use crate::{Item, Map, Mapping, Value};
 
 record! {
@@ -272,7 +272,7 @@ record! {
         /// How often the members' carriers are checked. cloud-init's own schema wants it as text.
         mii_monitor_interval: Option<Interval> = "mii-monitor-interval",
         /// How often the switch is asked to send LACP packets: `slow` or `fast`.
-        lacp_rate: Option<String> as Option<Text> = "lacp-rate",
+        lacp_rate: Option<String> as Option<Text> = "lacp-rate" [null_fails],
         /// The headers that pick a packet's member, such as `layer3+4`.
         transmit_hash_policy: Option<String> as Option<Text> = "transmit-hash-policy",
         /// How many members must work for the bond to be up.
@@ -307,11 +307,18 @@ fn same_to_netplan(_: &Node<'_>) -> Option<Finding> {
     None
 }
 
+fn respelled_flag(node: &Node<'_>) -> Option<Finding> {
+    let is_kept = matches!(node.bare, None | Some("true" | "false"));
+    misread("YAML takes this for a boolean, which cloud-init spells another way")
+        .filter(|_| !is_kept)
+}
+
 either! {
     /// Text, or a scalar that reaches netplan as text.
     struct Text: String {
         String => Ok,
-        i64 [Tolerated(crate::form::respelled)] => |number| Ok(number.to_string()),
+        i64 [Tolerated(respelled)] => |number| Ok(number.to_string()),
+        Boolean [Tolerated(respelled_flag)] => |value| Ok(value.to_string()),
         Printed => Ok,
     }
 }

@@ -5,6 +5,7 @@ mod coreos;
 mod filesystems;
 #[cfg(feature = "checks")]
 mod lint;
+mod network_config;
 mod places;
 mod reserved;
 
@@ -61,6 +62,7 @@ pub(crate) fn check(sections: &Sections<'_>, target: &Target, findings: &mut Fin
             coreos::refuse_missing_boot_link(sections, os, findings);
         }
         filesystems::check(sections, os, findings);
+        network_config::check(sections, os, findings);
         places::check(machine, os, findings);
         if let Some(config) = &sections.ignition {
             places::check_native(config, machine, os, findings);

@@ -14,6 +14,7 @@ use std::borrow::Cow;
 
 use bootstrap_document::{Finding, Findings, Path, Setting, code, limits};
 use bootstrap_model::Machine;
+use cloudinit_types::network::NetworkConfig;
 use cloudinit_types::user_data::Part;
 use cloudinit_types::{CloudConfig, Jinja};
 use ignition_types::Config;
@@ -28,6 +29,8 @@ pub(crate) struct Sections<'m> {
     pub(crate) ignition: Option<Config>,
     /// `native.cloudConfig` and `native.jinjaConfig`, as far as they are valid, each with its path.
     pub(crate) configs: Vec<(Path, CloudConfig, Jinja)>,
+    /// `native.networkConfig`, unless it is empty or not valid.
+    pub(crate) network: Option<NetworkConfig>,
     /// `native.parts`, decoded.
     pub(crate) parts: Vec<Part>,
     pub(crate) layout: Layout<'m>,
@@ -38,8 +41,8 @@ pub(crate) struct Sections<'m> {
 impl<'m> Sections<'m> {
     /// Reads the sections of `engine`, and leaves those of the other engine empty. Without one, it reads both.
     pub(crate) fn read(machine: &'m Machine, engine: impl Into<Option<Engine>>) -> Self {
-        let (ignition, configs, parts, layout, faults) = Default::default();
-        let mut read = Self { machine, ignition, configs, parts, layout, faults };
+        let (ignition, configs, network, parts, layout, faults) = Default::default();
+        let mut read = Self { machine, ignition, configs, network, parts, layout, faults };
         let engine = engine.into();
         if engine != Some(Engine::CloudInit) {
             read.ignition = ignition::config(machine, &mut read.faults);
@@ -47,7 +50,7 @@ impl<'m> Sections<'m> {
         if engine != Some(Engine::Ignition) {
             read.configs = cloud_init::configs(&machine.native, &mut read.faults);
             read.parts = cloud_init::parts(&machine.native, &mut read.faults);
-            network::config(machine, &mut read.faults);
+            read.network = network::config(machine, &mut read.faults);
             read.layout = Layout::of(machine, &read.parts);
         }
         read

@@ -111,7 +111,8 @@ fn check_values(entry: &Entry, at: &Path, findings: &mut Findings) {
     findings.extend(mac.and_then(|it| check_mac(it, at.clone().join("mac_address"))));
     params::check(entry, &at.clone().join("params"), findings);
     if entry.kind == EntryKind::Route && entry.destination.is_some() {
-        check_route(&entry.route(), at.clone(), findings);
+        // cloud-init's validator lets a route without a gateway pass as an entry, though not in a subnet.
+        check_route(&entry.route(), false, at.clone(), findings);
     }
     for (index, subnet) in entry.subnets.iter().enumerate() {
         check_subnet(subnet, at.clone().join("subnets").join(index), findings);
@@ -130,7 +131,7 @@ fn check_subnet(subnet: &Subnet, at: Path, findings: &mut Findings) {
         _ => {}
     }
     for (index, route) in subnet.routes.iter().enumerate() {
-        check_route(route, at.clone().join("routes").join(index), findings);
+        check_route(route, true, at.clone().join("routes").join(index), findings);
     }
 }
 
@@ -139,13 +140,13 @@ fn unreadable(at: Path) -> Finding {
         .help("write it as in `192.0.2.0/24`")
 }
 
-fn check_route(route: &Route, at: Path, findings: &mut Findings) {
+fn check_route(route: &Route, needs_gateway: bool, at: Path, findings: &mut Findings) {
     let key = if route.destination.is_some() { "destination" } else { "network" };
     if route.destination.is_none() && route.network.is_none() {
         findings.push(missing(at.clone(), "a route needs a `destination`"));
     } else if route.prefixed_destination().is_none() {
         findings.push(unreadable(at.clone().join(key)));
-    } else if route.gateway.is_none() {
+    } else if needs_gateway && route.gateway.is_none() {
         findings.push(off_schema(at.clone(), "cloud-init's schema wants a `gateway` here"));
     } else if route.destination.is_some() && route.network.is_some() {
         findings.push(

@@ -60,6 +60,10 @@ impl Config {
 
 fn check_device(device: &Device, at: &Path, findings: &mut Findings) {
     findings.extend(device.extra.keys().map(|key| dropped(key_path(at, key))));
+    if device.nameservers.as_ref().is_some_and(|it| it.addresses.is_empty()) {
+        let message = "without netplan and without `addresses`, cloud-init skips this and later devices' name servers";
+        findings.push(ignored(at.clone().join("nameservers"), message));
+    }
     for (index, address) in device.addresses.iter().enumerate() {
         if let Address::WithOptions(_) = address {
             findings.push(fails(at.clone().join("addresses").join(index)));

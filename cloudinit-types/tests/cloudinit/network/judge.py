@@ -9,7 +9,9 @@ import glob
 import io
 import json
 import logging
+import os
 
+import cloudinit.net.netplan  # noqa: F401 (loaded once, and not in each process)
 import yaml
 from cloudinit.config import schema
 from cloudinit.net import network_state
@@ -36,6 +38,21 @@ def objection(judge, path):
     return None
 
 
+def apart(judge, path):
+    """Judges in a process of its own, since netplan's parser crashes on some faults."""
+    reader, writer = os.pipe()
+    if os.fork() == 0:
+        os.write(writer, json.dumps(objection(judge, path)).encode())
+        os._exit(0)
+    os.close(writer)
+    with os.fdopen(reader) as answer:
+        verdict = json.loads(answer.read() or '"crashed"')
+    os.wait()
+    return verdict
+
+
 logging.disable()
-paths = sorted(glob.glob("*.yaml"))
-print(json.dumps({it: {"schema": objection(by_schema, it), "state": objection(by_state, it)} for it in paths}))
+verdicts = {}
+for path in glob.glob("*.yaml"):
+    verdicts[path] = {"schema": apart(by_schema, path), "state": objection(by_state, path)}
+print(json.dumps(verdicts))

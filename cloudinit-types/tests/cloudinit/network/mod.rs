@@ -81,6 +81,7 @@ fn faults_of_the_whole_document() {
         ("version: 1", &["error missing-key"]),
         ("network: {config: disabled}", &[]),
         ("network: {version: 2}\nethernets: {}", &["warning unknown-key ethernets"]),
+        ("version: 2\nethernets:\n  eth0:", &["error empty-value ethernets.eth0"]),
         ("version: 2\nethernet: {}", &["error unknown-key ethernet"]),
         ("version: 2\nethernets: {renderer: NetworkManager, eth0: {}}", &[]),
         ("version: 2\nwifis: {wlan0: {}}\nvlans: {v: {id: 1, link: wlan0}}", &[]),
@@ -211,4 +212,23 @@ fn meta_data_keeps_its_own_keys() {
     assert_eq!(MetaData::from_yaml("").unwrap().value, MetaData::default());
     let misread = MetaData::from_yaml(&text.replace('"', "")).unwrap_err();
     assert_eq!(brief(&misread), ["error misread-value instance-id"]);
+}
+
+#[test]
+#[cfg(feature = "schemars")]
+#[ignore = "needs jsonschema"]
+fn the_json_schema_takes_each_form_and_not_a_wrong_type() {
+    let right = [V1, V2, &wrapped(V1), &wrapped(V2), "network: {config: disabled}"];
+    let wrong = [
+        "version: 3",
+        "version: 1",
+        &V1.replace("9000", "big"),
+        &wrapped(&V2.replace("9000", "big")),
+    ];
+    let documents =
+        Vec::from_iter(right.iter().chain(&wrong).map(|it| serde_yaml::from_str(it).unwrap()));
+    let faults =
+        testkit::schema_faults(&cloudinit_types::network::json_schema().to_value(), &documents);
+    let passes = Vec::from_iter(faults.iter().map(Json::is_null));
+    assert_eq!(passes, [&[true; 5][..], &[false; 4]].concat(), "{faults:?}");
 }

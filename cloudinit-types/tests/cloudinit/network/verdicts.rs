@@ -86,12 +86,16 @@ fn version_2_is_judged_as_cloud_init_judges_it_with_and_without_netplan() {
     let mut differences = Vec::new();
     for (text, theirs) in judged(V2, &[("RIG_NETWORK", "netplan")]) {
         let read = NetworkConfig::from_yaml(&text);
+        // netplan's parser takes these for text, though they mean nothing.
+        let nonsense = [r#"interval":true"#, r#"delay":true"#, r#""search":[null]"#];
+        let is_refused = !theirs["schema"].is_null() || nonsense.iter().any(|it| text.contains(it));
+        // At boot this exception only skips a step.
+        let fails = theirs["state"].as_str().is_some_and(|it| !it.starts_with("InvalidCommand"));
         let agrees = match read.as_ref().map(|it| &it.value) {
             Ok(NetworkConfig::V2(config)) => {
-                theirs["schema"].is_null()
-                    && config.without_netplan().has_errors() != theirs["state"].is_null()
+                !is_refused && config.without_netplan().has_errors() == fails
             }
-            _ => !theirs["schema"].is_null(),
+            _ => is_refused,
         };
         if !agrees {
             differences

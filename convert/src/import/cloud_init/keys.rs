@@ -49,7 +49,7 @@ const ADVICE: &[(&[&str], &str, &str)] = &[
     (&["manage_etc_hosts"], "only cloud-init keeps `/etc/hosts` up to date", "write that file in `write_files`"),
     (&["manage_resolv_conf", "resolv_conf"], "only cloud-init writes the resolver's settings", "write a file in `/etc/systemd/resolved.conf.d`"),
     (&["network"], "user-data cannot configure the network, so cloud-init ignores this too",
-     "write the files of the system's network manager in `write_files`"),
+     "move it to a network-config, and give that as a further input"),
     (&["locale", "locale_configfile"], "only cloud-init generates a locale", "write `/etc/locale.conf`"),
     (&["keyboard"], "only cloud-init sets up the keyboard", "write `/etc/vconsole.conf`"),
     (&["rsyslog", "wireguard"], "only cloud-init sets up this service", "write its files in `write_files`"),

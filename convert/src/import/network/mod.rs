@@ -46,7 +46,9 @@ fn to_machine(config: &NetworkConfig, document: &Document<'_>) -> Draft {
     let mut draft = Draft::carrying(Machine::new(), base.clone());
     if let Err(faults) = add(config, &mut draft) {
         // What the model's rules or values refuse is passed on to cloud-init, but is most likely a mistake.
-        let mistakes = faults.into_iter().filter(|it| it.code != code::UNSUPPORTED);
+        let mistakes = faults
+            .into_iter()
+            .filter(|it| ![code::UNSUPPORTED, code::TOO_MANY_FINDINGS].contains(&it.code));
         draft.findings.extend(mistakes.map(|it| it.with_severity(Severity::Warning)));
         match document.read_at(&base, UnknownKeys::Ignore).finish() {
             Ok(section) => draft.machine.native.network_config = section.value,
@@ -71,20 +73,12 @@ pub(super) fn carry(draft: &mut Draft) {
 fn add(config: &NetworkConfig, draft: &mut Draft) -> Result<(), Findings> {
     let mut report = Report::default();
     let links = match config {
-        NetworkConfig::Disabled => {
-            report.refuse(
-                path!["config"],
-                "only cloud-init has a network of its own to turn off",
-                "",
-            );
-            Vec::new()
-        }
+        NetworkConfig::Disabled => Vec::new(),
         NetworkConfig::V1(config) => v1::links(config, &mut report),
         NetworkConfig::V2(config) => v2::links(config, &mut report),
     };
     if links.is_empty() && report.faults.is_empty() {
-        let why = "this configures no link, and only cloud-init then leaves all of them down";
-        report.refuse(path!["version"], why, "add a link");
+        report.faults.push(without_links(config));
     }
     let in_input = |finding: Finding| {
         let other = finding.other.clone().map(|it| draft.at(it.path.clone()));
@@ -107,6 +101,20 @@ fn add(config: &NetworkConfig, draft: &mut Draft) -> Result<(), Findings> {
         draft.machine.network.interfaces.push(link.interface);
     }
     Ok(())
+}
+
+/// No key could be skipped here, and a machine without links would keep its image's DHCP.
+fn without_links(config: &NetworkConfig) -> Finding {
+    let (key, why) = match config {
+        NetworkConfig::Disabled => {
+            ("config", "only cloud-init has a network of its own to turn off")
+        }
+        _ => {
+            ("version", "this configures no link, and only cloud-init then leaves all of them down")
+        }
+    };
+    Finding::error(code::UNSUPPORTED, path![key], why)
+        .help("without this document, the image's own network stays")
 }
 
 /// What the model's rules say of these links, at the places that they came from.

@@ -138,6 +138,8 @@ pub(super) fn detect_all<'a>(sources: &[Source<'a>], options: &ReadOptions) -> V
 fn as_given(format: Format, bytes: &[u8]) -> Result<Format, Findings> {
     let kin = if format == Format::CloudConfig { Format::CloudInit } else { format };
     match Format::detect(bytes) {
+        // Many start with `#cloud-config`, which is only a comment there.
+        Ok(Format::CloudInit) if format == Format::NetworkConfig => Ok(format),
         Ok(marked) if marked != kin => {
             let message = format!("this is {marked}, and has to be {format}");
             Err(Finding::error(code::UNSUPPORTED_FORMAT, Path::root(), message).into())

@@ -25,10 +25,11 @@ const SECTIONS: [(&str, &str); 13] = [
     ("units", "Units"),
     ("commands", "Commands, in order"),
 ];
-const NATIVE: [(&str, &str); 4] = [
+const NATIVE: [(&str, &str); 5] = [
     ("ignition", "In Ignition's own terms"),
     ("cloudConfig", "In cloud-init's own terms"),
     ("jinjaConfig", "In cloud-init's own terms, with Jinja"),
+    ("networkConfig", "The network, in cloud-init's own terms"),
     ("parts", "Further parts for cloud-init, in order"),
 ];
 /// What is longer than this is given a line for each of its parts.

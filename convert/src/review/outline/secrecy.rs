@@ -41,6 +41,14 @@ pub(crate) enum View {
 /// mapping from the author's own keys to values.
 const PLAIN_SETTINGS: &[&str] = &["hostname", "kernelModules", "locale", "sysctl", "timezone"];
 
+/// Harmless keys of `native.networkConfig`, which can have passwords and private keys beside them.
+#[rustfmt::skip]
+const OF_NETWORK_CONFIG: &[&str] = &[
+    "address", "addresses", "bond_interfaces", "bridge_interfaces", "dhcp-identifier", "dns_nameservers", "dns_search",
+    "gateway", "gateway4", "gateway6", "interfaces", "mac_address", "macaddress", "mtu", "netmask", "renderer",
+    "route-metric", "search", "set-name", "vlan_id", "vlan_link",
+];
+
 /// Fields that never hold a secret, at any depth of the model or of an engine's own section.
 #[rustfmt::skip]
 const PLAIN: &[&str] = &[
@@ -91,7 +99,7 @@ impl View {
             | ("files" | "links", "method")
             | ("parts", "command")
             | ("device_aliases" | "timeouts", _) => Self::Plain,
-            _ if PLAIN.contains(&key) => Self::Plain,
+            _ if PLAIN.contains(&key) || OF_NETWORK_CONFIG.contains(&key) => Self::Plain,
             _ if OPTIONS.contains(&key) => Self::Options,
             _ => Self::Hidden,
         }

@@ -1,7 +1,9 @@
 //! cloud-init's network-config as input.
 
 use bootstrap_convert::model::{Machine, Network};
-use bootstrap_convert::{Findings, Format, Input, Os, ReadOptions, Source, Target, validate};
+use bootstrap_convert::{
+    Findings, Format, Input, Os, ReadOptions, Source, Target, inspect, validate,
+};
 
 use super::{convert, convert_with, places, read, refusals};
 
@@ -42,7 +44,8 @@ fn in_user_data_it_is_sent_to_its_own_file() {
     let found = validate(&[Source::new("a", text)], &ReadOptions::new(), None);
     assert_eq!(places(&found), ["2 unknown-key network"]);
     assert!(found[0].help.as_ref().unwrap().contains("belongs in a `network-config`"));
-    let as_network = Input::read(text, &ReadOptions::new().format(Format::NetworkConfig)).unwrap();
+    let source = Source::new("a", text).format(Format::NetworkConfig);
+    let as_network = Input::read_layers(&[source], &ReadOptions::new()).unwrap();
     assert_eq!(as_network.machine().network, network("{name: eth0, dhcp4: true}"));
 }
 
@@ -106,6 +109,7 @@ fn version_1_goes_into_the_model() {
             "{type: physical, name: a, subnets: [{type: dhcp4}]}, {type: nameserver, address: [192.0.2.53]}",
             "{name: a, dhcp4: true, dns: {servers: [192.0.2.53]}}",
         ),
+        ("{type: vlan, name: v, vlan_link: a, vlan_id: 7}", "{name: v, vlan: {parent: a, id: 7}}, {name: a}"),
         (
             "{type: bond, name: b, bond_interfaces: [a], params: {bond-mode: 4, bond_miimon: 100, bond-xmit_hash_policy: layer3+4}},
              {type: vlan, name: v, vlan_link: b, vlan_id: 7}, {type: bridge, name: c, bridge_interfaces: [v], params: {bridge_stp: 'off', bridge_fd: 0}}",
@@ -134,8 +138,8 @@ const BEYOND: &str = "network:
 #[test]
 fn what_the_model_lacks_keeps_the_whole_document_for_cloud_init() {
     let machine = read(BEYOND);
-    let written: serde_yaml::Value = serde_yaml::from_str(BEYOND).unwrap();
-    assert_eq!(serde_yaml::to_value(&machine.native.network_config).unwrap(), written["network"]);
+    let body = BEYOND.replace("network:\n", "").replace("\n  ", "\n    ");
+    assert_eq!(machine, read(&format!("firstboot: v1\nnative:\n  networkConfig:\n  {body}")));
     assert!(machine.network.is_empty());
     assert!(convert(BEYOND, Os::UBUNTU).unwrap().value.contains("routing-policy"));
     let keys = [
@@ -225,7 +229,9 @@ fn the_models_rules_point_at_the_authors_lines() {
     let warnings = convert(text, Os::UBUNTU).unwrap().warnings;
     let warnings: Findings = warnings.into_iter().filter(|it| it.code != "deprecated").collect();
     assert_eq!(places(&warnings), expected);
-    assert_eq!(warnings[1].other.as_ref().unwrap().position.unwrap().line, 5);
+    let errors = convert(text, Os::FLATCAR).unwrap_err();
+    let first = errors.iter().find_map(|it| it.other.as_ref().filter(|_| it.is_error())).unwrap();
+    assert_eq!(first.position.unwrap().line, 5);
 }
 
 #[test]
@@ -262,4 +268,25 @@ fn a_native_section_is_held_to_the_same_rules() {
         );
     }
     assert!(convert(&with("dhcp4: true"), Os::FLATCAR).unwrap().value.contains("eth0.network"));
+}
+
+#[test]
+fn what_a_system_without_netplan_loses_is_named() {
+    let about_policy = |os| {
+        let found = places(&Findings::of(convert(BEYOND, os)));
+        Vec::from_iter(found.into_iter().filter(|it| it.ends_with("routing-policy")))
+    };
+    assert_eq!(
+        about_policy(Os::FEDORA),
+        ["10 ignored-value network.ethernets.eth0.routing-policy"]
+    );
+    assert_eq!(about_policy(Os::UBUNTU), [""; 0]);
+}
+
+#[test]
+fn inspecting_shows_its_addresses_and_not_its_passwords() {
+    let text = BEYOND.replace("dhcp4: true", "addresses: [192.0.2.10/24]");
+    let shown =
+        inspect(&[Source::new("a", &text)], &ReadOptions::new(), None).unwrap().value.to_string();
+    assert!(shown.contains("192.0.2.10/24") && !shown.contains("hunter2"), "{shown}");
 }

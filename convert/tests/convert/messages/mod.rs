@@ -53,7 +53,7 @@ fn a_key_at_the_wrong_level_is_told_where_it_belongs() {
             "key; `chpasswd` belongs at the top level",
         ),
         (CLOUD_CONFIG, "users: [{name: a, password: b}]", "`hashed_passwd`"),
-        (CLOUD_CONFIG, "network: {version: 2}", "belongs in the platform's `network-config`"),
+        (CLOUD_CONFIG, "network: {version: 2}", "belongs in a `network-config`"),
         (CLOUD_CONFIG, "expire: false", "`expire` belongs under `chpasswd`"),
         (CLOUD_CONFIG, "sudo: a", "in an entry of `users`"),
         (MODEL, "servers: [a]", "`servers` belongs under `ntp`"),

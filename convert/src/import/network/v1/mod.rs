@@ -6,7 +6,7 @@ mod subnets;
 use std::collections::HashSet;
 
 use bootstrap_document::{Path, path};
-use bootstrap_model::{InterfaceName, Vlan};
+use bootstrap_model::Vlan;
 use cloudinit_types::network::v1::{Config, Entry, EntryKind, SubnetKind};
 
 use super::link::{FALSE, Inert, Link, Report};
@@ -37,13 +37,14 @@ pub(super) fn links(config: &Config, report: &mut Report) -> Vec<Link> {
     let entries =
         || config.config.iter().enumerate().map(|(index, entry)| (entry, path!["config", index]));
     let mut links: Vec<_> = entries().filter_map(|(entry, at)| link(entry, at, report)).collect();
-    // cloud-init makes up a card for a member that has no entry.
+    // A member or a VLAN's parent that has no entry is the card of that name.
     let mut names: HashSet<_> = config.config.iter().flat_map(|entry| &entry.name).collect();
-    for (key, members, at) in
-        entries().filter_map(|(entry, at)| members(entry).map(|(key, it)| (key, it, at)))
-    {
-        for (index, name) in members.iter().enumerate().filter(|(_, name)| names.insert(name)) {
-            let at = at.clone().join(key).join(index);
+    for (entry, at) in entries() {
+        let (key, members) = members(entry).unwrap_or_default();
+        let members =
+            members.iter().enumerate().map(|(index, it)| (it, at.clone().join(key).join(index)));
+        let parent = entry.vlan_link.iter().map(|it| (it, at.clone().join("vlan_link")));
+        for (name, at) in members.chain(parent).filter(|(name, _)| names.insert(name)) {
             links.extend(Link::new(name, at.clone(), at, report));
         }
     }
@@ -125,9 +126,8 @@ fn stack(entry: &Entry, link: &mut Link, at: &Path, report: &mut Report) {
     if let (EntryKind::Vlan, Some(parent), Some(tag)) =
         (entry.kind, &entry.vlan_link, entry.vlan_id)
     {
-        let parent = report.parse::<InterfaceName>(parent, &field("vlan_link"));
         let tag = report.narrow(tag, &field("vlan_id"));
-        link.interface.vlan = parent.zip(tag).and_then(|(parent, tag)| Vlan::new(parent, tag).ok());
+        link.interface.vlan = tag.and_then(|tag| Vlan::new(parent, tag).ok());
         link.note(path!["vlan", "parent"], field("vlan_link"));
         link.note(path!["vlan", "id"], field("vlan_id"));
     }
