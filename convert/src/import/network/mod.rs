@@ -80,11 +80,7 @@ fn add(config: &NetworkConfig, draft: &mut Draft) -> Result<(), Findings> {
     if links.is_empty() && report.faults.is_empty() {
         report.faults.push(without_links(config));
     }
-    let in_input = |finding: Finding| {
-        let other = finding.other.clone().map(|it| draft.at(it.path.clone()));
-        let finding = finding.under(&draft.base);
-        if let Some(other) = other { finding.other(other) } else { finding }
-    };
+    let in_input = |finding: Finding| finding.under(&draft.base);
     if report.faults.is_empty() {
         report.faults = broken_rules(&links);
     }

@@ -229,9 +229,6 @@ fn the_models_rules_point_at_the_authors_lines() {
     let warnings = convert(text, Os::UBUNTU).unwrap().warnings;
     let warnings: Findings = warnings.into_iter().filter(|it| it.code != "deprecated").collect();
     assert_eq!(places(&warnings), expected);
-    let errors = convert(text, Os::FLATCAR).unwrap_err();
-    let first = errors.iter().find_map(|it| it.other.as_ref().filter(|_| it.is_error())).unwrap();
-    assert_eq!(first.position.unwrap().line, 5);
 }
 
 #[test]
