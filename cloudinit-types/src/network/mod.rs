@@ -32,6 +32,10 @@ pub use self::schema::json_schema;
 
 /// A network-config document. With serde it is written without the `network:` key.
 #[derive(Clone, Debug, PartialEq)]
+#[allow(
+    clippy::large_enum_variant,
+    reason = "a machine has one, and a box would only hinder matching"
+)]
 pub enum NetworkConfig {
     /// `config: disabled`: cloud-init leaves the network to the image.
     Disabled,

@@ -33,7 +33,7 @@ def objection(judge, path):
     try:
         with contextlib.redirect_stdout(io.StringIO()):
             judge(path)
-    except Exception as error:
+    except Exception as error:  # noqa: BLE001 (any exception is an objection)
         return f"{type(error).__name__}: {error}"
     return None
 
