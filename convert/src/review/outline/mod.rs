@@ -54,6 +54,8 @@ struct Context<'c> {
     depth: usize,
     /// Whether it is a part of the model's `network`, which holds no secret.
     is_in_network: bool,
+    /// Whether it is a part of `native.networkConfig`.
+    is_in_network_config: bool,
     file: Option<&'c Arc<str>>,
 }
 
@@ -61,8 +63,14 @@ impl Node {
     /// The machine's tree. Whatever marks a part of it as secret is added to `known`.
     pub(crate) fn of(machine: Machine, known: &mut KnownSecrets) -> Self {
         machine.users.iter().for_each(|user| known.add_path(&user.home()));
-        let root =
-            Context { name: "", view: View::Hidden, depth: 0, is_in_network: false, file: None };
+        let root = Context {
+            name: "",
+            view: View::Hidden,
+            depth: 0,
+            is_in_network: false,
+            is_in_network_config: false,
+            file: None,
+        };
         Self::record(decode::decoded(machine), None, root, known)
     }
 
@@ -105,9 +113,18 @@ impl Node {
             let key = if let Data::Text(key) = key { key } else { words::json(&key) };
             let view = View::of(at, &key, &data, text);
             let is_in_network = at.is_in_network || at.depth == 0 && key == "network";
+            let is_in_network_config = at.is_in_network_config
+                || (at.name, at.depth, &*key) == ("native", 1, "networkConfig");
             let node = Self::build(
                 data,
-                Context { name: &key, view, depth: at.depth + 1, is_in_network, file },
+                Context {
+                    name: &key,
+                    view,
+                    depth: at.depth + 1,
+                    is_in_network,
+                    is_in_network_config,
+                    file,
+                },
                 known,
             );
             (key, node)

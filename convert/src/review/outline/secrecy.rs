@@ -44,9 +44,10 @@ const PLAIN_SETTINGS: &[&str] = &["hostname", "kernelModules", "locale", "sysctl
 /// Harmless keys of `native.networkConfig`, which can have passwords and private keys beside them.
 #[rustfmt::skip]
 const OF_NETWORK_CONFIG: &[&str] = &[
-    "address", "addresses", "bond_interfaces", "bridge_interfaces", "dhcp-identifier", "dns_nameservers", "dns_search",
-    "gateway", "gateway4", "gateway6", "interfaces", "mac_address", "macaddress", "mtu", "netmask", "renderer",
-    "route-metric", "search", "set-name", "vlan_id", "vlan_link",
+    "address", "addresses", "bond_interfaces", "bridge_interfaces", "config", "destination", "dhcp-identifier",
+    "dns_nameservers", "dns_search", "driver", "from", "gateway", "gateway4", "gateway6", "interfaces", "link",
+    "mac_address", "macaddress", "metric", "mtu", "netmask", "network", "renderer", "route-metric", "search", "set-name",
+    "to", "via", "vlan_id", "vlan_link",
 ];
 
 /// Fields that never hold a secret, at any depth of the model or of an engine's own section.
@@ -81,6 +82,7 @@ impl View {
             ("", setting) if parent.depth == 0 && PLAIN_SETTINGS.contains(&setting) => Self::Plain,
             (setting, _) if parent.depth == 1 && PLAIN_SETTINGS.contains(&setting) => Self::Plain,
             _ if parent.is_in_network => Self::Plain,
+            _ if parent.is_in_network_config && OF_NETWORK_CONFIG.contains(&key) => Self::Plain,
             // The author chooses these keys, so a key such as `name` says nothing about its value.
             ("environment" | "headers", _) => Self::Hidden,
             ("metadata", _) if is_metadata_reference(data) => Self::Plain,
@@ -99,7 +101,7 @@ impl View {
             | ("files" | "links", "method")
             | ("parts", "command")
             | ("device_aliases" | "timeouts", _) => Self::Plain,
-            _ if PLAIN.contains(&key) || OF_NETWORK_CONFIG.contains(&key) => Self::Plain,
+            _ if PLAIN.contains(&key) => Self::Plain,
             _ if OPTIONS.contains(&key) => Self::Options,
             _ => Self::Hidden,
         }
