@@ -67,6 +67,23 @@ fn without_netplan_nothing_that_cloud_init_drops_is_lost() {
 }
 
 #[test]
+fn a_network_config_alone_is_refused_where_cloud_init_would_stumble() {
+    let both = "addresses: [10.0.0.2/24, 'fd00::2/64'], routes: [{to: default, via: 'fd00::1', metric: 5}]";
+    let table = [
+        (Os::UBUNTU, "dhcp6: true, acceptRa: false", "dhcp6"),
+        (Os::RHEL, both, "routes.0.metric"),
+        (Os::RHEL, "dhcp4: true, dns: {search: [example.net]}", "dns.search"),
+        (Os::AMAZON_LINUX, "bridge: {}", "bridge"),
+    ];
+    for (os, keys, field) in table {
+        let body = body(&format!("{{name: a, {keys}}}"), "");
+        let expected = format!("unsupported network.interfaces.0.{field}");
+        assert_eq!(refusals(&body, &to(os.clone(), Delivery::NetworkConfig)), [expected]);
+        assert!(files(&body, &to(os, Delivery::NoCloud))["user-data"].contains("put_file"));
+    }
+}
+
+#[test]
 fn the_instance_id_follows_from_all_the_content_unless_it_is_given() {
     let target = to(Os::UBUNTU, Delivery::NoCloud);
     let id = |body: &str| files(body, &target)["meta-data"].lines().next().unwrap().to_owned();

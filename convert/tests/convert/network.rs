@@ -37,7 +37,12 @@ proptest! {
     /// The names and MAC addresses are such as YAML would take for numbers, booleans or nothing.
     #[test]
     fn our_network_config_reads_back_as_its_network(machine in networks()) {
-        let rendered = render(&machine, &Target::for_os(Os::UBUNTU).delivery(Delivery::NetworkConfig)).unwrap().value;
+        let rendered = render(&machine, &Target::for_os(Os::UBUNTU).delivery(Delivery::NetworkConfig));
+        if machine.network.interfaces.iter().any(|it| it.dhcp6 && !it.accepts_ra()) {
+            prop_assert!(summary(&rendered.unwrap_err()).iter().all(|it| it.ends_with(".dhcp6")));
+            return Ok(());
+        }
+        let rendered = rendered.unwrap().value;
         let read = Input::read(rendered.network_config().unwrap(), &ReadOptions::new()).unwrap();
         prop_assert_eq!(read.machine().canonical(), machine.canonical());
     }

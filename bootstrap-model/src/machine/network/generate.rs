@@ -13,7 +13,7 @@ impl<'a> Arbitrary<'a> for Network {
 
 pub(super) fn network(draw: &mut Draw<'_, '_>) -> Network {
     // Names that YAML would take for something else.
-    let mut all: Vec<_> = ["eth0", "no", "1.5", "0x1f", "null"]
+    let mut all: Vec<_> = ["eth0", "no", "1.5", "1_000", "null"]
         .into_iter()
         .zip(0..)
         .filter_map(|(name, number)| {

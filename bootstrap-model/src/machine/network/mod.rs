@@ -92,7 +92,7 @@ pub struct Interface {
     #[serde(default, skip_serializing_if = "is_default")]
     pub dhcp6: bool,
     /// Whether it takes IPv6 addresses and routes from router advertisements. If not given, it does if it has an
-    /// address or uses DHCP.
+    /// IPv4 address or uses DHCP.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub accept_ra: Option<bool>,
     /// Static addresses of either family, each with the length of its prefix.
@@ -187,7 +187,9 @@ impl Interface {
 
     /// [`accept_ra`](field@Self::accept_ra), or its default.
     pub fn accepts_ra(&self) -> bool {
-        self.accept_ra.unwrap_or(self.is_addressed() && self.can_have_ipv6())
+        // NetworkManager gives up a link with only static IPv6 addresses if it waits for an advertisement in vain.
+        let has_ipv4 = self.addresses.iter().any(|it| it.network().addr().is_ipv4());
+        self.accept_ra.unwrap_or((self.dhcp4 || self.dhcp6 || has_ipv4) && self.can_have_ipv6())
     }
 
     /// Whether the boot waits for it. It does not for a link without addresses, or for a bridge without ports.

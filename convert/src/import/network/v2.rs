@@ -133,7 +133,7 @@ fn settings(device: &Device, link: &mut Link, at: &Path, report: &mut Report) {
         overrides
             .iter()
             .filter(|_| is_used)
-            .for_each(|it| refuse_overrides(it, &field(key), report));
+            .for_each(|it| refuse_overrides(it, device, &field(key), report));
     }
     for (index, address) in device.addresses.iter().enumerate() {
         match address {
@@ -153,16 +153,16 @@ fn settings(device: &Device, link: &mut Link, at: &Path, report: &mut Report) {
     }
 }
 
-fn refuse_overrides(overrides: &DhcpOverrides, at: &Path, report: &mut Report) {
+fn refuse_overrides(overrides: &DhcpOverrides, device: &Device, at: &Path, report: &mut Report) {
     let is_off = |flag: Option<bool>| flag == Some(false);
     let changes = [
         ("route-metric", overrides.route_metric.is_some()),
         ("use-dns", is_off(overrides.use_dns)),
         ("use-routes", is_off(overrides.use_routes)),
         ("use-ntp", is_off(overrides.use_ntp)),
-        ("use-mtu", is_off(overrides.use_mtu)),
+        ("use-mtu", is_off(overrides.use_mtu) && device.mtu.is_none()),
         ("use-hostname", is_off(overrides.use_hostname)),
-        ("use-domains", overrides.use_domains.is_some()),
+        ("use-domains", overrides.use_domains.as_ref().is_some_and(|it| *it != Value::from(true))),
         ("send-hostname", is_off(overrides.send_hostname)),
         ("hostname", overrides.hostname.is_some()),
     ];

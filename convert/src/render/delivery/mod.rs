@@ -14,7 +14,7 @@ use bootstrap_model::{Hostname, Machine, Network, Section};
 use cloudinit_types::network::NetworkConfig;
 
 pub use self::seed::{InstanceId, Seed};
-use super::features::network::{Manager, netplan};
+use super::features::network::{Manager, netplan, networkd};
 use crate::native::Sections;
 use crate::{Delivery, Engine, Target};
 
@@ -40,6 +40,13 @@ pub(crate) fn divide<'m>(
     findings.extend(check_way(machine, target));
     let mut beside = Beside { hostname: machine.hostname.clone(), ..Beside::default() };
     let native = &machine.native.network_config;
+    let manager = target.os.as_ref().and_then(Manager::of);
+    // Where cloud-init would drop some settings, the user-data of a seed goes on to write the system's own files.
+    let is_finished_later = native.is_empty()
+        && target.delivery != Delivery::NetworkConfig
+        && manager.is_some_and(|it| {
+            it != Manager::Netplan || machine.network.interfaces.iter().any(networkd::solicits)
+        });
     let document = match target.engine {
         Engine::Ignition if target.delivery == Delivery::Guestinfo => {
             beside.kernel_arguments = initramfs::arguments(sections, target);
@@ -48,6 +55,10 @@ pub(crate) fn divide<'m>(
         Engine::Ignition => Some(initramfs::network_config(&machine.network).to_yaml()),
         Engine::CloudInit if !native.is_empty() => Some(Writer::new().to_string(native)),
         Engine::CloudInit if machine.network.is_empty() => None,
+        Engine::CloudInit if is_finished_later => {
+            let network = reduction::harmless(&machine.network);
+            Some(NetworkConfig::from(netplan::config(&network, "")).to_yaml())
+        }
         Engine::CloudInit => {
             Some(NetworkConfig::from(netplan::config(&machine.network, "")).to_yaml())
         }
@@ -58,16 +69,11 @@ pub(crate) fn divide<'m>(
             findings.push(Finding::error(code::UNSUPPORTED, path!["network"], error.to_string()))
         }
     }
-    if target.engine == Engine::Ignition || beside.network_config.is_none() {
+    if target.engine == Engine::Ignition || beside.network_config.is_none() || is_finished_later {
         return (beside, Cow::Borrowed(machine));
     }
-    let manager = target.os.as_ref().and_then(Manager::of);
-    if manager != Some(Manager::Netplan) && native.is_empty() {
-        // Without netplan cloud-init drops some settings, so the user-data of a seed goes on to write the system's own files.
-        if manager.is_some() && target.delivery != Delivery::NetworkConfig {
-            return (beside, Cow::Borrowed(machine));
-        }
-        reduction::check(&machine.network, target, findings);
+    if native.is_empty() {
+        reduction::check(&machine.network, manager, target, findings);
     }
     let mut rest = machine.clone();
     (rest.network, rest.native.network_config) = (Network::new(), Section::default());

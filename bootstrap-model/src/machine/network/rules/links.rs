@@ -60,9 +60,7 @@ fn check_kind(link: &Interface, at: Path, findings: &mut Findings) {
                 "the kernel takes no name this long",
                 "use at most 15 characters",
             ));
-        } else if ["all", "default", "lo"].contains(&name)
-            || name.bytes().all(|it| it.is_ascii_digit())
-        {
+        } else if ["all", "default", "lo"].contains(&name) || is_index(name) {
             findings.push(invalid(
                 at(),
                 "no card, VLAN, bond or bridge can have this name",
@@ -117,6 +115,15 @@ fn check_bond(bond: &Bond, at: &Path, findings: &mut Findings) {
             "leave this out",
         );
     }
+}
+
+/// Whether systemd takes the name for the number of a link.
+fn is_index(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    [("", 10), ("0x", 16), ("0o", 8), ("0b", 2)].into_iter().any(|(prefix, radix)| {
+        name.strip_prefix(prefix)
+            .is_some_and(|it| !it.is_empty() && it.chars().all(|it| it.is_digit(radix)))
+    })
 }
 
 /// The entries that a link is built on, each with the path that names it.

@@ -3,7 +3,7 @@
 use bootstrap_document::InvalidValue;
 use bootstrap_model::{Dropin, File, Interface};
 
-use super::{FIELD, Links, Manager, PREFIX, keyfiles, networkd};
+use super::{FIELD, Links, Manager, PREFIX, keyfiles, netplan, networkd};
 use crate::native::reserved::STATE;
 use crate::render::plan::{Origin, Plan, lossy_text};
 use crate::render::script::{Helper, Script};
@@ -34,8 +34,8 @@ pub(super) fn at_boot(
     plan: &mut Plan<'_>,
 ) -> Result<(), InvalidValue> {
     files.into_iter().for_each(|file| plan.add_file(FIELD, file));
-    // Flatcar counts as online as soon as any link is.
-    if manager == Manager::Networkd && awaited(links).next().is_some() {
+    // Flatcar counts as online as soon as any link is, and netplan waits only for the cards that it finds at the very start.
+    if manager != Manager::Keyfiles && awaited(links).next().is_some() {
         let (path, mut script) = (format!("{STATE}/wait-for-links.sh"), Script::default());
         script.call(Helper::WAIT_FOR_LINKS, awaited(links).map(wanted));
         plan.add_script(Origin::Field(FIELD), &path, script.finish("#!/bin/sh\n", ""))?;
@@ -57,8 +57,9 @@ pub(super) fn now(
     let mut script = Script::default();
     // An earlier instance on this disk may have had other links.
     script.text(&format!(
-        "rm -f {}/{PREFIX}* {}/{}*\n",
+        "rm -f {}/{PREFIX}* {} {}/{}*\n",
         networkd::DIRECTORY,
+        netplan::dropin_of("*"),
         keyfiles::DIRECTORY,
         keyfiles::PREFIX
     ));
@@ -68,19 +69,20 @@ pub(super) fn now(
         script.helper(Helper::PUT_FILE).word(&mode).word(&file.path);
         script.text(" <<'END'\n").text(&lossy_text(file)?).text("END\n");
     }
-    let release = match manager {
-        Manager::Netplan => Some(Helper::RELEASE_NETPLAN),
-        Manager::Keyfiles => Some(Helper::RELEASE_PROFILES),
-        Manager::Networkd => None,
+    let releases: &[_] = match manager {
+        Manager::Netplan => &[Helper::RELEASE_NETPLAN, Helper::FORGET_ROUTERS],
+        Manager::Keyfiles => &[Helper::RELEASE_PROFILES],
+        Manager::Networkd => &[Helper::FORGET_ROUTERS],
     };
-    if let Some(release) = release {
-        script.helper(release).text(" $(").helper(Helper::LINKS_OF);
-        for link in links.all {
-            // A card that is to be renamed has its old name still.
-            let mac = link.matching.mac.as_ref().map(|it| it.to_lowercase().to_string());
-            script.word(&mac.unwrap_or_else(|| wanted(link)));
-        }
-        script.text(")\n");
+    script.text("links=$(").helper(Helper::LINKS_OF);
+    for link in links.all {
+        // A card that is to be renamed has its old name still.
+        let mac = link.matching.mac.as_ref().map(|it| it.to_lowercase().to_string());
+        script.word(&mac.unwrap_or_else(|| wanted(link)));
+    }
+    script.text(")\n");
+    for release in releases {
+        script.helper(*release).text(" $links\n");
     }
     for (link, mac) in links
         .all
@@ -98,6 +100,13 @@ pub(super) fn now(
         script.text("systemctl restart systemd-networkd.service\n");
         script.call(Helper::WAIT_FOR_LINKS, awaited(links).map(wanted));
     }
+    // The image's own DHCP has been waited for in vain where the network has no server.
+    let waiter = if manager == Manager::Keyfiles {
+        "NetworkManager-wait-online.service"
+    } else {
+        WAIT_ONLINE
+    };
+    script.text(&format!("systemctl reset-failed {waiter} 2>/dev/null || true\n"));
     plan.before_disks.append(script);
     Ok(())
 }

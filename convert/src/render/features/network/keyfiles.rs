@@ -127,7 +127,11 @@ fn family(link: &Interface, is_ipv4: bool, text: &mut Ini) {
     if is_ipv4 {
         // Otherwise IPv6 alone would count as online, and a command could start without the IPv4 address.
         text.set("may-fail", link.optional || link.dhcp4 && link.dhcp6);
-        text.set("route-metric", if link.dhcp4 { DHCP_METRIC } else { 0 });
+    }
+    if method != "manual" {
+        text.set("route-metric", DHCP_METRIC);
+    } else if is_ipv4 {
+        text.set("route-metric", 0);
     }
     if link.optional && method != "manual" {
         text.set("dhcp-timeout", OPTIONAL_TIMEOUT)

@@ -3,7 +3,7 @@
 mod apply;
 mod keyfiles;
 pub(crate) mod netplan;
-mod networkd;
+pub(crate) mod networkd;
 mod own_files;
 
 use std::collections::HashMap;

@@ -7,7 +7,7 @@ use bootstrap_document::{Finding, InvalidValue, Path, Setting, code, path};
 use bootstrap_model::{Data, File, Interface, InterfaceName, Network};
 use cloudinit_types::network::{NetworkConfig, v2};
 
-use super::file;
+use super::{file, networkd};
 use crate::Engine;
 use crate::render::plan::Plan;
 
@@ -30,7 +30,19 @@ pub(super) fn files(network: &Network, plan: &Plan<'_>) -> Result<Vec<File>, Inv
         }
         Writer::new().to_string(&std::collections::BTreeMap::from([("network", native)]))
     };
-    Ok(vec![file(FILE.into(), 0o600, text.map_err(|error| InvalidValue::new(error.to_string()))?)?])
+    let text = text.map_err(|error| InvalidValue::new(error.to_string()))?;
+    let dropins = network.interfaces.iter().filter(|link| networkd::solicits(link)).map(dropin);
+    [file(FILE.into(), 0o600, text)].into_iter().chain(dropins).collect()
+}
+
+/// netplan has no key for DHCPv6 without router advertisements, so the file that it makes for networkd is amended.
+fn dropin(link: &Interface) -> Result<File, InvalidValue> {
+    let id = [if link.is_card() { FIRST } else { "" }, &link.name].concat();
+    file(dropin_of(&id), 0o644, "[DHCPv6]\nWithoutRA=solicit\n".into())
+}
+
+pub(super) fn dropin_of(id: &str) -> String {
+    format!("{}/10-netplan-{id}.network.d/firstboot.conf", networkd::DIRECTORY)
 }
 
 pub(super) fn needs_seed(at: Path, message: String) -> Finding {
@@ -94,6 +106,11 @@ fn device(link: &Interface) -> v2::Device {
     device.mtu = link.mtu.map(u32::from);
     device.optional = (!link.is_awaited()).then_some(true);
     (device.dhcp4, device.dhcp6) = (link.dhcp4.then_some(true), link.dhcp6.then_some(true));
+    // NetworkManager always searches a lease's domain, and no manager lets a lease change a given MTU.
+    let mut lease = v2::DhcpOverrides::default();
+    (lease.use_domains, lease.use_mtu) = (Some(true.into()), link.mtu.map(|_| false));
+    device.dhcp4_overrides = link.dhcp4.then(|| lease.clone());
+    device.dhcp6_overrides = link.dhcp6.then_some(lease);
     device.accept_ra = Some(link.accepts_ra());
     device.link_local = (!link.can_have_ipv6()).then(Vec::new);
     device.addresses =

@@ -42,6 +42,11 @@ pub(super) fn renames(links: &Links<'_>) -> Result<Vec<File>, InvalidValue> {
     links.all.iter().filter(|link| link.rename).map(rename).collect()
 }
 
+/// Whether the link uses DHCPv6 without router advertisements, for which networkd would wait.
+pub(crate) fn solicits(link: &Interface) -> bool {
+    link.dhcp6 && !link.accepts_ra()
+}
+
 fn yes_no(flag: bool) -> &'static str {
     if flag { "yes" } else { "no" }
 }
@@ -103,8 +108,12 @@ fn network(link: &Interface, controller: Option<&Interface>, vlans: &[&str]) -> 
             .set("UseMTU", yes_no(link.mtu.is_none()));
         text.set("UseDomains", "yes");
     }
-    if link.dhcp6 && !link.accepts_ra() {
-        text.section("DHCPv6").set("WithoutRA", "solicit");
+    if link.dhcp6 {
+        text.section("DHCPv6").set("UseDomains", "yes");
+        text.each("WithoutRA", solicits(link).then_some("solicit"));
+    }
+    if link.accepts_ra() {
+        text.section("IPv6AcceptRA").set("RouteMetric", DHCP_METRIC);
     }
     for route in &link.routes {
         text.section("Route").set("Destination", route.network()).each("Gateway", &route.via);

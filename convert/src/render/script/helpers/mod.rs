@@ -74,6 +74,7 @@ helpers! {
     QUERY = "metadata" / "query" needs ESCAPE;
     SAVE = "metadata" / "save" needs ESCAPE;
     VENDOR_LISTS = "metadata" / "vendor_lists";
+    FORGET_ROUTERS = "network" / "forget_routers";
     LINKS_OF = "network" / "links_of";
     PUT_FILE = "network" / "put_file";
     RELEASE_NETPLAN = "network" / "release_netplan";
