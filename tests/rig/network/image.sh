@@ -6,6 +6,15 @@ source /run/rig/like/common.sh
 manager=$1 engine=$2 guest=$3
 units=/usr/lib/systemd/system
 
+# cloud-init reads user-data only once the image's own DHCP is done. Where no server would answer that takes
+# minutes, so those links are left out of it.
+served=() unserved='' number=10
+# shellcheck source=/dev/null
+for kind in $(source /usr/lib/rig/settings && echo "$RIG_LINKS"); do
+    if [[ $kind =~ silent|dhcp6 ]]; then unserved+=ens$number,; else served+=("52:54:00:00:00:$number"); fi
+    number=$((number + 1))
+done
+
 # enable UNIT...: now, and again when the first boot applies the presets.
 enable() {
     systemctl --quiet --root=/ enable "$@"
@@ -33,14 +42,17 @@ like_amazon_linux() {
     put /usr/lib/rig/generate-links 755 <<'END'
 #!/bin/sh -e
 mkdir -p /run/systemd/network
-for link in /sys/class/net/*; do
-    mac=$(cat "$link/address")
-    case $mac in 52:54:00:00:00:*) ;; *) continue ;; esac
+for mac; do
+    link=$(dirname "$(grep -l "$mac" /sys/class/net/*/address)")
     printf '%s\n' '[Match]' "MACAddress=$mac" '[Network]' DHCP=yes '[DHCPv4]' UseDomains=yes \
         >"/run/systemd/network/70-${link##*/}.network"
 done
 END
-    printf '%s\n' '[Service]' ExecStartPre=+/usr/lib/rig/generate-links | put $units/systemd-networkd.service.d/generate.conf
+    printf '%s\n' '[Unit]' DefaultDependencies=no 'After=rig-peer.service systemd-udev-settle.service' \
+        Wants=systemd-udev-settle.service Before=systemd-networkd.service \
+        '[Service]' Type=oneshot RemainAfterExit=yes "ExecStart=/usr/lib/rig/generate-links ${served[*]}" |
+        put $units/rig-generate-links.service
+    ln -s ../rig-generate-links.service $units/sysinit.target.wants/
 }
 
 case $manager in
@@ -50,6 +62,10 @@ case $manager in
         rm $units/systemd-networkd{.service,.socket,-*}
         # Debian's would also read /etc/network/interfaces.
         put /etc/NetworkManager/NetworkManager.conf <<<$'[main]\nplugins=keyfile'
+        [[ $engine == ignition ]] || echo "no-auto-default=$unserved" >>/etc/NetworkManager/NetworkManager.conf
+        # As on the RHEL family, cloud-init's network stage follows NetworkManager, which Debian's would hold up.
+        sed -i 's/^Before=sysinit.target/After=NetworkManager.service NetworkManager-wait-online.service/' \
+            $units/cloud-init-network.service
         renderer=network-manager
         ;;
     networkd)
@@ -75,8 +91,12 @@ updates: {network: {when: [boot-new-instance, boot]}}
 system_info: {network: {renderers: [$renderer], activators: [$renderer]}}
 END
 
-# A veth link has no permanent MAC, by which netplan matches the link of cloud-init's fallback.
-[[ $guest == vm ]] || LC_ALL=C sed -i --follow-symlinks 's/PermanentMACAddress=/         MACAddress=/' /usr/lib/*/libnetplan.so.1
+if [[ $guest == container ]]; then
+    # A veth link has no permanent MAC, by which netplan matches the link of cloud-init's fallback.
+    LC_ALL=C sed -i --follow-symlinks 's/PermanentMACAddress=/         MACAddress=/' /usr/lib/*/libnetplan.so.1
+    # udev does not run here, and `netplan apply` stops if it cannot reach it.
+    ln -sf true /usr/bin/udevadm
+fi
 
 install -Dm644 -t /usr/lib/rig /run/rig/probe.py /run/rig/network/{peer.sh,report.py}
 put $units/rig-peer.service <<END

@@ -12,7 +12,7 @@ connect() {
         card=$(grep -l "52:54:00:00:01:$1" /sys/class/net/*/address | cut -d/ -f5)
         ip link set "$card" netns peer name "port$1"
     else
-        ip link add "ens$1" address "52:54:00:00:00:$1" type veth peer "port$1" netns peer mtu 9000
+        ip link add "ens$1" address "52:54:00:00:00:$1" type veth peer "port$1" netns peer
     fi
 }
 
@@ -53,13 +53,16 @@ peer ip -batch /run/peer.links
 
 peer dnsmasq --conf-file=/dev/null --port=0 --no-ping --dhcp-authoritative --dhcp-leasefile=/run/peer.leases \
     --domain=dhcp.example --dhcp-option=option:dns-server,203.0.113.53 "${servers[@]}"
-mkdir /run/peer && echo 'from the peer' >/run/peer/hello
-# The socket listens before this unit is done, however long Python takes to start.
+# It tells each client its address. The socket listens before this unit is done, however long Python takes to start.
 peer python3 -IB - <<'END'
 import http.server, os, socket, socketserver
-os.chdir("/run/peer")
+class Handler(http.server.BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.send_response(200)
+        self.end_headers()
+        self.wfile.write(self.client_address[0].removeprefix("::ffff:").encode() + b"\n")
 socketserver.TCPServer.address_family = socket.AF_INET6
-server = socketserver.TCPServer(("::", 80), http.server.SimpleHTTPRequestHandler)
+server = socketserver.TCPServer(("::", 80), Handler)
 if os.fork() == 0:
     server.serve_forever()
 END

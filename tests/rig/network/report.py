@@ -101,15 +101,15 @@ def link_facts() -> Facts:
     found, all_routes, servers, domains = links(), list(routes()), resolver("dns"), resolver("domain")
     for link, reached in zip(found, ThreadPoolExecutor(16).map(reaches_peer, found)):
         name, info = link["ifname"], link.get("linkinfo", {})
-        yield f"link:{name}", {
+        own = {origin: sorted(text for *key, text in all_routes if key == [name, origin])
+               for origin in ("static", "learned", "prefix")}
+        yield f"link:{name}", info.get("info_data", {}) | {
             "mac": link.get("permaddr", link["address"]), "up": "UP" in link["flags"], "mtu": link["mtu"],
-            "kind": info.get("info_kind"), "details": info.get("info_data"), "parent": link.get("link"),
+            "kind": info.get("info_kind"), "parent": link.get("link"),
             "master": link.get("master"), "addresses": sorted(map(spell, global_addresses(link))),
             "dns": servers.get(name, []), "search": domains.get(name, []), "reaches": reached,
-        } | {
-            f"{origin}_routes": sorted(text for *key, text in all_routes if key == [name, origin])
-            for origin in ("static", "learned", "prefix")
-        }
+            "gateways": [text for text in own["learned"] if "/0 " in text],
+        } | {f"{origin}_routes": texts for origin, texts in own.items()}
 
 
 def other_facts() -> Facts:

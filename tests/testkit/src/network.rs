@@ -81,7 +81,9 @@ impl Guest<'_> {
         Snapshot::new(self.engine, state)
     }
 
-    fn settings(&self) -> [(&str, &str); 3] {
-        [self.manager.setting(), ("RIG_LINKS", self.links), ("RIG_AWAIT", self.awaited)]
+    fn settings(&self) -> [(&str, &str); 4] {
+        // It outlasts the two minutes after which a wait for the network fails.
+        let patience = ("RIG_TIMEOUT", "180");
+        [self.manager.setting(), ("RIG_LINKS", self.links), ("RIG_AWAIT", self.awaited), patience]
     }
 }

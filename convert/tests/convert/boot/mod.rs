@@ -18,6 +18,7 @@ mod kernel;
 mod kubeadm;
 mod layers;
 mod metadata;
+mod network;
 mod ntp;
 mod own_engine;
 mod own_files;
