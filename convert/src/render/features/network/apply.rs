@@ -119,7 +119,14 @@ fn activate_profiles(links: &Links<'_>, script: &mut Script) {
     tops.sort_by_key(|link| (!link.is_card(), link.bond.is_none(), link.vlan.is_none()));
     for link in tops {
         let patience = if link.optional { "0" } else { "120" };
-        script.text("nmcli --wait ").text(patience).text(" connection up uuid ");
-        script.text(&keyfiles::uuid(&link.name)).text(" || true\n");
+        let up =
+            format!("nmcli --wait {patience} connection up uuid {}", keyfiles::uuid(&link.name));
+        // Unasked, NetworkManager would take one of the cards that match, and leave the others their DHCP.
+        if link.matching.mac.is_none() && link.kernel_name().is_none() {
+            script.text("for link in $(").helper(Helper::LINKS_OF).word(&wanted(link));
+            script.text(&format!("); do {up} ifname \"$link\" || true; done\n"));
+        } else {
+            script.text(&format!("{up} || true\n"));
+        }
     }
 }

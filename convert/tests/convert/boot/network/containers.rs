@@ -94,19 +94,21 @@ fn every_link(system: System, way: Way) {
 }
 
 /// cloud-init's own DHCP is on the first link, and it no longer writes that at the second boot.
-fn second_link(system: System) {
+fn other_links(system: System) {
     let machine = machine(
-        "network: {interfaces: [{name: inner, match: {mac: '52:54:00:00:00:11'}, addresses: [10.77.11.5/24]}]}",
+        "network:
+           interfaces:
+           - {name: inner, match: {mac: '52:54:00:00:00:11'}, addresses: [10.77.11.5/24]}
+           - {name: spare, match: {name: 'ens1[23]'}, mtu: 1400}",
     );
     let facts = json!({
         "link:ens10": {"addresses": ["dhcp4"], "dns": ["203.0.113.53"], "reaches": ["10.77.10.1"]},
         "link:ens11": link(json!({"addresses": ["10.77.11.5/24"], "reaches": ["10.77.11.1"]})),
+        "link:ens12": link(json!({"mtu": 1400})),
+        "link:ens13": link(json!({"mtu": 1400})),
     });
-    expect_network(
-        &user_data(system, system.guest("dhcp4 dhcp4", "ens10=dhcp4"), &machine),
-        2,
-        &facts,
-    );
+    let guest = system.guest("dhcp4 dhcp4 dhcp4 dhcp4", "ens10=dhcp4");
+    expect_network(&user_data(system, guest, &machine), 2, &facts);
 }
 
 /// The first boot waits for the image's own DHCP to give up, which takes up to two minutes.
@@ -126,9 +128,9 @@ boots! {
     every_link_from_a_seed_on_rhel: every_link(RHEL, seed);
     every_link_from_a_seed_on_amazon_linux: every_link(AMAZON_LINUX, seed);
     every_link_from_a_seed_on_ubuntu: every_link(UBUNTU, seed);
-    an_unnamed_first_link_keeps_its_dhcp_on_rhel: second_link(RHEL);
-    an_unnamed_first_link_keeps_its_dhcp_on_amazon_linux: second_link(AMAZON_LINUX);
-    an_unnamed_first_link_keeps_its_dhcp_on_ubuntu: second_link(UBUNTU);
+    only_the_unnamed_link_keeps_its_dhcp_on_rhel: other_links(RHEL);
+    only_the_unnamed_link_keeps_its_dhcp_on_amazon_linux: other_links(AMAZON_LINUX);
+    only_the_unnamed_link_keeps_its_dhcp_on_ubuntu: other_links(UBUNTU);
     slow_user_data_alone_needs_no_server_on_rhel: no_server(RHEL);
     slow_user_data_alone_needs_no_server_on_amazon_linux: no_server(AMAZON_LINUX);
     slow_user_data_alone_needs_no_server_on_ubuntu: no_server(UBUNTU);
