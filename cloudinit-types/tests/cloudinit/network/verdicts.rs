@@ -37,18 +37,18 @@ fn mutations(value: &Json) -> Vec<Json> {
     all
 }
 
-/// Each document with what `judge.py` says of it: `text` as we write it, and its mutations.
+/// Each document with what `verdicts.py` says of it: `text` as we write it, and its mutations.
 fn judged(text: &str, settings: &[(&str, &str)]) -> Vec<(String, Json)> {
     let config = read(text);
     let mut texts = vec![config.to_yaml().unwrap(), config.to_wrapped_yaml().unwrap()];
     texts.extend(mutations(&serde_yaml::from_str(text).unwrap()).iter().map(Json::to_string));
     let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("judge.py"), include_str!("judge.py")).unwrap();
+    std::fs::write(folder.path().join("verdicts.py"), include_str!("verdicts.py")).unwrap();
     for (index, text) in texts.iter().enumerate() {
         std::fs::write(folder.path().join(format!("{index}.yaml")), text).unwrap();
     }
     let verdicts: Json =
-        serde_json::from_str(&testkit::rig::run(folder.path(), "python3 judge.py", settings))
+        serde_json::from_str(&testkit::rig::run(folder.path(), "python3 verdicts.py", settings))
             .unwrap();
     assert_eq!(verdicts.as_object().unwrap().len(), texts.len());
     assert!(verdicts["0.yaml"]["schema"].is_null() && verdicts["1.yaml"]["schema"].is_null());

@@ -10,26 +10,27 @@ import io
 import json
 import logging
 import os
+from collections.abc import Callable
 
-import cloudinit.net.netplan  # noqa: F401 (loaded once, and not in each process)
+import cloudinit.net.netplan  # type: ignore[import-not-found]  # noqa: F401 (loaded once, and not in each process)
 import yaml
-from cloudinit.config import schema
+from cloudinit.config import schema  # type: ignore[import-not-found]
 from cloudinit.net import network_state
 
 
-def by_schema(path):
+def by_schema(path: str) -> None:
     kind = schema.SchemaType.NETWORK_CONFIG
     if not schema.validate_cloudconfig_file(path, schema.get_schema(kind), kind):
         raise ValueError("not judged")
 
 
-def by_state(path):
+def by_state(path: str) -> None:
     with open(path) as text:
         config = yaml.safe_load(text)
     network_state.parse_net_config_data(config.get("network", config), skip_broken=False)
 
 
-def objection(judge, path):
+def objection(judge: Callable[[str], None], path: str) -> str | None:
     try:
         with contextlib.redirect_stdout(io.StringIO()):
             judge(path)
@@ -38,7 +39,7 @@ def objection(judge, path):
     return None
 
 
-def apart(judge, path):
+def apart(judge: Callable[[str], None], path: str) -> str | None:
     """Judges in a process of its own, since netplan's parser crashes on some faults."""
     reader, writer = os.pipe()
     if os.fork() == 0:
@@ -46,7 +47,7 @@ def apart(judge, path):
         os._exit(0)
     os.close(writer)
     with os.fdopen(reader) as answer:
-        verdict = json.loads(answer.read() or '"crashed"')
+        verdict: str | None = json.loads(answer.read() or '"crashed"')
     os.wait()
     return verdict
 
