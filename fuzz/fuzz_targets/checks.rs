@@ -43,7 +43,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let texts =
         Vec::from_iter(firstboot_fuzz::files(bytes).filter_map(|it| str::from_utf8(it).ok()));
     let Some(Ok(machine)) = (!texts.is_empty()).then(|| machine(&texts)) else { return };
-    let engine = if bytes.len() % 2 == 0 { Engine::Ignition } else { Engine::CloudInit };
+    let engine = if bytes.len().is_multiple_of(2) { Engine::Ignition } else { Engine::CloudInit };
     firstboot_fuzz::check_rendering(render(
         &machine,
         &firstboot_fuzz::target(engine, bytes.len() / 2),

@@ -8,6 +8,7 @@ mod ignition;
 mod import;
 mod kubeadm;
 mod layers;
+mod network;
 mod pack;
 mod render;
 mod review;
@@ -40,6 +41,7 @@ criterion_group!(
     kubeadm::run,
     findings::run,
     checks::run,
+    network::run,
     review::workloads,
     review::growth
 );

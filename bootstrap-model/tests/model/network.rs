@@ -33,14 +33,7 @@ fn values_are_checked() {
     ] {
         assert!(Address::new(wrong).is_err(), "{wrong}");
     }
-    for wrong in [
-        "",
-        "52-54-00-12-34-56",
-        "52:54:00:12:34",
-        "01:00:5e:00:00:01",
-        "00:00:00:00:00:00",
-        "é2:54:00:12:34:5",
-    ] {
+    for wrong in ["", "52-54-00-12-34-56", "52:54:00:12:34", "é2:54:00:12:34:5"] {
         assert!(Mac::new(wrong).is_err(), "{wrong}");
     }
     assert!(Destination::new("10.0.0.1/8").is_err() && Destination::new("10.0.0.1").is_ok());
@@ -81,7 +74,7 @@ fn a_gateway_has_to_be_reached() {
             "invalid-value 0.routes.0.via",
         ),
         (
-            "dhcp4: true, routes: [{to: default, via: 10.0.0.1}, {to: 0.0.0.0/0, via: 10.0.0.3}]",
+            "dhcp4: true, routes: [{to: default, via: 10.0.0.1}, {to: 0.0.0.0/0, via: 10.0.0.1}]",
             "duplicate 0.routes.1",
         ),
         ("addresses: [10.0.0.255/24]", "invalid-value 0.addresses.0"),
@@ -138,6 +131,7 @@ fn links_have_to_fit_together() {
         ("{name: a, setMac: '0a:00:00:00:00:01'}", "invalid-value 0.setMac"),
         ("{name: a-name-of-sixteen}", "invalid-value 0.name"),
         ("{name: a-name-of-sixteen, match: {name: 'en*'}}", ""),
+        ("{name: a, bridge: {}, setMac: '01:00:5e:00:00:01'}", "invalid-value 0.setMac"),
         ("{name: lo}", "invalid-value 0.name"),
     ];
     for (interfaces, expected) in table {
@@ -149,7 +143,7 @@ fn links_have_to_fit_together() {
 fn spellings_of_one_network_are_equal() {
     let plain = "{name: a, addresses: ['2001:db8::2/64'], routes: [{to: default, via: 'fe80::1'}]}, {name: b}";
     let spelt_out = "{name: b, optional: true, acceptRa: false, match: {name: b}}, \
-        {name: a, acceptRa: true, addresses: ['2001:DB8:0::2/64'], routes: [{to: '::/0', via: 'FE80::1', metric: 1024, table: 254}]}";
+        {name: a, acceptRa: false, addresses: ['2001:DB8:0::2/64'], routes: [{to: '::/0', via: 'FE80::1', metric: 1024, table: 254}]}";
     assert_eq!(machine(plain).canonical(), machine(spelt_out).canonical());
     assert_ne!(machine(plain).canonical(), machine(&spelt_out.replace("1024", "1")).canonical());
 }

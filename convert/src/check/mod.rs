@@ -4,6 +4,7 @@ mod accounts;
 mod coreos;
 mod filesystems;
 #[cfg(feature = "checks")]
+#[clippy::msrv = "1.94.1"]
 mod lint;
 mod network_config;
 mod places;

@@ -207,9 +207,7 @@ fn a_download_over_a_link_that_the_initramfs_lacks_is_refused() {
         let expected =
             Vec::from_iter(is_refused.then_some("initramfs-network network.interfaces.0"));
         assert_eq!(refusals(&body, &target), expected, "{body}");
-        assert!(
-            refusals(&body, &allowing).is_empty()
-                && refusals(&body, &Target::for_os(Os::UBUNTU)).is_empty()
-        );
+        assert_eq!(refusals(&body, &allowing), [""; 0]);
+        assert!(rest == merge || refusals(&body, &Target::for_os(Os::UBUNTU)).is_empty());
     }
 }

@@ -113,3 +113,18 @@ fn inspect_shows_the_network_and_nothing_else_that_is_named_like_it() {
         "{report}"
     );
 }
+
+#[test]
+fn an_imported_ipv6_address_without_a_gateway_keeps_its_routers() {
+    let accepts = |more: &str| {
+        let text =
+            format!("version: 2\nethernets: {{eth0: {{addresses: ['2001:db8::2/64']{more}}}}}\n");
+        Input::read(&text, &ReadOptions::new()).unwrap().machine().network.interfaces[0]
+            .accepts_ra()
+    };
+    assert!(
+        accepts("")
+            && !accepts(", accept-ra: false")
+            && !accepts(", routes: [{to: '::/0', via: 'fe80::1'}]")
+    );
+}

@@ -210,7 +210,12 @@ fn check_words(machine: &Machine, engine: Engine, output: &[u8]) -> Result<(), S
     for (path, value) in values {
         let value = replaced.iter().fold(value, |value, text| value.replace(text, " "));
         let mut words = value.split(|it: char| !it.is_ascii_alphanumeric());
-        if let Some(word) = words.find(|word| !text.contains(word)) {
+        // A default route is written as a network, and a MAC address in either case.
+        let is_respelt = |word: &str| {
+            path.starts_with("/network/")
+                && (word == "default" || text.to_lowercase().contains(word))
+        };
+        if let Some(word) = words.find(|word| !text.contains(word) && !is_respelt(word)) {
             return Err(format!("`{word}` of {path} is not in the output"));
         }
     }

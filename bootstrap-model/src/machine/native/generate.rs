@@ -6,7 +6,7 @@ use crate::{Data, Encoding, Native, Part, Section};
 pub(super) fn native(draw: &mut Draw<'_, '_>) -> Native {
     let under = |key: &str, value| Section(vec![(Data::Text(key.into()), value)]);
     let native = Native::new();
-    match draw.up_to(5) {
+    match draw.up_to(6) {
         0 => Native { ignition_spec: draw.one_of(&["3.4.0", "3.5.0", "3.6.0"]), ..native },
         1 => {
             let timeouts = under("httpTotal", Data::Integer(draw.up_to(99).into()));
@@ -15,6 +15,7 @@ pub(super) fn native(draw: &mut Draw<'_, '_>) -> Native {
         2 => native.cloud_config(under("final_message", Data::Text(draw.text()))),
         3 => native.jinja_config(under("final_message", Data::Text("in {{ v1.region }}".into()))),
         4 => Native { plain_write_files: true, ..native },
+        5 => native.network_config(under("config", Data::Text("disabled".into()))),
         _ => Native { parts: draw.many(2, |draw| Some(part(draw))), ..native },
     }
 }

@@ -67,7 +67,7 @@ impl Route {
         self.table.filter(|table| ![0, Self::MAIN_TABLE].contains(table))
     }
 
-    /// What the kernel tells two routes of one link apart by.
+    /// Its destination, table and metric. Routes that agree in these are alternatives.
     pub(super) fn identity(&self) -> (IpNet, Option<u32>, u32) {
         (self.network(), self.other_table(), self.effective_metric())
     }

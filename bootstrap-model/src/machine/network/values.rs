@@ -63,11 +63,6 @@ fn mac(text: &str) -> Result<(), InvalidValue> {
     InvalidValue::unless(
         text.len() == 17 && text.split(':').all(is_octet),
         "expected six pairs of hexadecimal digits, such as `52:54:00:12:34:56`",
-    )?;
-    let is_group = u8::from_str_radix(&text[..2], 16).is_ok_and(|first| first & 1 == 1);
-    InvalidValue::unless(
-        !is_group && text != "00:00:00:00:00:00",
-        "no link can have this address, which is for multicast or is all zeros",
     )
 }
 
@@ -112,6 +107,12 @@ impl NamePattern {
 }
 
 impl Mac {
+    /// Whether a link can be given it. That leaves out addresses for multicast, and all zeros.
+    pub(super) fn is_assignable(&self) -> bool {
+        u8::from_str_radix(&self[..2], 16).is_ok_and(|first| first & 1 == 0)
+            && self.as_str() != "00:00:00:00:00:00"
+    }
+
     /// The same address in lower case, as the kernel shows it.
     #[must_use]
     pub fn to_lowercase(&self) -> Self {

@@ -11,7 +11,7 @@ use bootstrap_document::yaml::Dialect;
 use bootstrap_document::{
     Document, Finding, Findings, Origins, Outcome, Path, Severity, UnknownKeys, code, path,
 };
-use bootstrap_model::{Machine, Network};
+use bootstrap_model::{Interface, Machine, Network};
 use cloudinit_types::network::NetworkConfig;
 
 use self::link::{Link, Report};
@@ -72,11 +72,12 @@ pub(super) fn carry(draft: &mut Draft) {
 /// Adds the config's links to the draft, unless the model lacks any of it or its rules object.
 fn add(config: &NetworkConfig, draft: &mut Draft) -> Result<(), Findings> {
     let mut report = Report::default();
-    let links = match config {
+    let mut links = match config {
         NetworkConfig::Disabled => Vec::new(),
         NetworkConfig::V1(config) => v1::links(config, &mut report),
         NetworkConfig::V2(config) => v2::links(config, &mut report),
     };
+    links.iter_mut().for_each(|link| keep_routers(&mut link.interface));
     if links.is_empty() && report.faults.is_empty() {
         report.faults.push(without_links(config));
     }
@@ -97,6 +98,15 @@ fn add(config: &NetworkConfig, draft: &mut Draft) -> Result<(), Findings> {
         draft.machine.network.interfaces.push(link.interface);
     }
     Ok(())
+}
+
+/// The model takes no router advertisements for a link with only static IPv6 addresses. An image does, and without a
+/// gateway the author counts on them.
+fn keep_routers(link: &mut Interface) {
+    let has_gateway = link.routes.iter().any(|it| it.network().prefix_len() == 0);
+    if link.is_addressed() && link.can_have_ipv6() && !link.accepts_ra() && !has_gateway {
+        link.accept_ra.get_or_insert(true);
+    }
 }
 
 /// No key could be skipped here, and a machine without links would keep its image's DHCP.

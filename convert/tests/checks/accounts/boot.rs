@@ -13,7 +13,7 @@ fn what_is_reported_fails_and_its_twin_works() {
     let text = include_str!("twins.yaml").replace("KEY_LINE", KEY).replace("A_HASH", HASH);
     let input = Input::read(text.as_bytes(), &ReadOptions::new()).unwrap();
     let found = input.render(&Target::for_os(Os::DEBIAN)).unwrap().warnings;
-    let reported = BTreeSet::from_iter(found.iter().map(|it| it.position.unwrap().line as usize));
+    let reported = BTreeSet::from_iter(found.iter().map(|it| it.position.unwrap().line));
     let wrong = text.lines().zip(1..).filter(|(line, _)| line.ends_with("# wrong"));
     assert_eq!(reported, wrong.map(|(_, number)| number).collect(), "{found}");
 

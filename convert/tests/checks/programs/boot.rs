@@ -9,7 +9,7 @@ use testkit::rig;
 fn what_is_reported_fails_and_its_twin_works() {
     let text = include_str!("twins.yaml");
     let found = crate::findings(text, "debian");
-    let reported = BTreeSet::from_iter(found.iter().map(|it| it.position.unwrap().line as usize));
+    let reported = BTreeSet::from_iter(found.iter().map(|it| it.position.unwrap().line));
     // A comment would change a script's first line, so the mark stands in the line before.
     let wrong =
         text.lines().zip(2..).filter(|(line, _)| line.ends_with("# The next line is wrong."));

@@ -171,8 +171,9 @@ fn texts(value: &Value) -> Vec<&str> {
 #[test]
 fn no_report_shows_what_debug_hides() {
     // The encoding of a file, the type and harmless options of a mount, a known key of cloud-config,
-    // and a kernel variable that is no key.
-    const HARMLESS: [&str; 6] = ["base64", "xfs", "nofail", "pri=10", "gh:ops", "17"];
+    // a kernel variable that is no key, and options of a bond that `Debug` spells otherwise.
+    const HARMLESS: [&str; 8] =
+        ["base64", "xfs", "nofail", "pri=10", "gh:ops", "17", "active-backup", "layer3+4"];
     let text = fs::read_to_string(repository("tests/every-field.yaml")).unwrap();
     let mut whole = Layer::from_yaml(&text).unwrap().value.machine;
     whole.native = Default::default();

@@ -51,6 +51,13 @@ fn check_kind(link: &Interface, at: Path, findings: &mut Findings) {
         let help = "to choose the card by its address, give `match.mac`";
         findings.push(invalid(field("setMac"), "a card keeps its own MAC address", help));
     }
+    if link.set_mac.as_ref().is_some_and(|it| !it.is_assignable()) {
+        findings.push(invalid(
+            field("setMac"),
+            "no link can be given this address",
+            "start it with `02:`",
+        ));
+    }
     if let Some(name) = link.kernel_name() {
         let at =
             || if name == link.name.as_str() { field("name") } else { field("match").join("name") };

@@ -8,7 +8,7 @@ use ipnet::IpNet;
 
 use super::invalid;
 use crate::rules::contradiction;
-use crate::{Interface, Route};
+use crate::{Interface, Ip, Route};
 
 pub(super) fn is_link_local(address: IpAddr) -> bool {
     matches!(address, IpAddr::V6(it) if it.is_unicast_link_local())
@@ -22,13 +22,13 @@ pub(super) fn check(link: &Interface, at: &Path, findings: &mut Findings) {
     for (index, route) in link.routes.iter().enumerate() {
         let place = |index: usize| at.clone().join("routes").join(index);
         findings.extend(check_route(route, place(index), link, &own, &reached));
-        let first = *firsts.entry(route.identity()).or_insert(index);
+        let first =
+            *firsts.entry((route.identity(), route.via.as_ref().map(Ip::addr))).or_insert(index);
         if first != index {
-            let message =
-                "an earlier route of this link has the same destination, metric and table";
+            let message = "an earlier route of this link is the same";
             let finding =
                 Finding::error(code::DUPLICATE, place(index), message).other(place(first));
-            findings.push(finding.help("give one of them a higher `metric`"));
+            findings.push(finding.help("keep one of the two"));
         }
     }
     for (index, address) in own.iter().enumerate() {
@@ -95,7 +95,7 @@ fn check_route(
             "the gateway and the destination are of different families",
             "use one for both",
         ))
-    } else if !has_family && !(is_link_local(via) && link.accepts_ra()) {
+    } else if !(has_family || is_link_local(via) && link.accepts_ra()) {
         Some(lacks_address())
     } else if own.iter().any(|it| it.addr() == via) {
         Some(invalid(

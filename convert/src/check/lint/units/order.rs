@@ -297,8 +297,8 @@ impl<'a, 'c, 'v> Order<'a, 'c, 'v> {
                     .is_ok()
             };
             // A service follows `sysinit.target` directly too.
-            if !follows(Some(by))
-                && !(name == "sysinit.target" && follows(self.node("basic.target")))
+            if !(follows(Some(by))
+                || name == "sysinit.target" && follows(self.node("basic.target")))
             {
                 self.add(Some(by), Some(node), source);
             }

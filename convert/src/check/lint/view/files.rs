@@ -124,7 +124,7 @@ pub(super) fn all<'m>(sections: &'m Sections<'m>) -> Vec<File<'m>> {
         let appends = it.contents.source.is_none() || !it.append.is_empty();
         let file = new(&it.path, at, Encoded::Ignition(resource), Holes::None, appends);
         all.push(File {
-            mode: it.mode.map(|mode| mode.bits().into()).or(file.mode),
+            mode: it.mode.map(|mode| mode.bits()).or(file.mode),
             user: name_of(&it.user).or(file.user),
             group: name_of(&it.group).or(file.group),
             ..file

@@ -43,7 +43,7 @@ impl<'v> Node<'v> {
         own.chain(native.map(|(index, it)| {
             let at = ignition::base().join("storage").join("directories").join(index);
             let (user, group) = (name_of(&it.user), name_of(&it.group));
-            let mode = it.mode.map(|it| it.bits().into());
+            let mode = it.mode.map(|it| it.bits());
             Self { path: &it.path, at, mode, user, group, is_file: false }
         }))
     }
