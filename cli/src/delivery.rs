@@ -9,7 +9,7 @@ use clap::{Args, ValueEnum};
 use crate::{Failure, files};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
-enum Form {
+pub(crate) enum Form {
     /// One document, which holds the network too
     #[default]
     UserData,
@@ -36,14 +36,20 @@ pub(crate) struct DeliveryArguments {
     instance_id: Option<InstanceId>,
 }
 
+impl Form {
+    pub(crate) fn delivery(self) -> Delivery {
+        match self {
+            Self::UserData => Delivery::UserData,
+            Self::NetworkConfig => Delivery::NetworkConfig,
+            Self::Nocloud | Self::NocloudDir => Delivery::NoCloud,
+            Self::Guestinfo => Delivery::Guestinfo,
+        }
+    }
+}
+
 impl DeliveryArguments {
     pub(crate) fn delivery(&self) -> Delivery {
-        match self.form.unwrap_or_default() {
-            Form::UserData => Delivery::UserData,
-            Form::NetworkConfig => Delivery::NetworkConfig,
-            Form::Nocloud | Form::NocloudDir => Delivery::NoCloud,
-            Form::Guestinfo => Delivery::Guestinfo,
-        }
+        self.form.unwrap_or_default().delivery()
     }
 
     /// Refuses what cannot be written, before any input is read.

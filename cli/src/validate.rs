@@ -7,6 +7,7 @@ use clap::Args;
 use serde_json::json;
 
 use crate::arguments::{ReadArguments, TargetArguments};
+use crate::delivery::Form;
 use crate::inputs::Inputs;
 use crate::policy::PolicyArguments;
 use crate::{Failure, files, flags, report, sarif, unused};
@@ -28,6 +29,9 @@ pub(crate) struct Arguments {
     /// Print the findings to standard output as SARIF, for code review
     #[arg(long, conflicts_with = "json")]
     sarif: bool,
+    /// The form that the result is to have [default: user-data]
+    #[arg(long = "as", value_name = "FORM")]
+    form: Option<Form>,
     #[command(flatten)]
     policy: PolicyArguments,
     #[command(flatten)]
@@ -40,8 +44,14 @@ pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
     let chosen = arguments.target.load()?;
     let inputs = Inputs::load(&arguments.inputs, &arguments.reading)?;
     let policy = arguments.policy.policy();
-    let target = chosen.optional(|| inputs.only_engine())?.map(|it| it.policy(policy.clone()));
+    let target = chosen.optional(|| inputs.only_engine())?.map(|it| {
+        it.policy(policy.clone()).delivery(arguments.form.unwrap_or_default().delivery())
+    });
     let mut findings = chosen.unused_in_report(target.as_ref());
+    findings.extend(unused::warning(
+        &[("--as", arguments.form.is_some() && target.is_none())],
+        "without a target",
+    ));
     findings.extend(inputs.unused(&arguments.reading));
     let found = inputs.validate(target.as_ref());
     // User-data that is judged as its engine would judge it is not asked for variables.

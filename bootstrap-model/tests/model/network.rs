@@ -1,6 +1,6 @@
 //! The network's values, rules, merging and canonical form.
 
-use bootstrap_model::{Address, Destination, Layer, Mac, Machine};
+use bootstrap_model::{Address, Destination, Layer, Mac, Machine, NamePattern};
 
 fn text(interfaces: &str) -> String {
     format!("firstboot: v1\nnetwork: {{interfaces: [{interfaces}]}}\n")
@@ -132,6 +132,11 @@ fn links_have_to_fit_together() {
         ("{name: a-name-of-sixteen}", "invalid-value 0.name"),
         ("{name: a-name-of-sixteen, match: {name: 'en*'}}", ""),
         ("{name: a, bridge: {}, setMac: '01:00:5e:00:00:01'}", "invalid-value 0.setMac"),
+        (
+            "{name: a, match: {name: 'ens*'}}, {name: ens3.7, vlan: {parent: a, id: 7}}",
+            "contradiction 0.match.name",
+        ),
+        ("{name: '0x1f'}", "invalid-value 0.name"),
         ("{name: lo}", "invalid-value 0.name"),
     ];
     for (interfaces, expected) in table {
@@ -159,9 +164,29 @@ fn layers_merge_by_name_and_conflict_over_a_gateway() {
     let expected = "{name: a, mtu: 1400, addresses: [10.0.0.2/24, 10.0.0.3/24], routes: [{to: default, via: 10.0.0.1}]}";
     assert_eq!(merged, machine(expected));
 
+    assert!(merge(&text("{name: a, routes: [{to: 0.0.0.0/0, via: 10.0.0.1}]}")).is_ok());
     let other = text("{name: a, routes: [{to: default, via: 10.0.0.9}]}");
     assert_eq!(merge(&other).unwrap_err()[0].code, "conflict");
     let replaced =
         merge(&format!("{other}replace: [\"network.interfaces[a].routes\"]")).unwrap().value;
     assert_eq!(replaced.network.interfaces[0].routes[0].via.as_deref(), Some("10.0.0.9"));
+}
+
+#[test]
+fn a_pattern_matches_as_in_a_shell() {
+    let table = [
+        ("en*", "ens3", true),
+        ("en*", "eth0", false),
+        ("*", "a", true),
+        ("e*3", "ens33", true),
+        ("e*3", "ens34", false),
+        ("eth?", "eth10", false),
+        ("eth[0-2]", "eth1", true),
+        ("eth[02]", "eth1", false),
+        ("*a*b", "xaxab", true),
+        ("a*", "a", true),
+    ];
+    for (pattern, name, expected) in table {
+        assert_eq!(NamePattern::new(pattern).unwrap().matches(name), expected, "{pattern} {name}");
+    }
 }

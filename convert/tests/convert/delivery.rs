@@ -113,6 +113,19 @@ fn a_form_that_the_engine_would_not_read_is_refused() {
 #[test]
 fn on_proxmox_ignition_gets_the_four_files_that_afterburn_needs() {
     let target = to(Os::FEDORA_COREOS, Delivery::NoCloud).platform(Platform::PROXMOX);
+    assert_eq!(
+        refusals(&body(CARD, DOWNLOAD), &target),
+        ["initramfs-network network.interfaces.0"]
+    );
+    let mut os = Os::FEDORA_COREOS;
+    os.oldest.afterburn = Some("5.8".parse().unwrap());
+    let target = target.os(os);
+    let two_cards = format!("{CARD}, {{name: ens4}}");
+    assert_eq!(
+        refusals(&body(&two_cards, DOWNLOAD), &target),
+        ["initramfs-network network.interfaces.0"]
+    );
+    assert!(!files(&body(CARD, ""), &target)["network-config"].contains("192"));
     let files = files(&body(CARD, DOWNLOAD), &target);
     assert_eq!(
         Vec::from_iter(files.keys().copied()),
@@ -169,8 +182,9 @@ fn guestinfo_decodes_to_the_documents() {
 fn guestinfo_gives_the_initramfs_its_addresses() {
     let by_mac = "{name: a, match: {mac: '52:54:00:AB:00:01'}, mtu: 1400, addresses: ['2001:db8::2/64'], routes: [{to: default, via: 'fe80::1'}]}";
     let table = [
+        (Os::FLATCAR, CARD, "ip=192.0.2.10::192.0.2.1:255.255.255.0::ens3:none:192.0.2.53"),
         (
-            Os::FLATCAR,
+            Os::FEDORA_COREOS,
             CARD,
             "ip=192.0.2.10::192.0.2.1:255.255.255.0::ens3:none nameserver=192.0.2.53",
         ),
@@ -209,5 +223,75 @@ fn a_download_over_a_link_that_the_initramfs_lacks_is_refused() {
         assert_eq!(refusals(&body, &target), expected, "{body}");
         assert_eq!(refusals(&body, &allowing), [""; 0]);
         assert!(rest == merge || refusals(&body, &Target::for_os(Os::UBUNTU)).is_empty());
+    }
+}
+
+#[test]
+fn arguments_are_given_only_if_they_serve_every_download() {
+    let from = |urls: &[&str]| {
+        let files = urls
+            .iter()
+            .zip(0..)
+            .map(|(url, at)| format!("{{path: /etc/a{at}, source: {{url: 'http://{url}/a'}}}}"));
+        format!("files: [{}]", Vec::from_iter(files).join(", "))
+    };
+    let storage = "{name: a, addresses: [10.0.0.2/24]}";
+    let table = [
+        (storage, from(&["10.0.0.5"]), Some("ip=10.0.0.2:::255.255.255.0::a:none")),
+        (storage, from(&["10.0.0.5", "example.net"]), None),
+        (
+            "{name: a, dhcp6: true, addresses: [10.0.0.2/24]}",
+            from(&["10.0.0.5"]),
+            Some("ip=10.0.0.2:::255.255.255.0::a:none"),
+        ),
+        (
+            "{name: a, addresses: [10.0.0.2/24], routes: [{to: 10.1.0.0/16, via: 10.0.0.1}]}",
+            from(&["10.1.0.5"]),
+            None,
+        ),
+        (
+            "{name: a, addresses: [10.0.0.2/24], dns: {servers: [10.0.0.1]}}",
+            from(&["example.net"]),
+            None,
+        ),
+    ];
+    let target = to(Os::FEDORA_COREOS, Delivery::Guestinfo);
+    for (card, files, expected) in table {
+        let seed =
+            render(&machine(&body(card, &files)), &target).ok().map(|it| Seed::new(it.value));
+        let arguments =
+            seed.map(|it| decoded(&it)["guestinfo.afterburn.initrd.network-kargs"].clone());
+        assert_eq!(arguments.as_deref(), expected, "{card} {files}");
+    }
+}
+
+#[test]
+fn what_a_network_config_cannot_say_is_left_to_a_seeds_user_data() {
+    let table = [
+        (
+            Os::UBUNTU,
+            "{name: a, match: {mac: '02:00:00:00:00:01'}, rename: true, optional: true, addresses: [10.0.0.2/24]}",
+            "0.rename",
+        ),
+        (
+            Os::UBUNTU,
+            "{name: a, match: {name: 'en*'}, dhcp4: true}, {name: ens4, addresses: [10.0.0.2/24]}",
+            "0.name",
+        ),
+        (Os::FEDORA, "{name: a, addresses: [10.0.0.2/24], acceptRa: false}", "0.acceptRa"),
+        (Os::FEDORA, "{name: a, addresses: [10.0.0.2/24]}, {name: b}", "1"),
+    ];
+    for (os, interfaces, place) in table {
+        let body = body(interfaces, "");
+        assert_eq!(
+            refusals(&body, &to(os.clone(), Delivery::NetworkConfig)),
+            [format!("unsupported network.interfaces.{place}")]
+        );
+        let files = files(&body, &to(os, Delivery::NoCloud));
+        assert!(
+            files["user-data"].contains("put_file")
+                && !files["network-config"].contains("set-name"),
+            "{body}"
+        );
     }
 }

@@ -38,8 +38,9 @@ proptest! {
     #[test]
     fn our_network_config_reads_back_as_its_network(machine in networks()) {
         let rendered = render(&machine, &Target::for_os(Os::UBUNTU).delivery(Delivery::NetworkConfig));
-        if machine.network.interfaces.iter().any(|it| it.dhcp6 && !it.accepts_ra()) {
-            prop_assert!(summary(&rendered.unwrap_err()).iter().all(|it| it.ends_with(".dhcp6")));
+        if let Err(refusal) = &rendered {
+            let is_unsayable = |it: &String| [".dhcp6", ".name", ".rename"].iter().any(|key| it.ends_with(key));
+            prop_assert!(summary(refusal).iter().all(is_unsayable), "{}", refusal);
             return Ok(());
         }
         let rendered = rendered.unwrap().value;
@@ -90,7 +91,21 @@ fn a_file_of_the_authors_for_the_same_link_is_refused() {
             |link| render(&machine(&body.replace("LINK", link)), &Target::for_os(os.clone()));
         assert_eq!(summary(&attempt("eth0").unwrap_err())[0], "contradiction network.interfaces.0");
         assert!(attempt("eth1").is_ok());
+        if os == Os::UBUNTU {
+            let seed = Target::for_os(os).delivery(Delivery::NoCloud);
+            assert!(render(&machine(&body.replace("LINK", "eth0")), &seed).is_err());
+        }
     }
+    let with_pattern = |name| {
+        let file = format!(
+            "{{path: /etc/systemd/network/{name}.network, content: \"[Match]\\nName=wl* et*\"}}"
+        );
+        render(
+            &machine(&format!("network: {{interfaces: [{{name: eth0}}]}}\nfiles: [{file}]")),
+            &Target::for_os(Os::FLATCAR),
+        )
+    };
+    assert!(with_pattern("00-a").is_err() && with_pattern("90-a").is_ok());
 }
 
 #[test]
@@ -127,4 +142,22 @@ fn an_imported_ipv6_address_without_a_gateway_keeps_its_routers() {
             && !accepts(", accept-ra: false")
             && !accepts(", routes: [{to: '::/0', via: 'fe80::1'}]")
     );
+}
+
+#[test]
+fn a_pattern_loses_to_an_entry_that_names_the_card() {
+    let machine = machine(
+        "network: {interfaces: [{name: any, match: {name: 'en*'}, dhcp4: true}, {name: ens4}]}",
+    );
+    let table = [
+        (Os::AMAZON_LINUX, ["05-firstboot-~any.network", "05-firstboot-ens4.network"]),
+        (Os::FEDORA, ["autoconnect-priority=998", "autoconnect-priority=999"]),
+        (Os::UBUNTU, ["01-any", "00-ens4"]),
+    ];
+    for (os, parts) in table {
+        let text =
+            String::from_utf8(render(&machine, &Target::for_os(os)).unwrap().value.into_bytes())
+                .unwrap();
+        assert!(parts.iter().all(|it| text.contains(it)), "{text}");
+    }
 }

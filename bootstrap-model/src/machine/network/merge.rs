@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::{
     Address, Destination, Dns, Domain, Interface, InterfaceName, Ip, Match, Network, Route,
 };
-use crate::layer::{Entry, Merge, merge_by_field};
+use crate::layer::{Entry, LayerPart, Merge, Merger, merge_by_field};
 
 merge_by_field! {
     Network { interfaces }
@@ -19,7 +19,6 @@ merge_by_field! {
 }
 
 impl Merge for Address {}
-impl Merge for Destination {}
 impl Merge for Domain {}
 impl Merge for InterfaceName {}
 impl Merge for Ip {}
@@ -30,5 +29,12 @@ impl Entry for Route {
         let metric = self.metric.map(|it| format!(" metric {it}")).unwrap_or_default();
         let table = self.other_table().map(|it| format!(" table {it}")).unwrap_or_default();
         format!("{}{metric}{table}", self.network()).into()
+    }
+}
+
+/// The parts of one route lead to the same network, however each spells it.
+impl Merge for Destination {
+    fn combine(parts: &[LayerPart<'_, Self>], _: &mut Merger) -> Option<Self> {
+        parts.iter().find_map(|part| part.value).cloned()
     }
 }

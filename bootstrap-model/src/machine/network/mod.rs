@@ -174,6 +174,11 @@ impl Interface {
         }
     }
 
+    /// Its pattern, if that is all that chooses its cards. A card that another entry names belongs to that one.
+    pub fn pattern(&self) -> Option<&NamePattern> {
+        self.matching.name.as_ref().filter(|it| !it.is_exact() && self.matching.mac.is_none())
+    }
+
     /// The members of a bond or a bridge.
     pub fn members(&self) -> &[InterfaceName] {
         let of_bond = self.bond.as_ref().map(|it| &it.members[..]);

@@ -104,6 +104,40 @@ impl NamePattern {
     pub fn is_exact(&self) -> bool {
         !self.contains(['*', '?', '['])
     }
+
+    /// Whether the link called `name` matches.
+    pub fn matches(&self, name: &str) -> bool {
+        // `retry` is what follows the last star, and the part of the name that this was last tried on.
+        let (mut pattern, mut name, mut retry) = (self.as_bytes(), name.as_bytes(), None);
+        loop {
+            match (pattern, name) {
+                ([b'*', rest @ ..], _) => (pattern, retry) = (rest, Some((rest, name))),
+                (_, []) => return pattern.is_empty(),
+                (_, [letter, after @ ..]) => match (step(pattern, *letter), retry) {
+                    (Some((true, rest)), _) => (pattern, name) = (rest, after),
+                    (_, Some((rest, [_, later @ ..]))) => {
+                        (pattern, name, retry) = (rest, later, Some((rest, later)))
+                    }
+                    _ => return false,
+                },
+            }
+        }
+    }
+}
+
+/// Whether the first element of a pattern matches `letter`, and the rest of the pattern.
+fn step(pattern: &[u8], letter: u8) -> Option<(bool, &[u8])> {
+    let (&first, rest) = pattern.split_first()?;
+    Some(match rest.iter().position(|it| *it == b']').filter(|_| first == b'[') {
+        Some(end) => {
+            let is_in_range = |it: &[u8]| it[1] == b'-' && (it[0]..=it[2]).contains(&letter);
+            (
+                rest[..end].contains(&letter) || rest[..end].windows(3).any(is_in_range),
+                &rest[end + 1..],
+            )
+        }
+        None => (first == b'?' || first == letter, rest),
+    })
 }
 
 impl Mac {

@@ -4,7 +4,8 @@ use std::collections::HashSet;
 use std::str::FromStr;
 
 use bootstrap_document::{Finding, Findings, InvalidValue, Path, code, path};
-use bootstrap_model::{Interface, InterfaceName, Ip, Route};
+use bootstrap_model::ipnet::IpNet;
+use bootstrap_model::{Destination, Interface, InterfaceName, Ip, Route};
 use cloudinit_types::{Mapping, Value};
 
 use crate::native::unsupported;
@@ -76,6 +77,16 @@ impl Report {
             self.faults.push(unsupported(at.clone(), why, ""));
         };
         text.parse().map_err(refuse).ok()
+    }
+
+    /// A route's destination. Every manager drops the bits beyond its prefix.
+    pub(super) fn destination(&mut self, text: &str, at: &Path) -> Option<Route> {
+        let network = text
+            .parse::<IpNet>()
+            .ok()
+            .filter(|it| *it != it.trunc())
+            .map(|it| it.trunc().to_string());
+        Route::new(self.parse::<Destination>(network.as_deref().unwrap_or(text), at)?).ok()
     }
 
     pub(super) fn ip(&mut self, text: &str, at: &Path) -> Option<Ip> {

@@ -1,7 +1,7 @@
 //! Version 2, with the meaning that netplan gives it.
 
 use bootstrap_document::{Path, path};
-use bootstrap_model::{InterfaceName, Route, Vlan};
+use bootstrap_model::{InterfaceName, Vlan};
 use cloudinit_types::network::v2::{
     self, Address, Config, Device, DhcpOverrides, Ethernet, Family, Interval, Scope,
 };
@@ -177,8 +177,7 @@ fn route(written: &v2::Route, link: &mut Link, at: Path, report: &mut Report) {
         report.lacks(field("scope"));
     }
     let via = via.and_then(|it| report.ip(it, &field("via")));
-    let to = report.parse::<bootstrap_model::Destination>(&written.to, &field("to"));
-    let Some(mut route) = to.and_then(|it| Route::new(it).ok()) else { return };
+    let Some(mut route) = report.destination(&written.to, &field("to")) else { return };
     route.on_link = written.on_link == Some(true) && via.is_some();
     (route.via, route.metric, route.table) = (via, written.metric, written.table);
     link.route(route, at.clone(), field("to"), field("via"));

@@ -11,10 +11,9 @@ use std::borrow::Cow;
 use bootstrap_document::yaml::Writer;
 use bootstrap_document::{Finding, Findings, Path, Setting, code, path};
 use bootstrap_model::{Hostname, Machine, Network, Section};
-use cloudinit_types::network::NetworkConfig;
 
 pub use self::seed::{InstanceId, Seed};
-use super::features::network::{Manager, netplan, networkd};
+use super::features::network::{Manager, netplan};
 use crate::native::Sections;
 use crate::{Delivery, Engine, Target};
 
@@ -41,27 +40,32 @@ pub(crate) fn divide<'m>(
     let mut beside = Beside { hostname: machine.hostname.clone(), ..Beside::default() };
     let native = &machine.native.network_config;
     let manager = target.os.as_ref().and_then(Manager::of);
+    // The renderer holds those against the network.
+    let has_own_files = || {
+        let is_its = |path: &str| path.starts_with(netplan::DIRECTORY);
+        machine.files.iter().any(|it| is_its(&it.path)) || !sections.texts(is_its).is_empty()
+    };
     // Where cloud-init would drop some settings, the user-data of a seed goes on to write the system's own files.
     let is_finished_later = native.is_empty()
         && target.delivery != Delivery::NetworkConfig
         && manager.is_some_and(|it| {
-            it != Manager::Netplan || machine.network.interfaces.iter().any(networkd::solicits)
+            it != Manager::Netplan
+                || reduction::unsayable(&machine.network).next().is_some()
+                || has_own_files()
         });
     let document = match target.engine {
         Engine::Ignition if target.delivery == Delivery::Guestinfo => {
             beside.kernel_arguments = initramfs::arguments(sections, target);
             None
         }
-        Engine::Ignition => Some(initramfs::network_config(&machine.network).to_yaml()),
+        Engine::Ignition => Some(initramfs::network_config(sections).to_yaml()),
         Engine::CloudInit if !native.is_empty() => Some(Writer::new().to_string(native)),
         Engine::CloudInit if machine.network.is_empty() => None,
         Engine::CloudInit if is_finished_later => {
             let network = reduction::harmless(&machine.network);
-            Some(NetworkConfig::from(netplan::config(&network, "")).to_yaml())
+            Some(netplan::config(&network).to_yaml())
         }
-        Engine::CloudInit => {
-            Some(NetworkConfig::from(netplan::config(&machine.network, "")).to_yaml())
-        }
+        Engine::CloudInit => Some(netplan::config(&machine.network).to_yaml()),
     };
     match document.transpose() {
         Ok(document) => beside.network_config = document,

@@ -1,7 +1,9 @@
 //! What cloud-init loses of a network-config on a system without netplan, by its `net/network_state.py` and its renderers.
 
+use std::collections::HashSet;
+
 use bootstrap_document::{Finding, Findings, Path, Setting, code};
-use bootstrap_model::{Interface, Network, Route};
+use bootstrap_model::{Interface, InterfaceName, Network, Route};
 
 use crate::Target;
 use crate::render::features::network::{Manager, at, networkd};
@@ -11,12 +13,11 @@ const OTHER_WAYS: &str = "use the user-data alone, or deliver both documents tog
 /// The network without what would make cloud-init fail, send packets astray, or wait in vain, before user-data runs.
 pub(super) fn harmless(network: &Network) -> Network {
     let mut network = network.clone();
-    let carriers = Vec::from_iter(network.interfaces.iter().flat_map(|link| {
-        link.members().iter().chain(link.vlan.as_ref().map(|it| &it.parent)).cloned()
-    }));
+    let carriers = carriers(&network);
     for link in &mut network.interfaces {
         link.dhcp6 &= !link.optional && !networkd::solicits(link);
         link.dhcp4 &= !link.optional;
+        link.rename &= !link.optional;
         if skips_domains(link) {
             link.dns.search.clear();
         }
@@ -32,6 +33,29 @@ pub(super) fn harmless(network: &Network) -> Network {
         .interfaces
         .retain(|it| it.is_addressed() || !it.is_card() || carriers.contains(&it.name));
     network
+}
+
+/// The links that others are built on.
+fn carriers(network: &Network) -> HashSet<InterfaceName> {
+    let below = network
+        .interfaces
+        .iter()
+        .flat_map(|link| link.members().iter().chain(link.vlan.as_ref().map(|it| &it.parent)));
+    below.cloned().collect()
+}
+
+/// What no network-config can say, even with netplan, each with its place.
+pub(super) fn unsayable(network: &Network) -> impl Iterator<Item = (Path, &'static str)> {
+    let named = network.interfaces.iter().filter(|it| it.is_card() && it.pattern().is_none());
+    let last = named.map(|it| &it.name).max();
+    network.interfaces.iter().enumerate().flat_map(move |(index, link)| {
+        let faults = [
+            (networkd::solicits(link), "dhcp6", "a network-config cannot ask for DHCPv6 without router advertisements"),
+            (link.rename && link.optional, "rename", "cloud-init applies no network at all if a card that it is to rename is missing"),
+            (link.pattern().is_some() && Some(&link.name) < last, "name", "in a network-config this pattern would take the cards of entries whose names sort later"),
+        ];
+        faults.into_iter().filter(|it| it.0).map(move |(_, key, why)| (at(index).join(key), why))
+    })
 }
 
 /// cloud-init warns about search domains without servers, and skips what follows them.
@@ -73,15 +97,22 @@ pub(super) fn check(
         .help("name the system")
         .setting(Setting::Os),
     };
-    for (index, link) in network.interfaces.iter().enumerate() {
-        if networkd::solicits(link) {
-            let message = "a network-config cannot ask for DHCPv6 without router advertisements";
-            let finding = Finding::error(code::UNSUPPORTED, at(index).join("dhcp6"), message);
-            findings.push(finding.help(OTHER_WAYS).setting(Setting::Delivery));
-        }
-        if manager != Some(Manager::Netplan) {
-            findings.extend(lost(link, manager, &at(index)).into_iter().map(refusal));
-        }
+    let refusal_anywhere = |(at, why)| {
+        Finding::error(code::UNSUPPORTED, at, why).help(OTHER_WAYS).setting(Setting::Delivery)
+    };
+    findings.extend(unsayable(network).map(refusal_anywhere));
+    let carriers = carriers(network);
+    for (index, link) in
+        network.interfaces.iter().enumerate().filter(|_| manager != Some(Manager::Netplan))
+    {
+        findings.extend(lost(link, manager, &at(index)).into_iter().map(refusal));
+        // The writer of keyfiles knows neither a link without advertisements nor a card without addresses.
+        let is_bare = link.is_card() && !link.is_addressed() && !carriers.contains(&link.name);
+        let refuses_ra = link.is_addressed() && link.accept_ra == Some(false) && !link.dhcp6;
+        let place = if is_bare { at(index) } else { at(index).join("acceptRa") };
+        findings.extend(
+            (manager != Some(Manager::Networkd) && (is_bare || refuses_ra)).then(|| refusal(place)),
+        );
     }
 }
 

@@ -12,6 +12,8 @@ use crate::{Bond, BondMode, Interface, InterfaceName, Match};
 const LONGEST_NAME: usize = 15;
 /// The kernel's `MAX_NEST_DEV`.
 const DEEPEST: usize = 8;
+/// Each is held against every link.
+const MOST_PATTERNS: usize = 32;
 /// Among more links, no name is guessed for one that does not exist.
 const MOST_TO_GUESS: usize = 100;
 
@@ -23,11 +25,32 @@ pub(super) fn check(all: &[Interface], findings: &mut Findings) {
         all.iter().map(|it| it.vlan.as_ref().map(|it| format!("{} on {}", it.id, it.parent))),
     );
     unique(vlans.iter().map(Option::as_ref), |it| at(it).join("vlan").join("id"), findings);
+    check_patterns(all, findings);
     let places: HashMap<_, _> = all.iter().map(|it| it.name.as_str()).zip(0..).collect();
     // Entries with one name have been reported.
     if places.len() == all.len() {
         unique(all.iter().map(Interface::kernel_name), at, findings);
         check_stacking(all, &places, findings);
+    }
+}
+
+/// netplan would give a pattern's settings to a VLAN, a bond or a bridge whose name matches.
+fn check_patterns(all: &[Interface], findings: &mut Findings) {
+    let patterns = all.iter().enumerate().filter_map(|(index, it)| Some((index, it.pattern()?)));
+    for (count, (index, pattern)) in patterns.enumerate() {
+        let at = at(index).join("match").join("name");
+        if count == MOST_PATTERNS {
+            let message = format!("a network has at most {MOST_PATTERNS} patterns");
+            return findings.push(Finding::error(code::LIMIT_EXCEEDED, at, message));
+        }
+        if let Some(other) = all.iter().find(|it| !it.is_card() && pattern.matches(&it.name)) {
+            let finding = Finding::error(
+                code::CONTRADICTION,
+                at,
+                format!("this matches `{}` too", other.name),
+            );
+            findings.push(finding.help("narrow the pattern, or give that link another name"));
+        }
     }
 }
 

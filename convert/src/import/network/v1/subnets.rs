@@ -1,8 +1,8 @@
 //! A subnet's address, routes and name servers.
 
 use bootstrap_document::Path;
+use bootstrap_model::Route;
 use bootstrap_model::ipnet::IpNet;
-use bootstrap_model::{Destination, Route};
 use cloudinit_types::network::v1::{self, Control, Subnet, SubnetKind};
 
 use crate::import::network::link::{Inert, Link, Report};
@@ -74,8 +74,9 @@ pub(super) fn route(
         at.clone().join(if written.destination.is_some() { "destination" } else { "network" });
     let via_at = at.clone().join("gateway");
     let to = written.prefixed_destination().and_then(network);
-    let to = to.and_then(|it| report.parse::<Destination>(&it.to_string(), &to_at));
-    let Some(mut route) = to.and_then(|it| Route::new(it).ok()) else { return };
+    let Some(mut route) = to.and_then(|it| report.destination(&it.to_string(), &to_at)) else {
+        return;
+    };
     let via = written.gateway.as_deref().filter(|it| !matches!(*it, "" | "0.0.0.0" | "::"));
     (route.via, route.metric) =
         (via.and_then(|it| report.ip(it, &via_at)), written.metric.or(metric));

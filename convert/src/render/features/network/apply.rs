@@ -10,6 +10,8 @@ use crate::render::script::{Helper, Script};
 
 /// Some datasources would have cloud-init configure the network again at each boot.
 const DISABLED: &str = "/etc/cloud/cloud.cfg.d/99-firstboot-network.cfg";
+/// `cloud-init clean` runs this, so that a template which is made of the machine has none of its addresses.
+const CLEAN: &str = "/etc/cloud/clean.d/firstboot-network";
 const WAIT_ONLINE: &str = "systemd-networkd-wait-online.service";
 
 /// What the shell's `links_of` finds the link by.
@@ -55,15 +57,20 @@ pub(super) fn now(
     plan: &mut Plan<'_>,
 ) -> Result<(), InvalidValue> {
     let mut script = Script::default();
-    // An earlier instance on this disk may have had other links.
-    script.text(&format!(
-        "rm -f {}/{PREFIX}* {} {}/{}*\n",
+    let remove = format!(
+        "rm -f {}/{PREFIX}* {} {}/{}*",
         networkd::DIRECTORY,
         netplan::dropin_of("*"),
         keyfiles::DIRECTORY,
         keyfiles::PREFIX
-    ));
-    for file in files.iter().chain([&File::new(DISABLED, "network: {config: disabled}\n")?]) {
+    );
+    // An earlier instance on this disk may have had other links.
+    script.text(&remove).text("\n");
+    let clean =
+        File::new(CLEAN, format!("#!/bin/sh\n{remove} {} {DISABLED} {CLEAN}\n", netplan::FILE))?
+            .mode(0o755)?;
+    for file in files.iter().chain([&clean, &File::new(DISABLED, "network: {config: disabled}\n")?])
+    {
         plan.check_free(FIELD, &file.path);
         let mode = format!("{:o}", file.mode.map_or(0o644, |it| it.bits()));
         script.helper(Helper::PUT_FILE).word(&mode).word(&file.path);
@@ -114,9 +121,11 @@ pub(super) fn now(
 /// Like the boot, this goes on if a link does not come up.
 fn activate_profiles(links: &Links<'_>, script: &mut Script) {
     script.text("nmcli connection reload\n");
-    // A controller brings up its members, and a VLAN needs its parent.
+    // A controller brings up its members, a VLAN needs its parent, and a later profile takes a card from a pattern.
     let mut tops = Vec::from_iter(links.all.iter().filter(|link| links.controller(link).is_none()));
-    tops.sort_by_key(|link| (!link.is_card(), link.bond.is_none(), link.vlan.is_none()));
+    tops.sort_by_key(|link| {
+        (link.pattern().is_none(), !link.is_card(), link.bond.is_none(), link.vlan.is_none())
+    });
     for link in tops {
         let patience = if link.optional { "0" } else { "120" };
         let up =

@@ -67,7 +67,7 @@ fn connection(link: &Interface, controller: Option<&Interface>, primary: Option<
     text.set("uuid", uuid(&link.name))
         .set("type", kind(link))
         .each("interface-name", link.kernel_name());
-    text.set("autoconnect-priority", PRIORITY);
+    text.set("autoconnect-priority", PRIORITY - u32::from(link.pattern().is_some()));
     text.each("autoconnect-retries", link.optional.then_some(1));
     // 3 lets it be active on each card that matches.
     text.each("multi-connect", pattern.map(|_| 3));

@@ -1,6 +1,6 @@
 //! Version 2 of network-config, which is also the format of netplan's files.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use bootstrap_document::yaml::Writer;
 use bootstrap_document::{Finding, InvalidValue, Path, Setting, code, path};
@@ -11,15 +11,23 @@ use super::{file, networkd};
 use crate::Engine;
 use crate::render::plan::Plan;
 
-pub(super) const DIRECTORY: &str = "/etc/netplan";
+pub(crate) const DIRECTORY: &str = "/etc/netplan";
 pub(super) const FILE: &str = "/etc/netplan/90-firstboot.yaml";
-/// netplan names networkd's files after the ids, and the first to match a card wins. The image may have an entry for any card.
-const FIRST: &str = "00-";
+
+/// What the id of a link starts with in our own file. netplan names networkd's files after the ids, and the first to match a
+/// card wins. The image may have an entry for any card. The id of any other link has to be its name.
+fn rank(link: &Interface) -> &'static str {
+    match link.pattern() {
+        Some(_) => "01-",
+        None if link.is_card() => "00-",
+        None => "",
+    }
+}
 
 pub(super) fn files(network: &Network, plan: &Plan<'_>) -> Result<Vec<File>, InvalidValue> {
     let native = &plan.machine.native.network_config;
     let text = if native.is_empty() {
-        NetworkConfig::from(config(network, FIRST)).to_wrapped_yaml()
+        NetworkConfig::from(with_ids(network, rank)).to_wrapped_yaml()
     } else {
         if native.get("version") != Some(&Data::Integer(2))
             && plan.target.engine == Engine::CloudInit
@@ -37,7 +45,7 @@ pub(super) fn files(network: &Network, plan: &Plan<'_>) -> Result<Vec<File>, Inv
 
 /// netplan has no key for DHCPv6 without router advertisements, so the file that it makes for networkd is amended.
 fn dropin(link: &Interface) -> Result<File, InvalidValue> {
-    let id = [if link.is_card() { FIRST } else { "" }, &link.name].concat();
+    let id = [rank(link), &link.name].concat();
     file(dropin_of(&id), 0o644, "[DHCPv6]\nWithoutRA=solicit\n".into())
 }
 
@@ -51,11 +59,16 @@ pub(super) fn needs_seed(at: Path, message: String) -> Finding {
         .setting(Setting::Delivery)
 }
 
-/// The id of each card starts with `prefix`. That of any other link has to be its name.
-pub(crate) fn config(network: &Network, prefix: &str) -> v2::Config {
-    let cards: HashSet<_> =
-        network.interfaces.iter().filter(|it| it.is_card()).map(|it| &it.name).collect();
-    let id = |name: &InterfaceName| [if cards.contains(name) { prefix } else { "" }, name].concat();
+/// The network-config in which each link's id is its name.
+pub(crate) fn config(network: &Network) -> NetworkConfig {
+    with_ids(network, |_| "").into()
+}
+
+fn with_ids(network: &Network, prefix: fn(&Interface) -> &'static str) -> v2::Config {
+    let prefixes: HashMap<_, _> =
+        network.interfaces.iter().map(|it| (&it.name, prefix(it))).collect();
+    let id =
+        |name: &InterfaceName| [prefixes.get(name).copied().unwrap_or_default(), name].concat();
     let ids = |link: &Interface| Some(link.members().iter().map(id).collect());
     let mut config = v2::Config::default();
     for link in &network.interfaces {
@@ -83,7 +96,7 @@ pub(crate) fn config(network: &Network, prefix: &str) -> v2::Config {
             entry.interfaces = ids(link);
             config.bridges.insert(name, entry);
         } else {
-            config.ethernets.insert(name, card(link, !prefix.is_empty(), device));
+            config.ethernets.insert(name, card(link, !prefix(link).is_empty(), device));
         }
     }
     config

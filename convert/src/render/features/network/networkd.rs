@@ -12,7 +12,9 @@ pub(super) const DIRECTORY: &str = "/etc/systemd/network";
 pub(super) const DHCP_METRIC: u32 = 100;
 
 fn named(link: &Interface, ending: &str, text: Ini) -> Result<File, InvalidValue> {
-    file(format!("{DIRECTORY}/{PREFIX}{}.{ending}", link.name), 0o644, text.0)
+    // `~` sorts after every name.
+    let rank = if link.pattern().is_some() { "~" } else { "" };
+    file(format!("{DIRECTORY}/{PREFIX}{rank}{}.{ending}", link.name), 0o644, text.0)
 }
 
 pub(super) fn files(links: &Links<'_>) -> Result<Vec<File>, InvalidValue> {
@@ -80,7 +82,7 @@ fn network(link: &Interface, controller: Option<&Interface>, vlans: &[&str]) -> 
         Some(mac) if bond.is_some() => text.set("PermanentMACAddress", mac),
         // Not every virtual card has a permanent address. The links that are built on a card take its present one.
         Some(mac) => text.set("MACAddress", mac).set("Type", "!vlan bond bridge"),
-        None => &mut text,
+        None => text.each("Type", link.pattern().map(|_| "ether")),
     };
     text.section("Link")
         .set("RequiredForOnline", yes_no(link.is_awaited()))
