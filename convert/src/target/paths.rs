@@ -10,8 +10,11 @@ use super::Os;
 pub(crate) const MACHINE_ID: &str = "/etc/machine-id";
 pub(crate) const HOSTNAME: &str = "/etc/hostname";
 /// Where Cluster API puts kubeadm's configuration: under Ignition, and else for `init` and for `join`.
+#[cfg(any(feature = "checks", feature = "kubernetes"))]
 pub(crate) const KUBEADM_IGNITION: &str = "/etc/kubeadm.yml";
+#[cfg(any(feature = "checks", feature = "kubernetes"))]
 pub(crate) const KUBEADM_INIT: &str = "/run/kubeadm/kubeadm.yaml";
+#[cfg(any(feature = "checks", feature = "kubernetes"))]
 pub(crate) const KUBEADM_JOIN: &str = "/run/kubeadm/kubeadm-join-config.yaml";
 
 /// Directories with the setgid bit, in which a new file would not have root's group.
